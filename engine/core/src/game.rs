@@ -1,0 +1,161 @@
+//! The rules of a game, as the engine sees them.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::{MAX_SEATS, Presence, Roster, Seat, State, Tick};
+
+/// Events are kept for every unconfirmed tick, so a runaway rule must not fill the memory.
+const MAX_EVENTS_PER_TICK: usize = 1024;
+
+/// A game: its whole state, and the rules that move it on by one tick.
+///
+/// [`start`](Game::start) and [`step`](Game::step) must depend on their arguments alone. A tick
+/// may run many times, with different inputs, before it is final.
+pub trait Game: State {
+    /// A short name that tells this game from others, in lobbies and replays.
+    const ID: &'static str;
+    /// Raise this whenever the same setup, seed and inputs would give another result.
+    const RULES_VERSION: u32;
+    /// Ticks a second.
+    const TICK_RATE: u32 = 60;
+    /// The most players the game takes, up to [`MAX_SEATS`].
+    const SEATS: u8 = 8;
+    /// Whether a newcomer enters a running round. If not, they watch it and play the next.
+    const JOIN_MID_ROUND: bool = false;
+    /// What a player chooses between in the lobby, such as characters or vehicles.
+    const PICKS: &'static [&'static str] = &[];
+
+    /// Options and tuning: agreed in the lobby, stored in the replay, fixed for the match.
+    type Setup: State;
+    /// One player's controls for one tick, at most 16 bytes encoded. The default is "hands off".
+    type Input: State + Copy + Default + PartialEq;
+    /// Something that the rules tell the presentation, such as a shot to play a sound for.
+    type Event: Clone + PartialEq + Send + Sync + 'static;
+
+    /// Returns the state before the first tick.
+    ///
+    /// This must check `setup`, which may come from a peer or a file.
+    fn start(setup: &Self::Setup, seed: u64) -> Result<Self, SetupError>;
+
+    /// Plays one tick.
+    fn step(&mut self, step: &mut Step<'_, Self>);
+
+    /// Returns the score of `seat`. Higher is better.
+    fn score(&self, seat: Seat) -> i32 {
+        let _ = seat;
+        0
+    }
+
+    /// Returns whether the round has ended.
+    fn is_over(&self) -> bool {
+        false
+    }
+}
+
+/// All that the rules may know about a tick, and the place for their events.
+pub struct Step<'a, G: Game> {
+    setup: &'a G::Setup,
+    tick: Tick,
+    roster: &'a Roster,
+    inputs: &'a [G::Input; MAX_SEATS],
+    events: &'a mut Vec<G::Event>,
+    emitted: usize,
+}
+
+impl<'a, G: Game> Step<'a, G> {
+    /// Describes the tick that follows `tick` completed ones. Its events are appended to `events`.
+    ///
+    /// A session does this for you. Call it to test rules on their own.
+    pub fn new(
+        setup: &'a G::Setup,
+        tick: Tick,
+        roster: &'a Roster,
+        inputs: &'a [G::Input; MAX_SEATS],
+        events: &'a mut Vec<G::Event>,
+    ) -> Self {
+        Self {
+            setup,
+            tick,
+            roster,
+            inputs,
+            events,
+            emitted: 0,
+        }
+    }
+
+    /// Returns the setup that the match started with.
+    pub fn setup(&self) -> &'a G::Setup {
+        self.setup
+    }
+
+    /// Returns the number of ticks completed before this one.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Returns whether `seat` has a player.
+    pub fn presence(&self, seat: Seat) -> Presence {
+        self.roster.presence(seat)
+    }
+
+    /// Returns what the player in `seat` picked: a valid index of [`Game::PICKS`], or else 0.
+    pub fn pick(&self, seat: Seat) -> u8 {
+        match self.roster.pick(seat) {
+            pick if usize::from(pick) < G::PICKS.len() => pick,
+            _ => 0,
+        }
+    }
+
+    /// Returns the input of `seat`, which is the default unless the seat is playing.
+    pub fn input(&self, seat: Seat) -> G::Input {
+        match self.presence(seat) {
+            Presence::Playing => self.inputs[seat],
+            Presence::Empty | Presence::Away => G::Input::default(),
+        }
+    }
+
+    /// Returns the playing seats, in order, with their inputs. The loop is free to emit events.
+    pub fn players(&self) -> impl Iterator<Item = (Seat, G::Input)> + use<'a, G> {
+        let (roster, inputs) = (self.roster, self.inputs);
+        Seat::all()
+            .filter(move |&seat| roster.presence(seat) == Presence::Playing)
+            .map(move |seat| (seat, inputs[seat]))
+    }
+
+    /// Announces an event. Those beyond the first 1,024 of a tick are dropped.
+    pub fn emit(&mut self, event: G::Event) {
+        if self.emitted < MAX_EVENTS_PER_TICK {
+            self.emitted += 1;
+            self.events.push(event);
+        }
+    }
+}
+
+/// Why a game cannot start with a setup.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SetupError {
+    message: String,
+}
+
+impl SetupError {
+    /// Wraps a message for the player, which should name the option and what it allows.
+    pub fn new(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { message }
+    }
+}
+
+/// A source of inputs that stands in for a player.
+///
+/// A bot runs outside the simulation, on one peer. Only its inputs are shared and recorded, so its
+/// memory is never rolled back, and the state it sees may jump.
+pub trait Bot<G: Game>: Send + 'static {
+    /// Returns a bot whose choices follow from `seed` and from what it is shown.
+    fn new(seed: u64) -> Self
+    where
+        Self: Sized;
+
+    /// Returns the input of `seat` for the next tick.
+    fn play(&mut self, game: &G, setup: &G::Setup, seat: Seat) -> G::Input;
+}

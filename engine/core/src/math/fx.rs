@@ -1,0 +1,243 @@
+//! The fixed-point number.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::{Add, Div, Mul, Neg, Sub};
+use core::str::FromStr;
+
+use fixed::types::I16F16;
+use serde::{Serialize, Serializer};
+
+use super::{assign_operators, overflow};
+use crate::{DecodeError, Schema, State, Value};
+
+/// The bits of 1. Dividing by it rounds toward zero, where a shift would round down.
+pub(super) const SCALE: i64 = 1 << 16;
+
+/// A number from −32,768 to just under 32,768, in steps of 1/65,536: the `f32` of a game's rules.
+///
+/// Two rules hold on every platform, in debug and in release:
+///
+/// - A result is rounded toward zero, so a rule treats left and right alike.
+/// - A result that does not fit becomes [`MIN`](Self::MIN) or [`MAX`](Self::MAX), and is noted for
+///   `take_overflows`. So does a division by zero, except that 0 / 0 is 0.
+///
+/// ```
+/// use samestep_core::Fx;
+///
+/// let speed = Fx::ratio(3, 2);
+/// assert_eq!((speed * 3 - Fx::ONE).to_string(), "3.5");
+/// assert_eq!(speed / Fx::ZERO, Fx::MAX);
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fx(I16F16);
+
+impl Fx {
+    /// 0.
+    pub const ZERO: Self = Self(I16F16::ZERO);
+    /// 1.
+    pub const ONE: Self = Self(I16F16::ONE);
+    /// −32,768.
+    pub const MIN: Self = Self(I16F16::MIN);
+    /// One step below 32,768.
+    pub const MAX: Self = Self(I16F16::MAX);
+
+    /// Returns `bits` / 65,536.
+    #[inline]
+    pub const fn from_bits(bits: i32) -> Self {
+        Self(I16F16::from_bits(bits))
+    }
+
+    /// Returns the number times 65,536.
+    #[inline]
+    pub const fn to_bits(self) -> i32 {
+        self.0.to_bits()
+    }
+
+    /// Converts a whole number. Being `const`, it saturates without noting an overflow.
+    #[inline]
+    pub const fn from_int(value: i32) -> Self {
+        Self::clamped(value as i64 * SCALE)
+    }
+
+    /// Returns a fraction. Being `const`, it saturates without noting an overflow.
+    #[inline]
+    pub const fn ratio(numerator: i32, denominator: i32) -> Self {
+        match (numerator as i64 * SCALE).checked_div(denominator as i64) {
+            Some(bits) => Self::clamped(bits),
+            None => Self::infinity(numerator as i64),
+        }
+    }
+
+    /// Returns the whole part, rounded toward zero.
+    #[inline]
+    pub const fn to_int(self) -> i32 {
+        self.to_bits() / SCALE as i32
+    }
+
+    /// Returns the nearest `f32`. It is for drawing: never feed it back into the rules.
+    #[inline]
+    #[expect(clippy::disallowed_types)]
+    pub fn to_f32(self) -> f32 {
+        self.0.to_num()
+    }
+
+    /// Returns the number without its sign.
+    #[inline]
+    #[track_caller]
+    pub fn abs(self) -> Self {
+        Self::narrow(self.long().abs())
+    }
+
+    /// Returns the square root, or 0 for a negative number.
+    pub fn sqrt(self) -> Self {
+        Self::clamped((self.long().max(0) * SCALE).isqrt())
+    }
+
+    /// The bits, with room to compute.
+    #[inline]
+    pub(super) const fn long(self) -> i64 {
+        self.to_bits() as i64
+    }
+
+    /// Applies the overflow rule to the bits of an exact result.
+    #[inline]
+    #[track_caller]
+    pub(super) fn narrow(bits: i64) -> Self {
+        if i32::try_from(bits).is_err() {
+            overflow::note();
+        }
+        Self::clamped(bits)
+    }
+
+    #[inline]
+    const fn clamped(bits: i64) -> Self {
+        if bits == bits as i32 as i64 {
+            Self::from_bits(bits as i32)
+        } else {
+            Self::infinity(bits)
+        }
+    }
+
+    #[inline]
+    const fn infinity(sign: i64) -> Self {
+        match sign {
+            ..0 => Self::MIN,
+            0 => Self::ZERO,
+            1.. => Self::MAX,
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn quotient(dividend: i64, divisor: i64, scale: i64) -> Self {
+        if divisor == 0 {
+            overflow::note();
+            return Self::infinity(dividend);
+        }
+        Self::narrow(dividend * scale / divisor)
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident<$rhs:ty> $method:ident: |$a:ident, $b:ident| $result:expr) => {
+        impl $trait<$rhs> for Fx {
+            type Output = Fx;
+
+            #[inline]
+            #[track_caller]
+            fn $method(self, $b: $rhs) -> Fx {
+                let $a = self.long();
+                $result
+            }
+        }
+    };
+}
+
+operator!(Add<Fx> add: |a, b| Fx::narrow(a + b.long()));
+operator!(Sub<Fx> sub: |a, b| Fx::narrow(a - b.long()));
+operator!(Mul<Fx> mul: |a, b| Fx::narrow(a * b.long() / SCALE));
+operator!(Div<Fx> div: |a, b| Fx::quotient(a, b.long(), SCALE));
+operator!(Mul<i32> mul: |a, b| Fx::narrow(a * i64::from(b)));
+operator!(Div<i32> div: |a, b| Fx::quotient(a, i64::from(b), 1));
+assign_operators!(Fx: AddAssign<Fx> add_assign +, SubAssign<Fx> sub_assign -);
+assign_operators!(Fx: MulAssign<Fx> mul_assign *, DivAssign<Fx> div_assign /);
+assign_operators!(Fx: MulAssign<i32> mul_assign *, DivAssign<i32> div_assign /);
+
+impl Neg for Fx {
+    type Output = Self;
+
+    #[inline]
+    #[track_caller]
+    fn neg(self) -> Self {
+        Self::narrow(-self.long())
+    }
+}
+
+/// The shortest decimal that parses back to the same number, unless a precision is given.
+impl fmt::Display for Fx {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for Fx {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A text is not a decimal number that an [`Fx`] can hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a decimal number from -32768 to 32767.99998")]
+#[non_exhaustive]
+pub struct ParseFxError;
+
+/// Parses a decimal to the nearest number, so that whatever is printed reads back unchanged.
+impl FromStr for Fx {
+    type Err = ParseFxError;
+
+    fn from_str(text: &str) -> Result<Self, ParseFxError> {
+        text.parse().map(Self).map_err(|_| ParseFxError)
+    }
+}
+
+/// Serialises as an `f64`, which holds every value exactly.
+impl Serialize for Fx {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.0.to_num())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl State for Fx {
+    const MAX_BYTES: usize = 4;
+
+    #[inline]
+    fn duplicate(&self) -> Self {
+        *self
+    }
+
+    #[inline]
+    fn copy_from(&mut self, source: &Self) {
+        *self = *source;
+    }
+
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.to_bits().encode(out);
+    }
+
+    #[inline]
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+        i32::decode(input).map(Self::from_bits)
+    }
+
+    fn describe(schema: &mut Schema) {
+        schema.name("fx");
+    }
+
+    fn inspect(&self) -> Value {
+        Value::Fixed(*self)
+    }
+}

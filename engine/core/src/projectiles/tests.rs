@@ -1,0 +1,114 @@
+//! Every build of the kernel against the rules written out plainly.
+
+use alloc::{format, vec::Vec};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::kernel::InstructionSet;
+use crate::{Fate, Fx, Projectile, Projectiles, Rect, Vec2};
+
+type Shot = Projectile<u16>;
+
+/// Uses all that a game may do in a touch, and logs the call.
+fn touch(log: &mut Vec<(Shot, u64)>, shot: &mut Shot, zones: u64) -> Fate {
+    log.push((*shot, zones));
+    match shot.data % 6 {
+        0 => return Fate::Remove,
+        1 => shot.velocity = Vec2::new(shot.velocity.y, shot.velocity.x),
+        2 => shot.position = Vec2::new(shot.position.y, shot.position.x),
+        3 => shot.ticks_left ^= 1,
+        _ => shot.data /= 2,
+    }
+    Fate::Keep
+}
+
+fn reference(shots: &mut Vec<Shot>, field: Rect, zones: &[Rect], log: &mut Vec<(Shot, u64)>) {
+    let meets = |a: Fx, b: Fx, min: Fx, max: Fx| min <= max && a.min(b) <= max && a.max(b) >= min;
+    let add = |a: Fx, b: Fx| a.to_bits().checked_add(b.to_bits()).map(Fx::from_bits);
+    for index in (0..shots.len()).rev() {
+        let shot = &mut shots[index];
+        let from = shot.position;
+        let (Some(x), Some(y)) = (add(from.x, shot.velocity.x), add(from.y, shot.velocity.y))
+        else {
+            shots.swap_remove(index);
+            continue;
+        };
+        shot.position = Vec2::new(x, y);
+        shot.ticks_left = shot.ticks_left.saturating_sub(1);
+        let mut near = 0;
+        for (bit, Rect { min, max }) in zones.iter().enumerate() {
+            if meets(from.x, x, min.x, max.x) && meets(from.y, y, min.y, max.y) {
+                near |= 1 << bit.min(63);
+            }
+        }
+        let hit = near != 0 && touch(log, shot, near) == Fate::Remove;
+        let inside = (field.min.x..=field.max.x).contains(&shot.position.x)
+            && (field.min.y..=field.max.y).contains(&shot.position.y);
+        if hit || shot.ticks_left == 0 || !inside {
+            shots.swap_remove(index);
+        }
+    }
+}
+
+/// Numbers of up to `bits` bits. Many lie on or next to a coarse lattice, so that edges coincide.
+fn number(bits: u32) -> impl Strategy<Value = Fx> + Clone {
+    prop_oneof![
+        10 => any::<i32>().prop_map(move |n| n >> (32 - bits)),
+        10 => (-8..8, -1..=1).prop_map(move |(n, off): (i32, i32)| (n << (bits - 4)).wrapping_add(off)),
+        2 => -1..=1,
+        1 => prop::sample::select(&[i32::MIN, i32::MIN + 1, -1 << 30, 1 << 30, i32::MAX][..]),
+    ]
+    .prop_map(Fx::from_bits)
+}
+
+fn point(bits: u32) -> impl Strategy<Value = Vec2> + Clone {
+    (number(bits), number(bits)).prop_map(|(x, y)| Vec2::new(x, y))
+}
+
+fn scene() -> impl Strategy<Value = (Vec<Shot>, Rect, Vec<Rect>)> {
+    (8..=32u32).prop_flat_map(|bits| {
+        let velocity = prop_oneof![point(4), point(bits - 4), point(bits)];
+        let ticks = prop_oneof![0..4u16, any::<u16>()];
+        let shot = (point(bits), velocity, ticks, any::<u16>()).prop_map(
+            |(position, velocity, ticks_left, data)| Shot {
+                position,
+                velocity,
+                ticks_left,
+                data,
+            },
+        );
+        let all = Fx::from_bits(i32::MAX >> (32 - bits));
+        let field = prop_oneof![
+            3 => Just(Rect::default().expanded(all)),
+            3 => (point(bits), point(bits)).prop_map(|(a, b)| Rect::spanning(a, b)),
+            1 => (point(bits), point(bits)).prop_map(|(a, b)| Rect::new(a, b)),
+        ];
+        let zone = prop_oneof![
+            9 => (point(bits), point(bits - 2)).prop_map(|(a, size)| Rect::spanning(a, a + size)),
+            1 => (point(bits), point(bits - 2)).prop_map(|(a, size)| Rect::new(a, a + size)),
+        ];
+        let zones = prop_oneof![3 => vec(zone.clone(), 0..9), 1 => vec(zone, 62..70)];
+        (vec(shot, 0..400), field, zones)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(600))]
+
+    #[test]
+    fn every_instruction_set_follows_the_plain_rules((shots, field, zones) in scene()) {
+        for instructions in [InstructionSet::BASELINE, InstructionSet::best()] {
+            let mut expected = shots.clone();
+            let mut store = Projectiles::<u16, 400>::new();
+            shots.iter().try_for_each(|&shot| store.spawn(shot)).unwrap();
+            for _ in 0..3 {
+                let (mut log, mut expected_log) = (Vec::new(), Vec::new());
+                reference(&mut expected, field, &zones, &mut expected_log);
+                store.advance_on(instructions, field, &zones, |shot, near| touch(&mut log, shot, near));
+                prop_assert_eq!(log, expected_log, "{:?}", instructions);
+                prop_assert_eq!(&store.iter().collect::<Vec<_>>(), &expected, "{:?}", instructions);
+            }
+        }
+    }
+}

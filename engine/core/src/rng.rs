@@ -1,0 +1,85 @@
+//! Random numbers that every peer agrees on.
+
+use crate::{Angle, Fx, State};
+
+const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
+
+/// A PCG32 generator (XSH RR 64/32) to keep in a state. It is not for secrets.
+///
+/// What each method returns for a seed never changes, since replays depend on it.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+pub struct Rng {
+    state: u64,
+    /// The increment is made from this on each use and is always odd. So even a state decoded from
+    /// hostile bytes has the full period, and rejection sampling ends.
+    stream: u64,
+}
+
+impl Rng {
+    /// Returns the generator for `seed` on stream 0.
+    pub fn new(seed: u64) -> Self {
+        Self::with_stream(seed, 0)
+    }
+
+    /// Returns one of 2⁶³ different generators for `seed`. The top bit of `stream` has no effect.
+    pub fn with_stream(seed: u64, stream: u64) -> Self {
+        let mut rng = Self { state: 0, stream };
+        rng.next_u32();
+        rng.state = rng.state.wrapping_add(seed);
+        rng.next_u32();
+        rng
+    }
+
+    /// Returns 32 random bits.
+    #[inline]
+    pub fn next_u32(&mut self) -> u32 {
+        let old = self.state;
+        let increment = (self.stream << 1) | 1;
+        self.state = old.wrapping_mul(MULTIPLIER).wrapping_add(increment);
+        ((((old >> 18) ^ old) >> 27) as u32).rotate_right((old >> 59) as u32)
+    }
+
+    /// Returns 64 random bits: two draws, the low half first.
+    pub fn next_u64(&mut self) -> u64 {
+        u64::from(self.next_u32()) | (u64::from(self.next_u32()) << 32)
+    }
+
+    /// Returns a number below `n`, each equally likely. For `n = 0` it returns 0 without a draw.
+    pub fn below(&mut self, n: u32) -> u32 {
+        if n == 0 {
+            return 0;
+        }
+        // Without its lowest 2³² mod n values, the range of a draw is a multiple of n.
+        let lowest = n.wrapping_neg() % n;
+        loop {
+            let draw = self.next_u32();
+            if draw >= lowest {
+                return draw % n;
+            }
+        }
+    }
+
+    /// Returns a number from `lo` to `hi`, both included. The two may come in either order.
+    pub fn between(&mut self, lo: i32, hi: i32) -> i32 {
+        let offset = match lo.abs_diff(hi).checked_add(1) {
+            Some(count) => self.below(count),
+            None => self.next_u32(),
+        };
+        lo.min(hi).wrapping_add_unsigned(offset)
+    }
+
+    /// Returns `true` in `numerator` out of `denominator` cases. A denominator of 0 counts as 1.
+    pub fn chance(&mut self, numerator: u32, denominator: u32) -> bool {
+        self.below(denominator) < numerator
+    }
+
+    /// Like [`between`](Self::between), for fixed-point numbers.
+    pub fn fx_between(&mut self, lo: Fx, hi: Fx) -> Fx {
+        Fx::from_bits(self.between(lo.to_bits(), hi.to_bits()))
+    }
+
+    /// Returns any angle, each equally likely.
+    pub fn angle(&mut self) -> Angle {
+        Angle::from_bits((self.next_u32() >> 16) as u16)
+    }
+}

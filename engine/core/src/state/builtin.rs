@@ -1,0 +1,229 @@
+//! [`State`] for the language's own types.
+//!
+//! Every implementation is `do_not_recommend`: a list of them would bury the advice in the error
+//! for a type that is not a state.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use super::{DecodeError, Schema, State, Value};
+
+macro_rules! integers {
+    ($($int:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl State for $int {
+            const MAX_BYTES: usize = size_of::<$int>();
+
+            #[inline]
+            fn duplicate(&self) -> Self {
+                *self
+            }
+
+            #[inline]
+            fn copy_from(&mut self, source: &Self) {
+                *self = *source;
+            }
+
+            #[inline]
+            fn encode(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(&self.to_le_bytes());
+            }
+
+            #[inline]
+            fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+                let (bytes, rest) = input.split_first_chunk().ok_or(DecodeError::Truncated)?;
+                *input = rest;
+                Ok(Self::from_le_bytes(*bytes))
+            }
+
+            fn describe(schema: &mut Schema) {
+                schema.name(stringify!($int));
+            }
+
+            fn inspect(&self) -> Value {
+                Value::Integer(i128::from(*self))
+            }
+
+            #[inline]
+            fn copy_slice(target: &mut [Self], source: &[Self]) {
+                target.copy_from_slice(source);
+            }
+
+            #[inline]
+            fn encode_slice(values: &[Self], out: &mut Vec<u8>) {
+                if cfg!(target_endian = "little") {
+                    out.extend_from_slice(bytemuck::cast_slice(values));
+                } else {
+                    out.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+                }
+            }
+
+            fn decode_slice(input: &mut &[u8], count: usize) -> Result<Vec<Self>, DecodeError> {
+                let size = count.saturating_mul(Self::MAX_BYTES);
+                let bytes = input.split_off(..size).ok_or(DecodeError::Truncated)?;
+                Ok(bytes.as_chunks().0.iter().copied().map(Self::from_le_bytes).collect())
+            }
+        }
+    )*};
+}
+
+integers!(u8, u16, u32, u64, i8, i16, i32, i64);
+
+#[diagnostic::do_not_recommend]
+impl State for () {
+    const MAX_BYTES: usize = 0;
+
+    fn duplicate(&self) -> Self {}
+
+    fn copy_from(&mut self, _source: &Self) {}
+
+    fn encode(&self, _out: &mut Vec<u8>) {}
+
+    fn decode(_input: &mut &[u8]) -> Result<Self, DecodeError> {
+        Ok(())
+    }
+
+    fn describe(schema: &mut Schema) {
+        schema.name("unit");
+    }
+
+    fn inspect(&self) -> Value {
+        Value::Unit
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl State for bool {
+    const MAX_BYTES: usize = 1;
+
+    #[inline]
+    fn duplicate(&self) -> Self {
+        *self
+    }
+
+    #[inline]
+    fn copy_from(&mut self, source: &Self) {
+        *self = *source;
+    }
+
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.push(u8::from(*self));
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+        match u8::decode(input)? {
+            0 => Ok(false),
+            1 => Ok(true),
+            _ => Err(DecodeError::Invalid),
+        }
+    }
+
+    fn describe(schema: &mut Schema) {
+        schema.name("bool");
+    }
+
+    fn inspect(&self) -> Value {
+        Value::Bool(*self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: State, const N: usize> State for [T; N] {
+    const MAX_BYTES: usize = T::MAX_BYTES.saturating_mul(N);
+
+    fn duplicate(&self) -> Self {
+        self.each_ref().map(T::duplicate)
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        T::copy_slice(self, source);
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode_slice(self, out);
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+        Self::try_from(T::decode_slice(input, N)?).map_err(|_| DecodeError::Invalid)
+    }
+
+    fn describe(schema: &mut Schema) {
+        T::describe(schema.name("array").bound(N));
+    }
+
+    fn inspect(&self) -> Value {
+        Value::List(self.iter().map(T::inspect).collect())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: State> State for Option<T> {
+    const MAX_BYTES: usize = T::MAX_BYTES.saturating_add(1);
+
+    fn duplicate(&self) -> Self {
+        self.as_ref().map(T::duplicate)
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Some(target), Some(source)) => target.copy_from(source),
+            (target, _) => *target = source.duplicate(),
+        }
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.is_some().encode(out);
+        if let Some(value) = self {
+            value.encode(out);
+        }
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+        bool::decode(input)?.then(|| T::decode(input)).transpose()
+    }
+
+    fn describe(schema: &mut Schema) {
+        T::describe(schema.name("option"));
+    }
+
+    fn inspect(&self) -> Value {
+        Value::Option(self.as_ref().map(|value| Box::new(value.inspect())))
+    }
+}
+
+macro_rules! tuple {
+    ($count:literal: $($element:ident $index:tt),*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($element: State),*> State for ($($element),*) {
+            const MAX_BYTES: usize = 0usize$(.saturating_add($element::MAX_BYTES))*;
+
+            fn duplicate(&self) -> Self {
+                ($(self.$index.duplicate()),*)
+            }
+
+            fn copy_from(&mut self, source: &Self) {
+                $(self.$index.copy_from(&source.$index);)*
+            }
+
+            fn encode(&self, out: &mut Vec<u8>) {
+                $(self.$index.encode(out);)*
+            }
+
+            fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+                Ok(($($element::decode(input)?),*))
+            }
+
+            fn describe(schema: &mut Schema) {
+                schema.name("tuple").bound($count);
+                $($element::describe(schema);)*
+            }
+
+            fn inspect(&self) -> Value {
+                Value::List(vec![$(self.$index.inspect()),*])
+            }
+        }
+    };
+}
+
+tuple!(2: A 0, B 1);
+tuple!(3: A 0, B 1, C 2);

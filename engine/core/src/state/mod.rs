@@ -1,0 +1,142 @@
+//! The [`State`] trait, and what can be done with any state.
+
+mod builtin;
+mod difference;
+pub(crate) mod length;
+mod schema;
+mod value;
+
+use alloc::vec::Vec;
+
+use twox_hash::XxHash3_64;
+
+pub use difference::{Difference, differences};
+pub use schema::{Schema, schema_hash};
+pub use value::Value;
+
+/// Data that is the same on every peer: bounded, copyable, and with one encoding everywhere.
+///
+/// Derive it. Types that could differ between machines do not implement it:
+///
+/// | Instead of | Use |
+/// |---|---|
+/// | `f32`, `f64` | [`Fx`](crate::Fx) |
+/// | `usize`, `isize` | `u32`, `i32` or another fixed width |
+/// | `HashMap`, `HashSet` | a [`List`](crate::List) of pairs, or an array |
+/// | `Vec`, `String` | [`List<T, N>`](crate::List), `List<u8, N>` |
+/// | `Rc`, `Arc`, `Box`, references | the value itself, or an index into a list |
+///
+/// ```
+/// use samestep_core::{List, State, from_bytes, to_bytes};
+///
+/// #[derive(State, Debug, PartialEq)]
+/// struct Hand {
+///     coins: u16,
+///     cards: List<u8, 5>,
+/// }
+///
+/// let hand = Hand { coins: 258, cards: [7, 9].into_iter().collect() };
+/// assert_eq!(to_bytes(&hand), [2, 1, 2, 7, 9]);
+/// assert_eq!(from_bytes(&to_bytes(&hand)), Ok(hand));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a game's state",
+    label = "not known to be the same on every peer",
+    note = "instead of `f32` or `f64`, use `Fx`",
+    note = "instead of `usize` or `isize`, use a fixed width such as `u32` or `i32`",
+    note = "instead of `HashMap` or `HashSet`, use a `List<(K, V), N>` or an array",
+    note = "instead of `Vec` or `String`, use `List<T, N>` or `List<u8, N>`",
+    note = "instead of `Rc`, `Arc`, `Box` or a reference, store the value or an index",
+    note = "on a type of your own, add `#[derive(State)]`"
+)]
+pub trait State: Sized + Send + Sync + 'static {
+    /// No value's encoding is longer than this.
+    const MAX_BYTES: usize;
+
+    /// Returns a copy.
+    fn duplicate(&self) -> Self;
+
+    /// Becomes a copy of `source`, reusing allocations and copying live elements only.
+    fn copy_from(&mut self, source: &Self);
+
+    /// Appends the canonical encoding: fixed-width little-endian integers without padding.
+    fn encode(&self, out: &mut Vec<u8>);
+
+    /// Reads one value from the front of `input`, which may be hostile.
+    ///
+    /// An implementation never panics, never allocates by a length that the input merely claims,
+    /// and accepts only bytes that [`encode`](State::encode) would write.
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError>;
+
+    /// Adds the field names, types and bounds to `schema`.
+    fn describe(schema: &mut Schema);
+
+    /// Returns the value as a tree of named fields. It is slow, and meant for diagnostics.
+    fn inspect(&self) -> Value;
+
+    #[doc(hidden)]
+    #[inline]
+    fn copy_slice(target: &mut [Self], source: &[Self]) {
+        for (target, source) in target.iter_mut().zip(source) {
+            target.copy_from(source);
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn encode_slice(values: &[Self], out: &mut Vec<u8>) {
+        for value in values {
+            value.encode(out);
+        }
+    }
+
+    #[doc(hidden)]
+    fn decode_slice(input: &mut &[u8], count: usize) -> Result<Vec<Self>, DecodeError> {
+        // No capacity up front: `count` is only a claim until its elements have been read.
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(Self::decode(input)?);
+        }
+        Ok(values)
+    }
+}
+
+/// Why some bytes are not the encoding of a value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DecodeError {
+    /// The bytes end before the value does.
+    #[error("the data ends too early")]
+    Truncated,
+    /// The value ends before the bytes do.
+    #[error("the data goes on after its end")]
+    TrailingBytes,
+    /// A container claims more elements than its type allows.
+    #[error("a list is longer than its bound")]
+    TooLong,
+    /// A tag or a number is not one that the type can hold.
+    #[error("the data holds a value that its type does not allow")]
+    Invalid,
+}
+
+/// Returns the canonical encoding of `value`.
+pub fn to_bytes<T: State>(value: &T) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.encode(&mut bytes);
+    bytes
+}
+
+/// Decodes a value that takes up the whole of `bytes`.
+pub fn from_bytes<T: State>(mut bytes: &[u8]) -> Result<T, DecodeError> {
+    let value = T::decode(&mut bytes)?;
+    if bytes.is_empty() {
+        Ok(value)
+    } else {
+        Err(DecodeError::TrailingBytes)
+    }
+}
+
+/// Returns XXH3-64, with seed 0, of the canonical encoding of `value`.
+pub fn checksum<T: State>(value: &T) -> u64 {
+    XxHash3_64::oneshot(&to_bytes(value))
+}

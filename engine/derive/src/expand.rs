@@ -1,0 +1,175 @@
+//! The generated methods.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::{DeriveInput, parse_quote};
+
+use crate::shape::{Field, Variant, variants};
+
+pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
+    let variants = variants(input)?;
+    let body = Body {
+        engine,
+        variants: &variants,
+    };
+    let (max_bytes, duplicate, copy_from) = (body.max_bytes(), body.duplicate(), body.copy_from());
+    let (encode, decode) = (body.encode(), body.decode());
+    let (describe, inspect) = (body.describe(), body.inspect());
+
+    let mut generics = input.generics.clone();
+    for parameter in generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(::#engine::State));
+    }
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let name = &input.ident;
+
+    Ok(quote! {
+        #[automatically_derived]
+        impl #parameters ::#engine::State for #name #arguments #bounds {
+            const MAX_BYTES: usize = #max_bytes;
+            #[inline]
+            fn duplicate(&self) -> Self { #duplicate }
+            #[inline]
+            fn copy_from(&mut self, __source: &Self) { #copy_from }
+            #[inline]
+            fn encode(&self, __out: &mut ::#engine::__private::Vec<u8>) { #encode }
+            fn decode(__input: &mut &[u8]) -> ::core::result::Result<Self, ::#engine::DecodeError> {
+                #decode
+            }
+            fn describe(__schema: &mut ::#engine::Schema) { #describe }
+            fn inspect(&self) -> ::#engine::Value { #inspect }
+        }
+    })
+}
+
+struct Body<'a> {
+    engine: &'a Ident,
+    variants: &'a [Variant<'a>],
+}
+
+impl Body<'_> {
+    /// Names the field's type in full, so that a missing implementation is reported at the field.
+    fn state_of(&self, Field { ty, .. }: &Field<'_>) -> TokenStream {
+        let engine = self.engine;
+        quote!(<#ty as ::#engine::State>)
+    }
+
+    fn is_enum(&self) -> bool {
+        self.variants[0].tag.is_some()
+    }
+
+    fn match_self(&self, arm: impl Fn(&Variant<'_>) -> TokenStream) -> TokenStream {
+        let patterns = self.variants.iter().map(Variant::our_pattern);
+        let arms = self.variants.iter().map(arm);
+        quote!(match self { #(#patterns => { #arms })* })
+    }
+
+    fn max_bytes(&self) -> TokenStream {
+        let engine = self.engine;
+        let sizes = self.variants.iter().map(|variant| {
+            let states = variant.fields.iter().map(|field| self.state_of(field));
+            quote!(0usize #(.saturating_add(#states::MAX_BYTES))*)
+        });
+        let tag = usize::from(self.is_enum());
+        quote!(::#engine::__private::largest(&[#(#sizes),*]).saturating_add(#tag))
+    }
+
+    fn duplicate(&self) -> TokenStream {
+        self.match_self(|variant| {
+            variant.with(|field| {
+                let (state, ours) = (self.state_of(field), &field.ours);
+                quote!(#state::duplicate(#ours))
+            })
+        })
+    }
+
+    fn copy_from(&self) -> TokenStream {
+        let engine = self.engine;
+        let arms = self.variants.iter().map(|variant| {
+            let copies = variant.fields.iter().map(|field| {
+                let (state, Field { ours, theirs, .. }) = (self.state_of(field), field);
+                quote!(#state::copy_from(#ours, #theirs);)
+            });
+            let (ours, theirs) = (variant.our_pattern(), variant.their_pattern());
+            quote!((#ours, #theirs) => { #(#copies)* })
+        });
+        let other_variant = (self.variants.len() > 1)
+            .then(|| quote!((__ours, _) => *__ours = ::#engine::State::duplicate(__source),));
+        quote!(match (self, __source) { #(#arms)* #other_variant })
+    }
+
+    fn encode(&self) -> TokenStream {
+        self.match_self(|variant| {
+            let tag = variant
+                .tag
+                .as_ref()
+                .map(|(tag, _)| quote!(__out.push(#tag);));
+            let fields = variant.fields.iter().map(|field| {
+                let (state, ours) = (self.state_of(field), &field.ours);
+                quote!(#state::encode(#ours, __out);)
+            });
+            quote!(#tag #(#fields)*)
+        })
+    }
+
+    fn decode(&self) -> TokenStream {
+        let engine = self.engine;
+        let values = self.variants.iter().map(|variant| {
+            let value = variant.with(|field| {
+                let state = self.state_of(field);
+                quote!(#state::decode(__input)?)
+            });
+            quote!(::core::result::Result::Ok(#value))
+        });
+        if !self.is_enum() {
+            return quote!(#(#values)*);
+        }
+        let tags = 0..self.variants.len();
+        quote! {
+            match <u8 as ::#engine::State>::decode(__input)? as usize {
+                #(#tags => #values,)*
+                _ => ::core::result::Result::Err(::#engine::DecodeError::Invalid),
+            }
+        }
+    }
+
+    fn describe(&self) -> TokenStream {
+        let variants = self.variants.iter().map(|variant| {
+            let label = variant.tag.as_ref().map_or("struct", |(_, name)| name);
+            let fields = variant.fields.iter().map(|field| {
+                let (state, name) = (self.state_of(field), &field.name);
+                quote!(__schema.name(#name); #state::describe(__schema);)
+            });
+            let count = variant.fields.len();
+            quote!(__schema.name(#label).bound(#count); #(#fields)*)
+        });
+        let count = self.variants.len();
+        let header = self
+            .is_enum()
+            .then(|| quote!(__schema.name("enum").bound(#count);));
+        quote!(#header #(#variants)*)
+    }
+
+    fn inspect(&self) -> TokenStream {
+        let engine = self.engine;
+        let value = quote!(::#engine::Value);
+        let private = quote!(::#engine::__private);
+        self.match_self(|variant| {
+            let names = variant.fields.iter().map(|field| &field.name);
+            let values = variant.fields.iter().map(|field| {
+                let (state, ours) = (self.state_of(field), &field.ours);
+                quote!(#state::inspect(#ours))
+            });
+            let content = match (variant.fields.len(), variant.has_names) {
+                (0, _) => quote!(#value::Unit),
+                (_, true) => quote!(#value::Record(#private::Vec::from([#((#names, #values)),*]))),
+                (1, false) => quote!(#(#values)*),
+                (_, false) => quote!(#value::List(#private::Vec::from([#(#values),*]))),
+            };
+            match &variant.tag {
+                Some((_, name)) => quote!(#value::Variant(#name, #private::Box::new(#content))),
+                None => content,
+            }
+        })
+    }
+}
