@@ -1,0 +1,15 @@
+//! The games that ship with samestep: their rules and bots, without any presentation.
+//!
+//! They use only the public API of `samestep-core`, so whatever they do, your game can.
+
+#![no_std]
+#![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+pub mod tank;
+mod tunable;
+
+pub use tunable::{Key, Tunable};
