@@ -25,6 +25,7 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
 
     Ok(quote! {
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl #parameters ::#engine::State for #name #arguments #bounds {
             const MAX_BYTES: usize = #max_bytes;
             #[inline]

@@ -1,6 +1,6 @@
 //! The fixed-point number.
 
-use alloc::vec::Vec;
+use alloc::{format, vec::Vec};
 use core::fmt;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use core::str::FromStr;
@@ -177,7 +177,22 @@ impl Neg for Fx {
 /// The shortest decimal that parses back to the same number, unless a precision is given.
 impl fmt::Display for Fx {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)
+        if f.precision().is_some() {
+            return fmt::Display::fmt(&self.0, f);
+        }
+        // Left to itself, `fixed` prints some neighbours alike, such as two numbers as 10.2.
+        let size = self.long().abs();
+        let rounded = |dividend: i64, divisor: i64| (dividend + divisor / 2) / divisor;
+        let (mut places, mut unit) = (0, 1);
+        while rounded(rounded(size * unit, SCALE) * SCALE, unit) != size {
+            (places, unit) = (places + 1, unit * 10);
+        }
+        let digits = rounded(size * unit, SCALE);
+        let text = match places {
+            0 => format!("{digits}"),
+            _ => format!("{}.{:0places$}", digits / unit, digits % unit),
+        };
+        f.pad_integral(*self >= Self::ZERO, "", &text)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Every build of the kernel against the rules written out plainly.
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,8 +1,10 @@
 //! The vectorised part of a tick: move a block of projectiles and pick out those that need a look.
 //!
 //! It compares coordinates cut down to 16 bits, which doubles the lanes in a register. The cut
-//! keeps their order, so the kernel may suspect too many projectiles but never too few. The loops
-//! have fixed lengths and no branches, so that the compiler vectorises them for any target.
+//! keeps their order, so the kernel may suspect too many projectiles but never too few.
+
+#[cfg(all(feature = "std", target_arch = "x86_64"))]
+mod avx2;
 
 use crate::{Fx, Rect};
 
@@ -11,7 +13,7 @@ pub const BLOCK: usize = 64;
 
 const MAX_ZONES: usize = 64;
 
-/// Two coordinates within this many bits of zero differ by less than any move that wrapped.
+/// Two coordinates that are this close to zero differ by less than any move that wrapped.
 const NO_WRAP: i32 = (1 << 30) - 1;
 
 pub struct Block<'a> {
@@ -93,11 +95,11 @@ fn cell(coordinate: i32, shift: u32) -> i16 {
     (coordinate >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }
 
-/// A build of the kernel that this processor can run.
+/// A version of the kernel that this processor can run.
 #[derive(Clone, Copy, Debug)]
 pub struct InstructionSet {
     /// Private, so that only `best` can set it.
-    #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
     avx2: bool,
 }
 
@@ -105,13 +107,13 @@ impl InstructionSet {
     /// What the crate was compiled for: SSE2 on x86-64 and NEON on AArch64, by default.
     #[cfg(test)]
     pub const BASELINE: Self = Self {
-        #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+        #[cfg(all(feature = "std", target_arch = "x86_64"))]
         avx2: false,
     };
 
     pub fn best() -> Self {
         Self {
-            #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+            #[cfg(all(feature = "std", target_arch = "x86_64"))]
             avx2: std::is_x86_feature_detected!("avx2"),
         }
     }
@@ -120,53 +122,18 @@ impl InstructionSet {
     /// left, is in the field, did not wrap and came near no zone.
     #[inline]
     pub fn advance(self, block: Block<'_>, grid: &Grid) -> u64 {
-        let Block {
-            x,
-            y,
-            vx,
-            vy,
-            ticks_left,
-        } = block;
-        #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+        #[cfg(all(feature = "std", target_arch = "x86_64"))]
         if self.avx2 {
             // SAFETY: the function is safe code that only needs a processor with AVX2, and the flag
             // is set only where `best` has detected it. No safe call can switch instruction sets.
             #[expect(unsafe_code)]
-            return unsafe { advance_avx2(x, y, vx, vy, ticks_left, grid) };
+            return unsafe { avx2::advance(block, grid) };
         }
-        advance_baseline(x, y, vx, vy, ticks_left, grid)
+        advance(block, grid)
     }
 }
 
-/// Compiles the kernel once more. The columns are separate arguments because only then does the
-/// optimiser know that they do not overlap.
-macro_rules! build {
-    ($(#[$attribute:meta])* $name:ident) => {
-        $(#[$attribute])*
-        fn $name(
-            x: &mut [i32; BLOCK],
-            y: &mut [i32; BLOCK],
-            vx: &[i32; BLOCK],
-            vy: &[i32; BLOCK],
-            ticks_left: &mut [u16; BLOCK],
-            grid: &Grid,
-        ) -> u64 {
-            advance(Block { x, y, vx, vy, ticks_left }, grid)
-        }
-    };
-}
-
-build!(
-    #[inline(never)]
-    advance_baseline
-);
-build!(
-    #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
-    #[target_feature(enable = "avx2")]
-    advance_avx2
-);
-
-#[inline(always)]
+/// The loops have fixed lengths and no branches, so that the compiler vectorises them anywhere.
 fn advance(block: Block<'_>, grid: &Grid) -> u64 {
     let (left, right) = move_along(block.x, block.vx, grid.shift);
     let (bottom, top) = move_along(block.y, block.vy, grid.shift);
@@ -200,6 +167,8 @@ fn move_along(
     velocity: &[i32; BLOCK],
     shift: u32,
 ) -> ([i16; BLOCK], [i16; BLOCK]) {
+    // With a copy, the optimiser need not fear that the two columns overlap.
+    let velocity = *velocity;
     let (mut low, mut high) = ([0; BLOCK], [0; BLOCK]);
     for i in 0..BLOCK {
         let from = cell(position[i], shift);
