@@ -1,17 +1,20 @@
 //! A computer player.
 
-use samestep_core::{Angle, Bot, Fx, Rng, Seat, Vec2};
+use samestep_core::{Angle, Bot, Circle, Fx, Rng, Seat, Vec2};
 
 use super::route::{is_open, next_waypoint};
 use super::setup::{per_tick, ticks};
-use super::{Input, Setup, Tank, TankWar};
+use super::{Input, Setup, Tank, TankWar, hull};
 
 /// Ticks from the end of a turn to the next decision. The bot sees its own inputs only after the
 /// input delay, and would overshoot again and again if it corrected sooner.
 const REACTION_TICKS: (i32, i32) = (7, 12);
 
-/// Ticks of driving after which a tank that has got nowhere is stuck.
-const STUCK_TICKS: u32 = 60;
+/// Ticks that the bot stays in one place before it tries somewhere else.
+const PATIENCE_TICKS: u32 = 300;
+
+/// Driving without getting anywhere uses up patience this many times as fast.
+const STUCK_FACTOR: u32 = 5;
 
 /// Hunts the nearest tank, finds its way round walls and leads its shots.
 ///
@@ -21,9 +24,9 @@ const STUCK_TICKS: u32 = 60;
 pub struct TankBot {
     rng: Rng,
     plan: Plan,
-    /// Where the tank was when it last made headway, and the ticks it has driven since.
+    /// Where the tank was when it last made headway, and the patience used up since.
     anchor: Vec2,
-    ticks_driven: u32,
+    impatience: u32,
 }
 
 /// Keys to hold until the next decision: first for a turn, and then after it.
@@ -41,13 +44,13 @@ impl Bot<TankWar> for TankBot {
             rng: Rng::new(seed),
             plan: Plan::default(),
             anchor: Vec2::ZERO,
-            ticks_driven: 0,
+            impatience: 0,
         }
     }
 
     fn play(&mut self, game: &TankWar, setup: &Setup, seat: Seat) -> Input {
         let Some(me) = game.tank(seat).filter(|tank| !tank.is_wreck()) else {
-            (self.plan, self.ticks_driven) = (Plan::default(), 0);
+            (self.plan, self.impatience) = (Plan::default(), 0);
             return Input::default();
         };
         if self.plan.turn_ticks == 0 && self.plan.then_ticks == 0 {
@@ -68,11 +71,11 @@ impl TankBot {
         let Some(enemy) = enemy else {
             return self.steer(setup, me, me.heading, Input::default());
         };
+        if self.impatience > PATIENCE_TICKS {
+            return self.break_free(setup, me);
+        }
         if let Some(plan) = self.attack(setup, me, &enemy) {
             return plan;
-        }
-        if self.ticks_driven > STUCK_TICKS {
-            return self.break_free(setup, me);
         }
         let waypoint = next_waypoint(setup, me.position, enemy.position).unwrap_or(enemy.position);
         let forward = Input {
@@ -102,14 +105,21 @@ impl TankBot {
         };
         let speed = (standing_speed + me.throttle(setup, input)).max(standing_speed / 2);
         let aim = intercept(setup, me.position, enemy, speed, life);
-        let in_range = (aim - me.position).length() < speed * life + setup.tank_radius * 2;
-        (in_range && is_open(setup, me.position, aim, setup.shell_radius))
-            .then(|| self.steer(setup, me, (aim - me.position).angle(), input))
+        let plan = self.steer(setup, me, (aim - me.position).angle(), input);
+        // A turn comes in whole ticks. Judging by the ideal line, the bot could miss for ever.
+        let turn = i64::from(plan.turning.turn) * i64::from(plan.turn_ticks * turn_rate(setup));
+        let direction = (me.heading + Angle::from_bits(turn as u16)).direction();
+        let muzzle = me.position + direction * setup.tank_radius;
+        let flight = direction * (speed * life);
+        let impact = Circle::new(muzzle, setup.shell_radius).sweep(flight, hull(setup, aim))?;
+        let end = muzzle + flight * impact;
+        let in_field = setup.field().expanded(-setup.shell_radius).contains(end);
+        (in_field && is_open(setup, muzzle, end, setup.shell_radius)).then_some(plan)
     }
 
     /// Drives off in any direction for a while.
     fn break_free(&mut self, setup: &Setup, me: &Tank) -> Plan {
-        self.ticks_driven = 0;
+        self.impatience = 0;
         let (heading, forward) = (
             self.rng.angle(),
             Input {
@@ -127,7 +137,7 @@ impl TankBot {
     fn steer(&mut self, setup: &Setup, me: &Tank, heading: Angle, then: Input) -> Plan {
         let error = me.heading.steps_to(heading);
         let size = u32::from(error.unsigned_abs());
-        let rate = u32::from(Angle::from_radians(per_tick(setup.turn_speed)).to_bits()).max(1);
+        let rate = turn_rate(setup);
         let is_under = |degrees| size < u32::from(Angle::from_degrees(degrees).to_bits());
         Plan {
             turning: Input {
@@ -146,11 +156,13 @@ impl TankBot {
     }
 
     fn track_headway(&mut self, setup: &Setup, me: &Tank, input: Input) {
-        let headway = setup.stride(me.model) * (STUCK_TICKS as i32 / 4);
+        // What a quarter of a second of free driving covers.
+        let headway = setup.stride(me.model) * 15;
         if (me.position - self.anchor).length() > headway {
-            (self.anchor, self.ticks_driven) = (me.position, 0);
-        } else if input.drive != 0 {
-            self.ticks_driven = self.ticks_driven.saturating_add(1);
+            (self.anchor, self.impatience) = (me.position, 0);
+        } else {
+            let cost = if input.drive == 0 { 1 } else { STUCK_FACTOR };
+            self.impatience = self.impatience.saturating_add(cost);
         }
     }
 }
@@ -165,6 +177,11 @@ impl Plan {
             self.then
         }
     }
+}
+
+/// The steps of [`Angle`] that a tank turns in a tick.
+fn turn_rate(setup: &Setup) -> u32 {
+    u32::from(setup.turn().to_bits()).max(1)
 }
 
 /// Where `enemy` will be when a shell from the tank at `from` gets there, if it holds its course.

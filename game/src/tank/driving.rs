@@ -1,8 +1,7 @@
 //! How tanks move, and how walls and other tanks stop them.
 
-use samestep_core::{Angle, Fx, List, MAX_SEATS, Step, Vec2};
+use samestep_core::{Fx, List, MAX_SEATS, Step, Vec2};
 
-use super::setup::per_tick;
 use super::{Input, Setup, Tank, TankWar, hull, is_clear_of_walls};
 
 /// Each round halves the overlap with a tank that a wall holds in place.
@@ -14,7 +13,7 @@ const MAX_HOPS: i32 = 32;
 impl TankWar {
     pub(super) fn drive_tanks(&mut self, step: &Step<'_, Self>) {
         let setup = step.setup();
-        let turn = Angle::from_radians(per_tick(setup.turn_speed));
+        let turn = setup.turn();
         for (seat, tank) in Self::fighters_mut(&mut self.players) {
             let input = step.input(seat);
             match input.turn {

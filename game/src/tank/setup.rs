@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use samestep_core::{Fx, Game, List, Rect, State, Vec2};
+use samestep_core::{Angle, Fx, Game, List, Rect, State, Vec2};
 
 use super::TankWar;
 use crate::tunable::{Key, Setting, tunable};
@@ -101,6 +101,11 @@ impl Setup {
             Model::Light => self.light_speed,
             Model::Heavy => self.heavy_speed,
         })
+    }
+
+    /// Returns the angle that a tank turns in a tick.
+    pub(super) fn turn(&self) -> Angle {
+        Angle::from_radians(per_tick(self.turn_speed))
     }
 
     pub(super) fn reload_ticks(&self, model: Model) -> u16 {
