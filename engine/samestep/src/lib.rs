@@ -1,0 +1,87 @@
+//! Write plain rules, and get an online game that stays in sync, survives crashes and bad
+//! networks, and records itself.
+//!
+//! Two types matter. You implement [`Game`]: a state, an input and a step function. A [`Session`]
+//! runs it, alone or with other peers over a [`transport`].
+//!
+//! ```
+//! use std::time::Duration;
+//! use samestep::{Game, Notice, Options, Phase, Seat, Session, SetupError, State, Step};
+//!
+//! /// Whoever holds the button for a second first wins.
+//! #[derive(State)]
+//! struct Race {
+//!     distances: [i32; 8],
+//! }
+//!
+//! impl Game for Race {
+//!     const ID: &'static str = "race";
+//!     const RULES_VERSION: u32 = 1;
+//!     type Setup = ();
+//!     type Input = bool;
+//!     type Event = ();
+//!
+//!     fn start(_: &(), _seed: u64) -> Result<Self, SetupError> {
+//!         Ok(Race { distances: [0; 8] })
+//!     }
+//!
+//!     fn step(&mut self, step: &mut Step<'_, Self>) {
+//!         for (seat, running) in step.players() {
+//!             self.distances[seat] += i32::from(running);
+//!         }
+//!     }
+//!
+//!     fn score(&self, seat: Seat) -> i32 {
+//!         self.distances[seat]
+//!     }
+//!
+//!     fn is_over(&self) -> bool {
+//!         self.distances.contains(&60)
+//!     }
+//! }
+//!
+//! let mut session = Session::<Race>::local(samestep::Room::new(()), Options::new())?;
+//! let (mut now, mut winning_score) = (Duration::ZERO, None);
+//! while session.phase() != Phase::Closed {
+//!     now += Duration::from_millis(10);
+//!     session.update(now, |_player| true)?;
+//!     for notice in session.notices() {
+//!         if let Notice::Finished(result) = notice {
+//!             winning_score = result.outcome.scores[0];
+//!         }
+//!     }
+//! }
+//! assert_eq!(winning_score, Some(60));
+//! # Ok::<(), samestep::Error>(())
+//! ```
+//!
+//! [`Session::host`] and [`Session::join`] put the same loop online. [`replay`] reads what
+//! sessions record, and [`testing`] puts your rules through rollbacks and bad networks.
+
+mod clock;
+mod error;
+mod name;
+mod net;
+mod notice;
+mod options;
+mod probe;
+pub mod replay;
+mod rollback;
+mod room;
+mod rows;
+mod session;
+mod stats;
+pub mod testing;
+mod timeline;
+mod token;
+pub mod transport;
+
+pub use error::Error;
+pub use notice::{Desync, Notice, Outcome, RosterChange, RoundResult};
+pub use options::{Netcode, Options, Room};
+pub use probe::{GameInfo, Probe};
+pub use samestep_core::*;
+pub use session::{LocalPlayer, Phase, Player, Session};
+pub use stats::Stats;
+pub use timeline::{EventId, EventStatus, GameEvent, View};
+pub use token::SeatToken;

@@ -1,0 +1,128 @@
+//! The outer layout of each kind of datagram. docs/protocol.md is the specification.
+
+use samestep_core::{List, State};
+use siphasher::sip::SipHasher24;
+
+use super::identity::Identity;
+use crate::transport::Address;
+
+/// Raised whenever peers of two builds would misread each other.
+pub(crate) const PROTOCOL_VERSION: u8 = 1;
+
+const MAGIC: &[u8; 4] = b"SMST";
+const TAG_BYTES: usize = 8;
+/// A knock is padded to more than the card that answers it, so a host amplifies nothing.
+const KNOCK_BYTES: usize = 128;
+/// Knocks and cards come before there is a link. Their tag only detects damage.
+const OPEN_KEY: MacKey = MacKey([0; 16]);
+
+pub(super) const INTRODUCTION: u8 = 1;
+pub(super) const FORWARD: u8 = 2;
+pub(super) const FORWARDED: u8 = 3;
+/// Set in the first byte of a packet. The other seven bits are the link's flags.
+pub(super) const PACKET: u8 = 0x80;
+
+/// Authenticates one direction of one link.
+#[derive(Clone, Copy)]
+pub(super) struct MacKey(pub [u8; 16]);
+
+impl MacKey {
+    fn tag(&self, bytes: &[u8]) -> u64 {
+        SipHasher24::new_with_key(&self.0).hash(bytes)
+    }
+
+    /// Appends the tag of `datagram[start..]`.
+    pub fn seal(&self, datagram: &mut Vec<u8>, start: usize) {
+        self.tag(&datagram[start..]).encode(datagram);
+    }
+
+    /// The bytes before the tag, if the tag is right.
+    pub fn open<'a>(&self, sealed: &'a [u8]) -> Option<&'a [u8]> {
+        let (body, tag) = sealed.split_last_chunk::<TAG_BYTES>()?;
+        (self.tag(body) == u64::from_le_bytes(*tag)).then_some(body)
+    }
+}
+
+/// Which rules a room plays by. Peers must agree on all of it.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct GameMark {
+    pub id: List<u8, { GameMark::MAX_ID_BYTES }>,
+    pub rules_version: u32,
+    pub schema: u64,
+}
+
+impl GameMark {
+    pub const MAX_ID_BYTES: usize = 32;
+}
+
+/// A member's answer to a knock.
+#[derive(State, Clone, Debug)]
+pub(crate) struct Card {
+    pub identity: Identity,
+    pub game: GameMark,
+}
+
+/// What a knock brought back.
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Card(Address, Card),
+    OtherProtocol(u8),
+}
+
+/// A datagram that needs no link. Its first six bytes and its tag are the same in every version.
+pub(super) enum Greeting {
+    Knock,
+    Answer(Answer),
+}
+
+impl Greeting {
+    pub fn parse(from: Address, datagram: &[u8]) -> Option<Self> {
+        match OPEN_KEY.open(datagram)?.strip_prefix(MAGIC)? {
+            [_, 0, ..] if datagram.len() >= KNOCK_BYTES => Some(Self::Knock),
+            [PROTOCOL_VERSION, 1, card @ ..] => Some(Self::Answer(Answer::Card(
+                from,
+                samestep_core::from_bytes(card).ok()?,
+            ))),
+            [version, 1, ..] => Some(Self::Answer(Answer::OtherProtocol(*version))),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn knock() -> Vec<u8> {
+    greeting(
+        PROTOCOL_VERSION,
+        0,
+        &[0; KNOCK_BYTES - MAGIC.len() - 2 - TAG_BYTES],
+    )
+}
+
+pub(super) fn card(card: &Card) -> Vec<u8> {
+    greeting(PROTOCOL_VERSION, 1, &samestep_core::to_bytes(card))
+}
+
+fn greeting(version: u8, kind: u8, body: &[u8]) -> Vec<u8> {
+    let mut datagram = [MAGIC, &[version, kind][..], body].concat();
+    OPEN_KEY.seal(&mut datagram, 0);
+    datagram
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_is_never_longer_than_a_knock() {
+        assert_eq!(knock().len(), KNOCK_BYTES);
+        assert!(greeting(PROTOCOL_VERSION, 1, &[0; Card::MAX_BYTES]).len() <= KNOCK_BYTES);
+    }
+
+    #[test]
+    fn a_card_of_another_protocol_version_says_which() {
+        let parsed = Greeting::parse(Address::default(), &greeting(9, 1, b"unknown layout"));
+        assert!(matches!(
+            parsed,
+            Some(Greeting::Answer(Answer::OtherProtocol(9)))
+        ));
+    }
+}

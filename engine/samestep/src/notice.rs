@@ -1,0 +1,152 @@
+//! What a session tells the program around it.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use samestep_core::{Difference, MAX_SEATS, Seat, State, Tick};
+
+use crate::{GameEvent, Stats};
+
+/// Something that happened in a session. `E` is the game's event type.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice<E> {
+    /// This peer began to play or watch a round.
+    #[non_exhaustive]
+    Started {
+        /// Counts from 1.
+        round: u32,
+        /// Above 0 for a peer that came in mid-round.
+        tick: Tick,
+        /// This peer's first seat, unless it only watches.
+        seat: Option<Seat>,
+    },
+    /// One of the game's own events was predicted, confirmed or cancelled.
+    Event(GameEvent<E>),
+    /// A seat changed hands in mid-round. Every peer is told the same tick.
+    #[non_exhaustive]
+    Roster {
+        /// The first tick on which the rules see the change.
+        tick: Tick,
+        /// Whose seat.
+        seat: Seat,
+        /// What happened.
+        change: RosterChange,
+    },
+    /// The others went on without this peer. It takes over their state and asks for its seat back.
+    /// The events of the ticks in between are not announced.
+    Dropped,
+    /// The others stayed out of reach for the whole grace time. The peers that are left here go
+    /// on as a match of their own.
+    Split,
+    /// The peers' states differ. The session then closes with [`Error::Desync`](crate::Error::Desync).
+    Desync(Desync),
+    /// A round is over, and every player has confirmed how it ended.
+    Finished(RoundResult),
+    /// A round is being recorded to this file.
+    Recording(PathBuf),
+    /// The recording stopped for this reason. The round goes on.
+    RecordingFailed(String),
+}
+
+/// What happened to a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RosterChange {
+    /// A new player took it.
+    Joined,
+    /// Its player left for good.
+    Left,
+    /// Its player went silent. The seat is kept for them until the next round.
+    Away,
+    /// Its player returned.
+    Back,
+}
+
+impl fmt::Display for RosterChange {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Joined => "joined",
+            Self::Left => "left",
+            Self::Away => "away",
+            Self::Back => "back",
+        })
+    }
+}
+
+/// How a round ended. It is the same on every peer and in every recording.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The round's length.
+    pub ticks: Tick,
+    /// The [checksum](crate::checksum) of the last state.
+    pub checksum: u64,
+    /// By seat; `None` for an empty one.
+    pub scores: [Option<i32>; MAX_SEATS],
+}
+
+/// A finished round, as this peer lived it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoundResult {
+    /// Counts from 1.
+    pub round: u32,
+    /// Whether the room closes after this round.
+    pub is_last: bool,
+    /// What all peers agree on.
+    pub outcome: Outcome,
+    /// The time since [`Notice::Started`].
+    pub duration: Duration,
+    /// The figures for that time.
+    pub stats: Stats,
+}
+
+/// Two runs of the same inputs gave different states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The first tick whose state differs.
+    pub tick: Tick,
+    /// The seats of the peers that differ from the majority, or from the coordinator in a tie.
+    pub seats: Vec<Seat>,
+    /// The fields that differ, where both states are at hand.
+    pub fields: Vec<Difference>,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "desync at tick {}", self.tick)?;
+        for (index, seat) in self.seats.iter().enumerate() {
+            write!(out, "{}{seat}", if index == 0 { " on seat " } else { ", " })?;
+        }
+        self.fields
+            .first()
+            .map_or(Ok(()), |field| write!(out, " ({field})"))
+    }
+}
+
+/// Notices that the program has not yet taken.
+pub(crate) struct Notices<E>(VecDeque<Notice<E>>);
+
+impl<E> Notices<E> {
+    /// Keeps memory bounded in a program that never asks for its notices.
+    const MAX_WAITING: usize = 1 << 16;
+
+    pub fn new() -> Self {
+        Self(VecDeque::new())
+    }
+
+    pub fn push(&mut self, notice: Notice<E>) {
+        if self.0.len() == Self::MAX_WAITING {
+            self.0.pop_front();
+        }
+        self.0.push_back(notice);
+    }
+
+    pub fn pop(&mut self) -> Option<Notice<E>> {
+        self.0.pop_front()
+    }
+}

@@ -1,0 +1,350 @@
+//! What a host decides for everyone, and what each peer decides for itself.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use samestep_core::{Bot, Game, MAX_SEATS, State};
+
+use crate::name::Name;
+use crate::replay::Destination;
+use crate::{Error, SeatToken};
+
+/// The most ticks of input delay or prediction that can be asked for or chosen.
+pub(crate) const MAX_LATENCY_TICKS: u32 = 32;
+
+/// How peers hide the time that inputs take to arrive.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Netcode {
+    /// Predict the others' inputs, and correct the state when they come.
+    #[default]
+    Rollback,
+    /// Delay each input until everyone has it. Only confirmed ticks are ever simulated.
+    Lockstep,
+}
+
+/// What the host decides for everyone. Joiners learn it from the room.
+pub struct Room<G: Game> {
+    pub(crate) setup: G::Setup,
+    pub(crate) seed: Option<u64>,
+    pub(crate) netcode: Netcode,
+    pub(crate) tick_limit: Option<u32>,
+    pub(crate) peers: u8,
+    pub(crate) bots: u8,
+    pub(crate) capacity: u8,
+    pub(crate) rounds: u32,
+    pub(crate) countdown: Duration,
+    pub(crate) spectator_delay: Duration,
+    pub(crate) drop_after: Duration,
+    pub(crate) grace: Duration,
+}
+
+impl<G: Game> Room<G> {
+    /// A room that waits for two peers and plays one round of rollback with this setup.
+    pub fn new(setup: G::Setup) -> Self {
+        Self {
+            setup,
+            seed: None,
+            netcode: Netcode::Rollback,
+            tick_limit: None,
+            peers: 2,
+            bots: 0,
+            capacity: G::SEATS,
+            rounds: 1,
+            countdown: Duration::ZERO,
+            spectator_delay: Duration::ZERO,
+            drop_after: Duration::from_secs(1),
+            grace: Duration::from_secs(10),
+        }
+    }
+
+    /// The first round's seed; later rounds' follow from it. Random by default.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self {
+            seed: Some(seed),
+            ..self
+        }
+    }
+
+    /// Rollback or lockstep.
+    #[must_use]
+    pub fn netcode(self, netcode: Netcode) -> Self {
+        Self { netcode, ..self }
+    }
+
+    /// Ends each round after this many ticks, unless the rules end it sooner. The most, and the
+    /// default, is 8,388,608: 38 hours at 60 ticks a second.
+    #[must_use]
+    pub fn tick_limit(self, ticks: u32) -> Self {
+        Self {
+            tick_limit: Some(ticks),
+            ..self
+        }
+    }
+
+    /// How many peers the first round waits for, the host included.
+    #[must_use]
+    pub fn peers(self, peers: u8) -> Self {
+        Self { peers, ..self }
+    }
+
+    /// Seats for [bots](Options::bot). The host plays them, and hands them on if it goes.
+    #[must_use]
+    pub fn bots(self, bots: u8) -> Self {
+        Self { bots, ..self }
+    }
+
+    /// The number of seats, bots' included. By default all that the game has.
+    #[must_use]
+    pub fn capacity(self, capacity: u8) -> Self {
+        Self { capacity, ..self }
+    }
+
+    /// How many rounds are played before the room closes. Use `u32::MAX` for no end.
+    #[must_use]
+    pub fn rounds(self, rounds: u32) -> Self {
+        Self { rounds, ..self }
+    }
+
+    /// Each round stands still on its first tick for this long, up to 10 seconds, so that players
+    /// can find themselves. See [`Session::countdown`](crate::Session::countdown).
+    #[must_use]
+    pub fn countdown(self, countdown: Duration) -> Self {
+        Self { countdown, ..self }
+    }
+
+    /// Players hold back each tick from spectators for this long, up to 10 minutes.
+    #[must_use]
+    pub fn spectator_delay(self, delay: Duration) -> Self {
+        Self {
+            spectator_delay: delay,
+            ..self
+        }
+    }
+
+    /// How long a peer may be silent before the others go on without it: 1 second by default,
+    /// and from 0.5 to 60.
+    #[must_use]
+    pub fn drop_after(self, silence: Duration) -> Self {
+        Self {
+            drop_after: silence,
+            ..self
+        }
+    }
+
+    /// How long a minority tries to reach the others before it goes on as a match of its own:
+    /// 10 seconds by default, and at most an hour.
+    #[must_use]
+    pub fn grace(self, grace: Duration) -> Self {
+        Self { grace, ..self }
+    }
+}
+
+impl<G: Game> Clone for Room<G> {
+    fn clone(&self) -> Self {
+        Self {
+            setup: self.setup.duplicate(),
+            ..*self
+        }
+    }
+}
+
+pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
+
+/// What each peer decides for itself.
+pub struct Options<G: Game> {
+    pub(crate) names: Vec<String>,
+    pub(crate) pick: u8,
+    pub(crate) waits_in_lobby: bool,
+    pub(crate) bot: Option<BotMaker<G>>,
+    pub(crate) autopilot: bool,
+    pub(crate) input_delay: Option<u32>,
+    pub(crate) prediction_window: Option<u32>,
+    pub(crate) token: Option<SeatToken>,
+    pub(crate) destination: Option<Destination>,
+}
+
+impl<G: Game> Default for Options<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> Options<G> {
+    /// One unnamed player who is always ready, with no recording.
+    pub fn new() -> Self {
+        Self {
+            names: vec![String::new()],
+            pick: 0,
+            waits_in_lobby: false,
+            bot: None,
+            autopilot: false,
+            input_delay: None,
+            prediction_window: None,
+            token: None,
+            destination: None,
+        }
+    }
+
+    /// One name, of up to 64 bytes, for each player at this peer. An empty name becomes
+    /// "Player" and a number.
+    #[must_use]
+    pub fn players(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            names: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    /// The index into [`Game::PICKS`] that this peer's players start with.
+    #[must_use]
+    pub fn pick(self, pick: u8) -> Self {
+        Self { pick, ..self }
+    }
+
+    /// Holds up each round until [`Session::set_ready`](crate::Session::set_ready) is called.
+    #[must_use]
+    pub fn wait_in_lobby(self) -> Self {
+        Self {
+            waits_in_lobby: true,
+            ..self
+        }
+    }
+
+    /// The bot that plays the [bots' seats](Room::bots) whenever they fall to this peer.
+    #[must_use]
+    pub fn bot<B: Bot<G>>(self) -> Self {
+        Self {
+            bot: Some(|seed| Box::new(B::new(seed))),
+            ..self
+        }
+    }
+
+    /// Lets the [bot](Self::bot) play this peer's own seats too.
+    #[must_use]
+    pub fn autopilot(self) -> Self {
+        Self {
+            autopilot: true,
+            ..self
+        }
+    }
+
+    /// Fixes the input delay, from 0 to 32 ticks. By default it follows the ping.
+    #[must_use]
+    pub fn input_delay(self, ticks: u32) -> Self {
+        Self {
+            input_delay: Some(ticks),
+            ..self
+        }
+    }
+
+    /// Fixes how far this peer may run ahead of the others' inputs, from 1 to 32 ticks. By
+    /// default it follows the ping.
+    #[must_use]
+    pub fn prediction_window(self, ticks: u32) -> Self {
+        Self {
+            prediction_window: Some(ticks),
+            ..self
+        }
+    }
+
+    /// Claims the seats that this token held, if the room still keeps them.
+    #[must_use]
+    pub fn seat_token(self, token: SeatToken) -> Self {
+        Self {
+            token: Some(token),
+            ..self
+        }
+    }
+
+    /// Records each round to a file. If `path` exists, a number is added to the name: no file is
+    /// ever overwritten. [`Notice::Recording`](crate::Notice::Recording) gives the path used.
+    #[must_use]
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self {
+            destination: Some(Destination::File(path.into())),
+            ..self
+        }
+    }
+
+    /// Records each round to a writer from `open`.
+    #[must_use]
+    pub fn record_with<W: Write + Send + 'static>(
+        self,
+        mut open: impl FnMut() -> io::Result<W> + Send + 'static,
+    ) -> Self {
+        Self {
+            destination: Some(Destination::Custom(Box::new(move || Ok(Box::new(open()?))))),
+            ..self
+        }
+    }
+
+    /// Checks the options, and returns the players' names.
+    pub(crate) fn validate(&self) -> Result<Vec<Name>, Error> {
+        const {
+            assert!(
+                G::SEATS >= 1 && G::SEATS as usize <= MAX_SEATS,
+                "a game has 1 to 8 seats"
+            );
+            assert!(
+                G::TICK_RATE >= 10 && G::TICK_RATE <= 240,
+                "a game runs at 10 to 240 ticks a second"
+            );
+        }
+        in_range(
+            "the number of local players",
+            self.names.len(),
+            1,
+            G::SEATS.into(),
+        )?;
+        in_range(
+            "the pick",
+            self.pick.into(),
+            0,
+            G::PICKS.len().saturating_sub(1),
+        )?;
+        in_range(
+            "the input delay",
+            self.input_delay.unwrap_or(0),
+            0,
+            MAX_LATENCY_TICKS,
+        )?;
+        in_range(
+            "the prediction window",
+            self.prediction_window.unwrap_or(1),
+            1,
+            MAX_LATENCY_TICKS,
+        )?;
+        if self.autopilot && self.bot.is_none() {
+            return Err(Error::Options(
+                "autopilot needs a bot; name one with Options::bot".into(),
+            ));
+        }
+        let too_long = |name| {
+            Error::Options(format!(
+                "the name {name:?} is longer than {} bytes",
+                Name::MAX_BYTES
+            ))
+        };
+        self.names
+            .iter()
+            .map(|name| Name::new(name).ok_or_else(|| too_long(name)))
+            .collect()
+    }
+}
+
+pub(crate) fn in_range<T: PartialOrd + std::fmt::Debug>(
+    what: &str,
+    value: T,
+    min: T,
+    max: T,
+) -> Result<(), Error> {
+    if value < min || value > max {
+        return Err(Error::Options(format!(
+            "{what} must be from {min:?} to {max:?}, not {value:?}"
+        )));
+    }
+    Ok(())
+}

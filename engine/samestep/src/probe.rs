@@ -1,0 +1,154 @@
+//! Finding a room, and asking what it plays.
+
+use std::fmt;
+use std::time::Duration;
+
+use samestep_core::{Game, schema_hash};
+
+use crate::clock::Stopwatch;
+use crate::name::printable;
+use crate::net::{Answer, Card, GameMark, Network};
+use crate::transport::{Address, Transport};
+use crate::{Error, SeatToken};
+
+const KNOCK_INTERVAL: Duration = Duration::from_millis(100);
+/// How long the entry points get before the addresses in a seat token are tried as well.
+const FALLBACK_AFTER: Duration = Duration::from_secs(1);
+/// Sixty knocks: enough at any loss that a match could be played at.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(6);
+
+/// Which rules a room or a replay needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// [`Game::ID`].
+    pub id: String,
+    /// [`Game::RULES_VERSION`].
+    pub rules_version: u32,
+    /// A hash of the fields of the state, the setup and the input.
+    pub schema: u64,
+}
+
+impl fmt::Display for GameInfo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "{} (rules version {}, schema {:08x})",
+            self.id, self.rules_version, self.schema as u32
+        )
+    }
+}
+
+impl GameMark {
+    pub(crate) fn of<G: Game>() -> Self {
+        const {
+            assert!(
+                G::ID.len() <= Self::MAX_ID_BYTES,
+                "a game's ID is at most 32 bytes long"
+            )
+        };
+        let schema = schema_hash::<(G, G::Setup, G::Input)>();
+        Self {
+            id: G::ID.bytes().collect(),
+            rules_version: G::RULES_VERSION,
+            schema,
+        }
+    }
+
+    pub(crate) fn info(&self) -> GameInfo {
+        GameInfo {
+            id: printable(&self.id),
+            rules_version: self.rules_version,
+            schema: self.schema,
+        }
+    }
+}
+
+/// Knocks until a member of the room answers.
+#[derive(Default)]
+pub(crate) struct Search {
+    /// When there first was somewhere to knock.
+    began: Option<Duration>,
+    next_knock: Duration,
+}
+
+impl Search {
+    pub fn poll<T: Default>(
+        &mut self,
+        net: &mut Network<T>,
+        token: Option<&SeatToken>,
+        now: Duration,
+    ) -> Result<Option<(Address, Card)>, Error> {
+        match net.take_answer() {
+            Some(Answer::Card(address, card)) => return Ok(Some((address, card))),
+            Some(Answer::OtherProtocol(version)) => return Err(Error::OtherProtocol(version)),
+            None => {}
+        }
+        if now >= self.next_knock && !net.entry_points().is_empty() {
+            self.next_knock = now + KNOCK_INTERVAL;
+            let mut doors = net.entry_points().to_vec();
+            if now >= *self.began.get_or_insert(now) + FALLBACK_AFTER {
+                doors.extend(
+                    token
+                        .map(|token| token.fallbacks(&doors))
+                        .unwrap_or_default(),
+                );
+            }
+            doors.into_iter().for_each(|address| net.knock(address));
+        }
+        Ok(None)
+    }
+
+    pub fn has_failed(&self, now: Duration) -> bool {
+        self.began.is_some_and(|began| now >= began + GIVE_UP_AFTER)
+    }
+}
+
+/// Asks a room which game it plays, for a program that has several.
+pub struct Probe {
+    net: Network<()>,
+    token: SeatToken,
+    search: Search,
+    stopwatch: Stopwatch,
+    now: Duration,
+}
+
+impl Probe {
+    /// Starts asking. The `token` tells where else the room may be if its host is gone.
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random numbers.
+    pub fn new(transport: impl Transport, token: &SeatToken) -> Result<Self, Error> {
+        Ok(Self {
+            net: Network::new(Box::new(transport), token.secret)?,
+            token: token.clone(),
+            search: Search::default(),
+            stopwatch: Stopwatch::default(),
+            now: Duration::ZERO,
+        })
+    }
+
+    /// Call this often until it returns the game. `now` is as for
+    /// [`Session::update`](crate::Session::update).
+    ///
+    /// # Errors
+    ///
+    /// If the transport fails, nobody answers for 6 seconds, or the room speaks another protocol.
+    pub fn update(&mut self, now: Duration) -> Result<Option<GameInfo>, Error> {
+        self.now += self.stopwatch.lap(now).1;
+        self.net.receive(self.now)?;
+        match self
+            .search
+            .poll(&mut self.net, Some(&self.token), self.now)?
+        {
+            None if self.search.has_failed(self.now) => Err(Error::NoAnswer),
+            found => Ok(found.map(|(_, card)| card.game.info())),
+        }
+    }
+
+    /// The transport, still connected, to join with.
+    pub fn into_transport(self) -> Box<dyn Transport> {
+        self.net.into_transport()
+    }
+}

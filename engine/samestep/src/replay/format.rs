@@ -1,0 +1,169 @@
+//! The bytes of a replay: a preamble, then chunks that each carry their own checks.
+
+use samestep_core::{Game, List, State, Tick};
+use twox_hash::XxHash3_64;
+
+use super::ReplayError;
+use crate::net::GameMark;
+use crate::room::{MAX_SETUP_BYTES, Terms};
+use crate::timeline::Snapshot;
+
+const MAGIC: &[u8; 8] = b"SSREPLAY";
+pub(super) const FORMAT_VERSION: u16 = 1;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(super) const MAX_CHUNK_TICKS: u32 = 4096;
+const PREAMBLE_BYTES: usize = MAGIC.len() + 2;
+/// The kind and the length.
+const HEAD_BYTES: usize = 5;
+
+pub(super) const HEADER: u8 = 1;
+pub(super) const SEATING: u8 = 2;
+pub(super) const TICKS: u8 = 3;
+pub(super) const OUTCOME: u8 = 4;
+
+/// The first chunk.
+#[derive(State, Clone, Debug)]
+pub(crate) struct Header {
+    pub game: GameMark,
+    pub tick_rate: u32,
+    pub input_bytes: u8,
+    pub tick_limit: Tick,
+    pub seed: u64,
+    pub setup: List<u8, MAX_SETUP_BYTES>,
+    /// Where the recording begins, if not at the round's start.
+    pub snapshot: Option<Snapshot>,
+}
+
+impl Header {
+    pub fn new<G: Game>(terms: &Terms, round: u32, snapshot: Option<Snapshot>) -> Self {
+        Self {
+            game: GameMark::of::<G>(),
+            tick_rate: G::TICK_RATE,
+            input_bytes: G::Input::MAX_BYTES as u8,
+            tick_limit: terms.tick_limit,
+            seed: terms.seed(round),
+            setup: terms.setup.clone(),
+            snapshot,
+        }
+    }
+}
+
+/// A damaged length must not pass for a file that was cut short, so it has a check of its own.
+fn head_check(head: &[u8]) -> u16 {
+    XxHash3_64::oneshot(head) as u16
+}
+
+/// Seeded with the check before, so that chunks can't be removed or swapped either.
+fn chunk_check(previous: u32, chunk: &[u8]) -> u32 {
+    XxHash3_64::oneshot_with_seed(previous.into(), chunk) as u32
+}
+
+/// Collects chunks until they are written out.
+pub(super) struct ChunkWriter {
+    pub bytes: Vec<u8>,
+    check: u32,
+}
+
+impl ChunkWriter {
+    pub fn new() -> Self {
+        Self {
+            bytes: [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat(),
+            check: 0,
+        }
+    }
+
+    pub fn push(&mut self, kind: u8, write_body: impl FnOnce(&mut Vec<u8>)) {
+        let (start, body) = (self.bytes.len(), self.bytes.len() + HEAD_BYTES + 2);
+        self.bytes.resize(body, kind);
+        write_body(&mut self.bytes);
+        let length = (self.bytes.len() - body) as u32;
+        self.bytes[start + 1..start + HEAD_BYTES].copy_from_slice(&length.to_le_bytes());
+        let check = head_check(&self.bytes[start..start + HEAD_BYTES]);
+        self.bytes[start + HEAD_BYTES..body].copy_from_slice(&check.to_le_bytes());
+        self.check = chunk_check(self.check, &self.bytes[start..]);
+        self.check.encode(&mut self.bytes);
+    }
+}
+
+pub(super) struct Chunk<'a> {
+    pub kind: u8,
+    pub body: &'a [u8],
+    offset: usize,
+}
+
+impl Chunk<'_> {
+    pub fn damaged(&self, cause: &'static str) -> ReplayError {
+        ReplayError::Damaged {
+            offset: self.offset,
+            cause,
+        }
+    }
+
+    pub fn decode<T: State>(&self) -> Result<T, ReplayError> {
+        samestep_core::from_bytes(self.body).map_err(|_| self.damaged("the chunk is malformed"))
+    }
+}
+
+/// A place between two chunks.
+#[derive(Clone, Copy)]
+pub(super) struct ChunkReader {
+    offset: usize,
+    check: u32,
+}
+
+impl ChunkReader {
+    pub fn new(file: &[u8]) -> Result<Self, ReplayError> {
+        if file.is_empty() {
+            return Err(ReplayError::Empty);
+        }
+        if file
+            .iter()
+            .zip(MAGIC)
+            .any(|(byte, expected)| byte != expected)
+        {
+            return Err(ReplayError::NotAReplay);
+        }
+        match u16::decode(&mut file.get(MAGIC.len()..).unwrap_or_default()) {
+            Ok(FORMAT_VERSION) => Ok(Self {
+                offset: PREAMBLE_BYTES,
+                check: 0,
+            }),
+            Ok(0) => Err(ReplayError::NotAReplay),
+            Ok(version) => Err(ReplayError::NewerFormat(version)),
+            Err(_) => Err(ReplayError::NoHeader),
+        }
+    }
+
+    /// The next chunk, or `None` if the file ends before a whole one.
+    pub fn next<'a>(&mut self, file: &'a [u8]) -> Result<Option<Chunk<'a>>, ReplayError> {
+        let (offset, whole) = (self.offset, &file[self.offset..]);
+        let mut rest = whole;
+        let Ok((kind, length, stated_check)) = <(u8, u32, u16)>::decode(&mut rest) else {
+            return Ok(None);
+        };
+        if stated_check != head_check(&whole[..HEAD_BYTES]) {
+            return Err(ReplayError::Damaged {
+                offset,
+                cause: "the chunk's kind or length has changed",
+            });
+        }
+        let Some(body) = rest.split_off(..length as usize) else {
+            return Ok(None);
+        };
+        let checked = &whole[..whole.len() - rest.len()];
+        let Ok(check) = u32::decode(&mut rest) else {
+            return Ok(None);
+        };
+        if check != chunk_check(self.check, checked) {
+            return Err(ReplayError::Damaged {
+                offset,
+                cause: "the chunk doesn't match its checksum",
+            });
+        }
+        *self = Self {
+            offset: file.len() - rest.len(),
+            check,
+        };
+        Ok(Some(Chunk { kind, body, offset }))
+    }
+}

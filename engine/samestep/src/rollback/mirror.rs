@@ -1,0 +1,78 @@
+//! A copy of the layout of GGRS's private message type, to make and read its messages through serde.
+//!
+//! Field and variant order must match the pinned version; the tests of the predictor fail otherwise.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+struct Message {
+    magic: u16,
+    body: Body,
+}
+
+/// Only the first three kinds. GGRS's others are timers' work, and are never read or made here.
+#[derive(Serialize, Deserialize)]
+enum Body {
+    SyncRequest(u32),
+    SyncReply(u32),
+    Input {
+        /// Whether each player is disconnected, and its last frame.
+        statuses: Vec<(bool, i32)>,
+        disconnect_requested: bool,
+        start_frame: i32,
+        ack_frame: i32,
+        bytes: Vec<u8>,
+    },
+}
+
+fn convert<T: serde::de::DeserializeOwned>(from: &impl Serialize) -> Option<T> {
+    postcard::from_bytes(&postcard::to_allocvec(from).ok()?).ok()
+}
+
+fn message(body: Body) -> Option<ggrs::Message> {
+    convert(&Message { magic: 1, body })
+}
+
+/// The reply that a remote GGRS would give, if `request` is part of the handshake.
+pub(super) fn answer_handshake(request: &ggrs::Message) -> Option<ggrs::Message> {
+    match convert::<Message>(request)?.body {
+        Body::SyncRequest(number) => message(Body::SyncReply(number)),
+        _ => None,
+    }
+}
+
+/// Builds the input messages of one remote player.
+#[derive(Default)]
+pub(super) struct InputWriter {
+    pub next_frame: i32,
+    previous: [u8; 16],
+}
+
+impl InputWriter {
+    /// The player's next inputs, in a message that also acknowledges ours up to `ack_frame`.
+    pub fn write(
+        &mut self,
+        inputs: impl Iterator<Item = [u8; 16]>,
+        players: usize,
+        ack_frame: i32,
+    ) -> Option<ggrs::Message> {
+        let start_frame = self.next_frame;
+        let mut bytes = Vec::new();
+        for input in inputs {
+            // A literal run of GGRS's run-length code, holding the input's length and then its
+            // bytes XORed with the input before.
+            bytes.extend([(2 + 16) << 1, 16, 0]);
+            bytes.extend(input.iter().zip(self.previous).map(|(new, old)| new ^ old));
+            self.previous = input;
+            self.next_frame += 1;
+        }
+        let statuses = vec![(false, ggrs::NULL_FRAME); players];
+        message(Body::Input {
+            statuses,
+            disconnect_requested: false,
+            start_frame,
+            ack_frame,
+            bytes,
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! How fast to run, how long to delay inputs, and how far to predict.
+
+use std::time::Duration;
+
+use samestep_core::{Game, MAX_SEATS};
+
+use crate::clock::{self, NORMAL_SPEED, SUBTICKS};
+use crate::net::Gauge;
+use crate::options::MAX_LATENCY_TICKS;
+use crate::{Netcode, Options};
+
+/// Input delay in rollback never grows past this. Beyond it, corrections bother players less.
+const MAX_ROLLBACK_DELAY: Duration = Duration::from_millis(100);
+/// Prediction beyond the trip time, to ride out a run of lost packets.
+const WINDOW_MARGIN: Duration = Duration::from_millis(200);
+const RAISE_DELAY_AFTER: Duration = Duration::from_millis(100);
+const LOWER_DELAY_AFTER: Duration = Duration::from_millis(1000);
+
+/// How far another peer's clock is ahead of ours, smoothed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lead(Option<i64>);
+
+impl Lead {
+    /// Extra precision for the average.
+    const SCALE: i64 = 16;
+
+    pub fn add_sample(&mut self, subticks: i64) {
+        let sample = subticks * Self::SCALE;
+        self.0 = Some(self.0.map_or(sample, |lead| lead + (sample - lead) / 8));
+    }
+
+    /// Takes off what our own clock gained, which the average would be slow to notice.
+    pub fn discount(&mut self, elapsed: Duration, rate: u32, speed: u32) {
+        let normal = clock::subticks(elapsed * Self::SCALE as u32, rate);
+        let gained =
+            normal * (i64::from(speed) - i64::from(NORMAL_SPEED)) / i64::from(NORMAL_SPEED);
+        self.0 = self.0.map(|lead| lead - gained);
+    }
+
+    pub fn subticks(self) -> Option<i64> {
+        self.0.map(|lead| lead / Self::SCALE)
+    }
+}
+
+/// The speed, in thousandths, that brings our clock to the median of all clocks.
+///
+/// It stays within 6% of real time, which nobody notices. Only a peer that is far behind all
+/// others, after a hitch or a join, sprints.
+pub(super) fn speed(leads: impl Iterator<Item = i64>) -> u32 {
+    // Our own clock is the zero that stays in the list.
+    let (mut all, mut count) = ([0; MAX_SEATS], 1);
+    for (slot, lead) in all[1..].iter_mut().zip(leads) {
+        (*slot, count) = (lead, count + 1);
+    }
+    let behind_all = all[1..count].iter().copied().min().unwrap_or(0);
+    all[..count].sort_unstable();
+    let median = (all[(count - 1) / 2] + all[count / 2]) / 2;
+    let nudge = if median.abs() < SUBTICKS / 4 {
+        0
+    } else {
+        (median * 20 / SUBTICKS).clamp(-60, 60)
+    };
+    let sprint = ((behind_all - 3 * SUBTICKS) * 150 / SUBTICKS).clamp(0, 2000);
+    (i64::from(NORMAL_SPEED) + nudge + sprint) as u32
+}
+
+/// The input delay and prediction window in ticks. Each peer picks its own, and can change them on
+/// any tick, because inputs travel with the tick that they are meant for.
+#[derive(Default)]
+pub(super) struct Latency {
+    pub delay: u32,
+    pub window: u32,
+    /// Since when the delay has been off in one direction. `None` before the first choice.
+    steady_since: Option<Duration>,
+}
+
+impl Latency {
+    pub fn adapt<G: Game>(
+        &mut self,
+        gauges: impl Iterator<Item = Gauge>,
+        netcode: Netcode,
+        options: &Options<G>,
+        now: Duration,
+    ) {
+        let ticks = |duration| clock::ticks(duration, G::TICK_RATE);
+        let (mut wanted, mut window) = (0, ticks(WINDOW_MARGIN));
+        for gauge in gauges {
+            let trip = gauge.rtt() / 2 + gauge.jitter();
+            wanted = wanted.max(match netcode {
+                Netcode::Rollback => ticks((trip / 2).min(MAX_ROLLBACK_DELAY)),
+                // A lost input comes again with the next tick's packet.
+                Netcode::Lockstep => ticks(trip) + 1 + gauge.loss_percent().div_ceil(10).min(3),
+            });
+            window = window.max(ticks(trip + WINDOW_MARGIN));
+        }
+        self.window = options
+            .prediction_window
+            .unwrap_or(window.min(MAX_LATENCY_TICKS));
+        let wanted = options.input_delay.unwrap_or(wanted.min(MAX_LATENCY_TICKS));
+        self.delay = match self.steady_since.map(|since| now - since) {
+            None => wanted,
+            Some(steady) if wanted > self.delay && steady >= RAISE_DELAY_AFTER => self.delay + 1,
+            Some(steady) if wanted < self.delay && steady >= LOWER_DELAY_AFTER => self.delay - 1,
+            Some(_) if wanted == self.delay => wanted,
+            Some(_) => return,
+        };
+        self.steady_since = Some(now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn speed_with(lead_ticks: &[i64]) -> u32 {
+        speed(lead_ticks.iter().map(|ticks| ticks * SUBTICKS))
+    }
+
+    #[test]
+    fn two_peers_meet_halfway() {
+        assert_eq!((speed_with(&[2]), speed_with(&[-2])), (1020, 980));
+    }
+
+    #[test]
+    fn one_straggler_catches_up_alone() {
+        assert_eq!(speed_with(&[0, 0, -20]), NORMAL_SPEED);
+        assert!(speed_with(&[20, 20, 20]) > 2 * NORMAL_SPEED);
+    }
+
+    #[test]
+    fn no_peer_can_slow_us_by_more_than_six_percent() {
+        assert_eq!(speed_with(&[-2000]), 940);
+    }
+}

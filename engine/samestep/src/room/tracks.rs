@@ -1,0 +1,81 @@
+//! Each seat's recent inputs, by tick. They outlive epochs, so a cut loses and resends none.
+
+use samestep_core::{MAX_SEATS, Seat, Tick};
+
+use super::epoch::Epoch;
+use crate::net::PeerId;
+use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row, SeatSet};
+
+/// More than twice what the prediction depth and the input delay can put between two peers.
+pub(super) const KEPT_TICKS: u32 = 256;
+
+#[derive(Clone, Copy, Default)]
+struct Track {
+    /// The owner and its first input.
+    source: Option<(PeerId, Tick)>,
+    /// The first tick without an input.
+    next: Tick,
+}
+
+pub(super) struct Tracks {
+    tracks: [Track; MAX_SEATS],
+    rows: Box<[Row]>,
+}
+
+impl Tracks {
+    pub fn new() -> Self {
+        Self {
+            tracks: Default::default(),
+            rows: vec![EMPTY_ROW; KEPT_TICKS as usize].into(),
+        }
+    }
+
+    /// Starts the track of each seat that has changed hands anew. Ticks before `confirmed` are in
+    /// the log, and no longer needed from anyone.
+    pub fn enter(&mut self, epoch: &Epoch, confirmed: Tick) {
+        for seat in Seat::all() {
+            let playing = epoch.seats[seat]
+                .as_ref()
+                .filter(|occupant| !occupant.sitter.is_away);
+            let source = playing.map(|occupant| (occupant.owner, occupant.first_input));
+            let track = &mut self.tracks[seat];
+            if track.source != source {
+                *track = Track {
+                    source,
+                    next: source.map_or(confirmed, |(_, first)| first),
+                };
+            }
+            track.next = track.next.max(confirmed);
+        }
+    }
+
+    /// The first tick for which one of `seats` lacks an input.
+    pub fn next(&self, seats: SeatSet) -> Option<Tick> {
+        seats.iter().map(|seat| self.tracks[seat].next).min()
+    }
+
+    pub fn get(&self, seat: Seat, tick: Tick) -> Option<Packed> {
+        let track = &self.tracks[seat];
+        match track.source? {
+            (_, first) if tick < first => Some(HANDS_OFF),
+            _ => (tick < track.next).then(|| self.rows[(tick.0 % KEPT_TICKS) as usize][seat]),
+        }
+    }
+
+    pub fn row(&self, seats: SeatSet, tick: Tick) -> Option<Row> {
+        let mut row = EMPTY_ROW;
+        for seat in seats.iter() {
+            row[seat] = self.get(seat, tick)?;
+        }
+        Some(row)
+    }
+
+    /// Adds the input if it is the seat's next.
+    pub fn offer(&mut self, seat: Seat, tick: Tick, input: Packed) {
+        let track = &mut self.tracks[seat];
+        if tick == track.next {
+            self.rows[(tick.0 % KEPT_TICKS) as usize][seat] = input;
+            track.next += 1;
+        }
+    }
+}

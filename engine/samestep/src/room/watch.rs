@@ -1,0 +1,91 @@
+//! Plays the log that a guest is fed: evenly for a spectator, and at once for a joiner.
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::{Context, History};
+use crate::clock::{self, Clock, NORMAL_SPEED};
+use crate::{Desync, Error};
+
+/// The log that a spectator keeps in hand, to play on through a late message.
+const BUFFER: Duration = Duration::from_millis(250);
+/// With more than this in hand, it skips ahead.
+const MAX_BUFFER: Duration = Duration::from_millis(1500);
+/// Catching up is spread over several updates, so that the window stays responsive.
+const MAX_TICKS_PER_UPDATE: u32 = 240;
+
+pub(super) struct Watch {
+    clock: Clock,
+    /// The round is over and all of it has been sent, however far ahead of us that is.
+    pub has_everything: bool,
+}
+
+impl Watch {
+    pub fn new(rate: u32) -> Self {
+        Self {
+            clock: Clock::new(rate),
+            has_everything: false,
+        }
+    }
+
+    pub fn fraction(&self) -> f32 {
+        self.clock.fraction()
+    }
+
+    pub fn run<G: Game>(
+        &mut self,
+        elapsed: Duration,
+        history: &mut History<G>,
+        cx: &mut Context<G>,
+    ) -> Result<(), Error> {
+        let in_hand = ticks_in_hand(history);
+        let buffer = clock::ticks(BUFFER, G::TICK_RATE);
+        let mut due = 0;
+        if history.has_seat_for(cx) || (cx.wants_seat && self.has_everything) {
+            due = in_hand;
+        } else if in_hand > clock::ticks(MAX_BUFFER, G::TICK_RATE) && !self.has_everything {
+            due = in_hand - buffer;
+        } else {
+            let surplus = if self.has_everything {
+                0
+            } else {
+                i64::from(in_hand) - i64::from(buffer)
+            };
+            self.clock.run(
+                elapsed,
+                (i64::from(NORMAL_SPEED) + (surplus * 15).clamp(-200, 200)) as u32,
+            );
+            while self.clock.is_due() && due < in_hand {
+                self.clock.take_tick();
+                due += 1;
+            }
+            self.clock.stall();
+        }
+        let due = due.min(MAX_TICKS_PER_UPDATE);
+        if let Some(tick) = history.simulate(due, history.simulated.tick + due, cx)? {
+            return Err(Error::Desync(Desync {
+                tick,
+                seats: Vec::new(),
+                fields: Vec::new(),
+            }));
+        }
+        history.settle(history.simulated, cx);
+        Ok(())
+    }
+}
+
+fn ticks_in_hand<G: Game>(history: &History<G>) -> u32 {
+    let ahead = history
+        .log
+        .segments()
+        .rev()
+        .take_while(|segment| segment.end() > history.simulated);
+    let ticks = ahead.map(|segment| {
+        segment
+            .end()
+            .tick
+            .since(segment.start().max(history.simulated).tick)
+    });
+    ticks.fold(Tick(0), |sum, ticks| sum + ticks).0
+}

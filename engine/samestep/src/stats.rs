@@ -1,0 +1,81 @@
+//! Figures for a network overlay.
+
+use std::time::Duration;
+
+use samestep_core::Tick;
+
+use crate::net::Traffic;
+
+/// How a session is doing. Totals count from the start of the current round.
+///
+/// Bytes are datagram payloads, with every header of ours and none of the transport's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The round trip to the farthest player.
+    pub ping: Duration,
+    /// Ticks between reading a local input and its effect.
+    pub input_delay: u32,
+    /// How many ticks this peer may run ahead of the inputs it has.
+    pub prediction_window: u32,
+    /// How often a wrong prediction was corrected.
+    pub rollbacks: u64,
+    /// The ticks that the latest rollback took back.
+    pub rollback_depth: u32,
+    /// The longest time for which the shown tick stood still.
+    pub longest_stall: Duration,
+    /// Bytes sent to all peers.
+    pub bytes_sent: u64,
+    /// Datagrams sent to all peers.
+    pub packets_sent: u64,
+    /// Bytes received from anyone.
+    pub bytes_received: u64,
+    /// Damaged, foreign and oversized datagrams, since the session began.
+    pub packets_rejected: u64,
+}
+
+/// Collects a round's [`Stats`]. Its times are real, with no gap between updates shortened.
+#[derive(Default)]
+pub(crate) struct Meter {
+    pub stats: Stats,
+    pub round_time: Duration,
+    traffic_before: Traffic,
+    shown: Tick,
+    standing_for: Duration,
+}
+
+impl Meter {
+    pub fn start_round(&mut self, traffic: Traffic) {
+        *self = Self {
+            traffic_before: traffic,
+            ..Self::default()
+        };
+    }
+
+    pub fn let_pass(&mut self, elapsed: Duration) {
+        self.round_time += elapsed;
+        self.standing_for += elapsed;
+        self.stats.longest_stall = self.stats.longest_stall.max(self.standing_for);
+    }
+
+    /// The view has been standing still on purpose.
+    pub fn excuse_stall(&mut self) {
+        (self.standing_for, self.stats.longest_stall) = Default::default();
+    }
+
+    pub fn note_shown(&mut self, tick: Tick) {
+        if std::mem::replace(&mut self.shown, tick) != tick {
+            self.standing_for = Duration::ZERO;
+        }
+    }
+
+    pub fn read(&self, traffic: Traffic) -> Stats {
+        Stats {
+            bytes_sent: traffic.bytes_sent - self.traffic_before.bytes_sent,
+            packets_sent: traffic.packets_sent - self.traffic_before.packets_sent,
+            bytes_received: traffic.bytes_received - self.traffic_before.bytes_received,
+            packets_rejected: traffic.packets_rejected,
+            ..self.stats.clone()
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Draws mishaps from the seed and inflicts them.
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::stage::Stage;
+use crate::Error;
+use crate::room::CutStep;
+
+/// What can happen in a match with chaos.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Incident {
+    Crash,
+    TwoCrashesAtOnce,
+    /// The last packets reach only some peers, so their logs differ.
+    OneWayLossThenCrash,
+    Leave,
+    Restart,
+    Join,
+    SpectatorComes,
+    SpectatorGoes,
+    Outage,
+    /// The process stops for a while, like a hidden tab.
+    Pause,
+    CutLink,
+    OneWayCutLink,
+    /// Two halves, or as near as the number of players allows.
+    Partition,
+    CrashDuringCut,
+    CoordinatorDiesAfterAsking,
+    CoordinatorDiesWithSomeReports,
+    CoordinatorDiesWhileCommitting,
+}
+
+pub(super) const INCIDENTS: [Incident; 17] = {
+    use Incident::*;
+    [
+        Crash,
+        TwoCrashesAtOnce,
+        OneWayLossThenCrash,
+        Leave,
+        Restart,
+        Join,
+        SpectatorComes,
+        SpectatorGoes,
+        Outage,
+        Pause,
+        CutLink,
+        OneWayCutLink,
+        Partition,
+        CrashDuringCut,
+        CoordinatorDiesAfterAsking,
+        CoordinatorDiesWithSomeReports,
+        CoordinatorDiesWhileCommitting,
+    ]
+};
+
+enum Sequel {
+    Crash(usize),
+    Restart(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Chaos {
+    /// Latest first.
+    planned: Vec<(Tick, Incident)>,
+    sequels: Vec<(Duration, Sequel)>,
+    /// An incident that waits for its step of the next cut.
+    ambush: Option<Incident>,
+    /// Seats that have been handed out, as far as known.
+    seats_used: u8,
+    capacity: u8,
+    /// What really happened, with the number of players at the time.
+    pub happened: Vec<(Incident, usize)>,
+}
+
+impl Chaos {
+    /// Plans up to six incidents in the first two thirds of the round. Half of them follow hard on
+    /// the one before, so that they meet the room while it is still recovering.
+    pub fn draw<G: Game>(stage: &mut Stage<G>, ticks: u32, seats_used: u8, capacity: u8) -> Self {
+        let rng = &mut stage.rng;
+        let (mut planned, mut tick) = (Vec::new(), 0);
+        for _ in 0..=rng.below(6) {
+            tick = if rng.chance(1, 2) {
+                tick + rng.below(G::TICK_RATE * 3 / 2)
+            } else {
+                rng.below(ticks / 3 * 2)
+            };
+            planned.push((
+                Tick(tick + 1),
+                INCIDENTS[rng.below(INCIDENTS.len() as u32) as usize],
+            ));
+        }
+        planned.sort_by(|a, b| b.cmp(a));
+        Self {
+            planned,
+            seats_used,
+            capacity,
+            ..Self::default()
+        }
+    }
+
+    /// Acts after the update of the actor `updated`.
+    pub fn act<G: Game>(&mut self, stage: &mut Stage<G>, updated: usize) -> Result<(), Error> {
+        self.spring_ambush(stage, updated);
+        while let Some((_, incident)) = self.planned.pop_if(|(tick, _)| *tick <= stage.tick()) {
+            let players = stage.players().count();
+            if self.inflict(incident, stage)?.is_some() {
+                self.happened.push((incident, players));
+            }
+        }
+        while let Some(index) = self.sequels.iter().position(|(at, _)| *at <= stage.now) {
+            match self.sequels.remove(index).1 {
+                Sequel::Crash(actor) => _ = self.crash(stage, actor),
+                Sequel::Restart(actor) => stage.restart(actor)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Crashes an actor unless it is the last player. Half of them are restarted soon.
+    fn crash<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) -> Option<()> {
+        stage.actors[actor]
+            .session
+            .as_ref()
+            .filter(|_| !stage.actors[actor].was_stopped)?;
+        stage.players().find(|&other| other != actor)?;
+        stage.crash(actor);
+        if stage.rng.chance(1, 2) {
+            self.sequels.push((
+                stage.now + milliseconds(stage, 0, 3000),
+                Sequel::Restart(actor),
+            ));
+        }
+        Some(())
+    }
+
+    /// Returns `None` if the incident isn't possible now, or hasn't happened yet.
+    fn inflict<G: Game>(
+        &mut self,
+        incident: Incident,
+        stage: &mut Stage<G>,
+    ) -> Result<Option<()>, Error> {
+        let mut players: Vec<usize> = stage.players().collect();
+        for index in 1..players.len() {
+            players.swap(index, stage.rng.below(index as u32 + 1) as usize);
+        }
+        let (Some(&first), second) = (players.first(), players.get(1).copied()) else {
+            return Ok(None);
+        };
+        let duration = milliseconds(stage, 100, 4000);
+        match (incident, second) {
+            (Incident::Crash, _) => return Ok(self.crash(stage, first)),
+            (Incident::TwoCrashesAtOnce, Some(second)) => {
+                return Ok(self.crash(stage, first).and(self.crash(stage, second)));
+            }
+            (Incident::OneWayLossThenCrash, Some(_)) => {
+                let lead_time = milliseconds(stage, 20, 240);
+                players[1..=players.len() / 2]
+                    .iter()
+                    .for_each(|&deaf| stage.block(Some(first), Some(deaf), lead_time));
+                self.sequels
+                    .push((stage.now + lead_time, Sequel::Crash(first)));
+            }
+            (Incident::Leave, Some(_)) => stage.leave(first),
+            (Incident::Restart, Some(_)) => stage.restart(first)?,
+            (Incident::Join, _) if self.seats_used < self.capacity => {
+                self.seats_used += 1;
+                stage.join(None, false)?;
+            }
+            (Incident::SpectatorComes, _) => stage.join(None, true)?,
+            (Incident::SpectatorGoes, _) => {
+                stage.join(None, true)?;
+                self.sequels
+                    .push((stage.now + duration, Sequel::Crash(stage.actors.len() - 1)));
+            }
+            (Incident::Outage, Some(_)) => {
+                stage.block(Some(first), None, duration);
+                stage.block(None, Some(first), duration);
+            }
+            (Incident::Pause, Some(_)) => stage.pause(first, duration),
+            (Incident::CutLink, Some(second)) => cut(stage, &[first], &[second], duration),
+            (Incident::OneWayCutLink, Some(second)) => {
+                stage.block(Some(first), Some(second), duration)
+            }
+            (Incident::Partition, Some(_)) => {
+                let (left, right) = players.split_at(players.len() / 2);
+                let others = (0..stage.actors.len())
+                    .filter(|index| !left.contains(index) && !right.contains(index));
+                cut(
+                    stage,
+                    left,
+                    &right.iter().copied().chain(others).collect::<Vec<_>>(),
+                    duration,
+                );
+            }
+            (
+                Incident::CrashDuringCut
+                | Incident::CoordinatorDiesAfterAsking
+                | Incident::CoordinatorDiesWithSomeReports
+                | Incident::CoordinatorDiesWhileCommitting,
+                Some(_),
+            ) => {
+                self.ambush = Some(incident);
+                let causes = [Incident::Crash, Incident::Leave, Incident::Join];
+                self.planned
+                    .push((Tick(0), causes[stage.rng.below(3) as usize]));
+                return Ok(None);
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(()))
+    }
+
+    fn spring_ambush<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) {
+        let (Some(incident), Some(session)) = (self.ambush, &stage.actors[actor].session) else {
+            return;
+        };
+        let is_time = matches!(
+            (incident, session.cut_step()),
+            (Incident::CrashDuringCut, CutStep::Frozen)
+                | (Incident::CoordinatorDiesAfterAsking, CutStep::Collecting(0))
+                | (
+                    Incident::CoordinatorDiesWithSomeReports,
+                    CutStep::Collecting(1..)
+                )
+                | (Incident::CoordinatorDiesWhileCommitting, CutStep::Committed)
+        );
+        let players = stage.players().count();
+        if is_time && self.crash(stage, actor).is_some() {
+            // Its last words reach only some of the others.
+            for other in &stage.actors {
+                if stage.rng.chance(1, 2) {
+                    stage
+                        .network
+                        .lose_in_flight(stage.actors[actor].address, other.address);
+                }
+            }
+            self.ambush = None;
+            self.happened.push((incident, players));
+        }
+    }
+}
+
+fn cut<G: Game>(stage: &mut Stage<G>, left: &[usize], right: &[usize], duration: Duration) {
+    for (&one, &other) in left
+        .iter()
+        .flat_map(|one| right.iter().map(move |other| (one, other)))
+    {
+        stage.block(Some(one), Some(other), duration);
+        stage.block(Some(other), Some(one), duration);
+    }
+}
+
+fn milliseconds<G: Game>(stage: &mut Stage<G>, least: u32, most: u32) -> Duration {
+    Duration::from_millis((least + stage.rng.below(most - least)).into())
+}

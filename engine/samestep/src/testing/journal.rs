@@ -1,0 +1,145 @@
+//! Everything that one simulated peer told its program, checked as it comes.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use samestep_core::{Game, Seat, Tick};
+
+use crate::{
+    Desync, Error, EventId, EventStatus, GameEvent, Notice, Phase, RosterChange, RoundResult,
+    Session,
+};
+
+/// The recordings of one peer. Writing adds to the last.
+#[derive(Clone, Default)]
+pub(super) struct Tapes(Arc<Mutex<Vec<Vec<u8>>>>);
+
+impl Tapes {
+    pub fn start_next(&self) -> Self {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(Vec::new());
+        self.clone()
+    }
+
+    pub fn all(&self) -> Vec<Vec<u8>> {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+}
+
+impl Write for Tapes {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut tapes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        tapes
+            .last_mut()
+            .ok_or(io::ErrorKind::NotFound)?
+            .write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) struct Journal<G: Game> {
+    pub tapes: Tapes,
+    pub seat: Option<Seat>,
+    pub starts: usize,
+    pub results: Vec<RoundResult>,
+    pub roster_changes: Vec<(Tick, Seat, RosterChange)>,
+    pub confirmed_events: Vec<(Tick, G::Event)>,
+    pub open_events: HashSet<EventId>,
+    pub mishandled_event: Option<Tick>,
+    pub drops: u32,
+    pub split_at: Option<Duration>,
+    pub branch: u32,
+    pub desync: Option<Desync>,
+    pub error: Option<Error>,
+    /// The tick in view, and when it came.
+    pub shown: (Tick, Duration),
+    pub longest_stall: Duration,
+    /// The last time that it was in a round with a seat.
+    pub played_at: Option<Duration>,
+    /// The time that it played, multiplied by the number of other peers that did.
+    pub link_time: Duration,
+}
+
+impl<G: Game> Journal<G> {
+    pub fn new(tapes: Tapes) -> Self {
+        Self {
+            tapes,
+            seat: None,
+            starts: 0,
+            results: Vec::new(),
+            roster_changes: Vec::new(),
+            confirmed_events: Vec::new(),
+            open_events: HashSet::new(),
+            mishandled_event: None,
+            drops: 0,
+            split_at: None,
+            branch: 0,
+            desync: None,
+            error: None,
+            shown: Default::default(),
+            longest_stall: Duration::ZERO,
+            played_at: None,
+            link_time: Duration::ZERO,
+        }
+    }
+
+    pub fn observe(&mut self, session: &mut Session<G>, now: Duration) {
+        for notice in session.notices() {
+            match notice {
+                Notice::Started { tick, seat, .. } => {
+                    (self.starts, self.seat, self.shown) = (self.starts + 1, seat, (tick, now));
+                }
+                Notice::Event(event) => self.note_event(event),
+                Notice::Roster { tick, seat, change } => {
+                    self.roster_changes.push((tick, seat, change))
+                }
+                Notice::Dropped => self.drops += 1,
+                Notice::Split => self.split_at = self.split_at.or(Some(now)),
+                Notice::Desync(desync) => self.desync = Some(desync),
+                Notice::Finished(result) => self.results.push(result),
+                Notice::Recording(_) | Notice::RecordingFailed(_) => {}
+            }
+        }
+        self.branch = session.branch();
+        if session.phase() == Phase::Playing {
+            self.played_at = Some(now);
+        }
+        if let Some(tick) = session
+            .view()
+            .map(|view| view.tick())
+            .filter(|&tick| tick != self.shown.0)
+        {
+            if self.seat.is_some() && self.starts > self.results.len() {
+                self.longest_stall = self.longest_stall.max(now - self.shown.1);
+            }
+            self.shown = (tick, now);
+        }
+    }
+
+    fn note_event(&mut self, event: GameEvent<G::Event>) {
+        let is_in_order = match (event.status, event.is_new) {
+            (EventStatus::Predicted, true) => self.open_events.insert(event.id),
+            (EventStatus::Confirmed, true) => !self.open_events.contains(&event.id),
+            (EventStatus::Confirmed | EventStatus::Cancelled, false) => {
+                self.open_events.remove(&event.id)
+            }
+            _ => false,
+        };
+        if !is_in_order {
+            self.mishandled_event.get_or_insert(event.tick);
+        }
+        if event.status == EventStatus::Confirmed {
+            self.confirmed_events.push((event.tick, event.value));
+        }
+    }
+}

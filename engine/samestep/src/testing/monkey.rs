@@ -1,0 +1,48 @@
+//! Random inputs and random damage, for any game.
+
+use samestep_core::{Bot, Game, Rng, Seat, State};
+
+use crate::rows::{HANDS_OFF, Packed};
+
+/// A bot for any game. It holds a random input for about a tenth of a second at a time.
+pub struct Monkey {
+    rng: Rng,
+    bytes: Packed,
+}
+
+impl<G: Game> Bot<G> for Monkey {
+    fn new(seed: u64) -> Self {
+        Self {
+            rng: Rng::new(seed),
+            bytes: HANDS_OFF,
+        }
+    }
+
+    fn play(&mut self, _: &G, _: &G::Setup, _: Seat) -> G::Input {
+        if self.rng.chance(1, 6) {
+            // One byte at a time and often small, or flags and enums would hardly ever decode.
+            for index in 0..G::Input::MAX_BYTES.min(self.bytes.len()) {
+                let mut changed = self.bytes;
+                let bound = [2, 4, 256][self.rng.below(3) as usize];
+                changed[index] = self.rng.below(bound) as u8;
+                if G::Input::decode(&mut &changed[..]).is_ok() {
+                    self.bytes = changed;
+                }
+            }
+        }
+        G::Input::decode(&mut &self.bytes[..]).unwrap_or_default()
+    }
+}
+
+/// Flips one bit in one field of `state`, if any such change is a valid state.
+pub(crate) fn corrupt<T: State>(state: &mut T, seed: u64) {
+    let mut bytes = samestep_core::to_bytes(state);
+    let start = Rng::new(seed).below(bytes.len() as u32) as usize;
+    for index in (start..bytes.len()).chain(0..start) {
+        bytes[index] ^= 1;
+        if let Ok(changed) = samestep_core::from_bytes(&bytes) {
+            return state.copy_from(&changed);
+        }
+        bytes[index] ^= 1;
+    }
+}

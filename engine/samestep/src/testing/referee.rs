@@ -1,0 +1,127 @@
+//! Judges a finished simulation by what the peers told their programs and wrote to their recordings.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::stage::{Actor, Stage};
+use crate::replay::{Replay, ReplayError, Rerun};
+use crate::timeline::Digest;
+use crate::{Error, Notice, Outcome};
+
+/// A peer that has had a working network and a running room for this long must be back in.
+const RECOVERY_TIME: Duration = Duration::from_secs(10);
+
+/// The digest of each tick that some peer recorded, by branch and round seed.
+type Records = BTreeMap<(u32, u64), BTreeMap<Tick, Digest>>;
+
+/// Returns the first broken promise.
+pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
+    let mut records = Records::new();
+    for (index, actor) in stage.actors.iter().enumerate() {
+        let seat = actor
+            .journal
+            .seat
+            .map_or("no seat".to_owned(), |seat| format!("seat {seat}"));
+        judge_fate(stage, actor)
+            .and_then(|()| judge_recordings(actor, &mut records))
+            .map_err(|cause| format!("peer {index} ({seat}) {cause}"))?;
+    }
+    Ok(())
+}
+
+fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
+    let journal = &actor.journal;
+    // Whether the room went on for long after this peer's troubles were over.
+    let deadline = actor.began_at.max(stage.calm_from) + RECOVERY_TIME;
+    let had_time = stage.actors.iter().any(|other| {
+        other.address != actor.address
+            && other.journal.branch == 0
+            && other.journal.played_at > Some(deadline)
+    });
+    let door = &stage.actors[actor.door];
+    let lost_its_door =
+        journal.starts == 0 && (door.was_stopped || door.was_disturbed || actor.was_disturbed);
+    match &journal.error {
+        Some(Error::NoAnswer | Error::MatchOver | Error::ConnectionLost)
+            if !had_time || lost_its_door => {}
+        Some(error) => return Err(format!("failed: {error}")),
+        None if !actor.was_stopped
+            && !journal.results.last().is_some_and(|result| result.is_last) =>
+        {
+            return Err("closed without finishing".to_owned());
+        }
+        None => {}
+    }
+    let is_in_time =
+        |other: &Actor<G>| other.journal.results.is_empty() || other.journal.branch != 0;
+    if journal
+        .split_at
+        .is_some_and(|at| at > stage.calm_from + RECOVERY_TIME / 2)
+        && !stage.actors.iter().all(is_in_time)
+    {
+        return Err("went on alone although the others were in reach".to_owned());
+    }
+    if journal.drops > 0 && stage.actors.iter().all(|actor| !actor.was_disturbed) {
+        return Err("was dropped and lost confirmed ticks, although no link was cut".to_owned());
+    }
+    let deserves_seat =
+        !actor.is_spectator && !actor.was_stopped && journal.error.is_none() && G::JOIN_MID_ROUND;
+    if deserves_seat && journal.played_at.is_none_or(|at| at < stage.calm_from) && had_time {
+        return Err("never got its seat".to_owned());
+    }
+    if let Some(tick) = journal.mishandled_event {
+        return Err(format!("announced or ended an event of tick {tick} twice"));
+    }
+    if !journal.open_events.is_empty() {
+        return Err("never ended a predicted event".to_owned());
+    }
+    Ok(())
+}
+
+/// Runs each recording offline, and holds it against the peer's own account and the others' recordings.
+fn judge_recordings<G: Game>(actor: &Actor<G>, records: &mut Records) -> Result<(), String> {
+    let journal = &actor.journal;
+    let unreadable = |error: ReplayError| format!("made a bad recording: {error}");
+    let (tapes, mut events, mut outcomes) =
+        (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
+    let is_unbroken = journal.drops == 0 && tapes.len() <= journal.starts;
+    for tape in tapes {
+        let replay = Replay::from_bytes(tape).map_err(unreadable)?;
+        let record = records
+            .entry((journal.branch, replay.info().seed))
+            .or_default();
+        let mut rerun = Rerun::<G>::new(&replay).map_err(unreadable)?;
+        while rerun.step(false).map_err(unreadable)? {
+            let (tick, digest) = (rerun.timeline.tick(), rerun.timeline.digest());
+            if *record.entry(tick).or_insert(digest) != digest {
+                return Err(format!(
+                    "recorded another history than an earlier peer, from tick {tick}"
+                ));
+            }
+            while let Some(Notice::Event(event)) = rerun.notices.pop() {
+                events.push((event.tick, event.value));
+            }
+        }
+        outcomes.extend(replay.info().outcome.clone());
+    }
+    if !journal
+        .results
+        .iter()
+        .map(|result| &result.outcome)
+        .eq(&outcomes)
+    {
+        return Err("announced other results than it recorded".to_owned());
+    }
+    let has_finished = journal.results.last().is_some_and(|result| result.is_last);
+    let events_match = if has_finished {
+        journal.confirmed_events == events
+    } else {
+        journal.confirmed_events.starts_with(&events)
+    };
+    if is_unbroken && !events_match {
+        return Err("confirmed other events than an offline run".to_owned());
+    }
+    Ok(())
+}

@@ -1,0 +1,256 @@
+//! Whole matches in virtual time.
+
+use std::time::Duration;
+
+use samestep_core::{Bot, Game};
+
+use super::chaos::Chaos;
+use super::stage::Stage;
+use super::{Fault, FaultKind, Monkey, referee};
+use crate::options::{BotMaker, in_range};
+use crate::room::Faults;
+use crate::transport::Conditions;
+use crate::{Desync, Error, Outcome, Room};
+
+/// Beyond the grace time, nothing may keep every peer's view still for longer than this.
+const MAX_STANDSTILL: Duration = Duration::from_secs(30);
+
+/// Plays a room between several sessions on a [memory network](crate::transport::MemoryNetwork),
+/// much faster than real time, and checks the engine's promises:
+///
+/// - nobody desyncs, stalls for good, or fails to get back in;
+/// - all peers that stayed together record one history, which replays offline to their checksum;
+/// - the confirmed events are those of that offline run, and every predicted event ends once.
+///
+/// ```
+/// # use samestep::{Game, Room, SetupError, State, Step, testing::Simulation, transport::Conditions};
+/// # #[derive(State)] struct MyGame(u32);
+/// # impl Game for MyGame {
+/// #     const ID: &'static str = "mine"; const RULES_VERSION: u32 = 1;
+/// #     type Setup = (); type Input = u8; type Event = ();
+/// #     fn start(_: &(), _: u64) -> Result<Self, SetupError> { Ok(Self(0)) }
+/// #     fn step(&mut self, step: &mut Step<'_, Self>) { for (_, i) in step.players() { self.0 += u32::from(i) } }
+/// # }
+/// let network = Conditions::default().rtt(std::time::Duration::from_millis(100)).loss(5);
+/// let simulation = Simulation::<MyGame>::new(Room::new(()).peers(4).tick_limit(900)).conditions(network).chaos();
+/// for seed in 0..3 {
+///     assert_eq!(simulation.run(seed)?.failure, None, "seed {seed}");
+/// }
+/// # Ok::<(), samestep::Error>(())
+/// ```
+pub struct Simulation<G: Game> {
+    room: Room<G>,
+    conditions: Conditions,
+    bot: BotMaker<G>,
+    has_chaos: bool,
+    faults: Vec<Fault>,
+    pub(super) sabotage: Faults,
+}
+
+/// How a simulated match went. The same seed always gives the same report.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The first promise that was broken.
+    pub failure: Option<String>,
+    /// What the peers reported, if their states differed.
+    pub desync: Option<Desync>,
+    /// How the last round ended, for the first peer that finished it.
+    pub outcome: Option<Outcome>,
+    /// That round's length in virtual time.
+    pub duration: Duration,
+    /// The longest time for which a player's view stood still between two ticks.
+    pub longest_stall: Duration,
+    /// Per link and direction, with every header of ours.
+    pub bytes_per_link_second: u64,
+    /// Per link and direction.
+    pub packets_per_link_second: u64,
+}
+
+impl<G: Game> Simulation<G> {
+    /// The room's [peers](Room::peers), played by [`Monkey`]s on a perfect network. A room without a
+    /// [tick limit](Room::tick_limit) plays for 30 seconds.
+    pub fn new(room: Room<G>) -> Self {
+        Self {
+            room: Room {
+                tick_limit: room.tick_limit.or(Some(30 * G::TICK_RATE)),
+                ..room
+            },
+            conditions: Conditions::default(),
+            bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
+            has_chaos: false,
+            faults: Vec::new(),
+            sabotage: Faults::default(),
+        }
+    }
+
+    /// The network's latency and loss.
+    #[must_use]
+    pub fn conditions(self, conditions: Conditions) -> Self {
+        Self { conditions, ..self }
+    }
+
+    /// Who plays.
+    #[must_use]
+    pub fn bot<B: Bot<G>>(self) -> Self {
+        Self {
+            bot: |seed| Box::new(B::new(seed)),
+            ..self
+        }
+    }
+
+    /// Draws mishaps from the seed: crashes, also at each step of a cut, leaves, joins, rejoins,
+    /// spectators, outages, paused processes, cut links and partitions. Datagrams are also damaged,
+    /// repeated, and delayed by seconds.
+    #[must_use]
+    pub fn chaos(self) -> Self {
+        Self {
+            has_chaos: true,
+            ..self
+        }
+    }
+
+    /// Adds a mishap.
+    #[must_use]
+    pub fn fault(mut self, fault: Fault) -> Self {
+        self.faults.push(fault);
+        self.faults.sort_by_key(|fault| fault.tick);
+        self
+    }
+
+    /// Plays one match. The seed decides the game's seed, the network's accidents and the chaos.
+    ///
+    /// # Errors
+    ///
+    /// If the room or a fault is impossible. A broken promise is the report's
+    /// [`failure`](Report::failure) instead.
+    pub fn run(&self, seed: u64) -> Result<Report, Error> {
+        let (stage, _, has_stalled) = self.perform(seed)?;
+        let stall =
+            has_stalled.then(|| format!("the match stalled for good at tick {}", stage.tick()));
+        let journals = || stage.actors.iter().map(|actor| &actor.journal);
+        let result =
+            journals().find_map(|journal| journal.results.last().filter(|result| result.is_last));
+        let finishers =
+            || journals().filter(|journal| journal.seat.is_some() && !journal.results.is_empty());
+        let link_ms = finishers()
+            .map(|journal| journal.link_time.as_millis() as u64)
+            .sum::<u64>();
+        let per_link_second = |count: fn(&crate::Stats) -> u64| {
+            let total: u64 = finishers()
+                .flat_map(|journal| &journal.results)
+                .map(|result| count(&result.stats))
+                .sum();
+            (total * 1000).checked_div(link_ms).unwrap_or(0)
+        };
+        Ok(Report {
+            failure: stall.or_else(|| referee::judge(&stage).err()),
+            desync: journals().find_map(|journal| journal.desync.clone()),
+            outcome: result.map(|result| result.outcome.clone()),
+            duration: result.map(|result| result.duration).unwrap_or_default(),
+            longest_stall: journals()
+                .map(|journal| journal.longest_stall)
+                .max()
+                .unwrap_or_default(),
+            bytes_per_link_second: per_link_second(|stats| stats.bytes_sent),
+            packets_per_link_second: per_link_second(|stats| stats.packets_sent),
+        })
+    }
+
+    /// Plays until every peer has stopped, or the match has stalled, which the flag tells.
+    pub(super) fn perform(&self, seed: u64) -> Result<(Stage<G>, Chaos, bool), Error> {
+        let ticks = self.room.tick_limit.unwrap_or(0);
+        for fault in &self.faults {
+            in_range("a fault's tick", fault.tick.0, 1, ticks)?;
+        }
+        let mut conditions = self.conditions;
+        in_range(
+            "the one-way delay with its jitter",
+            conditions.longest_trip(),
+            Duration::ZERO,
+            Duration::from_secs(10),
+        )?;
+        if self.has_chaos {
+            conditions = conditions.damage(1).duplication(1).stragglers(1);
+        }
+        let mut stage = Stage::new(conditions, self.bot, seed);
+        stage.faults = self.sabotage;
+        let peers = self.room.peers - self.latecomers();
+        stage.host(self.room.clone().seed(seed).peers(peers))?;
+        (1..peers).try_for_each(|_| stage.join(None, false))?;
+        let mut chaos = Chaos::default();
+        if self.has_chaos {
+            let joins = self
+                .faults
+                .iter()
+                .filter(|fault| fault.kind == FaultKind::Join)
+                .count() as u8;
+            chaos = Chaos::draw(
+                &mut stage,
+                ticks,
+                (peers + self.room.bots).saturating_add(joins),
+                self.room.capacity,
+            );
+        }
+
+        let (mut faults, mut moved_at) = (self.faults.clone(), Duration::ZERO);
+        while let Some(updated) = stage.step() {
+            moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
+            if stage.now > moved_at + self.room.grace + MAX_STANDSTILL {
+                return Ok((stage, chaos, true));
+            }
+            // A desync is planted ahead of time, so that it strikes on exactly its tick.
+            let is_due = |fault: &Fault| match fault.kind {
+                FaultKind::Desync => {
+                    stage.holder(fault.seat).is_some() && fault.tick <= stage.tick() + 120
+                }
+                _ => fault.tick <= stage.tick(),
+            };
+            if let Some(index) = faults.iter().position(is_due) {
+                inflict(faults.remove(index), &mut stage)?;
+            }
+            chaos.act(&mut stage, updated)?;
+        }
+        match faults
+            .iter()
+            .find(|fault| stage.holder(fault.seat).is_none() && fault.kind != FaultKind::Join)
+        {
+            Some(fault) if moved_at > Duration::ZERO => Err(nobody_in_seat(fault)),
+            _ => Ok((stage, chaos, false)),
+        }
+    }
+
+    /// The players, other than the host, whose first fault is to join.
+    fn latecomers(&self) -> u8 {
+        let first_fault = |seat: u8| self.faults.iter().find(|fault| fault.seat.number() == seat);
+        (1..self.room.peers)
+            .filter(|&seat| first_fault(seat).is_some_and(|fault| fault.kind == FaultKind::Join))
+            .count() as u8
+    }
+}
+
+fn inflict<G: Game>(fault: Fault, stage: &mut Stage<G>) -> Result<(), Error> {
+    let holder = stage
+        .holder(fault.seat)
+        .ok_or_else(|| nobody_in_seat(&fault));
+    match fault.kind {
+        FaultKind::Join => stage.join(None, false)?,
+        FaultKind::Crash => stage.crash(holder?),
+        FaultKind::Leave => stage.leave(holder?),
+        FaultKind::Rejoin => stage.restart(holder?)?,
+        FaultKind::Desync => {
+            stage.actors[holder?]
+                .session
+                .iter_mut()
+                .for_each(|session| session.faults().desync_at = Some(fault.tick));
+        }
+    }
+    Ok(())
+}
+
+fn nobody_in_seat(fault: &Fault) -> Error {
+    Error::Options(format!(
+        "nobody is in seat {} for the fault at tick {}; seats count from 0",
+        fault.seat, fault.tick
+    ))
+}

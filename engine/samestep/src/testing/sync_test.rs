@@ -1,0 +1,179 @@
+//! Rolls back every tick, and compares.
+
+use std::collections::VecDeque;
+
+use samestep_core::{Bot, Game, MAX_SEATS, Overflows, Presence, Roster, Seat, Step, Tick};
+
+use super::Monkey;
+use crate::options::BotMaker;
+use crate::{Desync, Error};
+
+const ROLLBACK_TICKS: usize = 8;
+
+/// Plays a round offline. After each tick it goes back eight ticks, passes that state through its
+/// encoding as a joiner would get it, simulates forward again and compares.
+///
+/// That catches state kept outside the [`State`](crate::State), and steps that depend on the clock
+/// or on hash order.
+pub struct SyncTest<G: Game> {
+    setup: G::Setup,
+    ticks: u32,
+    bot: BotMaker<G>,
+}
+
+/// What a [`SyncTest`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SyncReport {
+    /// The ticks played. The rules or a desync may end the round early.
+    pub ticks: Tick,
+    /// The [checksum](crate::checksum) of the last state.
+    pub checksum: u64,
+    /// The first tick that came out differently the second time, with the fields that differ.
+    pub desync: Option<Desync>,
+    /// Fixed-point results that were too large. They are the same on every peer, but seldom meant.
+    pub overflows: Option<Overflows>,
+}
+
+/// One tick as it first ran.
+struct Played<G: Game> {
+    tick: Tick,
+    roster: Roster,
+    inputs: [G::Input; MAX_SEATS],
+    before: Vec<u8>,
+    after: G,
+    events: Vec<G::Event>,
+}
+
+impl<G: Game> SyncTest<G> {
+    /// A minute of play by [`Monkey`]s in all seats.
+    pub fn new(setup: G::Setup) -> Self {
+        Self {
+            setup,
+            ticks: 60 * G::TICK_RATE,
+            bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
+        }
+    }
+
+    /// The most ticks to play.
+    #[must_use]
+    pub fn ticks(self, ticks: u32) -> Self {
+        Self { ticks, ..self }
+    }
+
+    /// Who plays. A bot that plays well reaches more of the rules.
+    #[must_use]
+    pub fn bot<B: Bot<G>>(self) -> Self {
+        Self {
+            bot: |seed| Box::new(B::new(seed)),
+            ..self
+        }
+    }
+
+    /// Runs the test.
+    ///
+    /// # Errors
+    ///
+    /// If the game refuses the setup.
+    pub fn run(&self, seed: u64) -> Result<SyncReport, Error> {
+        let mut bots: Vec<_> = (0..G::SEATS)
+            .map(|seat| (self.bot)(seed.wrapping_add(seat.into())))
+            .collect();
+        let mut state = G::start(&self.setup, seed)?;
+        let mut desync = compare(Tick(0), &state, &G::start(&self.setup, seed)?);
+        let (mut tick, mut recent) = (Tick(0), VecDeque::new());
+        let mut overflows = samestep_core::take_overflows().and(None);
+        while tick.0 < self.ticks && !state.is_over() && desync.is_none() {
+            let roster = roster_at::<G>(tick, self.ticks);
+            let mut inputs = [G::Input::default(); MAX_SEATS];
+            for (seat, bot) in Seat::all().zip(&mut bots) {
+                inputs[seat] = bot.play(&state, &self.setup, seat);
+            }
+            // Those of the bots and of the re-simulation are not the rules' first run's.
+            samestep_core::take_overflows();
+            let (before, mut events) = (samestep_core::to_bytes(&state), Vec::new());
+            state.step(&mut Step::new(
+                &self.setup,
+                tick,
+                &roster,
+                &inputs,
+                &mut events,
+            ));
+            if let Some(new) = samestep_core::take_overflows() {
+                match &mut overflows {
+                    None => overflows = Some(new),
+                    Some(Overflows { count, .. }) => *count += new.count,
+                }
+            }
+            if recent.len() == ROLLBACK_TICKS {
+                recent.pop_front();
+            }
+            recent.push_back(Played {
+                tick,
+                roster,
+                inputs,
+                before,
+                after: state.duplicate(),
+                events,
+            });
+            tick += 1;
+            desync = self.replay(&recent);
+        }
+        Ok(SyncReport {
+            ticks: tick,
+            checksum: samestep_core::checksum(&state),
+            desync,
+            overflows,
+        })
+    }
+
+    fn replay(&self, recent: &VecDeque<Played<G>>) -> Option<Desync> {
+        let unexplained = |tick| {
+            Some(Desync {
+                tick,
+                seats: Vec::new(),
+                fields: Vec::new(),
+            })
+        };
+        let first = recent.front()?;
+        let Ok(mut state) = samestep_core::from_bytes::<G>(&first.before) else {
+            return unexplained(first.tick);
+        };
+        recent.iter().find_map(|played| {
+            let mut events = Vec::new();
+            state.step(&mut Step::new(
+                &self.setup,
+                played.tick,
+                &played.roster,
+                &played.inputs,
+                &mut events,
+            ));
+            let events_differ = || unexplained(played.tick + 1).filter(|_| events != played.events);
+            compare(played.tick + 1, &played.after, &state).or_else(events_differ)
+        })
+    }
+}
+
+fn compare<G: Game>(tick: Tick, first: &G, second: &G) -> Option<Desync> {
+    (samestep_core::checksum(first) != samestep_core::checksum(second)).then(|| Desync {
+        tick,
+        seats: Vec::new(),
+        fields: samestep_core::differences(first, second),
+    })
+}
+
+/// Everyone plays, except that the last seat is away for a while, and later leaves.
+fn roster_at<G: Game>(tick: Tick, ticks: u32) -> Roster {
+    let mut roster = Roster::default();
+    for seat in Seat::all().take(G::SEATS.into()) {
+        let presence = match u64::from(tick.0) * 10 / u64::from(ticks) {
+            _ if seat.number() + 1 < G::SEATS || G::SEATS == 1 => Presence::Playing,
+            4 => Presence::Away,
+            7 => Presence::Empty,
+            8.. if !G::JOIN_MID_ROUND => Presence::Empty,
+            _ => Presence::Playing,
+        };
+        roster.set(seat, presence, (seat.index() % G::PICKS.len().max(1)) as u8);
+    }
+    roster
+}

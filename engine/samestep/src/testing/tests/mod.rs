@@ -1,0 +1,116 @@
+//! Tests that need to see inside a simulation, or to sabotage it.
+
+#[path = "../../../tests/common/tally.rs"]
+mod tally;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use samestep_core::{Game, Rng};
+
+use super::Simulation;
+use super::chaos::{INCIDENTS, Incident};
+use crate::room::Faults;
+use crate::transport::Conditions;
+use crate::{Netcode, Room};
+use tally::Tally;
+
+/// A match with chaos whose size, mode and network also follow from the seed.
+fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
+    let mut rng = Rng::new(seed);
+    let mut choose = |choices: &[u32]| choices[rng.below(choices.len() as u32) as usize];
+    let milliseconds = |count: u32| Duration::from_millis(count.into());
+    let conditions = Conditions::default()
+        .rtt(milliseconds(choose(&[0, 30, 100, 250])))
+        .jitter(milliseconds(choose(&[0, 10, 40])))
+        .loss(choose(&[0, 5, 20]));
+    let room = Room::new(choose(&[0, 0, 5000]))
+        .peers(2 + (seed % 7) as u8)
+        .netcode([Netcode::Rollback, Netcode::Lockstep][choose(&[0, 1]) as usize])
+        .rounds(choose(&[1, 1, 2]));
+    let (bots, ticks) = (
+        choose(&[0, 0, 1]).min(8 - u32::from(room.peers)),
+        1800 / room.rounds,
+    );
+    Simulation::new(room.bots(bots as u8).tick_limit(ticks))
+        .conditions(conditions)
+        .chaos()
+}
+
+/// `CHAOS_SEEDS=0..10000` runs other seeds.
+fn seeds() -> std::ops::Range<u64> {
+    let text = std::env::var("CHAOS_SEEDS").unwrap_or("0..300".to_owned());
+    let (from, to) = text.split_once("..").expect("CHAOS_SEEDS is FROM..TO");
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
+#[test]
+fn matches_survive_chaos() {
+    let run = |seed| {
+        if seed % 4 == 3 {
+            varied::<Tally<false>>(seed).run(seed)
+        } else {
+            varied::<Tally>(seed).run(seed)
+        }
+    };
+    let failures: Vec<_> = seeds()
+        .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
+        .collect();
+    assert!(
+        failures.is_empty(),
+        "{} failed:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
+}
+
+#[test]
+fn chaos_really_inflicts_every_incident() {
+    let mut missing = BTreeSet::from(INCIDENTS);
+    for seed in 0..300 {
+        for (incident, players) in varied::<Tally>(seed).perform(seed).unwrap().1.happened {
+            // Of partitions, the one that matters most is two against two.
+            if incident != Incident::Partition || players == 4 {
+                missing.remove(&incident);
+            }
+        }
+        if missing.is_empty() {
+            return;
+        }
+    }
+    panic!("never happened: {missing:?}");
+}
+
+fn sabotage_is_reported_as(sabotage: Faults, expected: &str) -> bool {
+    (0..300).any(|seed| {
+        let mut simulation = varied::<Tally>(seed);
+        simulation.sabotage = sabotage;
+        simulation
+            .run(seed)
+            .unwrap()
+            .failure
+            .is_some_and(|failure| failure.contains(expected))
+    })
+}
+
+#[test]
+fn the_referee_catches_a_minority_that_goes_on_at_once() {
+    assert!(sabotage_is_reported_as(
+        Faults {
+            ignores_quorum: true,
+            ..Faults::default()
+        },
+        "recorded another history"
+    ));
+}
+
+#[test]
+fn the_referee_catches_a_coordinator_that_cuts_before_the_longest_log() {
+    assert!(sabotage_is_reported_as(
+        Faults {
+            ignores_reports: true,
+            ..Faults::default()
+        },
+        "lost confirmed ticks"
+    ));
+}

@@ -1,0 +1,317 @@
+//! One round's states: the confirmed one, and a prediction that runs ahead of it.
+//!
+//! The confirmed state is only ever stepped with real inputs, so it is an offline run by
+//! construction. A rollback copies it over the prediction and steps that again. No tick in between
+//! is saved, which makes a rollback of any depth cost two copies.
+
+mod events;
+mod view;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use samestep_core::{
+    DecodeError, Game, List, Presence, Roster, Seat, SetupError, State, Step, Tick,
+};
+use twox_hash::XxHash3_64;
+
+use crate::Outcome;
+use crate::notice::Notices;
+use crate::rows::{InputCodec, Row};
+use events::Ledger;
+pub use events::{EventId, EventStatus, GameEvent};
+pub use view::View;
+
+/// The longest round: 38 hours at 60 ticks a second.
+pub(crate) const MAX_TICKS: Tick = Tick(1 << 23);
+/// The largest state that can be sent to a joiner or start a recording.
+pub(crate) const MAX_STATE_BYTES: usize = 64 << 20;
+
+/// A running hash of every confirmed state's checksum. Once two runs differ on one tick, their
+/// digests differ on all later ones, even if the states meet again.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    fn then(self, checksum: u64) -> Self {
+        let both = u128::from(checksum) << 64 | u128::from(self.0);
+        Self(XxHash3_64::oneshot(&both.to_le_bytes()))
+    }
+
+    /// What peers compare in every packet.
+    pub fn short(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// A confirmed state to go on from.
+#[derive(State, Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub tick: Tick,
+    pub digest: Digest,
+    pub state: List<u8, MAX_STATE_BYTES>,
+}
+
+/// Steps states and announces their events.
+struct Stepper<G: Game> {
+    setup: Arc<G::Setup>,
+    codec: InputCodec<G>,
+    emitted: Vec<G::Event>,
+    ledger: Ledger<G::Event>,
+}
+
+impl<G: Game> Stepper<G> {
+    fn step(
+        &mut self,
+        state: &mut G,
+        (tick, roster, row): (Tick, &Roster, &Row),
+        status: EventStatus,
+        notices: &mut Notices<G::Event>,
+    ) {
+        let inputs = self.codec.unpack(row);
+        state.step(&mut Step::new(
+            &*self.setup,
+            tick,
+            roster,
+            &inputs,
+            &mut self.emitted,
+        ));
+        self.ledger.post(tick, &mut self.emitted, status, notices);
+    }
+}
+
+pub(crate) struct Timeline<G: Game> {
+    stepper: Stepper<G>,
+    tick_limit: Tick,
+    confirmed: G,
+    tick: Tick,
+    digest: Digest,
+    /// Meaningful while there are `guesses`.
+    predicted: G,
+    /// The inputs of the ticks that `predicted` is ahead by, and the roster it was run with.
+    guesses: VecDeque<Row>,
+    guessed_roster: Roster,
+    /// How many ticks had been predicted when one of the guesses proved wrong.
+    wrong_depth: Option<u32>,
+    previous: G,
+    previous_tick: Option<Tick>,
+    encoded: Vec<u8>,
+    /// Alters the confirmed state on that tick, to test that the others notice.
+    pub planted_fault: Option<Tick>,
+}
+
+impl<G: Game> Timeline<G> {
+    pub fn start(setup: &Arc<G::Setup>, seed: u64, tick_limit: Tick) -> Result<Self, SetupError> {
+        Ok(Self::new(setup, G::start(setup, seed)?, tick_limit))
+    }
+
+    pub fn resume(
+        setup: &Arc<G::Setup>,
+        snapshot: &Snapshot,
+        tick_limit: Tick,
+    ) -> Result<Self, DecodeError> {
+        if snapshot.tick > tick_limit {
+            return Err(DecodeError::Invalid);
+        }
+        let state = samestep_core::from_bytes(&snapshot.state)?;
+        Ok(Self {
+            tick: snapshot.tick,
+            digest: snapshot.digest,
+            ..Self::new(setup, state, tick_limit)
+        })
+    }
+
+    fn new(setup: &Arc<G::Setup>, state: G, tick_limit: Tick) -> Self {
+        Self {
+            stepper: Stepper {
+                setup: Arc::clone(setup),
+                codec: InputCodec::new(),
+                emitted: Vec::new(),
+                ledger: Ledger::new(),
+            },
+            tick_limit,
+            predicted: state.duplicate(),
+            previous: state.duplicate(),
+            confirmed: state,
+            tick: Tick(0),
+            digest: Digest::default(),
+            guesses: VecDeque::new(),
+            guessed_roster: Roster::default(),
+            wrong_depth: None,
+            previous_tick: None,
+            encoded: Vec::new(),
+            planted_fault: None,
+        }
+    }
+
+    /// Takes the place of `earlier` in the same session, without reusing its event ids.
+    pub fn succeed(&mut self, earlier: &Self) {
+        self.stepper.ledger.continue_from(&earlier.stepper.ledger);
+    }
+
+    /// The confirmed tick.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The tick of the state to draw.
+    pub fn shown_tick(&self) -> Tick {
+        self.tick + self.guesses.len() as u32
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    pub fn checksum(&self) -> u64 {
+        samestep_core::checksum(&self.confirmed)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.tick >= self.tick_limit || self.confirmed.is_over()
+    }
+
+    pub fn outcome(&self, roster: &Roster) -> Outcome {
+        let mut scores = [None; _];
+        for seat in Seat::all().filter(|&seat| roster.presence(seat) != Presence::Empty) {
+            scores[seat] = Some(self.confirmed.score(seat));
+        }
+        Outcome {
+            ticks: self.tick,
+            checksum: self.checksum(),
+            scores,
+        }
+    }
+
+    /// `None` if the state is above the limit.
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        let state = samestep_core::to_bytes(&self.confirmed).try_into().ok()?;
+        Some(Snapshot {
+            tick: self.tick,
+            digest: self.digest,
+            state,
+        })
+    }
+
+    /// Steps the confirmed state. If it `will_be_shown`, the state before is kept for the view.
+    pub fn confirm(
+        &mut self,
+        row: &Row,
+        roster: &Roster,
+        will_be_shown: bool,
+        notices: &mut Notices<G::Event>,
+    ) {
+        if will_be_shown {
+            self.previous.copy_from(&self.confirmed);
+            self.previous_tick = Some(self.tick);
+        }
+        let depth = self.guesses.len() as u32;
+        if self
+            .guesses
+            .pop_front()
+            .is_some_and(|guess| guess != *row || self.guessed_roster != *roster)
+        {
+            self.wrong_depth.get_or_insert(depth);
+        }
+        self.stepper.step(
+            &mut self.confirmed,
+            (self.tick, roster, row),
+            EventStatus::Confirmed,
+            notices,
+        );
+        self.tick += 1;
+        if self.planted_fault == Some(self.tick) {
+            crate::testing::corrupt(&mut self.confirmed, self.tick.0.into());
+        }
+        self.encoded.clear();
+        self.confirmed.encode(&mut self.encoded);
+        self.digest = self.digest.then(XxHash3_64::oneshot(&self.encoded));
+        if self.is_over() {
+            self.drop_prediction(notices);
+        }
+    }
+
+    /// Brings the prediction up to `target`. It starts over from the confirmed state if the guesses
+    /// were `revised` or proved wrong, and then returns how many ticks were taken back.
+    pub fn predict<'a>(
+        &mut self,
+        target: Tick,
+        roster: &Roster,
+        guess: impl Fn(Tick) -> &'a Row,
+        revised: bool,
+        notices: &mut Notices<G::Event>,
+    ) -> Option<u32> {
+        let outdated = (revised || self.guessed_roster != *roster) && !self.guesses.is_empty();
+        let taken_back = self
+            .wrong_depth
+            .take()
+            .or(outdated.then_some(self.guesses.len() as u32));
+        if taken_back.is_some() {
+            self.guesses.clear();
+        }
+        self.guessed_roster = *roster;
+        let target = target.min(self.tick_limit);
+        while self.shown_tick() < target && !self.newest().is_over() {
+            let tick = self.shown_tick();
+            if self.guesses.is_empty() {
+                self.predicted.copy_from(&self.confirmed);
+            }
+            if tick + 1 == target {
+                self.previous.copy_from(&self.predicted);
+                self.previous_tick = Some(tick);
+            }
+            let row = guess(tick);
+            self.stepper.step(
+                &mut self.predicted,
+                (tick, roster, row),
+                EventStatus::Predicted,
+                notices,
+            );
+            self.guesses.push_back(*row);
+        }
+        taken_back
+    }
+
+    /// Shows the confirmed state from now on. Events that were predicted end when their ticks do.
+    pub fn stop_predicting(&mut self) {
+        self.guesses.clear();
+        self.wrong_depth = None;
+    }
+
+    /// Cancels every open event, because their ticks will never be confirmed here.
+    pub fn cancel_events(&mut self, notices: &mut Notices<G::Event>) {
+        self.stepper.ledger.close(|_| true, notices);
+    }
+
+    fn drop_prediction(&mut self, notices: &mut Notices<G::Event>) {
+        self.stop_predicting();
+        self.cancel_events(notices);
+    }
+
+    pub fn newest(&self) -> &G {
+        if self.guesses.is_empty() {
+            &self.confirmed
+        } else {
+            &self.predicted
+        }
+    }
+
+    pub fn view(&self, fraction: f32) -> View<'_, G> {
+        let has_previous = self
+            .previous_tick
+            .is_some_and(|tick| tick + 1 == self.shown_tick());
+        View {
+            previous: if has_previous {
+                &self.previous
+            } else {
+                self.newest()
+            },
+            newest: self.newest(),
+            confirmed: &self.confirmed,
+            setup: &self.stepper.setup,
+            tick: self.shown_tick(),
+            confirmed_tick: self.tick,
+            fraction,
+        }
+    }
+}

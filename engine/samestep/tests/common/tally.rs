@@ -1,0 +1,65 @@
+//! A game for tests, in which every input and every roster change alters all later states.
+
+use samestep_core::{Game, Presence, Rng, Seat, SetupError, State, Step};
+
+#[derive(State)]
+pub struct Tally<const JOIN_MID_ROUND: bool = true> {
+    pub rng: Rng,
+    pub mix: u64,
+    /// The sum of each seat's inputs since it was last empty.
+    pub sums: [i32; 8],
+    pub picks: [u8; 8],
+    /// Makes snapshots as large as the setup says.
+    ballast: samestep_core::List<u8, { 1 << 20 }>,
+}
+
+/// A seat pressed something odd, with a little of the state so that a rollback changes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Beep(pub Seat, pub u8);
+
+impl<const JOIN_MID_ROUND: bool> Game for Tally<JOIN_MID_ROUND> {
+    const ID: &'static str = "tally";
+    const RULES_VERSION: u32 = 1;
+    const JOIN_MID_ROUND: bool = JOIN_MID_ROUND;
+    const PICKS: &'static [&'static str] = &["red", "green", "blue"];
+    /// The bytes of ballast.
+    type Setup = u32;
+    type Input = u8;
+    type Event = Beep;
+
+    fn start(ballast: &u32, seed: u64) -> Result<Self, SetupError> {
+        if *ballast > 1 << 20 {
+            return Err(SetupError::new("too much ballast"));
+        }
+        let mut rng = Rng::new(seed);
+        let ballast = (0..*ballast).map(|_| rng.next_u32() as u8).collect();
+        Ok(Self {
+            rng,
+            mix: 0,
+            sums: [0; 8],
+            picks: [0; 8],
+            ballast,
+        })
+    }
+
+    fn step(&mut self, step: &mut Step<'_, Self>) {
+        for seat in Seat::all() {
+            let (presence, input) = (step.presence(seat), step.input(seat));
+            self.mix = (self.mix ^ u64::from(input) ^ (presence as u64) << 8)
+                .wrapping_mul(0x100_0000_01b3);
+            self.picks[seat] = step.pick(seat);
+            self.sums[seat] = if presence == Presence::Empty {
+                0
+            } else {
+                self.sums[seat].wrapping_add(input.into())
+            };
+            if self.rng.chance(1, 8) && input % 2 == 1 {
+                step.emit(Beep(seat, (self.mix >> 63) as u8));
+            }
+        }
+    }
+
+    fn score(&self, seat: Seat) -> i32 {
+        self.sums[seat]
+    }
+}
