@@ -1,2 +1,18 @@
-//! Crate.
-fn main() {}
+//! The `samestep` command: plays, hosts, joins, tests and replays the games that ship with samestep.
+
+mod catalog;
+mod cli;
+mod commands;
+mod driver;
+mod endpoint;
+mod failure;
+mod output;
+mod storage;
+mod views;
+mod window;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(failure::exit_status(commands::run(cli::parse())))
+}

@@ -295,6 +295,7 @@ impl<G: Game> Session<G> {
             return self.close();
         }
         if let Error::Desync(desync) = &error {
+            self.cx.meter.stats.desyncs += 1;
             self.cx.notices.push(Notice::Desync(desync.clone()));
         }
         self.failure = Some(error);

@@ -22,6 +22,8 @@ pub struct Stats {
     pub rollbacks: u64,
     /// The ticks that the latest rollback took back.
     pub rollback_depth: u32,
+    /// How often the peers' states were found to differ.
+    pub desyncs: u32,
     /// The longest time for which the shown tick stood still.
     pub longest_stall: Duration,
     /// Bytes sent to all peers.

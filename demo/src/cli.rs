@@ -1,0 +1,260 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use samestep::Netcode;
+use samestep::testing::Fault;
+
+use crate::catalog::{IDS, settings_help};
+use crate::endpoint::Endpoint;
+use crate::failure::{Failure, exit_status};
+
+/// Deterministic peer-to-peer games with rollback, rejoin and replays.
+#[derive(Parser)]
+#[command(name = "samestep", version, after_help = "Try: samestep play tank")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play on this machine, against bots or side by side
+    #[command(after_help = settings_help())]
+    Play(Play),
+    /// Open a room for others to join
+    #[command(after_help = settings_help())]
+    Host(Host),
+    /// Join a room, or take your seat back
+    Join(Join),
+    /// Roll back every tick and compare, to find rules that are not deterministic
+    #[command(after_help = settings_help())]
+    Check(Check),
+    /// Play whole matches between bots over a simulated network
+    #[command(after_help = settings_help())]
+    Simulate(Simulate),
+    /// Watch, describe or verify a recorded match
+    #[command(subcommand)]
+    Replay(Replay),
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// Which game
+    #[arg(value_parser = PossibleValuesParser::new(IDS), ignore_case = true)]
+    pub game: String,
+    /// End the match after this many ticks, unless its rules end it sooner
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub ticks: Option<u32>,
+    /// The same seed and inputs give the same match
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Change the game's setup; the keys are listed below
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub settings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Mode {
+    #[default]
+    Rollback,
+    Lockstep,
+}
+
+impl From<Mode> for Netcode {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Rollback => Self::Rollback,
+            Mode::Lockstep => Self::Lockstep,
+        }
+    }
+}
+
+/// What each peer decides for itself.
+#[derive(Args)]
+pub struct Peer {
+    /// Open no window, and let a bot play your seat
+    #[arg(long)]
+    pub headless: bool,
+    /// Your name; repeat it for further local players
+    #[arg(long = "name", value_name = "TEXT")]
+    pub names: Vec<String>,
+    /// How many people play at this machine
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=8))]
+    pub local_players: Option<u8>,
+    /// Your choice in games that have one, such as a tank model: medium, light or heavy
+    #[arg(long, value_name = "NAME")]
+    pub pick: Option<String>,
+    /// Where the replay goes. An existing file is kept, and a number added to the name
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The folder for replays and the seat token
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// A STUN or TURN server for WebRTC, as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT
+    #[arg(long, value_name = "URL")]
+    pub ice: Vec<String>,
+    /// Fix the input delay, which otherwise follows the ping
+    #[arg(long, value_name = "TICKS")]
+    pub input_delay: Option<u32>,
+    /// Fix how far ahead to predict, which otherwise follows the ping
+    #[arg(long, value_name = "TICKS")]
+    pub prediction_window: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// How many bots play too [default: depends on the game]
+    #[arg(long, value_name = "N")]
+    pub bots: Option<u8>,
+    /// Makes no difference without a network
+    #[arg(
+        long,
+        value_name = "MODE",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
+    pub netcode: Mode,
+    #[command(flatten)]
+    pub peer: Peer,
+}
+
+#[derive(Args)]
+pub struct Host {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// ws://HOST:PORT for WebRTC or udp://HOST:PORT. Host 0.0.0.0 is every interface, port 0 any free one
+    #[arg(long, value_name = "URL")]
+    pub listen: Endpoint,
+    /// How many peers to wait for, this one included
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=8))]
+    pub players: u8,
+    /// How many bots play on top of them
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bots: u8,
+    /// The number of seats, for players who come later too [default: 8]
+    #[arg(long, value_name = "N")]
+    pub capacity: Option<u8>,
+    /// How many matches to play in a row
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub rounds: u32,
+    /// Predict the others' inputs, or wait for them
+    #[arg(
+        long,
+        value_name = "MODE",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
+    pub netcode: Mode,
+    /// Keep spectators this far behind
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pub spectator_delay: u64,
+    /// Go on without a peer that has been silent for this long
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    pub drop_after: u64,
+    /// How long a minority tries to reach the others before it goes on alone
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
+    pub grace: u64,
+    #[command(flatten)]
+    pub peer: Peer,
+}
+
+#[derive(Args)]
+pub struct Join {
+    /// What the host printed: ws://HOST:PORT or udp://HOST:PORT
+    pub url: Endpoint,
+    /// Watch without a seat
+    #[arg(long)]
+    pub spectate: bool,
+    #[command(flatten)]
+    pub peer: Peer,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// How many peers play [default: 2, or with --chaos 2 to 8 by the seed]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=8))]
+    pub players: Option<u8>,
+    /// How many matches, with seeds that count up
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub matches: u32,
+    /// The round-trip time
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=1000))]
+    pub rtt: u64,
+    /// Each packet takes up to this much longer
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=1000))]
+    pub jitter: u64,
+    /// The share of packets that are lost
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
+    pub loss: u32,
+    /// Predict the others' inputs, or wait for them
+    #[arg(
+        long,
+        value_name = "MODE",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
+    pub netcode: Mode,
+    /// Draw crashes, leaves, joins, outages, partitions and damaged packets from the seed
+    #[arg(long)]
+    pub chaos: bool,
+    /// A crash, leave, rejoin, join or desync, such as crash:1@300. Seats count from 0
+    #[arg(long = "fault", value_name = "KIND:SEAT@TICK")]
+    pub faults: Vec<Fault>,
+}
+
+#[derive(Subcommand)]
+pub enum Replay {
+    /// Watch it in a window
+    Play(ReplayFile),
+    /// Say what it holds
+    Info(ReplayFile),
+    /// Simulate it, and compare with what it recorded
+    Verify(ReplayFile),
+}
+
+#[derive(Args)]
+pub struct ReplayFile {
+    /// The replay
+    pub file: PathBuf,
+}
+
+/// Parses the command line, or exits with the help or a two-line error.
+pub fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr()
+            || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        {
+            error.exit();
+        }
+        let text = error.to_string();
+        let paragraphs = text
+            .split("\n\n")
+            .filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+        let cause: Vec<&str> = paragraphs.flat_map(str::lines).map(str::trim).collect();
+        let message = format!(
+            "{}\nadd --help to see the options",
+            cause.join(" ").trim_start_matches("error: ")
+        );
+        std::process::exit(exit_status(Err(Failure::Usage(message))).into())
+    })
+}

@@ -1,0 +1,199 @@
+//! Runs a session for the command, with or without a window, and reports what happens in it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use samestep::{Game, LocalPlayer, Notice, Phase, RoundResult, Session};
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::output::{Output, complain, hex};
+use crate::storage::StoredSeat;
+
+/// How often a headless peer looks at the network.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes SIGINT and SIGTERM ask for a polite leave. A second signal ends the process at once.
+pub fn catch_signals() {
+    let on_signal = || {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    };
+    if let Err(cause) = ctrlc::set_handler(on_signal) {
+        complain(
+            "warning",
+            &format!("Ctrl-C will look like a crash to the other players: {cause}"),
+        );
+    }
+}
+
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub struct Driver<G: Game> {
+    pub session: Session<G>,
+    pub output: Output,
+    /// The file that the current round is recorded to.
+    pub replay: Option<String>,
+    /// What a host tells the others to join.
+    pub invitation: Option<String>,
+    seat: Option<StoredSeat>,
+    /// When the round started, if its time isn't the session's.
+    wall_clock: Option<Instant>,
+}
+
+impl<G: Game> Driver<G> {
+    pub fn new(session: Session<G>, seat: Option<StoredSeat>, output: Output) -> Self {
+        Self {
+            session,
+            output,
+            replay: None,
+            invitation: None,
+            seat,
+            wall_clock: None,
+        }
+    }
+
+    /// Updates the session, and hands on its notices after reporting them.
+    pub fn update(
+        &mut self,
+        now: Duration,
+        controls: impl FnMut(LocalPlayer) -> G::Input,
+        mut on_notice: impl FnMut(Notice<G::Event>),
+    ) -> Result<(), Failure> {
+        if is_interrupted() {
+            self.session.leave();
+        }
+        let result = self.session.update(now, controls);
+        loop {
+            let Some(notice) = self.session.notices().next() else {
+                break;
+            };
+            self.report(&notice);
+            on_notice(notice);
+        }
+        if let Some(seat) = &mut self.seat {
+            seat.keep(self.session.seat_token());
+        }
+        // Whatever the session objects to now came from the room, not from the command line.
+        result.map_err(|error| Failure::Failed(Failure::from(error).message().to_owned()))
+    }
+
+    /// Runs in real time until the session has closed.
+    pub fn run_headless(mut self) -> Result<(), Failure> {
+        let start = Instant::now();
+        while self.session.phase() != Phase::Closed {
+            self.update(start.elapsed(), |_| G::Input::default(), drop)?;
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        Ok(())
+    }
+
+    /// Runs a local session as fast as it goes.
+    pub fn run_flat_out(mut self) -> Result<(), Failure> {
+        self.wall_clock = Some(Instant::now());
+        let mut now = Duration::ZERO;
+        while self.session.phase() != Phase::Closed {
+            self.update(now, |_| G::Input::default(), drop)?;
+            now += Duration::from_secs(1) / G::TICK_RATE + Duration::from_nanos(1);
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, notice: &Notice<G::Event>) {
+        let output = self.output;
+        match notice {
+            Notice::Started {
+                round, tick, seat, ..
+            } => {
+                let role = seat.map_or("watching".to_owned(), |seat| format!("in seat {seat}"));
+                let keys =
+                    json!({"seat": seat.map(|seat| seat.number()), "tick": tick.0, "round": round});
+                output.emit(
+                    "started",
+                    keys,
+                    format!("round {round}: {role} from tick {tick}"),
+                );
+            }
+            Notice::Roster {
+                tick, seat, change, ..
+            } => {
+                let keys =
+                    json!({"tick": tick.0, "seat": seat.number(), "change": change.to_string()});
+                output.emit("roster", keys, format!("tick {tick}: seat {seat} {change}"));
+            }
+            Notice::Dropped => output.emit(
+                "dropped",
+                json!({}),
+                "the others went on without us; rejoining",
+            ),
+            Notice::Split => output.emit(
+                "split",
+                json!({}),
+                "the others stay out of reach; going on without them",
+            ),
+            Notice::Desync(desync) => output.desync(desync),
+            Notice::Finished(result) => self.report_result(result),
+            Notice::Recording(path) => {
+                let path = self.replay.insert(path.display().to_string());
+                output.emit(
+                    "recording",
+                    json!({"path": path}),
+                    format!("recording to {path}"),
+                );
+            }
+            Notice::RecordingFailed(cause) => {
+                self.replay = None;
+                complain(
+                    "warning",
+                    &format!("{cause}; playing on without a recording"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn report_result(&self, result: &RoundResult) {
+        let (outcome, stats) = (&result.outcome, &result.stats);
+        let seats = outcome
+            .scores
+            .iter()
+            .rposition(Option::is_some)
+            .map_or(0, |last| last + 1);
+        let seconds = self
+            .wall_clock
+            .map_or(result.duration, |start| start.elapsed())
+            .as_millis() as f64
+            / 1000.0;
+        let keys = json!({
+            "ticks": outcome.ticks.0,
+            "checksum": hex(outcome.checksum),
+            "scores": outcome.scores[..seats].iter().map(|score| score.unwrap_or(0)).collect::<Vec<_>>(),
+            "seconds": seconds,
+            "rollbacks": stats.rollbacks,
+            "desyncs": stats.desyncs,
+            "longest_stall_ms": if self.wall_clock.is_some() { 0 } else { stats.longest_stall.as_millis() as u64 },
+            "bytes_sent": stats.bytes_sent,
+            "packets_sent": stats.packets_sent,
+            "packets_rejected": stats.packets_rejected,
+            "round": result.round,
+        });
+        let score = |player: &samestep::Player| {
+            Some(format!(
+                "\n  {:>5}  {}",
+                outcome.scores[player.seat]?, player.name
+            ))
+        };
+        let table: String = self.session.players().iter().filter_map(score).collect();
+        let sentence = format!(
+            "finished after {} ticks with checksum {}{table}",
+            outcome.ticks,
+            hex(outcome.checksum)
+        );
+        self.output.emit("finished", keys, sentence);
+    }
+}

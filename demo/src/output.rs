@@ -1,0 +1,55 @@
+//! What commands print: a sentence for people, or a JSON line for programs.
+
+use std::io::Write;
+
+use samestep::Desync;
+use serde_json::{Map, Value, json};
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub is_json: bool,
+}
+
+impl Output {
+    /// `keys` is a JSON object.
+    pub fn emit(self, event: &str, keys: Value, sentence: impl std::fmt::Display) {
+        let mut line = Map::from_iter([("event".to_owned(), event.into())]);
+        if let Value::Object(keys) = keys {
+            line.extend(keys);
+        }
+        let mut stdout = std::io::stdout().lock();
+        // A reader that has gone away is no reason to abandon the other players.
+        let _ = if self.is_json {
+            writeln!(stdout, "{}", Value::Object(line))
+        } else {
+            writeln!(stdout, "{sentence}")
+        };
+        let _ = stdout.flush();
+    }
+
+    pub fn desync(self, desync: &Desync) {
+        let seats: Vec<u8> = desync.seats.iter().map(|seat| seat.number()).collect();
+        let fields = desync
+            .fields
+            .iter()
+            .map(|field| json!({"path": field.path, "ours": field.ours, "theirs": field.theirs}));
+        let more: String = desync
+            .fields
+            .iter()
+            .skip(1)
+            .map(|field| format!("\n  {field}"))
+            .collect();
+        let keys =
+            json!({"tick": desync.tick.0, "seats": seats, "fields": fields.collect::<Vec<_>>()});
+        self.emit("desync", keys, format!("{desync}{more}"));
+    }
+}
+
+pub fn hex(checksum: u64) -> String {
+    format!("{checksum:016x}")
+}
+
+/// Writes a warning or an error to stderr.
+pub fn complain(level: &str, message: &str) {
+    let _ = writeln!(std::io::stderr(), "{level}: {message}");
+}

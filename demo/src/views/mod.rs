@@ -1,0 +1,5 @@
+//! One scene for each game, and the drawing that they share.
+
+mod effects;
+mod plane;
+pub mod tank;

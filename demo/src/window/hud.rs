@@ -1,0 +1,236 @@
+//! What surrounds a running game: the scoreboard, the timer, hints and the network overlay.
+
+use std::time::Duration;
+
+use macroquad::prelude::*;
+use samestep::{Player, Stats, Tick, View};
+
+use super::{Align, Frame, Pen, Scene, palette};
+use crate::catalog::Title;
+
+const TOP_BAR: f32 = 60.0;
+const BOTTOM_BAR: f32 = 36.0;
+const TIMER_WIDTH: f32 = 110.0;
+
+/// Draws a game with its scoreboard and timer. The round also ends at `tick_limit`.
+pub fn draw_round<G: Title>(
+    scene: &mut G::Scene,
+    view: View<'_, G>,
+    players: &[Player],
+    tick_limit: Tick,
+    seconds: f32,
+    pen: &Pen,
+) {
+    let (top, bottom) = (TOP_BAR * pen.scale, BOTTOM_BAR * pen.scale);
+    let area = Rect::new(
+        0.0,
+        top,
+        screen_width(),
+        (screen_height() - top - bottom).max(1.0),
+    );
+    let frame = Frame {
+        view,
+        players,
+        area,
+        seconds,
+        pen,
+    };
+    scene.draw(&frame);
+    draw_rectangle(0.0, 0.0, area.w, top, palette::BACKDROP);
+    draw_rectangle(0.0, area.bottom(), area.w, bottom, palette::BACKDROP);
+    draw_scoreboard(&frame);
+
+    let until_limit =
+        Some(tick_limit.since(frame.view.tick())).filter(|&ticks| ticks < 3600 * G::TICK_RATE);
+    let left = G::Scene::ticks_left(frame.view.newest())
+        .into_iter()
+        .chain(until_limit)
+        .min();
+    let seconds = left.map_or(frame.view.tick().0 / G::TICK_RATE, |ticks| {
+        ticks.div_ceil(G::TICK_RATE)
+    });
+    let color = if left.is_some() && seconds <= 10 {
+        palette::WARNING
+    } else {
+        palette::TEXT
+    };
+    pen.text(
+        &minutes(seconds),
+        vec2(area.w - 20.0 * pen.scale, top / 2.0),
+        28.0,
+        Align::Right,
+        color,
+    );
+}
+
+pub fn minutes(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Scores come from the confirmed state, so they never go back.
+fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
+    let (pen, unit) = (frame.pen, frame.pen.scale);
+    let width = ((screen_width() - (TIMER_WIDTH + 16.0) * unit) / frame.players.len() as f32)
+        .min(210.0 * unit);
+    for (index, player) in frame.players.iter().enumerate() {
+        let card = Rect::new(
+            16.0 * unit + width * index as f32,
+            11.0 * unit,
+            width - 8.0 * unit,
+            38.0 * unit,
+        );
+        let (alpha, middle) = (if player.is_away { 0.4 } else { 1.0 }, card.center().y);
+        if player.is_local {
+            pen.panel(
+                Rect::new(card.x - 2.0, card.y - 2.0, card.w + 4.0, card.h + 4.0),
+                palette::seat(player.seat),
+            );
+        }
+        pen.panel(card, palette::PANEL);
+        draw_poly(
+            card.x + 15.0 * unit,
+            middle,
+            24,
+            6.0 * unit,
+            0.0,
+            palette::seat(player.seat).with_alpha(alpha),
+        );
+        let score = frame.view.confirmed().score(player.seat).to_string();
+        pen.text(
+            &score,
+            vec2(card.right() - 10.0 * unit, middle),
+            20.0,
+            Align::Right,
+            palette::TEXT.with_alpha(alpha),
+        );
+        let name = if player.is_away {
+            format!("{} (away)", player.name)
+        } else {
+            player.name.clone()
+        };
+        let name = pen.shorten(&name, 15.0, card.w - pen.width(&score, 20.0) - 44.0 * unit);
+        pen.text(
+            &name,
+            vec2(card.x + 28.0 * unit, middle),
+            15.0,
+            Align::Left,
+            palette::TEXT.with_alpha(alpha),
+        );
+    }
+}
+
+/// The bottom line: how to play on the left, and the window's own keys on the right.
+pub fn draw_hints(left: &str, right: &str, pen: &Pen) {
+    let (margin, middle) = (
+        16.0 * pen.scale,
+        screen_height() - BOTTOM_BAR * pen.scale / 2.0,
+    );
+    let left = pen.shorten(
+        left,
+        14.0,
+        screen_width() - 3.0 * margin - pen.width(right, 14.0),
+    );
+    pen.text(
+        &left,
+        vec2(margin, middle),
+        14.0,
+        Align::Left,
+        palette::TEXT,
+    );
+    pen.text(
+        right,
+        vec2(screen_width() - margin, middle),
+        14.0,
+        Align::Right,
+        palette::MUTED,
+    );
+}
+
+/// A line of news below the scoreboard. `row` counts from 0.
+pub fn draw_banner(text: &str, row: usize, color: Color, pen: &Pen) {
+    let text = pen.shorten(text, 18.0, screen_width() - 60.0 * pen.scale);
+    let size = vec2(pen.width(&text, 18.0) + 36.0 * pen.scale, 36.0 * pen.scale);
+    let area = Rect::new(
+        (screen_width() - size.x) / 2.0,
+        (TOP_BAR + 20.0 + 42.0 * row as f32) * pen.scale,
+        size.x,
+        size.y,
+    );
+    pen.panel(area, palette::BACKDROP.with_alpha(0.85));
+    pen.text(&text, area.center(), 18.0, Align::Centre, color);
+}
+
+pub fn draw_countdown(left: Duration, pen: &Pen) {
+    let (number, fade) = (left.as_secs_f32().ceil(), left.as_secs_f32().fract().sqrt());
+    pen.label(
+        &number.to_string(),
+        vec2(screen_width(), screen_height()) / 2.0,
+        140.0,
+        palette::TEXT.with_alpha(fade),
+    );
+}
+
+/// Shows the session's figures, with totals turned into rates over the last second.
+#[derive(Default)]
+pub struct NetworkOverlay {
+    sampled: (Duration, Stats),
+    rates: [f32; 3],
+}
+
+impl NetworkOverlay {
+    pub fn draw(&mut self, stats: &Stats, now: Duration, pen: &Pen) {
+        let totals = |stats: &Stats| [stats.bytes_sent, stats.bytes_received, stats.rollbacks];
+        let seconds = (now - self.sampled.0).as_secs_f32();
+        if seconds >= 1.0 {
+            let (new, old) = (totals(stats), totals(&self.sampled.1));
+            self.rates =
+                std::array::from_fn(|index| new[index].saturating_sub(old[index]) as f32 / seconds);
+            self.sampled = (now, stats.clone());
+        }
+        let [sent, received, rollbacks] = self.rates;
+        let rows = [
+            ("ping", format!("{} ms", stats.ping.as_millis())),
+            ("input delay", format!("{} ticks", stats.input_delay)),
+            ("rollbacks", format!("{rollbacks:.0}/s")),
+            (
+                "depth",
+                format!(
+                    "{} of {}",
+                    if rollbacks > 0.0 {
+                        stats.rollback_depth
+                    } else {
+                        0
+                    },
+                    stats.prediction_window
+                ),
+            ),
+            ("sent", format!("{:.1} kB/s", sent / 1000.0)),
+            ("received", format!("{:.1} kB/s", received / 1000.0)),
+        ];
+        let (unit, line) = (pen.scale, 18.0 * pen.scale);
+        let area = Rect::new(
+            screen_width() - 196.0 * unit,
+            (TOP_BAR + 20.0) * unit,
+            172.0 * unit,
+            line * 6.8,
+        );
+        pen.panel(area, palette::BACKDROP.with_alpha(0.6));
+        for (index, (name, value)) in rows.iter().enumerate() {
+            let y = area.y + line * (0.9 + index as f32);
+            pen.text(
+                name,
+                vec2(area.x + 10.0 * unit, y),
+                12.0,
+                Align::Left,
+                palette::MUTED,
+            );
+            pen.text(
+                value,
+                vec2(area.right() - 10.0 * unit, y),
+                12.0,
+                Align::Right,
+                palette::TEXT,
+            );
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Text, panels and colours, at a size that follows the window's.
+
+use macroquad::prelude::*;
+
+pub mod palette {
+    use macroquad::color::Color;
+    use samestep::Seat;
+
+    pub const BACKDROP: Color = Color::from_hex(0x11151c);
+    pub const PANEL: Color = Color::from_hex(0x1d2430);
+    pub const TEXT: Color = Color::from_hex(0xeef2f7);
+    pub const MUTED: Color = Color::from_hex(0x93a0b4);
+    pub const GOOD: Color = Color::from_hex(0x6fdc8c);
+    pub const WARNING: Color = Color::from_hex(0xffc857);
+
+    pub fn seat(seat: Seat) -> Color {
+        Color::from_hex(
+            [
+                0x4da3ff, 0xff5d5d, 0x5fd068, 0xffd23f, 0xc07bff, 0xff9440, 0x3fe0d0, 0xff8ad1,
+            ][seat],
+        )
+    }
+
+    /// Towards black below 1, and towards white above.
+    pub fn shade(color: Color, by: f32) -> Color {
+        let channel = |value: f32| {
+            if by <= 1.0 {
+                value * by
+            } else {
+                value + (1.0 - value) * (by - 1.0)
+            }
+        };
+        Color::new(
+            channel(color.r),
+            channel(color.g),
+            channel(color.b),
+            color.a,
+        )
+    }
+}
+
+/// Which part of a line of text lies at its position. Vertically it is always the middle.
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+pub struct Pen {
+    font: Font,
+    /// Pixels per unit of layout. A window of 1280 by 800 has 1.
+    pub scale: f32,
+}
+
+impl Pen {
+    pub(super) fn new() -> Self {
+        let font =
+            load_ttf_font_from_bytes(dejavu::sans_condensed::bold()).expect("the font is built in");
+        Self { font, scale: 1.0 }
+    }
+
+    pub(super) fn fit_to_window(&mut self) {
+        // In steps, because each size of each glyph stays in the font's texture.
+        self.scale = (((screen_width() / 1280.0).min(screen_height() / 800.0) * 10.0).floor()
+            / 10.0)
+            .max(0.3);
+    }
+
+    fn font_size(&self, size: f32) -> u16 {
+        (size * self.scale).round().max(8.0) as u16
+    }
+
+    /// The width of `text` in pixels. `size` is in units of layout.
+    pub fn width(&self, text: &str, size: f32) -> f32 {
+        measure_text(text, Some(&self.font), self.font_size(size), 1.0).width
+    }
+
+    pub fn text(&self, text: &str, at: Vec2, size: f32, align: Align, color: Color) {
+        let left = match align {
+            Align::Left => at.x,
+            Align::Centre => at.x - self.width(text, size) / 2.0,
+            Align::Right => at.x - self.width(text, size),
+        };
+        let font_size = self.font_size(size);
+        let baseline = at.y + f32::from(font_size) * 0.36;
+        let style = TextParams {
+            font: Some(&self.font),
+            font_size,
+            color,
+            ..TextParams::default()
+        };
+        draw_text_ex(text, left.round(), baseline.round(), style);
+    }
+
+    /// Centred text with a shadow, for use on top of a game.
+    pub fn label(&self, text: &str, at: Vec2, size: f32, color: Color) {
+        let offset = (size * self.scale / 16.0).max(1.0);
+        self.text(
+            text,
+            at + offset,
+            size,
+            Align::Centre,
+            BLACK.with_alpha(0.7 * color.a),
+        );
+        self.text(text, at, size, Align::Centre, color);
+    }
+
+    /// `text`, cut short with an ellipsis if it is wider than `max_width` pixels.
+    pub fn shorten(&self, text: &str, size: f32, max_width: f32) -> String {
+        let (mut kept, mut shown) = (text.to_owned(), text.to_owned());
+        while self.width(&shown, size) > max_width && kept.pop().is_some() {
+            shown = format!("{kept}…");
+        }
+        shown
+    }
+
+    /// A box with rounded corners.
+    pub fn panel(&self, area: Rect, color: Color) {
+        let radius = (8.0 * self.scale).min(area.w / 2.0).min(area.h / 2.0);
+        let (inner, centre) = (area.size() / 2.0 - radius, area.center());
+        let corners = [
+            vec2(1.0, 1.0),
+            vec2(-1.0, 1.0),
+            vec2(-1.0, -1.0),
+            vec2(1.0, -1.0),
+        ];
+        let outline = |index: usize| {
+            let (corner, step) = (index / 5 % 4, index % 5);
+            let angle = (corner as f32 + step as f32 / 4.0) * std::f32::consts::FRAC_PI_2;
+            centre + corners[corner] * inner + Vec2::from_angle(angle) * radius
+        };
+        (0..20).for_each(|index| draw_triangle(centre, outline(index), outline(index + 1), color));
+    }
+}
