@@ -9,7 +9,13 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+pub mod danmaku;
+pub mod shooter;
+pub mod snake;
 pub mod tank;
+#[cfg(test)]
+mod testing;
+mod time;
 mod tunable;
 
 pub use tunable::{Key, Tunable};

@@ -21,6 +21,8 @@ pub trait Tunable: Default {
     const KEYS: &'static [Key];
 
     /// Sets one key. An unknown key or a value out of range is refused, and changes nothing.
+    ///
+    /// Where a setup has presets, the key `preset` sets several others and leaves the rest alone.
     fn set(&mut self, key: &str, value: &str) -> Result<(), SetupError>;
 }
 
@@ -32,10 +34,12 @@ pub struct Key {
     pub name: &'static str,
     /// The value unless it is set.
     pub default: &'static str,
-    /// The lowest number allowed.
+    /// The lowest number allowed. It is empty if the value is one of `names`.
     pub min: &'static str,
-    /// The highest number allowed.
+    /// The highest number allowed. It is empty if the value is one of `names`.
     pub max: &'static str,
+    /// The values allowed, if they are names rather than numbers.
+    pub names: &'static [&'static str],
     /// What it does, in one sentence.
     pub meaning: &'static str,
 }
@@ -43,7 +47,10 @@ pub struct Key {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let example = format!("{}={}", self.name, self.default);
-        let range = format!("{} to {}", self.min, self.max);
+        let range = match self.names {
+            [] => format!("{} to {}", self.min, self.max),
+            names => names.join("|"),
+        };
         write!(f, "{example:<20} {range:<11} {}", self.meaning)
     }
 }
@@ -52,14 +59,27 @@ impl Key {
     pub(crate) fn parse<T: Setting>(&self, text: &str) -> Result<T, SetupError> {
         T::parse(text.trim())
             .filter(|value| value.is_allowed_by(self))
-            .ok_or_else(|| SetupError::new(format!("{}, not {text:?}", self.rule::<T>())))
+            .ok_or_else(|| self.refuse(T::FORM, text))
+    }
+
+    /// Applies the preset called `name`. `presets` holds the settings for each of `self.names`.
+    pub(crate) fn apply_preset(
+        &self,
+        presets: &[&str],
+        name: &str,
+        setup: &mut impl Tunable,
+    ) -> Result<(), SetupError> {
+        match self.names.iter().position(|&known| known == name.trim()) {
+            Some(index) => set_all(setup, presets[index]),
+            None => Err(self.refuse(ONE_OF, name)),
+        }
     }
 
     pub(crate) fn check<T: Setting>(&self, value: &T) -> Result<(), SetupError> {
         if value.is_allowed_by(self) {
             Ok(())
         } else {
-            Err(SetupError::new(self.rule::<T>()))
+            Err(SetupError::new(self.rule(T::FORM)))
         }
     }
 
@@ -71,21 +91,36 @@ impl Key {
         ))
     }
 
-    fn rule<T: Setting>(&self) -> String {
-        format!(
-            "{} must be {} from {} to {}",
-            self.name,
-            T::FORM,
-            self.min,
-            self.max
-        )
+    fn refuse(&self, form: &str, text: &str) -> SetupError {
+        SetupError::new(format!("{}, not {text:?}", self.rule(form)))
+    }
+
+    fn rule(&self, form: &str) -> String {
+        let Self { name, min, max, .. } = self;
+        match self.names {
+            [] => format!("{name} must be {form} from {min} to {max}"),
+            names => format!("{name} must be {form} {}", names.join(", ")),
+        }
     }
 }
 
+/// Applies `settings`, which are `KEY=VALUE` with spaces between them.
+pub(crate) fn set_all(setup: &mut impl Tunable, settings: &str) -> Result<(), SetupError> {
+    settings.split_whitespace().try_for_each(|pair| {
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        setup.set(key, value)
+    })
+}
+
+/// The [`Setting::FORM`] of a value that is a name.
+pub(crate) const ONE_OF: &str = "one of";
+
 /// The type of a key's value.
 pub(crate) trait Setting: Sized {
-    /// Completes "must be … from 1 to 9".
+    /// Completes "must be … from 1 to 9", or leads up to the list of names.
     const FORM: &'static str;
+    /// Every value, for a type whose values are names.
+    const NAMES: &'static [&'static str] = &[];
 
     fn parse(text: &str) -> Option<Self>;
 
@@ -109,27 +144,58 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u8: "a whole number", u16: "a whole number", Fx: "a number");
+numbers!(u8: "a whole number", u16: "a whole number", u32: "a whole number", Fx: "a number");
+
+/// Makes a type a [`Setting`] whose values are names: `names!(Size: "small" => Size::Small, …)`.
+macro_rules! names {
+    ($type:ty: $($name:literal => $value:expr),+ $(,)?) => {
+        impl $crate::tunable::Setting for $type {
+            const FORM: &'static str = $crate::tunable::ONE_OF;
+            const NAMES: &'static [&'static str] = &[$($name),+];
+
+            fn parse(text: &str) -> Option<Self> {
+                match text {
+                    $($name => Some($value),)+
+                    _ => None,
+                }
+            }
+
+            fn is_allowed_by(&self, _key: &$crate::Key) -> bool {
+                true
+            }
+        }
+    };
+}
+pub(crate) use names;
+
+self::names!(bool: "false" => false, "true" => true);
 
 /// Declares a setup from one table, so that its defaults, help, parsing and checks cannot disagree.
 ///
 /// Each field is a line of documentation and `name: Type = "default", "min" to "max";`. The numbers
-/// are text because they are parsed exactly as a player's would be. The struct gets `State`,
-/// `Default`, [`Tunable`], and `check_ranges` for `Game::start` to call.
+/// are text because they are parsed exactly as a player's would be. A `bool`, or another type given
+/// to [`names!`], has no range. The struct gets `State`, `Default`, [`Tunable`], and `check_ranges`
+/// for `Game::start` to call.
+///
+/// `presets { "name" = "KEY=VALUE KEY=VALUE"; }` may follow the struct, and adds the key `preset`.
 macro_rules! tunable {
     (
         $(#[$attribute:meta])*
         pub struct $setup:ident {$(
             #[doc = $meaning:literal]
-            $visibility:vis $name:ident: $type:ty = $default:literal, $min:literal to $max:literal;
+            $visibility:vis $name:ident: $type:ty = $default:literal
+                $(, $min:literal to $max:literal)?;
         )*}
+        $(presets {$(
+            $preset:literal = $settings:literal;
+        )+})?
     ) => {
         $(#[$attribute])*
         #[derive(samestep_core::State, Clone, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub struct $setup {$(
             #[doc = $meaning]
-            #[doc = concat!("\n\n From ", $min, " to ", $max, "; by default `", $default, "`.")]
+            #[doc = concat!("\n\n", $(" From ", $min, " to ", $max, ".",)? " By default `", $default, "`.")]
             $visibility $name: $type,
         )*}
 
@@ -145,8 +211,9 @@ macro_rules! tunable {
                 $name: Key {
                     name: stringify!($name),
                     default: $default,
-                    min: $min,
-                    max: $max,
+                    min: concat!($($min)?),
+                    max: concat!($($max)?),
+                    names: <$type as $crate::tunable::Setting>::NAMES,
                     meaning: $meaning.trim_ascii(),
                 },
             )*};
@@ -160,10 +227,21 @@ macro_rules! tunable {
             }
 
             impl Tunable for $setup {
-                const KEYS: &'static [Key] = &[$(KEY.$name),*];
+                const KEYS: &'static [Key] = &[
+                    $(Key {
+                        name: "preset",
+                        default: "none",
+                        min: "",
+                        max: "",
+                        names: &["none", $($preset),+],
+                        meaning: concat!("Sets several keys.", $(" ", $preset, ": ", $settings, "."),+),
+                    },)?
+                    $(KEY.$name),*
+                ];
 
                 fn set(&mut self, key: &str, value: &str) -> Result<(), SetupError> {
                     match key {
+                        $("preset" => Self::KEYS[0].apply_preset(&["", $($settings),+], value, self)?,)?
                         $(stringify!($name) => self.$name = KEY.$name.parse(value)?,)*
                         _ => return Err(Key::unknown(key, Self::KEYS)),
                     }
@@ -181,3 +259,64 @@ macro_rules! tunable {
     };
 }
 pub(crate) use tunable;
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use samestep_core::State;
+
+    use super::*;
+
+    #[derive(State, Clone, Debug, PartialEq, Eq)]
+    enum Ground {
+        Grass,
+        Ice,
+    }
+
+    super::names!(Ground: "grass" => Ground::Grass, "ice" => Ground::Ice);
+
+    tunable! {
+        pub struct Race {
+            /// Laps to drive.
+            laps: u8 = "3", "1" to "9";
+            /// Whether it snows.
+            snow: bool = "false";
+            /// What the track is made of.
+            ground: Ground = "grass";
+        }
+        presets {
+            "winter" = "snow=true ground=ice";
+        }
+    }
+
+    #[test]
+    fn a_preset_sets_its_keys_and_leaves_the_others() {
+        let mut race = Race::default();
+        set_all(&mut race, "laps=5 preset=winter preset=none").unwrap();
+        assert_eq!(race.check_ranges(), Ok(()));
+        assert_eq!((race.laps, race.snow, race.ground), (5, true, Ground::Ice));
+    }
+
+    #[test]
+    fn an_unknown_name_is_refused_with_the_known_ones() {
+        for (key, names) in [
+            ("preset", "none, winter"),
+            ("snow", "false, true"),
+            ("ground", "grass, ice"),
+        ] {
+            assert_eq!(
+                Race::default().set(key, "mud").unwrap_err().to_string(),
+                format!(r#"{key} must be one of {names}, not "mud""#)
+            );
+        }
+    }
+
+    #[test]
+    fn the_help_lists_the_presets_and_what_they_set() {
+        assert_eq!(
+            Race::KEYS[0].to_string(),
+            "preset=none          none|winter Sets several keys. winter: snow=true ground=ice."
+        );
+    }
+}

@@ -3,8 +3,8 @@
 use samestep_core::{Angle, Bot, Circle, Fx, Rng, Seat, Vec2};
 
 use super::route::{is_open, next_waypoint};
-use super::setup::{per_tick, ticks};
 use super::{Input, Setup, Tank, TankWar, hull};
+use crate::time::{per_tick, ticks};
 
 /// Ticks from the end of a turn to the next decision. The bot sees its own inputs only after the
 /// input delay, and would overshoot again and again if it corrected sooner.

@@ -2,12 +2,10 @@
 
 use alloc::vec::Vec;
 
-use samestep_core::{Angle, Fx, Game, List, Rect, State, Vec2};
+use samestep_core::{Angle, Fx, List, Rect, State, Vec2};
 
-use super::TankWar;
+use crate::time::{per_tick, ticks};
 use crate::tunable::{Key, Setting, tunable};
-
-const TICKS_A_SECOND: i32 = TankWar::TICK_RATE as i32;
 
 /// A bot's route search takes time with the cube of this.
 pub(super) const MAX_WALLS: usize = 16;
@@ -57,7 +55,7 @@ tunable! {
     }
 }
 
-/// A kind of tank. The variants are in the order of [`TankWar::PICKS`].
+/// A kind of tank. The variants are in the order of [`Game::PICKS`](samestep_core::Game::PICKS).
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Model {
@@ -115,15 +113,6 @@ impl Setup {
             Model::Heavy => self.heavy_reload,
         })
     }
-}
-
-pub(super) fn per_tick(per_second: Fx) -> Fx {
-    per_second / TICKS_A_SECOND
-}
-
-/// Rounds to the nearest tick, since 0.2 as an [`Fx`] is a hair short of 12 of them.
-pub(super) fn ticks(seconds: Fx) -> u16 {
-    (seconds * TICKS_A_SECOND + Fx::ratio(1, 2)).to_int() as u16
 }
 
 impl Setting for List<Rect, MAX_WALLS> {

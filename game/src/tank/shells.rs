@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use samestep_core::{Circle, Fate, Fx, MAX_SEATS, Projectile, Rect, Seat, Step, Vec2};
 
-use super::setup::{per_tick, ticks};
 use super::{Event, Setup, Tank, TankWar, hull};
+use crate::time::{per_tick, ticks};
 
 /// Something that stops a shell.
 #[derive(Clone, Copy)]

@@ -50,7 +50,7 @@ fn tanks_enter_clear_of_walls_and_of_each_other() {
 
 #[test]
 fn every_seat_is_as_likely_to_get_the_only_free_spot() {
-    let setup = setup_with("walls=1.1,0,12.8,7.2/0,1.1,2,7.2");
+    let setup: Setup = setup_with("walls=1.1,0,12.8,7.2/0,1.1,2,7.2");
     let mut wins = [0; MAX_SEATS];
     for seed in 0..800 {
         let mut m = Match::new(setup.clone(), 8, seed);
