@@ -1,5 +1,7 @@
 //! What the tests of all games share: a match without a session, players for it, and fuzzing.
 
+mod allocations;
+
 use alloc::{boxed::Box, collections::VecDeque, vec, vec::Vec};
 
 use samestep_core::{
@@ -7,6 +9,7 @@ use samestep_core::{
     take_overflows, to_bytes,
 };
 
+pub use self::allocations::allocations_in;
 use crate::Tunable;
 use crate::tunable::set_all;
 
@@ -148,10 +151,14 @@ impl<G: Game> Match<G> {
             if self.game.is_over() {
                 return;
             }
-            for (seat, player) in Seat::all().zip(&mut *players) {
-                self.inputs[seat] = player(&self.game, &self.setup, seat);
-            }
+            self.ask(players);
             self.run(1);
+        }
+    }
+
+    fn ask(&mut self, players: &mut [Player<G>]) {
+        for (seat, player) in Seat::all().zip(players) {
+            self.inputs[seat] = player(&self.game, &self.setup, seat);
         }
     }
 
@@ -170,9 +177,7 @@ impl<G: Game> Match<G> {
                 let presence = pick(&mut rng, &[Empty, Away, Playing, Playing, Playing, Playing]);
                 self.roster.set(someone, presence, rng.below(4) as u8);
             }
-            for (seat, bot) in Seat::all().zip(&mut bots) {
-                self.inputs[seat] = bot(&self.game, &self.setup, seat);
-            }
+            self.ask(&mut bots);
             self.run(1);
             check(self);
         }
@@ -200,6 +205,22 @@ impl<G: Game<Setup: Default>> Match<G> {
             Self::new(setup, MAX_SEATS, seed).play_wildly::<T>(seed, 60, |_| {});
         }
         assert_eq!(take_overflows(), None);
+    }
+
+    /// How often the rules allocate in `ticks` among eight bots, once the lists have had as long
+    /// to grow.
+    pub fn steady_allocations<T: Bot<G>>(ticks: u32) -> u64 {
+        let mut m = Self::new(G::Setup::default(), MAX_SEATS, 1);
+        let mut bots = bots::<G, T>(MAX_SEATS, 1);
+        m.play(&mut bots, ticks);
+        let mut count = 0;
+        for _ in 0..ticks {
+            m.ask(&mut bots);
+            m.events.clear();
+            count += allocations_in(|| m.run(1));
+        }
+        assert!(!m.game.is_over(), "the last ticks did nothing");
+        count
     }
 
     /// A state copied from its bytes into another match must go on as the original does.

@@ -1,6 +1,6 @@
 //! How tanks move, and how walls and other tanks stop them.
 
-use samestep_core::{Fx, List, MAX_SEATS, Step, Vec2};
+use samestep_core::{Fx, MAX_SEATS, Step, Vec2};
 
 use super::{Input, Setup, Tank, TankWar, hull, is_clear_of_walls};
 
@@ -35,12 +35,12 @@ impl TankWar {
     /// All pushes are worked out before any tank moves, so the order of seats plays no part.
     fn push_tanks_apart(&mut self, setup: &Setup) {
         let mut pushes = [Vec2::ZERO; MAX_SEATS];
-        let hulls: List<_, MAX_SEATS> = self
-            .fighters()
-            .map(|(seat, tank)| (seat, hull(setup, tank.position)))
-            .collect();
-        for (index, &(seat, ours)) in hulls.iter().enumerate() {
-            for &(other, theirs) in &hulls[..index] {
+        let mut hulls = [None; MAX_SEATS];
+        for (seat, tank) in self.fighters() {
+            hulls[seat] = Some((seat, hull(setup, tank.position)));
+        }
+        for &(seat, ours) in hulls.iter().flatten() {
+            for &(other, theirs) in hulls[..seat.index()].iter().flatten() {
                 let Some(mut push) = ours.push_out(theirs) else {
                     continue;
                 };

@@ -1,11 +1,13 @@
 //! Firing, flight and damage.
 
-use alloc::vec::Vec;
-
 use samestep_core::{Circle, Fate, Fx, MAX_SEATS, Projectile, Rect, Seat, Step, Vec2};
 
+use super::setup::MAX_WALLS;
 use super::{Event, Setup, Tank, TankWar, hull};
 use crate::time::{per_tick, ticks};
+
+/// The walls, the four edges and the tanks.
+const MAX_OBSTACLES: usize = MAX_WALLS + 4 + MAX_SEATS;
 
 /// Something that stops a shell.
 #[derive(Clone, Copy)]
@@ -70,14 +72,17 @@ impl TankWar {
         let tanks = self
             .fighters()
             .map(|(seat, tank)| Obstacle::Tank(seat, tank));
-        let obstacles: Vec<_> = walls.map(Obstacle::Wall).chain(tanks).collect();
-        let zones: Vec<_> = obstacles
-            .iter()
-            .map(|obstacle| obstacle.zone(setup))
-            .collect();
+        // Arrays, so that a tick allocates nothing. Only the first `count` places are used.
+        let mut obstacles = [Obstacle::Wall(setup.field()); MAX_OBSTACLES];
+        let (mut zones, mut count) = ([setup.field(); MAX_OBSTACLES], 0);
+        for obstacle in walls.map(Obstacle::Wall).chain(tanks) {
+            (obstacles[count], zones[count]) = (obstacle, obstacle.zone(setup));
+            count += 1;
+        }
+        let (obstacles, zones) = (&obstacles[..count], &zones[..count]);
 
         let mut hits = [[0u8; MAX_SEATS]; MAX_SEATS];
-        self.shells.advance(setup.field(), &zones, |shell, near| {
+        self.shells.advance(setup.field(), zones, |shell, near| {
             let start = Circle::new(shell.position - shell.velocity, setup.shell_radius);
             let impacts = (obstacles.iter().enumerate())
                 .filter(|(zone, _)| near >> zone & 1 == 1)

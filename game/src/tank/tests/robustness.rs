@@ -52,6 +52,14 @@ fn a_match_goes_on_the_same_from_a_snapshot() {
     Match::check_snapshot::<TankBot>(500);
 }
 
+#[test]
+fn a_steady_exchange_of_fire_does_not_allocate() {
+    let mut m = Match::staged("medium_armour=100", &[(200, 200, 0), (500, 200, 180)]);
+    m.hold(&[A, B], FIRE, 120);
+    m.events.reserve(100);
+    assert_eq!(testing::allocations_in(|| m.hold(&[A, B], FIRE, 120)), 0);
+}
+
 /// If this fails, old replays no longer play: raise `RULES_VERSION` and keep the old rules.
 #[test]
 fn the_rules_of_version_1_have_one_checksum() {
