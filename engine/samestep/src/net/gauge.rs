@@ -8,6 +8,8 @@ const FIRST_GUESS: Duration = Duration::from_millis(100);
 const MAX_SAMPLE: Duration = Duration::from_millis(1500);
 /// A longer run of lost packets is an outage, and says nothing about the link's usual loss.
 const MAX_GAP: u32 = 16;
+/// The packets that the loss is averaged over.
+const LOSS_MEMORY: u32 = 128;
 const LOSS_SCALE: u32 = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,7 @@ pub(crate) struct Gauge {
     rtt: Option<Duration>,
     jitter: Duration,
     loss: u32,
+    packets: u32,
 }
 
 impl Gauge {
@@ -28,10 +31,13 @@ impl Gauge {
 
     /// Notes a packet that came after `missed` others didn't.
     pub(super) fn add_packet(&mut self, missed: u32) {
-        for _ in 0..if missed <= MAX_GAP { missed } else { 0 } {
-            self.loss += (LOSS_SCALE - self.loss) / 128;
+        let lost = if missed <= MAX_GAP { missed } else { 0 };
+        for arrived in (0..=lost).map(|index| index == lost) {
+            // A plain mean at first, so that a young link's figure already tells.
+            self.packets = (self.packets + 1).min(LOSS_MEMORY);
+            self.loss = (self.loss * (self.packets - 1) + if arrived { 0 } else { LOSS_SCALE })
+                / self.packets;
         }
-        self.loss -= self.loss / 128;
     }
 
     pub fn rtt(&self) -> Duration {

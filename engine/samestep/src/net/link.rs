@@ -70,7 +70,7 @@ pub(crate) struct Link<T> {
     pub(super) receive_key: MacKey,
     /// The relay that packets last came through, and when.
     relay: Option<(PeerId, Duration)>,
-    pub(super) searched_at: Duration,
+    pub(super) probed_at: Duration,
     stream: Stream,
     status: Vec<u8>,
     status_number: u32,
@@ -100,7 +100,7 @@ impl<T: Default> Link<T> {
             send_key,
             receive_key,
             relay: None,
-            searched_at: now,
+            probed_at: now,
             stream: Stream::default(),
             status: Vec::new(),
             status_number: 0,
@@ -189,6 +189,11 @@ impl<T> Link<T> {
             || self
                 .first_closing
                 .is_some_and(|number| self.echoed >= number)
+    }
+
+    /// Whether the first few packets are still to be sent.
+    pub(super) fn is_new(&self) -> bool {
+        self.sent < 3
     }
 
     pub(super) fn idle_time(&self, now: Duration) -> Duration {

@@ -31,8 +31,8 @@ const MAX_INTRODUCTIONS_PER_UPDATE: u32 = 16;
 const MAX_BURST: usize = 16;
 /// A link that nobody needs is forgotten after this much silence.
 const FORGET_AFTER: Duration = Duration::from_secs(10);
-/// How often a peer that no path reaches is tried through every relay.
-const SEARCH_INTERVAL: Duration = Duration::from_millis(50);
+/// How often a path that doesn't work is tried. Sending at full rate would only fill queues.
+const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Totals of datagram payloads, with every header of ours.
 #[derive(Clone, Copy, Default)]
@@ -298,6 +298,8 @@ impl<T: Default> Network<T> {
             self.status.clear();
             write_status(link, &mut self.status);
             for _ in 0..MAX_BURST {
+                let is_urgent =
+                    self.links[index].is_new() || self.links[index].has_urgent_data(now);
                 self.links[index].write(
                     &self.own,
                     &self.status,
@@ -305,7 +307,7 @@ impl<T: Default> Network<T> {
                     now,
                     &mut self.packet,
                 );
-                self.route(index, now);
+                self.route(index, is_urgent, now);
                 self.status.clear();
                 if !self.links[index].has_urgent_data(now) {
                     break;
@@ -314,12 +316,15 @@ impl<T: Default> Network<T> {
         }
     }
 
-    /// Sends the packet directly and, unless that is known to work, through a relay as well.
-    fn route(&mut self, index: usize, now: Duration) {
+    /// Sends the packet on a path that works, and now and then on those that don't.
+    fn route(&mut self, index: usize, is_urgent: bool, now: Duration) {
         let link = &self.links[index];
-        self.socket.send(link.contact.address, &self.packet);
         if link.is_direct(now) {
-            return;
+            return self.socket.send(link.contact.address, &self.packet);
+        }
+        let is_probe = is_urgent || now >= link.probed_at + PROBE_INTERVAL;
+        if is_probe {
+            self.socket.send(link.contact.address, &self.packet);
         }
         let relays = (self.links.iter()).filter(|relay| {
             relay.interest == Interest::Active && relay.is_direct(now) && !relay.is_closing()
@@ -327,13 +332,13 @@ impl<T: Default> Network<T> {
         let working = link
             .relay(now)
             .filter(|&id| relays.clone().any(|relay| relay.id == id));
-        if working.is_none() && now < link.searched_at + SEARCH_INTERVAL {
-            return;
-        }
-        for relay in relays.filter(|relay| working.is_none_or(|id| id == relay.id)) {
+
+        for relay in relays.filter(|relay| working.map_or(is_probe, |id| id == relay.id)) {
             self.socket
                 .send_wrapped(relay, (FORWARD, self.own.id.hint(), link.id), &self.packet);
         }
-        self.links[index].searched_at = now;
+        if is_probe {
+            self.links[index].probed_at = now;
+        }
     }
 }

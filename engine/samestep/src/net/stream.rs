@@ -11,13 +11,15 @@ const SEGMENT_BYTES: usize = 1000;
 const WINDOW: u32 = 64;
 const ACK_BYTES: usize = 13;
 const SEGMENT_HEADER_BYTES: usize = 6;
-/// Players wait on the small messages of a cut, so those repeat without waiting for a round trip.
+/// Players wait on the messages of a cut, so short messages are repeated this soon, without
+/// waiting for a round trip. Only a few times: lost bytes clog WebRTC's congestion window.
 const EAGER_RESEND: Duration = Duration::from_millis(15);
-const EAGER_BYTES: usize = 600;
 
 struct Segment {
     bytes: Vec<u8>,
     sent_at: Option<Duration>,
+    /// Copies still to be sent at the eager pace, the first included.
+    eager_copies: u8,
     acknowledged: bool,
 }
 
@@ -93,6 +95,11 @@ impl Stream {
         patience: Duration,
     ) -> bool {
         while !self.unsent.is_empty() && self.in_flight.len() < WINDOW as usize {
+            let eager_copies = match self.backlog() {
+                0..=200 => 3,
+                201..=2000 => 2,
+                _ => 1,
+            };
             let bytes = self
                 .unsent
                 .drain(..self.unsent.len().min(SEGMENT_BYTES))
@@ -100,14 +107,11 @@ impl Stream {
             self.in_flight.push_back(Segment {
                 bytes,
                 sent_at: None,
+                eager_copies,
                 acknowledged: false,
             });
         }
-        let patience = if self.backlog() <= EAGER_BYTES {
-            EAGER_RESEND
-        } else {
-            patience
-        };
+
         if !self.owes_ack && !self.is_urgent(now, patience) {
             return false;
         }
@@ -124,6 +128,7 @@ impl Stream {
             if size <= room && segment.is_due(now, patience) {
                 room -= size;
                 segment.sent_at = Some(now);
+                segment.eager_copies = segment.eager_copies.saturating_sub(1);
                 (index, segment.bytes.len() as u16).encode(out);
                 out.extend_from_slice(&segment.bytes);
                 out[count_at] += 1;
@@ -171,6 +176,11 @@ impl Stream {
 
 impl Segment {
     fn is_due(&self, now: Duration, patience: Duration) -> bool {
+        let patience = if self.eager_copies > 0 {
+            EAGER_RESEND
+        } else {
+            patience
+        };
         !self.acknowledged && self.sent_at.is_none_or(|sent_at| now >= sent_at + patience)
     }
 }

@@ -5,6 +5,8 @@
 
 mod memory;
 #[cfg(feature = "webrtc")]
+mod mesh;
+#[cfg(feature = "webrtc")]
 mod signalling;
 mod udp;
 #[cfg(feature = "webrtc")]

@@ -1,20 +1,19 @@
 //! WebRTC data channels through matchbox.
 
-use std::collections::VecDeque;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use matchbox_socket::{Packet, PeerId, PeerState, RtcIceServerConfig, WebRtcSocket};
-use tokio::sync::oneshot;
+use matchbox_socket::RtcIceServerConfig;
 
-use super::signalling::{Signalling, spawn};
+use super::mesh::Mesh;
+use super::signalling::Signalling;
 use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
 
 /// matchbox has no timeouts of its own.
 const SIGNALLING_TIMEOUT: Duration = Duration::from_secs(7);
-/// Under heavy loss a handshake can take over ten seconds.
+/// A handshake doubles its wait after each lost packet, so a fresh one often overtakes an unlucky one.
+const RETRY_INTERVAL: Duration = Duration::from_secs(6);
 const PATH_TIMEOUT: Duration = Duration::from_secs(27);
 
 /// The STUN and TURN servers of a [`WebRtcTransport`]. By default there are none, so no third party
@@ -73,15 +72,12 @@ impl WebRtcOptions {
 ///
 /// WebRTC opens a port on every network interface, whichever address the signalling uses.
 pub struct WebRtcTransport {
-    socket: WebRtcSocket,
     url: String,
-    peers: Vec<(Address, PeerId)>,
-    addresses: Vec<Address>,
-    inbox: VecDeque<(PeerId, Packet)>,
+    ice: RtcIceServerConfig,
+    /// One, except while a joiner is connecting.
+    meshes: Vec<Mesh>,
     /// When a joiner began to connect, until it has reached a peer.
     connecting_since: Option<Instant>,
-    ending: mpsc::Receiver<matchbox_socket::Error>,
-    _stop: oneshot::Sender<()>,
     signalling: Option<Signalling>,
 }
 
@@ -119,28 +115,17 @@ impl WebRtcTransport {
     /// If no thread can be started.
     pub fn connect(url: &str, options: &WebRtcOptions) -> Result<Self, Error> {
         let (username, credential) = options.login.clone().unzip();
-        let (socket, work) = WebRtcSocket::builder(url)
-            .ice_server(RtcIceServerConfig {
-                urls: options.urls.clone(),
-                username,
-                credential,
-            })
-            .reconnect_attempts(Some(1))
-            .add_unreliable_channel()
-            .build();
-        let (report, ending) = mpsc::channel();
-        let stop = spawn("samestep webrtc", async move {
-            _ = work.await.map_err(|error| report.send(error))
-        })?;
+        let ice = RtcIceServerConfig {
+            urls: options.urls.clone(),
+            username,
+            credential,
+        };
+        let meshes = vec![Mesh::open(url, &ice)?];
         Ok(Self {
-            socket,
             url: url.to_owned(),
-            peers: Vec::new(),
-            addresses: Vec::new(),
-            inbox: VecDeque::new(),
+            ice,
+            meshes,
             connecting_since: Some(Instant::now()),
-            ending,
-            _stop: stop,
             signalling: None,
         })
     }
@@ -152,85 +137,70 @@ impl WebRtcTransport {
             .map(|signalling| signalling.address)
     }
 
-    fn poll(&mut self) -> Result<(), Error> {
-        for (id, _) in self
-            .socket
-            .try_update_peers()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|(_, state)| *state == PeerState::Connected)
-        {
-            self.peers.push((address_of(id), id));
-            self.connecting_since = None;
-        }
-        self.peers.retain(|(_, id)| {
-            self.socket
-                .connected_peers()
-                .any(|connected| connected == *id)
-        });
-        self.addresses.clear();
-        self.addresses
-            .extend(self.peers.iter().map(|(address, _)| address));
-        if let Ok(channel) = self.socket.get_channel_mut(0) {
-            self.inbox.extend(channel.receive());
-        }
-        self.check_progress()
-    }
+    /// Keeps the first attempt that is greeted. Only peers that are past this stage greet, so other
+    /// joiners and our own attempts don't count. From then on, the session deals with silence.
+    fn keep_connecting(&mut self, waited: Duration) -> Result<(), Error> {
+        let url = &self.url;
+        let found_server = self.meshes[0].has_found_server();
+        self.meshes.iter_mut().for_each(Mesh::poll);
 
-    /// Once a peer has been reached, the session deals with losing it like any other silence.
-    fn check_progress(&mut self) -> Result<(), Error> {
-        let (url, has_id) = (&self.url, self.socket.id().is_some());
-        let has_ended = !matches!(self.ending.try_recv(), Err(mpsc::TryRecvError::Empty));
-        let Some(waited) = self.connecting_since.map(|since| since.elapsed()) else {
+        if let Some(index) = self.meshes.iter().position(Mesh::has_heard) {
+            self.meshes = vec![self.meshes.swap_remove(index)];
+            self.connecting_since = None;
             return Ok(());
-        };
-        Err(Error::transport(match (has_id, has_ended) {
-            (false, _) if has_ended || waited > SIGNALLING_TIMEOUT => {
+        }
+
+        let has_ended = self.meshes.iter().all(Mesh::has_ended);
+        Err(Error::transport(
+            if !found_server && (has_ended || waited > SIGNALLING_TIMEOUT) {
                 format!(
                     "nobody is listening at {url}; check the address, and that the host is running"
                 )
-            }
-            (true, true) => format!(
-                "WebRTC stopped before a peer at {url} was reached; check that the network is up"
-            ),
-            (true, false) if waited > PATH_TIMEOUT => {
+            } else if has_ended {
+                format!(
+                    "the connection to {url} ended before a player was reached; check that the host is still running"
+                )
+            } else if waited > PATH_TIMEOUT {
                 format!(
                     "found the room at {url} but no path to its players; allow UDP, or add a STUN or TURN server"
                 )
-            }
-            _ => return Ok(()),
-        }))
+            } else {
+                if found_server && waited > RETRY_INTERVAL * self.meshes.len() as u32 {
+                    self.meshes.push(Mesh::open(url, &self.ice)?);
+                }
+                return Ok(());
+            },
+        ))
     }
-}
-
-fn address_of(id: PeerId) -> Address {
-    let mut bytes = [0; Address::BYTES];
-    bytes[..16].copy_from_slice(id.0.as_bytes());
-    Address::from_bytes(bytes)
 }
 
 impl Transport for WebRtcTransport {
     fn send(&mut self, to: Address, datagram: &[u8]) {
-        if let Some((_, id)) = self.peers.iter().find(|(address, _)| *address == to)
-            && let Ok(channel) = self.socket.get_channel_mut(0)
-        {
-            // A closed channel is packet loss like any other.
-            let _ = channel.try_send(Packet::copy_from_slice(datagram), *id);
-        }
+        self.meshes
+            .iter_mut()
+            .for_each(|mesh| mesh.send(to, datagram));
     }
 
     fn receive(&mut self, buffer: &mut [u8]) -> Result<Option<(Address, usize)>, Error> {
-        if self.inbox.is_empty() {
-            self.poll()?;
+        match self.connecting_since {
+            Some(since) => self.keep_connecting(since.elapsed())?,
+            None if !self.meshes[0].has_mail() => {
+                self.meshes[0].poll();
+                self.meshes[0].greet_strangers();
+            }
+            None => {}
         }
-        Ok(self
-            .inbox
-            .pop_front()
-            .map(|(id, packet)| (address_of(id), copy_cut_to_fit(&packet, buffer))))
+        Ok(self.meshes[0]
+            .take_mail()
+            .map(|(from, packet)| (from, copy_cut_to_fit(&packet, buffer))))
     }
 
     fn entry_points(&self) -> &[Address] {
-        &self.addresses
+        if self.connecting_since.is_some() {
+            &[]
+        } else {
+            self.meshes[0].addresses()
+        }
     }
 }
 
