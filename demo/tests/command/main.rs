@@ -1,0 +1,9 @@
+//! The `samestep` command as users run it: real processes, sockets and files.
+//!
+//! The tests that open WebRTC are ignored by default. Run them in a network namespace:
+//! `.ci/sealed cargo test --offline --test command -- --ignored`.
+
+mod offline;
+mod online;
+mod process;
+mod refusals;
