@@ -2,10 +2,9 @@
 
 use samestep::{Bot, Game};
 use samestep_games::Tunable;
-use samestep_games::tank::{TankBot, TankWar};
+use samestep_games::tank::TankWar;
 
 use crate::failure::Failure;
-use crate::views;
 use crate::window::Scene;
 
 /// A game with everything that the command needs around its rules.
@@ -15,13 +14,6 @@ pub trait Title: Game<Setup: Tunable> {
     const BOTS: u8;
     type Bot: Bot<Self>;
     type Scene: Scene<Self>;
-}
-
-impl Title for TankWar {
-    const NAME: &'static str = "Tank war";
-    const BOTS: u8 = 3;
-    type Bot = TankBot;
-    type Scene = views::tank::TankScene;
 }
 
 /// Work to do with a game that is chosen at run time.

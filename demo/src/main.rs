@@ -7,6 +7,7 @@ mod driver;
 mod endpoint;
 mod failure;
 mod output;
+mod sound;
 mod storage;
 mod views;
 mod window;

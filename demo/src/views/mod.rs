@@ -2,4 +2,4 @@
 
 mod effects;
 mod plane;
-pub mod tank;
+mod tank;

@@ -1,14 +1,14 @@
 //! Tank war, seen from above.
 
-use std::f32::consts::{PI, TAU};
-
 use macroquad::prelude::*;
-use samestep::{GameEvent, LocalPlayer, Seat};
-use samestep_games::tank::{Event, Input, Model, Setup, Tank, TankWar};
+use samestep::{GameEvent, MAX_SEATS, Seat, Smoother};
+use samestep_games::tank::{Event, Input, Model, Setup, Tank, TankBot, TankWar};
 
 use super::effects::{Burst, Effects};
 use super::plane::{Plane, float};
-use crate::window::{Controls, Frame, Scene, palette};
+use crate::catalog::Title;
+use crate::sound::{Sound, Wave};
+use crate::window::{Frame, Hands, Scene, palette};
 
 const GROUND: Color = Color::from_hex(0x2b3a34);
 const WALL: Color = Color::from_hex(0x8892a0);
@@ -19,6 +19,14 @@ const SHADOW: Color = Color::new(0.0, 0.0, 0.0, 0.3);
 #[derive(Default)]
 pub struct TankScene {
     effects: Effects,
+    smoothers: [Smoother<4>; MAX_SEATS],
+}
+
+impl Title for TankWar {
+    const NAME: &'static str = "Tank war";
+    const BOTS: u8 = 3;
+    type Bot = TankBot;
+    type Scene = TankScene;
 }
 
 impl Scene<TankWar> for TankScene {
@@ -27,21 +35,22 @@ impl Scene<TankWar> for TankScene {
         "↑ ↓ drive,  ← → turn,  Enter fire",
     ];
 
-    fn input(&mut self, controls: &Controls, player: LocalPlayer, is_alone: bool) -> Input {
-        use KeyCode::*;
-        // Back, forward, left, right, and two keys that fire.
-        let layouts = [
-            [S, W, A, D, Space, K],
-            [Down, Up, Left, Right, Enter, RightControl],
-        ];
-        let own = layouts
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| is_alone || *index == player.index);
-        own.fold(Input::default(), |input, (_, keys)| Input {
-            drive: (input.drive + controls.axis(&keys[..1], &keys[1..2])).signum(),
-            turn: (input.turn + controls.axis(&keys[2..3], &keys[3..4])).signum(),
-            fire: input.fire || controls.any(&keys[4..]),
+    fn input(&mut self, hands: &Hands, _: Seat) -> Input {
+        Input {
+            drive: -hands.direction.y as i8,
+            turn: hands.direction.x as i8,
+            fire: hands.fires,
+        }
+    }
+
+    fn sound(event: &Event) -> Option<Sound> {
+        Some(match event {
+            Event::Fired { .. } => Sound::new(Wave::Square, 320.0, 90.0, 0.1, 0.2),
+            Event::WallHit { .. } => Sound::new(Wave::Noise, 3000.0, 1200.0, 0.06, 0.12),
+            Event::Hit { .. } => Sound::new(Wave::Noise, 1800.0, 400.0, 0.16, 0.4),
+            Event::Destroyed { .. } => Sound::new(Wave::Noise, 900.0, 60.0, 0.8, 0.7),
+            Event::Respawned { .. } => Sound::new(Wave::Sine, 300.0, 900.0, 0.25, 0.2),
+            _ => return None,
         })
     }
 
@@ -73,7 +82,7 @@ impl Scene<TankWar> for TankScene {
         let mut poses: Vec<Pose> = view
             .newest()
             .tanks()
-            .map(|(seat, tank)| Pose::new(seat, tank, frame))
+            .map(|(seat, tank)| Pose::new(seat, tank, &mut self.smoothers[seat], frame))
             .collect();
         poses.sort_by_key(|pose| !pose.tank.is_wreck());
         poses.iter().for_each(|pose| pose.draw_body(plane, frame));
@@ -159,23 +168,29 @@ struct Pose {
 }
 
 impl Pose {
-    fn new(seat: Seat, tank: Tank, frame: &Frame<'_, TankWar>) -> Self {
-        let view = &frame.view;
+    fn new(seat: Seat, tank: Tank, smoother: &mut Smoother<4>, frame: &Frame<'_, TankWar>) -> Self {
+        let (view, radius) = (&frame.view, frame.view.setup().tank_radius.to_f32());
         // A tank that has just replaced a wreck didn't drive there.
         let before = view
             .previous()
             .tank(seat)
             .filter(|before| !before.is_wreck())
             .unwrap_or(tank);
-        let turn = (tank.heading.to_radians_f32() - before.heading.to_radians_f32() + PI)
-            .rem_euclid(TAU)
-            - PI;
+        let numbers = |tank: Tank| {
+            let (position, nose) = (
+                float(tank.position),
+                float(tank.heading.direction()) * radius,
+            );
+            [position.x, position.y, nose.x, nose.y]
+        };
+        let [x, y, nose_x, nose_y] =
+            smoother.follow(view, numbers(before), numbers(tank), 4.0 * radius);
         Self {
             seat,
             tank,
-            position: float(before.position).lerp(float(tank.position), view.fraction()),
-            angle: before.heading.to_radians_f32() + turn * view.fraction(),
-            radius: view.setup().tank_radius.to_f32(),
+            position: vec2(x, y),
+            angle: nose_y.atan2(nose_x),
+            radius,
         }
     }
 

@@ -9,7 +9,7 @@ use super::{Align, Frame, Pen, Scene, palette};
 use crate::catalog::Title;
 
 const TOP_BAR: f32 = 60.0;
-const BOTTOM_BAR: f32 = 36.0;
+const BOTTOM_BAR: f32 = 46.0;
 const TIMER_WIDTH: f32 = 110.0;
 
 /// Draws a game with its scoreboard and timer. The round also ends at `tick_limit`.
@@ -119,12 +119,9 @@ fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
     }
 }
 
-/// The bottom line: how to play on the left, and the window's own keys on the right.
+/// Below the game: how to play on the left, and the window's own keys on the right.
 pub fn draw_hints(left: &str, right: &str, pen: &Pen) {
-    let (margin, middle) = (
-        16.0 * pen.scale,
-        screen_height() - BOTTOM_BAR * pen.scale / 2.0,
-    );
+    let (margin, middle) = (16.0 * pen.scale, screen_height() - 32.0 * pen.scale);
     let left = pen.shorten(
         left,
         14.0,
@@ -188,49 +185,26 @@ impl NetworkOverlay {
             self.sampled = (now, stats.clone());
         }
         let [sent, received, rollbacks] = self.rates;
-        let rows = [
-            ("ping", format!("{} ms", stats.ping.as_millis())),
-            ("input delay", format!("{} ticks", stats.input_delay)),
-            ("rollbacks", format!("{rollbacks:.0}/s")),
-            (
-                "depth",
-                format!(
-                    "{} of {}",
-                    if rollbacks > 0.0 {
-                        stats.rollback_depth
-                    } else {
-                        0
-                    },
-                    stats.prediction_window
-                ),
-            ),
-            ("sent", format!("{:.1} kB/s", sent / 1000.0)),
-            ("received", format!("{:.1} kB/s", received / 1000.0)),
+        let depth = if rollbacks > 0.0 {
+            stats.rollback_depth
+        } else {
+            0
+        };
+        let figures = [
+            format!("ping {} ms", stats.ping.as_millis()),
+            format!("input delay {} ticks", stats.input_delay),
+            format!("rollbacks {rollbacks:.0}/s"),
+            format!("depth {depth} of {}", stats.prediction_window),
+            format!("sent {:.1} kB/s", sent / 1000.0),
+            format!("received {:.1} kB/s", received / 1000.0),
         ];
-        let (unit, line) = (pen.scale, 18.0 * pen.scale);
-        let area = Rect::new(
-            screen_width() - 196.0 * unit,
-            (TOP_BAR + 20.0) * unit,
-            172.0 * unit,
-            line * 6.8,
-        );
-        pen.panel(area, palette::BACKDROP.with_alpha(0.6));
-        for (index, (name, value)) in rows.iter().enumerate() {
-            let y = area.y + line * (0.9 + index as f32);
-            pen.text(
-                name,
-                vec2(area.x + 10.0 * unit, y),
-                12.0,
-                Align::Left,
-                palette::MUTED,
+        // In fixed columns, so that a changing figure doesn't move its neighbours.
+        for (column, figure) in figures.iter().enumerate() {
+            let at = vec2(
+                (16.0 + 140.0 * column as f32) * pen.scale,
+                screen_height() - 12.0 * pen.scale,
             );
-            pen.text(
-                value,
-                vec2(area.right() - 10.0 * unit, y),
-                12.0,
-                Align::Right,
-                palette::TEXT,
-            );
+            pen.text(figure, at, 12.0, Align::Left, palette::MUTED);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The window: everything on screen that is the same for all games.
 
 mod controls;
+mod gamepad;
 mod hud;
 mod panels;
 mod pen;
@@ -19,7 +20,7 @@ use samestep::replay::{Playback, Replay};
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::{Failure, exit_status};
-pub use controls::Controls;
+pub use controls::Hands;
 pub use pen::{Align, Pen, palette};
 pub use scene::{Frame, Scene};
 

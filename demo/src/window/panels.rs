@@ -55,6 +55,10 @@ impl Table<'_> {
             screen_height(),
             palette::BACKDROP.with_alpha(0.55),
         );
+        pen.panel(
+            Rect::new(area.x - 1.0, area.y - 1.0, area.w + 2.0, area.h + 2.0),
+            palette::shade(palette::PANEL, 1.2),
+        );
         pen.panel(area, palette::PANEL);
         pen.text(
             &pen.shorten(self.heading, 32.0, inner_width),

@@ -10,11 +10,13 @@ use super::panels::{Table, verdict};
 use super::{Pen, Scene, Screen, hud, palette, wants_to_quit};
 use crate::catalog::Title;
 use crate::failure::Failure;
+use crate::sound::Speaker;
 
 pub struct ReplayScreen<G: Title> {
     replay: Replay,
     playback: Playback<G>,
     scene: G::Scene,
+    speaker: Speaker,
     speed_percent: u32,
     is_paused: bool,
 }
@@ -25,6 +27,7 @@ impl<G: Title> ReplayScreen<G> {
             replay,
             playback,
             scene: G::Scene::default(),
+            speaker: Speaker::open(),
             speed_percent: 100,
             is_paused: false,
         }
@@ -32,8 +35,9 @@ impl<G: Title> ReplayScreen<G> {
 
     fn update(&mut self, now: Duration) -> Result<(), ReplayError> {
         if is_key_pressed(KeyCode::R) {
-            *self = Self::new(self.replay.clone(), Playback::new(&self.replay)?);
+            (self.playback, self.scene) = (Playback::new(&self.replay)?, G::Scene::default());
         }
+        self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
         self.is_paused ^= is_key_pressed(KeyCode::Space);
         if is_key_pressed(KeyCode::Up) {
             self.speed_percent = (self.speed_percent * 2).min(1600);
@@ -45,6 +49,7 @@ impl<G: Title> ReplayScreen<G> {
         self.playback.update(now)?;
         for notice in self.playback.notices() {
             if let Notice::Event(event) = notice {
+                self.speaker.follow(&event, G::Scene::sound);
                 self.scene.on_event(&event);
             }
         }
@@ -102,7 +107,7 @@ impl<G: Title> ReplayScreen<G> {
         }
         hud::draw_hints(
             &progress,
-            "Space pause    ↑ ↓ speed    R restart    Esc quit",
+            "Space pause    ↑ ↓ speed    R restart    M sound    Esc quit",
             pen,
         );
     }

@@ -1,9 +1,10 @@
 //! What a game provides to be seen and played.
 
 use macroquad::math::Rect;
-use samestep::{Game, GameEvent, LocalPlayer, Player, Seat, View};
+use samestep::{Game, GameEvent, Player, Seat, View};
 
-use super::{Controls, Pen};
+use super::{Hands, Pen};
+use crate::sound::Sound;
 
 /// Everything that a scene draws from.
 pub struct Frame<'a, G: Game> {
@@ -28,10 +29,12 @@ pub trait Scene<G: Game>: Default {
     /// The controls of each local player that the game has room for, as shown on screen.
     const CONTROLS: &'static [&'static str];
 
-    /// `is_alone` says that nobody else needs the other players' keys.
-    fn input(&mut self, controls: &Controls, player: LocalPlayer, is_alone: bool) -> G::Input;
+    fn input(&mut self, hands: &Hands, seat: Seat) -> G::Input;
 
     fn on_event(&mut self, event: &GameEvent<G::Event>);
+
+    /// The window plays it once, and stops it if the event is cancelled.
+    fn sound(event: &G::Event) -> Option<Sound>;
 
     fn draw(&mut self, frame: &Frame<'_, G>);
 

@@ -3,25 +3,26 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Notice, Phase, Player, RosterChange, RoundResult};
+use samestep::{LocalPlayer, Notice, Phase, Player, RosterChange, RoundResult};
 
+use super::controls::Controls;
 use super::hud::{self, NetworkOverlay};
 use super::panels::{Table, verdict};
-use super::{Controls, Pen, Scene, Screen, palette, wants_to_quit};
+use super::{Pen, Scene, Screen, palette, wants_to_quit};
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::Failure;
+use crate::sound::Speaker;
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
 /// A program that reads the output isn't going to press a key.
 const UNATTENDED_TIME: Duration = Duration::from_secs(3);
-/// Left and right, for each local player.
-const PICK_KEYS: [[KeyCode; 2]; 2] = [[KeyCode::A, KeyCode::D], [KeyCode::Left, KeyCode::Right]];
 
 pub struct SessionScreen<G: Title> {
     driver: Driver<G>,
     scene: G::Scene,
     controls: Controls,
+    speaker: Speaker,
     overlay: NetworkOverlay,
     shows_overlay: bool,
     players: Vec<Player>,
@@ -37,7 +38,8 @@ impl<G: Title> SessionScreen<G> {
         Self {
             driver,
             scene: G::Scene::default(),
-            controls: Controls::default(),
+            controls: Controls::new(),
+            speaker: Speaker::open(),
             overlay: NetworkOverlay::default(),
             shows_overlay: true,
             players: Vec::new(),
@@ -57,15 +59,15 @@ impl<G: Title> SessionScreen<G> {
     }
 
     fn update(&mut self, now: Duration) {
-        self.controls.gather();
-        let (is_alone, mut was_read, mut notices) = (self.locals().len() <= 1, false, Vec::new());
-        let read = |player| {
+        let (locals, mut was_read, mut notices) = (self.locals().len(), false, Vec::new());
+        let read = |player: LocalPlayer| {
             was_read = true;
-            self.scene.input(&self.controls, player, is_alone)
+            self.scene
+                .input(&self.controls.hands(player.index, locals), player.seat)
         };
         self.ending = self.driver.update(now, read, |notice| notices.push(notice));
         let session = &self.driver.session;
-        if was_read || session.phase() != Phase::Playing || session.countdown().is_some() {
+        if was_read || session.phase() != Phase::Playing {
             self.controls.forget_taps();
         }
         // Someone who has just left is named from the old list.
@@ -79,7 +81,10 @@ impl<G: Title> SessionScreen<G> {
     fn take_notice(&mut self, notice: Notice<G::Event>, earlier: &[Player], now: Duration) {
         let news = match notice {
             Notice::Started { .. } => return (self.scene, self.result) = Default::default(),
-            Notice::Event(event) => return self.scene.on_event(&event),
+            Notice::Event(event) => {
+                self.speaker.follow(&event, G::Scene::sound);
+                return self.scene.on_event(&event);
+            }
             Notice::Finished(result) => return self.result = Some(result),
             Notice::Roster { seat, change, .. } => {
                 let player = self
@@ -109,23 +114,12 @@ impl<G: Title> SessionScreen<G> {
             .collect();
         let (session, picks) = (&mut self.driver.session, G::PICKS.len().max(1) as i32);
         for (index, &(pick, _)) in locals.iter().enumerate() {
-            let layouts = PICK_KEYS
-                .iter()
-                .enumerate()
-                .filter(|(layout, _)| *layout == index || locals.len() == 1);
-            let turn: i32 = layouts
-                .map(|(_, [left, right])| {
-                    i32::from(is_key_pressed(*right)) - i32::from(is_key_pressed(*left))
-                })
-                .sum();
+            let turn = self.controls.hands(index, locals.len()).tapped.x;
             if turn != 0 {
                 session.set_pick(index, (i32::from(pick) + turn).rem_euclid(picks) as u8);
             }
         }
-        if let Some((_, is_ready)) = locals
-            .first()
-            .filter(|_| is_key_pressed(KeyCode::Enter) || is_key_pressed(KeyCode::KpEnter))
-        {
+        if let Some((_, is_ready)) = locals.first().filter(|_| self.controls.confirms()) {
             session.set_ready(!is_ready);
         }
     }
@@ -149,9 +143,6 @@ impl<G: Title> SessionScreen<G> {
             .map(|(_, news)| (news.as_str(), palette::TEXT))
             .collect();
         match phase {
-            Phase::Playing | Phase::Watching if is_online && self.shows_overlay => {
-                self.overlay.draw(&session.stats(), now, pen)
-            }
             Phase::Playing | Phase::Watching => {}
             Phase::Reconnecting => banners.insert(
                 0,
@@ -176,15 +167,15 @@ impl<G: Title> SessionScreen<G> {
                 lines.collect::<Vec<_>>().join("        ")
             }
         };
-        hud::draw_hints(
-            &controls,
-            if is_online {
-                "F3 network    Esc leave"
-            } else {
-                "Esc quit"
-            },
-            pen,
-        );
+        let keys = if is_online {
+            "F3 network    M sound    Esc leave"
+        } else {
+            "M sound    Esc quit"
+        };
+        hud::draw_hints(&controls, keys, pen);
+        if is_online && self.shows_overlay && matches!(phase, Phase::Playing | Phase::Watching) {
+            self.overlay.draw(&session.stats(), now, pen);
+        }
     }
 
     fn draw_table(&self, phase: Phase, pen: &Pen) {
@@ -245,6 +236,8 @@ impl<G: Title> SessionScreen<G> {
 
 impl<G: Title> Screen for SessionScreen<G> {
     fn frame(&mut self, now: Duration, pen: &Pen) -> Option<Result<(), Failure>> {
+        self.controls.gather();
+        self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
         self.is_quitting |= wants_to_quit();
         self.shows_overlay ^= is_key_pressed(KeyCode::F3);
         match self.driver.session.phase() {

@@ -83,5 +83,5 @@ pub use probe::{GameInfo, Probe};
 pub use samestep_core::*;
 pub use session::{LocalPlayer, Phase, Player, Session};
 pub use stats::Stats;
-pub use timeline::{EventId, EventStatus, GameEvent, View};
+pub use timeline::{EventId, EventStatus, GameEvent, Smoother, View};
 pub use token::SeatToken;

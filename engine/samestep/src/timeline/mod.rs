@@ -5,6 +5,7 @@
 //! is saved, which makes a rollback of any depth cost two copies.
 
 mod events;
+mod smoother;
 mod view;
 
 use std::collections::VecDeque;
@@ -20,6 +21,7 @@ use crate::notice::Notices;
 use crate::rows::{InputCodec, Row};
 use events::Ledger;
 pub use events::{EventId, EventStatus, GameEvent};
+pub use smoother::Smoother;
 pub use view::View;
 
 /// The longest round: 38 hours at 60 ticks a second.
@@ -93,6 +95,7 @@ pub(crate) struct Timeline<G: Game> {
     guessed_roster: Roster,
     /// How many ticks had been predicted when one of the guesses proved wrong.
     wrong_depth: Option<u32>,
+    corrections: u32,
     previous: G,
     previous_tick: Option<Tick>,
     encoded: Vec<u8>,
@@ -138,6 +141,7 @@ impl<G: Game> Timeline<G> {
             guesses: VecDeque::new(),
             guessed_roster: Roster::default(),
             wrong_depth: None,
+            corrections: 0,
             previous_tick: None,
             encoded: Vec::new(),
             planted_fault: None,
@@ -247,6 +251,7 @@ impl<G: Game> Timeline<G> {
             .take()
             .or(outdated.then_some(self.guesses.len() as u32));
         if taken_back.is_some() {
+            self.corrections = self.corrections.wrapping_add(1);
             self.guesses.clear();
         }
         self.guessed_roster = *roster;
@@ -312,6 +317,7 @@ impl<G: Game> Timeline<G> {
             tick: self.shown_tick(),
             confirmed_tick: self.tick,
             fraction,
+            corrections: self.corrections,
         }
     }
 }

@@ -11,6 +11,8 @@ pub struct View<'a, G: Game> {
     pub(super) tick: Tick,
     pub(super) confirmed_tick: Tick,
     pub(super) fraction: f32,
+    /// Goes up whenever a state that was shown is taken back.
+    pub(super) corrections: u32,
 }
 
 impl<'a, G: Game> View<'a, G> {
