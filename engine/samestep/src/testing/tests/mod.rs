@@ -1,6 +1,6 @@
 //! Tests that need to see inside a simulation, or to sabotage it.
 
-#[path = "../../../tests/common/tally.rs"]
+#[path = "../../../tests/session/tally.rs"]
 mod tally;
 
 use std::collections::BTreeSet;

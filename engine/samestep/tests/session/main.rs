@@ -1,0 +1,12 @@
+//! The engine through its public API, in virtual time.
+
+mod determinism;
+mod lobby;
+mod membership;
+mod netcode;
+mod partitions;
+mod replays;
+mod spectators;
+mod table;
+mod tally;
+mod targets;

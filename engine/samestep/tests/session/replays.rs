@@ -1,0 +1,89 @@
+//! Recording, reading and playing back.
+
+use std::io;
+use std::time::Duration;
+
+use samestep::replay::{Playback, Replay, ReplayError};
+use samestep::{Notice, Options, Phase, Session};
+
+use crate::table::{Table, ms, room, rtt};
+use crate::tally::Tally;
+
+/// A recording of 200 ticks in which a player leaves.
+fn recording() -> Vec<u8> {
+    let mut table = Table::playing(room(2, 200), 2, rtt(50));
+    table.peers[1].session.leave();
+    table.finish([0]);
+    let path = |notice: &Notice<_>| if let Notice::Recording(path) = notice { Some(path.clone()) } else { None };
+    std::fs::read(table.peers[0].notices.iter().find_map(path).unwrap()).unwrap()
+}
+
+#[test]
+fn a_file_cut_at_any_byte_plays_its_whole_chunks() {
+    let (bytes, mut reached) = (recording(), None);
+    for length in 1..=bytes.len() {
+        match Replay::from_bytes(bytes[..length].to_vec()) {
+            Err(error) => assert!(matches!(error, ReplayError::NoHeader) && reached.is_none()),
+            Ok(replay) => {
+                let verified = replay.verify::<Tally>().unwrap();
+                assert!(Some(verified.ticks) >= reached && verified.is_complete == (length == bytes.len()));
+                reached = Some(verified.ticks);
+            }
+        }
+    }
+    assert_eq!(reached.unwrap().0, 200);
+}
+
+#[test]
+fn any_changed_byte_is_an_error() {
+    let bytes = recording();
+    for index in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[index] ^= 0x10;
+        match (index, Replay::from_bytes(changed).err()) {
+            (0..8, Some(ReplayError::NotAReplay)) | (8..10, Some(ReplayError::NewerFormat(_))) | (10.., Some(ReplayError::Damaged { .. })) => {}
+            (_, error) => panic!("byte {index}: {error:?}"),
+        }
+    }
+    assert!(matches!(Replay::from_bytes(Vec::new()), Err(ReplayError::Empty)));
+}
+
+#[test]
+fn a_running_match_is_on_disk_up_to_less_than_a_second_ago() {
+    let mut table = Table::playing(room(3, 600), 3, rtt(250).loss(5));
+    for _ in 0..50 {
+        table.run(ms(70));
+        assert!(table.peers[0].tick() - table.peers[0].replays()[0].info().last_tick.0 < 60);
+    }
+}
+
+#[test]
+fn playback_runs_at_its_speed_and_gives_the_confirmed_events() {
+    let replay = Replay::from_bytes(recording()).unwrap();
+    let mut playback = Playback::<Tally>::new(&replay).unwrap();
+    let mut now = Duration::ZERO;
+    playback.update(now).unwrap();
+    for (speed, tick, players) in [(100, 30, 2), (0, 30, 2), (400, 150, 1), (400, 200, 1)] {
+        playback.set_speed(speed);
+        for _ in 0..50 {
+            now += ms(10);
+            playback.update(now).unwrap();
+        }
+        assert_eq!((playback.view().tick().0, playback.players().len(), playback.is_at_end()), (tick, players, tick == 200));
+    }
+    assert_eq!(samestep::checksum(playback.view().newest()), replay.info().outcome.as_ref().unwrap().checksum);
+    assert!(playback.notices().count() > 5);
+}
+
+#[test]
+fn a_full_disk_is_reported_once_and_the_match_goes_on() {
+    let options = Options::new().record_with(|| Ok(io::Cursor::new([0; 150])));
+    let mut session = Session::local(room(1, 600), options).unwrap();
+    let (mut now, mut notices) = (Duration::ZERO, Vec::new());
+    while session.phase() != Phase::Closed {
+        now += ms(50);
+        session.update(now, |_| 0).unwrap();
+        notices.extend(session.notices());
+    }
+    assert!(matches!(notices[..], [Notice::Started { .. }, Notice::RecordingFailed(_), Notice::Finished(_)]), "{notices:?}");
+}
