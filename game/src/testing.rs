@@ -1,7 +1,5 @@
 //! What the tests of all games share: a match without a session, players for it, and fuzzing.
 
-mod allocations;
-
 use alloc::{boxed::Box, collections::VecDeque, vec, vec::Vec};
 
 use samestep_core::{
@@ -9,7 +7,6 @@ use samestep_core::{
     take_overflows, to_bytes,
 };
 
-pub use self::allocations::allocations_in;
 use crate::Tunable;
 use crate::tunable::set_all;
 
@@ -19,6 +16,11 @@ pub const C: Seat = seat(2);
 
 pub const fn seat(number: u8) -> Seat {
     Seat::new(number).unwrap()
+}
+
+/// How often `work` allocates or reallocates on this thread.
+pub fn allocations_in(work: impl FnOnce()) -> u64 {
+    allocation_counter::measure(work).count_total
 }
 
 /// The default setup, changed by `KEY=VALUE KEY=VALUE`.
