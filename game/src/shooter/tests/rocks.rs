@@ -88,6 +88,25 @@ fn half_of_the_shot_rocks_drop_a_shield_or_a_gun_that_falls_to_the_ships() {
 }
 
 #[test]
+fn a_power_up_that_nobody_catches_is_lost_past_the_bottom() {
+    let mut m = Match::staged("drop_percent=100", &[250]);
+    m.add_rock(at(250, 300), Vec2::ZERO);
+    m.hold(&[A], FIRE, 1);
+    m.hold(
+        &[A],
+        Input {
+            steer: 1,
+            fire: false,
+        },
+        110,
+    );
+    assert_eq!(m.game.power_ups().len(), 1);
+    m.run(30);
+    assert_eq!(m.game.power_ups(), []);
+    assert_eq!(m.count(|e| matches!(e, Event::PickedUp { .. })), 0);
+}
+
+#[test]
 fn a_game_ends_the_same_with_the_seats_reversed() {
     let play = |order: [usize; 4]| {
         let mut m = Match::staged("drop_percent=50", &order.map(|n| 200 + 10 * n as i32));

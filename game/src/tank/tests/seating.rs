@@ -49,6 +49,21 @@ fn tanks_enter_clear_of_walls_and_of_each_other() {
 }
 
 #[test]
+fn a_tank_usually_enters_far_from_the_others() {
+    let is_far = |&seed: &u64| {
+        let mut m = Match::new(setup_with("walls=none"), 1, seed);
+        m.run(1);
+        m.tank_mut(A).position = at(50, 360);
+        m.roster.set(B, Presence::Playing, 0);
+        m.run(1);
+        m.tank(B).position.x > m.setup.width / 2
+    };
+    // A spot drawn blindly would lie in the far half about 100 times.
+    let far = (0..200).filter(is_far).count();
+    assert!(far > 160, "{far}");
+}
+
+#[test]
 fn every_seat_is_as_likely_to_get_the_only_free_spot() {
     let setup: Setup = setup_with("walls=1.1,0,12.8,7.2/0,1.1,2,7.2");
     let mut wins = [0; MAX_SEATS];
