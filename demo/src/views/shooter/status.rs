@@ -1,0 +1,124 @@
+//! Names, health, lives and gun levels.
+
+use macroquad::prelude::*;
+use samestep::Seat;
+use samestep_games::shooter::{Power, Ship, Shooter};
+
+use super::objects;
+use super::ships::Pose;
+use crate::views::plane::Plane;
+use crate::window::{Align, Frame, palette};
+
+pub const DANGER: Color = Color::from_hex(0xff5a4a);
+const CARD: Vec2 = vec2(132.0, 42.0);
+const GAP: f32 = 6.0;
+
+/// A bar and a name over each ship. Where names would overlap, only the topmost ship has one.
+pub fn draw_tags(poses: &[Pose], plane: Plane, frame: &Frame<'_, Shooter>) {
+    let (pen, field) = (frame.pen, plane.rect(frame.view.setup().field()));
+    let mut taken: Vec<Rect> = Vec::new();
+    for pose in poses.iter().rev() {
+        let above = plane.point(pose.position - Vec2::Y * pose.radius * 1.55);
+        let name = frame.player(pose.seat).map_or("", |player| &player.name);
+        let name = pen.shorten(name, 12.0, (80.0 * pen.scale).max(48.0));
+        let (bar, height) = (36.0 * pen.scale, 4.0 * pen.scale);
+        let width = pen.width(&name, 12.0).max(bar);
+        let left = (above.x - width / 2.0)
+            .min(field.right() - width)
+            .max(field.x);
+        let tag = Rect::new(left, above.y, width, height);
+        if taken.iter().any(|other| other.overlaps(&tag)) {
+            continue;
+        }
+        taken.push(tag);
+        let middle = tag.center().x;
+        draw_health(
+            Rect::new(middle - bar / 2.0, above.y - height, bar, height),
+            pose.ship,
+            frame,
+        );
+        pen.label(
+            &name,
+            vec2(middle, above.y - 14.0 * pen.scale),
+            12.0,
+            palette::TEXT,
+        );
+    }
+}
+
+/// One card for each ship, in rows along the top of `field`, which is in pixels.
+pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
+    let (size, gap) = (CARD * frame.pen.scale, GAP * frame.pen.scale);
+    let columns = (((field.w - gap) / (size.x + gap)) as usize).max(1);
+    for (index, (seat, ship)) in frame.view.newest().ships().enumerate() {
+        let slot = vec2((index % columns) as f32, (index / columns) as f32);
+        let corner = field.point() + gap + slot * (size + gap);
+        draw_card(
+            Rect::new(corner.x, corner.y, size.x, size.y),
+            seat,
+            ship,
+            frame,
+        );
+    }
+}
+
+fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
+    let (pen, unit) = (frame.pen, frame.pen.scale);
+    let at = |x: f32, y: f32| card.point() + vec2(x, y) * unit;
+    let write = |text: &str, x, align, color| pen.text(text, at(x, 15.0), 14.0, align, color);
+    // Rocks enter behind the cards, and must show through.
+    pen.panel(card, palette::PANEL.with_alpha(0.55));
+    let color = palette::seat(seat);
+    if frame.player(seat).is_some_and(|player| player.is_local) {
+        pen.panel(card, color.with_alpha(0.3));
+    }
+    draw_triangle(at(16.0, 7.0), at(24.0, 22.0), at(8.0, 22.0), color);
+    if ship.lives == 0 || ship.is_away {
+        let state = if ship.lives == 0 { "out" } else { "away" };
+        write(state, 29.0, Align::Left, palette::MUTED);
+    } else {
+        write(
+            &format!("×{}", ship.lives),
+            27.0,
+            Align::Left,
+            palette::TEXT,
+        );
+        // Text has a smallest size, so on a small card the bar alone must tell the health.
+        let has_room = pen.width("×00 00 000", 14.0) < card.w - 40.0 * unit;
+        if has_room {
+            write(
+                &ship.health.to_string(),
+                CARD.x - 8.0,
+                Align::Right,
+                palette::TEXT,
+            );
+        }
+        let bolt = if has_room { 65.0 } else { 92.0 };
+        let gun = if ship.gun_level > 1 {
+            objects::color(Power::Gun)
+        } else {
+            palette::MUTED
+        };
+        write(&ship.gun_level.to_string(), bolt + 8.0, Align::Left, gun);
+        objects::draw_emblem(Power::Gun, at(bolt, 15.0), 7.0 * unit);
+    }
+    let bar = at(8.0, 29.0);
+    draw_health(
+        Rect::new(bar.x, bar.y, card.w - 16.0 * unit, 6.0 * unit),
+        ship,
+        frame,
+    );
+}
+
+/// It turns red when the next rock would cost a life.
+fn draw_health(bar: Rect, ship: Ship, frame: &Frame<'_, Shooter>) {
+    let setup = frame.view.setup();
+    let color = if ship.health <= setup.rock_damage {
+        DANGER
+    } else {
+        palette::GOOD
+    };
+    let share = f32::from(ship.health) / f32::from(setup.health);
+    draw_rectangle(bar.x, bar.y, bar.w, bar.h, WHITE.with_alpha(0.18));
+    draw_rectangle(bar.x, bar.y, bar.w * share, bar.h, color);
+}
