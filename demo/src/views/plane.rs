@@ -27,6 +27,19 @@ impl Plane {
         }
     }
 
+    /// The view that has `centre` in the middle of `area`.
+    pub fn centred(centre: Vec2, scale: f32, area: Rect) -> Self {
+        Self {
+            origin: area.center() - centre * scale,
+            scale,
+        }
+    }
+
+    /// The point of the field that is at `pixel`.
+    pub fn unproject(self, pixel: Vec2) -> Vec2 {
+        (pixel - self.origin) / self.scale
+    }
+
     pub fn point(self, point: Vec2) -> Vec2 {
         self.origin + point * self.scale
     }
@@ -58,6 +71,21 @@ impl Plane {
             radius * self.scale,
             0.0,
             (thickness * self.scale).max(1.0),
+            color,
+        );
+    }
+
+    /// `share` of a ring, clockwise from the top.
+    pub fn arc(self, centre: Vec2, radius: f32, thickness: f32, share: f32, color: Color) {
+        let centre = self.point(centre);
+        draw_arc(
+            centre.x,
+            centre.y,
+            48,
+            radius * self.scale,
+            -90.0,
+            (thickness * self.scale).max(1.0),
+            360.0 * share.clamp(0.0, 1.0),
             color,
         );
     }
