@@ -129,6 +129,15 @@ fn a_knock_out_scores_and_its_victim_returns_unarmed_after_three_seconds() {
 }
 
 #[test]
+fn a_knock_out_takes_the_weapon_away_at_once() {
+    let mut m = Match::staged("health=5 start_weapon=ice_rail", &[(100, 360), (110, 360)]);
+    m.fighter_mut(A).weapon = None;
+    m.shoot(&[A], 1280, 360);
+    let victim = m.fighter(B);
+    assert_eq!((victim.health, victim.weapon, victim.ammo), (0, None, 0));
+}
+
+#[test]
 fn bullets_pass_through_a_player_who_has_just_entered() {
     let mut m = Match::staged("shield=2", &[(100, 360), (110, 360)]);
     m.hold(&[A], m.aim_at(1280, 360).firing(true), 119);
