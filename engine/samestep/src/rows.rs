@@ -95,35 +95,31 @@ impl Layout {
             .flat_map(move |seat| (0..self.input_bytes).map(move |byte| (seat.index(), byte)))
     }
 
-    /// Writes rows as changes, until `out` could outgrow `limit`.
+    /// Writes rows until `out` could outgrow `limit`.
     ///
-    /// Each entry is a row and how often it repeats. The row is a bit mask of the bytes that differ
-    /// from the row before, then those bytes. An entry starts with one byte whose low seven bits
-    /// begin the mask, and whose top bit says that a repeat count follows the bytes.
-    pub fn write(self, rows: impl Iterator<Item = Row>, out: &mut Vec<u8>, limit: usize) {
-        let mask_bytes = self.mask_bytes();
-        let mut rows = rows.peekable();
-        let mut previous = EMPTY_ROW;
-        while out.len() + mask_bytes + self.width() < limit
-            && let Some(row) = rows.next()
-        {
-            let start = out.len();
-            out.resize(start + mask_bytes, 0);
-            for (cell, (seat, byte)) in self.cells().enumerate() {
-                if row[seat][byte] != previous[seat][byte] {
-                    let (index, bit) = mask_position(cell);
-                    out[start + index] |= bit;
-                    out.push(row[seat][byte]);
-                }
-            }
-            let repeats = std::iter::from_fn(|| rows.next_if_eq(&row))
-                .take(u8::MAX.into())
+    /// Rows go in blocks, and a block column by column, because a byte of an input tends to be
+    /// either constant or always changing. docs/replays.md gives the layout.
+    pub fn write(self, mut rows: impl Iterator<Item = Row>, out: &mut Vec<u8>, limit: usize) {
+        let mut block = [EMPTY_ROW; BLOCK_ROWS];
+        loop {
+            let room = limit.saturating_sub(out.len() + 1 + self.width().div_ceil(4))
+                / self.width().max(1);
+            let count = block
+                .iter_mut()
+                .take(room)
+                .zip(&mut rows)
+                .map(|(slot, row)| *slot = row)
                 .count();
-            if repeats > 0 {
-                out[start] |= REPEATS;
-                out.push(repeats as u8);
+            if count == 0 {
+                return;
             }
-            previous = row;
+            out.push(count as u8);
+            let forms = out.len();
+            out.resize(forms + self.width().div_ceil(4), 0);
+            for (cell, (seat, byte)) in self.cells().enumerate() {
+                let form = write_column(block[..count].iter().map(|row| row[seat][byte]), out);
+                out[forms + cell / 4] |= form << (cell % 4 * 2);
+            }
         }
     }
 
@@ -134,42 +130,84 @@ impl Layout {
         max_rows: u32,
         mut each: impl FnMut(&Row),
     ) -> Result<(), DecodeError> {
-        let mut row = EMPTY_ROW;
-        let mut rows_left = max_rows;
+        let (mut block, mut rows_left) = ([EMPTY_ROW; BLOCK_ROWS], max_rows);
         while !input.is_empty() {
-            let mask = input
-                .split_off(..self.mask_bytes())
+            let count = u8::decode(&mut input)?;
+            rows_left = rows_left
+                .checked_sub(count.into())
+                .filter(|_| count > 0)
+                .ok_or(DecodeError::Invalid)?;
+            let rows = block.get_mut(..count.into()).ok_or(DecodeError::Invalid)?;
+            let forms = input
+                .split_off(..self.width().div_ceil(4))
                 .ok_or(DecodeError::Invalid)?;
             for (cell, (seat, byte)) in self.cells().enumerate() {
-                let (index, bit) = mask_position(cell);
-                if mask[index] & bit != 0 {
-                    row[seat][byte] = u8::decode(&mut input)?;
-                }
+                read_column(
+                    forms[cell / 4] >> (cell % 4 * 2) & 3,
+                    &mut input,
+                    rows.iter_mut().map(|row| &mut row[seat][byte]),
+                )?;
             }
-            let repeats = if mask[0] & REPEATS == 0 {
-                0
-            } else {
-                u8::decode(&mut input)?
-            };
-            rows_left = rows_left
-                .checked_sub(1 + u32::from(repeats))
-                .ok_or(DecodeError::Invalid)?;
-            (0..=repeats).for_each(|_| each(&row));
+            rows.iter().for_each(&mut each);
         }
         Ok(())
     }
-
-    fn mask_bytes(self) -> usize {
-        (self.width() + 1).div_ceil(8)
-    }
 }
 
-const REPEATS: u8 = 0x80;
+const BLOCK_ROWS: usize = 32;
 
-/// The byte and bit that mark `cell` as changed, stepping over [`REPEATS`].
-fn mask_position(cell: usize) -> (usize, u8) {
-    let bit = if cell < 7 { cell } else { cell + 1 };
-    (bit / 8, 1 << (bit % 8))
+// The forms of a column.
+const ZEROS: u8 = 0;
+const CONSTANT: u8 = 1;
+/// A bit for each row that differs from the one before, then those rows' bytes.
+const CHANGES: u8 = 2;
+const EVERY_ROW: u8 = 3;
+
+/// Writes a column in its shortest form, and returns which.
+fn write_column(column: impl ExactSizeIterator<Item = u8> + Clone, out: &mut Vec<u8>) -> u8 {
+    let before = std::iter::once(0).chain(column.clone());
+    let changes = column
+        .clone()
+        .zip(before)
+        .enumerate()
+        .filter(|(_, (value, before))| value != before);
+    let mask = changes.clone().fold(0u32, |mask, (row, _)| mask | 1 << row);
+    let mask_bytes = column.len().div_ceil(8);
+    let form = match mask {
+        0 => ZEROS,
+        1 => CONSTANT,
+        _ if mask_bytes + (mask.count_ones() as usize) < column.len() => CHANGES,
+        _ => {
+            out.extend(column);
+            return EVERY_ROW;
+        }
+    };
+    out.extend_from_slice(&mask.to_le_bytes()[..if form == CHANGES { mask_bytes } else { 0 }]);
+    out.extend(changes.map(|(_, (value, _))| value));
+    form
+}
+
+fn read_column<'a>(
+    form: u8,
+    input: &mut &[u8],
+    column: impl ExactSizeIterator<Item = &'a mut u8>,
+) -> Result<(), DecodeError> {
+    let mask = match form {
+        ZEROS => 0,
+        CONSTANT => 1,
+        CHANGES => (0..column.len().div_ceil(8)).try_fold(0, |mask, index| {
+            Ok(mask | u32::from(u8::decode(input)?) << (8 * index))
+        })?,
+        _ => u32::MAX,
+    };
+    let mut value = 0;
+    for (row, slot) in column.enumerate() {
+        if mask >> row & 1 == 1 {
+            value = u8::decode(input)?;
+        }
+        *slot = value;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The outer layout of each kind of datagram. docs/protocol.md is the specification.
 
+use std::hash::Hasher;
+
 use samestep_core::{List, State};
 use siphasher::sip::SipHasher24;
 
@@ -10,7 +12,8 @@ use crate::transport::Address;
 pub(crate) const PROTOCOL_VERSION: u8 = 1;
 
 const MAGIC: &[u8; 4] = b"SMST";
-const TAG_BYTES: usize = 8;
+/// A forger can only guess, one datagram at a time: at a million a second, that takes years.
+const TAG_BYTES: usize = 6;
 /// A knock is padded to more than the card that answers it, so a host amplifies nothing.
 const KNOCK_BYTES: usize = 128;
 /// Knocks and cards come before there is a link. Their tag only detects damage.
@@ -27,19 +30,27 @@ pub(super) const PACKET: u8 = 0x80;
 pub(super) struct MacKey(pub [u8; 16]);
 
 impl MacKey {
-    fn tag(&self, bytes: &[u8]) -> u64 {
-        SipHasher24::new_with_key(&self.0).hash(bytes)
+    fn tag(&self, number: u32, bytes: &[u8]) -> u64 {
+        let mut hasher = SipHasher24::new_with_key(&self.0);
+        hasher.write(&number.to_le_bytes());
+        hasher.write(bytes);
+        hasher.finish() & (u64::MAX >> (64 - 8 * TAG_BYTES))
     }
 
-    /// Appends the tag of `datagram[start..]`.
-    pub fn seal(&self, datagram: &mut Vec<u8>, start: usize) {
-        self.tag(&datagram[start..]).encode(datagram);
+    /// Appends the tag of `datagram[start..]`. `number` is the packet's, or 0 for anything else.
+    pub fn seal(&self, number: u32, datagram: &mut Vec<u8>, start: usize) {
+        let tag = self.tag(number, &datagram[start..]);
+        datagram.extend_from_slice(&tag.to_le_bytes()[..TAG_BYTES]);
     }
 
     /// The bytes before the tag, if the tag is right.
-    pub fn open<'a>(&self, sealed: &'a [u8]) -> Option<&'a [u8]> {
+    pub fn open<'a>(&self, number: u32, sealed: &'a [u8]) -> Option<&'a [u8]> {
         let (body, tag) = sealed.split_last_chunk::<TAG_BYTES>()?;
-        (self.tag(body) == u64::from_le_bytes(*tag)).then_some(body)
+        let stated = tag
+            .iter()
+            .rev()
+            .fold(0, |all, &byte| all << 8 | u64::from(byte));
+        (self.tag(number, body) == stated).then_some(body)
     }
 }
 
@@ -77,7 +88,7 @@ pub(super) enum Greeting {
 
 impl Greeting {
     pub fn parse(from: Address, datagram: &[u8]) -> Option<Self> {
-        match OPEN_KEY.open(datagram)?.strip_prefix(MAGIC)? {
+        match OPEN_KEY.open(0, datagram)?.strip_prefix(MAGIC)? {
             [_, 0, ..] if datagram.len() >= KNOCK_BYTES => Some(Self::Knock),
             [PROTOCOL_VERSION, 1, card @ ..] => Some(Self::Answer(Answer::Card(
                 from,
@@ -103,7 +114,7 @@ pub(super) fn card(card: &Card) -> Vec<u8> {
 
 fn greeting(version: u8, kind: u8, body: &[u8]) -> Vec<u8> {
     let mut datagram = [MAGIC, &[version, kind][..], body].concat();
-    OPEN_KEY.seal(&mut datagram, 0);
+    OPEN_KEY.seal(0, &mut datagram, 0);
     datagram
 }
 

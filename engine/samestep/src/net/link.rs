@@ -7,12 +7,14 @@ use samestep_core::{DecodeError, State};
 use super::datagram::{INTRODUCTION, MacKey, PACKET};
 use super::gauge::Gauge;
 use super::identity::{Contact, Credentials, PeerId};
+use super::numbering::{Numbering, Stamp};
+use super::status::{StatusBytes, StatusExchange};
 use super::stream::Stream;
 use crate::transport::Address;
 
 /// The most that a packet carries, so that it fits a datagram when introduced and forwarded.
 const MAX_BODY_BYTES: usize = 1100;
-/// The most of that which a status may take.
+/// The most of that which a status's news may take.
 pub(crate) const MAX_STATUS_BYTES: usize = 1000;
 /// The longest reliable message, unless a link is told to expect a snapshot.
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -20,23 +22,21 @@ const MAX_MESSAGE_BYTES: usize = 1 << 20;
 const PATH_TIMEOUT: Duration = Duration::from_millis(250);
 /// How long we answer a peer that we have no use for, after it last asked.
 const COURTESY: Duration = Duration::from_secs(2);
-const REMEMBERED_PACKETS: u32 = 256;
 
-const HAS_ECHO: u8 = 1;
+/// Without this, the header names its sender and has whole numbers.
+const SHORT: u8 = 1;
 const HAS_STREAM: u8 = 1 << 1;
 const HAS_STATUS: u8 = 1 << 2;
-const HEARD_DIRECTLY: u8 = 1 << 3;
-const WANTS_ANSWERS: u8 = 1 << 4;
-const CLOSING: u8 = 1 << 5;
+const HAS_PREFACE: u8 = 1 << 3;
+const HEARD_DIRECTLY: u8 = 1 << 4;
+const WANTS_ANSWERS: u8 = 1 << 5;
+const CLOSING: u8 = 1 << 6;
 
-#[derive(State)]
-struct Header {
+/// A packet whose tag was right.
+pub(super) struct Opened<'a> {
     flags: u8,
-    sender_hint: u8,
-    number: u32,
-    /// The low bits of the newest number received, and how long ago that came.
-    echo: u16,
-    held_ms: u8,
+    stamp: Stamp,
+    body: &'a [u8],
 }
 
 /// How a packet came.
@@ -72,17 +72,11 @@ pub(crate) struct Link<T> {
     relay: Option<(PeerId, Duration)>,
     pub(super) probed_at: Duration,
     stream: Stream,
-    status: Vec<u8>,
-    status_number: u32,
-    status_is_new: bool,
-    sent: u32,
-    sent_at: Box<[Duration; REMEMBERED_PACKETS as usize]>,
-    echoed: u32,
-    received: u32,
-    received_at: Duration,
+    status: StatusExchange,
+    numbering: Numbering,
     received_flags: u8,
     direct: Option<(u32, Duration)>,
-    answered_at: Duration,
+
     first_closing: Option<u32>,
     broken: bool,
 }
@@ -102,17 +96,11 @@ impl<T: Default> Link<T> {
             relay: None,
             probed_at: now,
             stream: Stream::default(),
-            status: Vec::new(),
-            status_number: 0,
-            status_is_new: false,
-            sent: 0,
-            sent_at: Box::new([Duration::ZERO; _]),
-            echoed: 0,
-            received: 0,
-            received_at: now,
+            status: StatusExchange::default(),
+            numbering: Numbering::new(now),
             received_flags: 0,
             direct: None,
-            answered_at: now,
+
             first_closing: None,
             broken: false,
         }
@@ -123,12 +111,12 @@ impl<T> Link<T> {
     /// The time since the peer last showed that it hears us. Loss in either direction makes this
     /// grow at both ends, and replayed packets can't reset it.
     pub fn silence(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.answered_at)
+        now.saturating_sub(self.numbering.answered_at)
     }
 
     /// Whether packets have gone both ways within `timeout`.
     pub fn is_alive(&self, now: Duration, timeout: Duration) -> bool {
-        self.echoed > 0 && self.silence(now) < timeout
+        self.numbering.echoed > 0 && self.silence(now) < timeout
     }
 
     /// Whether the peer has said goodbye.
@@ -161,8 +149,8 @@ impl<T> Link<T> {
     }
 
     /// The peer's newest status, once, with the record to note it in.
-    pub fn take_status(&mut self) -> Option<(&[u8], &mut T)> {
-        std::mem::take(&mut self.status_is_new).then_some((&self.status, &mut self.peer))
+    pub fn take_status(&mut self) -> Option<(&StatusBytes, &mut T)> {
+        Some((self.status.take()?, &mut self.peer))
     }
 
     /// The relay to answer through, while it keeps bringing the peer's packets.
@@ -177,7 +165,8 @@ impl<T> Link<T> {
     }
 
     pub(super) fn is_in_use(&self, now: Duration) -> bool {
-        let asked = self.received_flags & WANTS_ANSWERS != 0 && now < self.received_at + COURTESY;
+        let asked =
+            self.received_flags & WANTS_ANSWERS != 0 && now < self.numbering.received_at + COURTESY;
         !self.broken && (self.interest == Interest::Active || asked)
     }
 
@@ -188,16 +177,16 @@ impl<T> Link<T> {
             || !self.is_alive(now, gone_after)
             || self
                 .first_closing
-                .is_some_and(|number| self.echoed >= number)
+                .is_some_and(|number| self.numbering.echoed >= number)
     }
 
     /// Whether the first few packets are still to be sent.
     pub(super) fn is_new(&self) -> bool {
-        self.sent < 3
+        self.numbering.sent < 3
     }
 
     pub(super) fn idle_time(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.sent_at[(self.sent % REMEMBERED_PACKETS) as usize])
+        now.saturating_sub(self.numbering.last_sent_at())
     }
 
     pub(super) fn has_urgent_data(&self, now: Duration) -> bool {
@@ -210,84 +199,101 @@ impl<T> Link<T> {
         expected.max(self.silence(now))
     }
 
-    /// Replaces `out` with the next packet. `status` is empty in all but the first of a burst.
+    /// Replaces `out` with the next packet. Only the first of a burst has a status.
     pub(super) fn write(
         &mut self,
         own: &Credentials,
-        status: &[u8],
+        status: Option<&StatusBytes>,
         closing: bool,
         now: Duration,
         out: &mut Vec<u8>,
     ) {
         out.clear();
-        if self.received == 0 {
+        if self.numbering.received == 0 {
             (INTRODUCTION, own.identity).encode(out);
         }
-        let start = out.len();
-        self.sent += 1;
-        self.sent_at[(self.sent % REMEMBERED_PACKETS) as usize] = now;
+        let (start, number) = (out.len(), self.numbering.sent + 1);
         if closing && self.backlog() == 0 {
-            self.first_closing.get_or_insert(self.sent);
+            self.first_closing.get_or_insert(number);
         }
+        // A short header relies on our address, and on both sides being up to date with the numbers.
+        let is_short =
+            self.is_direct(now) && self.is_alive(now, PATH_TIMEOUT) && self.numbering.fits_short();
+        let with_preface = status.is_some_and(|status| {
+            self.status
+                .needs_preface(status, number, self.numbering.status_echoed)
+        });
         let flags = [
-            (PACKET, true),
-            (HAS_ECHO, self.received > 0),
-            (HAS_STATUS, !status.is_empty()),
+            (SHORT, is_short),
+            (HAS_STATUS, status.is_some()),
+            (HAS_PREFACE, with_preface),
             (HEARD_DIRECTLY, self.hears_directly(now)),
             (WANTS_ANSWERS, self.interest == Interest::Active),
             (CLOSING, self.first_closing.is_some()),
         ];
-        Header {
-            flags: flags
-                .iter()
-                .filter(|(_, set)| *set)
-                .map(|(flag, _)| flag)
-                .sum(),
-            sender_hint: own.id.hint(),
-            number: self.sent,
-            echo: self.received as u16,
-            held_ms: u8::try_from(now.saturating_sub(self.received_at).as_millis())
-                .unwrap_or(u8::MAX),
-        }
-        .encode(out);
-        let patience = self.patience(now);
-        if self
-            .stream
-            .write(out, MAX_BODY_BYTES - status.len(), now, patience)
-        {
+        out.push(flags.iter().fold(
+            PACKET,
+            |all, &(flag, is_set)| if is_set { all | flag } else { all },
+        ));
+        out.extend((!is_short).then_some(own.id.hint()));
+        self.numbering.write(is_short, status.is_some(), now, out);
+        let room = MAX_BODY_BYTES
+            - status.map_or(0, |status| 1 + status.preface.len() + status.news.len());
+        if self.stream.write(out, room, now, self.patience(now)) {
             out[start] |= HAS_STREAM;
         }
-        out.extend_from_slice(status);
-        self.send_key.seal(out, start);
+        if let Some(status) = status {
+            StatusExchange::write(status, with_preface, out);
+        }
+        #[cfg(test)]
+        crate::testing::garble(&mut out[start + 2..]);
+        self.send_key.seal(number, out, start);
     }
 
-    /// Takes in a packet whose tag was right.
+    /// `None` unless this link's peer sealed the packet.
+    pub(super) fn open<'a>(&self, packet: &'a [u8], path: Path) -> Option<Opened<'a>> {
+        let (&flags, mut rest) = packet
+            .split_first()
+            .filter(|(flags, _)| *flags & PACKET != 0)?;
+        let is_short = flags & SHORT != 0;
+        let may_be_ours = match path {
+            _ if !is_short => u8::decode(&mut rest) == Ok(self.id.hint()),
+            Path::Direct(address) => address == self.contact.address,
+            Path::Relayed(..) => false,
+        };
+        let stamp = self
+            .numbering
+            .read(is_short, &mut rest)
+            .ok()
+            .filter(|_| may_be_ours && !self.broken)?;
+        let body = self
+            .receive_key
+            .open(stamp.number, packet)?
+            .get(packet.len() - rest.len()..)?;
+        Some(Opened { flags, stamp, body })
+    }
+
     pub(super) fn read(
         &mut self,
-        mut packet: &[u8],
+        packet: Opened<'_>,
         path: Path,
         now: Duration,
     ) -> Result<(), DecodeError> {
-        if self.broken {
-            return Err(DecodeError::Invalid);
+        let Opened {
+            flags,
+            stamp,
+            mut body,
+        } = packet;
+        self.note_path(stamp.number, path, now);
+        if self.numbering.note(stamp, now, &mut self.gauge) {
+            self.received_flags = flags;
         }
-        let header = Header::decode(&mut packet)?;
-        self.note_path(header.number, path, now);
-        if header.number > self.received {
-            self.gauge.add_packet(header.number - self.received - 1);
-            (self.received, self.received_at) = (header.number, now);
-            self.received_flags = header.flags;
-            if header.flags & HAS_ECHO != 0 {
-                self.note_echo(&header, now);
-            }
+        if flags & HAS_STREAM != 0 {
+            self.stream.read(&mut body)?;
         }
-        if header.flags & HAS_STREAM != 0 {
-            self.stream.read(&mut packet)?;
-        }
-        if header.flags & HAS_STATUS != 0 && header.number > self.status_number {
-            self.status_number = header.number;
-            self.status_is_new = true;
-            packet.clone_into(&mut self.status);
+        if flags & HAS_STATUS != 0 {
+            self.status
+                .read(stamp.number, flags & HAS_PREFACE != 0, body)?;
         }
         Ok(())
     }
@@ -296,7 +302,7 @@ impl<T> Link<T> {
     fn note_path(&mut self, number: u32, path: Path, now: Duration) {
         match path {
             Path::Direct(address) => {
-                let is_news = number > self.received
+                let is_news = number > self.numbering.received
                     || (address == self.contact.address
                         && self.direct.is_none_or(|(newest, _)| number > newest));
                 if is_news {
@@ -312,21 +318,6 @@ impl<T> Link<T> {
                     self.contact.address = address;
                 }
             }
-        }
-    }
-
-    fn note_echo(&mut self, header: &Header, now: Duration) {
-        let age = u32::from((self.sent as u16).wrapping_sub(header.echo));
-        let number = self.sent.saturating_sub(age);
-        if number <= self.echoed {
-            return;
-        }
-        (self.echoed, self.answered_at) = (number, now);
-        if age < REMEMBERED_PACKETS && header.held_ms < u8::MAX {
-            let left_at = self.sent_at[(number % REMEMBERED_PACKETS) as usize];
-            let held = Duration::from_millis(header.held_ms.into());
-            self.gauge
-                .add_round_trip(now.saturating_sub(left_at + held));
         }
     }
 }

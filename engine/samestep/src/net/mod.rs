@@ -6,6 +6,8 @@ mod datagram;
 mod gauge;
 mod identity;
 mod link;
+mod numbering;
+mod status;
 mod stream;
 
 use std::time::Duration;
@@ -21,6 +23,7 @@ use identity::Credentials;
 pub(crate) use identity::{Contact, Identity, PeerId, SeatKey, random_bytes};
 use link::Path;
 pub(crate) use link::{Interest, Link, MAX_STATUS_BYTES};
+pub(crate) use status::StatusBytes;
 
 /// Eight members, the followers of one of them, and room for arrivals.
 const MAX_LINKS: usize = 64;
@@ -64,7 +67,7 @@ impl Socket {
         envelope.clear();
         header.encode(&mut envelope);
         envelope.extend_from_slice(datagram);
-        link.send_key.seal(&mut envelope, 0);
+        link.send_key.seal(0, &mut envelope, 0);
         self.send(link.contact.address, &envelope);
         self.envelope = envelope;
     }
@@ -80,7 +83,7 @@ pub(crate) struct Network<T> {
     answer: Option<Answer>,
     closing: bool,
     introductions_left: u32,
-    status: Vec<u8>,
+    status: StatusBytes,
     packet: Vec<u8>,
 }
 
@@ -98,7 +101,7 @@ impl<T: Default> Network<T> {
             answer: None,
             closing: false,
             introductions_left: 0,
-            status: Vec::new(),
+            status: StatusBytes::default(),
             packet: Vec::new(),
         })
     }
@@ -208,8 +211,7 @@ impl<T: Default> Network<T> {
                 return self.accept_packet(datagram, Path::Direct(from), now);
             }
             FORWARD => {
-                let (sender, body) = self.authenticate(datagram)?;
-                let mut inner = &body[2..];
+                let (sender, mut inner) = self.open_envelope(datagram)?;
                 let receiver = PeerId::decode(&mut inner).ok()?;
                 let header = (
                     FORWARDED,
@@ -225,8 +227,7 @@ impl<T: Default> Network<T> {
                 }
             }
             FORWARDED => {
-                let (relay, body) = self.authenticate(datagram)?;
-                let mut inner = &body[2..];
+                let (relay, mut inner) = self.open_envelope(datagram)?;
                 let path = Path::Relayed(self.links[relay].id, Address::decode(&mut inner).ok()?);
                 return self.accept_packet(inner, path, now);
             }
@@ -239,13 +240,12 @@ impl<T: Default> Network<T> {
         Some(())
     }
 
-    /// Finds the link whose key sealed `datagram`. The body is at least two bytes long.
-    fn authenticate<'a>(&self, datagram: &'a [u8]) -> Option<(usize, &'a [u8])> {
+    /// Finds the link whose key sealed an envelope, and what follows the kind and the hint.
+    fn open_envelope<'a>(&self, datagram: &'a [u8]) -> Option<(usize, &'a [u8])> {
         let hint = *datagram.get(1)?;
         (self.links.iter().enumerate())
             .filter(|(_, link)| link.id.hint() == hint)
-            .find_map(|(index, link)| Some((index, link.receive_key.open(datagram)?)))
-            .filter(|(_, body)| body.len() >= 2)
+            .find_map(|(index, link)| Some((index, link.receive_key.open(0, datagram)?.get(2..)?)))
     }
 
     fn accept_packet(&mut self, mut packet: &[u8], path: Path, now: Duration) -> Option<()> {
@@ -253,14 +253,15 @@ impl<T: Default> Network<T> {
         if packet.first() == Some(&INTRODUCTION) {
             introduced = Some(<(u8, Identity)>::decode(&mut packet).ok()?.1);
         }
-        if *packet.first()? < PACKET {
-            return None;
-        }
-        if let Some((index, body)) = self.authenticate(packet) {
-            return self.links[index].read(body, path, now).ok();
+        if let Some((opened, link)) = self
+            .links
+            .iter_mut()
+            .find_map(|link| Some((link.open(packet, path)?, link)))
+        {
+            return link.read(opened, path, now).ok();
         }
         let identity = introduced.filter(|identity| *identity != self.own.identity)?;
-        if self.closing || self.links.len() >= MAX_LINKS {
+        if self.closing || self.links.len() >= MAX_LINKS || self.link(identity.id()).is_some() {
             return None;
         }
         self.introductions_left = self.introductions_left.checked_sub(1)?;
@@ -272,11 +273,7 @@ impl<T: Default> Network<T> {
             },
             now,
         );
-        let body = link
-            .receive_key
-            .open(packet)
-            .filter(|_| self.link(link.id).is_none())?;
-        link.read(body, path, now).ok()?;
+        link.read(link.open(packet, path)?, path, now).ok()?;
         self.links.push(link);
         Some(())
     }
@@ -286,7 +283,7 @@ impl<T: Default> Network<T> {
         &mut self,
         now: Duration,
         interval: impl Fn(&Link<T>) -> Duration,
-        mut write_status: impl FnMut(&Link<T>, &mut Vec<u8>),
+        mut write_status: impl FnMut(&Link<T>, &mut StatusBytes),
     ) {
         for index in 0..self.links.len() {
             let link = &self.links[index];
@@ -295,20 +292,21 @@ impl<T: Default> Network<T> {
             {
                 continue;
             }
-            self.status.clear();
+            self.status.preface.clear();
+            self.status.news.clear();
             write_status(link, &mut self.status);
-            for _ in 0..MAX_BURST {
+            for sent in 0..MAX_BURST {
                 let is_urgent =
                     self.links[index].is_new() || self.links[index].has_urgent_data(now);
                 self.links[index].write(
                     &self.own,
-                    &self.status,
+                    (sent == 0).then_some(&self.status),
                     self.closing,
                     now,
                     &mut self.packet,
                 );
                 self.route(index, is_urgent, now);
-                self.status.clear();
+
                 if !self.links[index].has_urgent_data(now) {
                     break;
                 }

@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rows::{MAX_INPUT_BYTES, Row, SeatSet};
+
 #[derive(Serialize, Deserialize)]
 struct Message {
     magic: u16,
@@ -41,29 +43,37 @@ pub(super) fn answer_handshake(request: &ggrs::Message) -> Option<ggrs::Message>
     }
 }
 
-/// Builds the input messages of one remote player.
+/// Builds the input messages of one remote peer.
 #[derive(Default)]
 pub(super) struct InputWriter {
     pub next_frame: i32,
-    previous: [u8; 16],
+    previous: Row,
 }
 
 impl InputWriter {
-    /// The player's next inputs, in a message that also acknowledges ours up to `ack_frame`.
+    /// The next inputs of its `seats`, in a message that also acknowledges ours up to `ack_frame`.
     pub fn write(
         &mut self,
-        inputs: impl Iterator<Item = [u8; 16]>,
+        seats: SeatSet,
+        rows: impl Iterator<Item = Row>,
         players: usize,
         ack_frame: i32,
     ) -> Option<ggrs::Message> {
-        let start_frame = self.next_frame;
-        let mut bytes = Vec::new();
-        for input in inputs {
-            // A literal run of GGRS's run-length code, holding the input's length and then its
-            // bytes XORed with the input before.
-            bytes.extend([(2 + 16) << 1, 16, 0]);
-            bytes.extend(input.iter().zip(self.previous).map(|(new, old)| new ^ old));
-            self.previous = input;
+        let (start_frame, mut bytes) = (self.next_frame, Vec::new());
+        // Each frame is its length and then its bytes XORed with the frame before, in GGRS's
+        // run-length code. A literal run there starts with twice its length.
+        for row in rows {
+            bytes.extend([2 << 1, (seats.iter().count() * MAX_INPUT_BYTES) as u8, 0]);
+            for seat in seats.iter() {
+                bytes.push((MAX_INPUT_BYTES as u8) << 1);
+                bytes.extend(
+                    row[seat]
+                        .iter()
+                        .zip(self.previous[seat])
+                        .map(|(new, old)| new ^ old),
+                );
+            }
+            self.previous = row;
             self.next_frame += 1;
         }
         let statuses = vec![(false, ggrs::NULL_FRAME); players];

@@ -26,11 +26,12 @@ const HANDSHAKE_POLLS: usize = 6;
 struct Config;
 
 impl ggrs::Config for Config {
-    type Input = Packed;
+    /// A [`Packed`] input, as a number because that serialises faster.
+    type Input = u128;
     type InputPredictor = ggrs::PredictRepeatLast;
     /// The timeline keeps the states.
     type State = ();
-    /// Each remote seat is an endpoint of its own, named by its handle.
+
     type Address = usize;
 }
 
@@ -50,12 +51,12 @@ impl Socket {
 }
 
 impl ggrs::NonBlockingSocket<usize> for Socket {
-    fn send_to(&mut self, message: &ggrs::Message, &handle: &usize) {
+    fn send_to(&mut self, message: &ggrs::Message, &address: &usize) {
         let mut mailbox = self.mailbox();
         if !mailbox.handshake_is_over {
             mailbox
                 .messages
-                .extend(mirror::answer_handshake(message).map(|reply| (handle, reply)));
+                .extend(mirror::answer_handshake(message).map(|reply| (address, reply)));
         }
     }
 
@@ -64,12 +65,21 @@ impl ggrs::NonBlockingSocket<usize> for Socket {
     }
 }
 
+/// The seats of one other peer. GGRS sees them as one endpoint, whose address is its index.
+struct Remote {
+    seats: SeatSet,
+    writer: mirror::InputWriter,
+}
+
 /// The best guess at each unconfirmed tick's inputs.
 pub(crate) struct Predictor {
     ggrs: P2PSession<Config>,
     socket: Socket,
-    /// By handle. Local seats have no writer.
-    players: Vec<(Seat, Option<mirror::InputWriter>)>,
+    /// GGRS's handles are places in this set.
+    playing: SeatSet,
+    local: SeatSet,
+    remotes: Vec<Remote>,
+    max_depth: u32,
     /// The tick of GGRS's frame 1. Frame 0 is `last_row`, which seeds the first predictions.
     base: Tick,
     last_row: Row,
@@ -79,29 +89,53 @@ pub(crate) struct Predictor {
 }
 
 impl Predictor {
-    /// Starts predicting at `base`. `last_row` holds the inputs of the tick before it.
-    pub fn new(playing: SeatSet, local: SeatSet, base: Tick, last_row: Row) -> Self {
-        let players: Vec<_> = playing
-            .iter()
-            .map(|seat| (seat, (!local.contains(seat)).then(Default::default)))
+    /// Starts predicting at `base`, with room for somewhat more than `depth` unconfirmed ticks.
+    /// `last_row` holds the inputs of the tick before `base`.
+    pub fn new(
+        local: SeatSet,
+        remotes: impl Iterator<Item = SeatSet>,
+        base: Tick,
+        last_row: Row,
+        depth: u32,
+    ) -> Self {
+        let remotes: Vec<_> = remotes
+            .map(|seats| Remote {
+                seats,
+                writer: Default::default(),
+            })
             .collect();
-        let socket = Socket::default();
-        let mut ggrs =
-            start_ggrs(&players, socket.clone()).expect("a member's own seat is playing");
+        let playing = remotes
+            .iter()
+            .flat_map(|remote| remote.seats.iter())
+            .chain(local.iter())
+            .collect();
+        // GGRS scans twice its window several times a frame, so it gets no more than it needs.
+        let (socket, max_depth) = (Socket::default(), (depth + 4).next_multiple_of(12));
+        let mut ggrs = start_ggrs(playing, &remotes, max_depth, socket.clone())
+            .expect("a member's own seat is playing");
         (0..HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
         debug_assert_eq!(ggrs.current_state(), SessionState::Running);
         socket.mailbox().handshake_is_over = true;
+        let guesses = VecDeque::with_capacity(MAX_DEPTH_TICKS as usize + 1);
         let mut predictor = Self {
             ggrs,
             socket,
-            players,
+            playing,
+            local,
+            remotes,
+            max_depth,
             base,
             last_row,
-            guesses: VecDeque::new(),
+            guesses,
             rolled_back: true,
         };
         predictor.advance(|_, _| None);
         predictor
+    }
+
+    /// The most unconfirmed ticks that it can hold.
+    pub fn max_depth(&self) -> u32 {
+        self.max_depth
     }
 
     /// The first tick without a guess.
@@ -133,24 +167,32 @@ impl Predictor {
             0 => Some(last_row[seat]),
             _ => known(seat, base + (frame - 1) as u32),
         };
-        let player_count = self.players.len();
-        for (handle, (seat, writer)) in self.players.iter_mut().enumerate() {
-            let Some(writer) = writer else {
-                let added = self
-                    .ggrs
-                    .add_local_input(handle, input(*seat, frame).unwrap_or_default());
-                debug_assert!(added.is_ok());
-                continue;
+        for (handle, seat) in self
+            .playing
+            .iter()
+            .enumerate()
+            .filter(|(_, seat)| self.local.contains(*seat))
+        {
+            let added = self.ggrs.add_local_input(
+                handle,
+                u128::from_le_bytes(input(seat, frame).unwrap_or_default()),
+            );
+            debug_assert!(added.is_ok());
+        }
+        for (address, Remote { seats, writer }) in self.remotes.iter_mut().enumerate() {
+            let row = |frame| {
+                seats.iter().try_fold(EMPTY_ROW, |mut row, seat| {
+                    row[seat] = input(seat, frame)?;
+                    Some(row)
+                })
             };
-            let mut inputs = (writer.next_frame..=frame)
-                .map_while(|frame| input(*seat, frame))
-                .peekable();
-            if inputs.peek().is_some() {
-                let message = writer.write(inputs, player_count, frame - 1);
+            let mut rows = (writer.next_frame..=frame).map_while(row).peekable();
+            if rows.peek().is_some() {
+                let message = writer.write(*seats, rows, self.playing.iter().count(), frame - 1);
                 self.socket
                     .mailbox()
                     .messages
-                    .extend(message.map(|message| (handle, message)));
+                    .extend(message.map(|message| (address, message)));
             }
         }
         for request in self.ggrs.advance_frame().unwrap_or_default() {
@@ -171,8 +213,8 @@ impl Predictor {
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 let mut row = EMPTY_ROW;
-                for ((seat, _), (input, _)) in self.players.iter().zip(inputs) {
-                    row[*seat] = input;
+                for (seat, (input, _)) in self.playing.iter().zip(inputs) {
+                    row[seat] = input.to_le_bytes();
                 }
                 if self.guesses.len() > MAX_DEPTH_TICKS as usize {
                     self.guesses.pop_front();
@@ -184,22 +226,25 @@ impl Predictor {
 }
 
 fn start_ggrs(
-    players: &[(Seat, Option<mirror::InputWriter>)],
+    playing: SeatSet,
+    remotes: &[Remote],
+    max_depth: u32,
     socket: Socket,
 ) -> Result<P2PSession<Config>, ggrs::GgrsError> {
     let mut builder = SessionBuilder::new()
-        .with_num_players(players.len())?
-        // The session stops its clock first, so GGRS's own limit is never met.
-        .with_max_prediction_window(MAX_DEPTH_TICKS as usize + 2)
+        .with_num_players(playing.iter().count())?
+        // A predictor is replaced before it gets that deep, so GGRS's own limit is never met.
+        .with_max_prediction_window(max_depth as usize + 2)
         .with_disconnect_timeout(NEVER)
         .with_disconnect_notify_delay(NEVER);
-    for (handle, (_, writer)) in players.iter().enumerate() {
-        let kind = if writer.is_some() {
-            PlayerType::Remote(handle)
-        } else {
-            PlayerType::Local
-        };
-        builder = builder.add_player(kind, handle)?;
+    for (handle, seat) in playing.iter().enumerate() {
+        let address = remotes
+            .iter()
+            .position(|remote| remote.seats.contains(seat));
+        builder = builder.add_player(
+            address.map_or(PlayerType::Local, PlayerType::Remote),
+            handle,
+        )?;
     }
     builder.start_p2p_session(socket)
 }
@@ -211,14 +256,11 @@ mod tests {
     const LOCAL: Seat = Seat::new(2).unwrap();
     const REMOTE: Seat = Seat::new(5).unwrap();
 
-    fn predictor() -> Predictor {
+    fn predictor(depth: u32) -> Predictor {
         let mut last_row = EMPTY_ROW;
         last_row[REMOTE] = [9; 16];
-        let (playing, local) = (
-            [LOCAL, REMOTE].into_iter().collect(),
-            [LOCAL].into_iter().collect(),
-        );
-        Predictor::new(playing, local, Tick(100), last_row)
+        let [local, remote] = [LOCAL, REMOTE].map(|seat| [seat].into_iter().collect());
+        Predictor::new(local, [remote].into_iter(), Tick(100), last_row, depth)
     }
 
     /// Each input is its tick's low byte. The remote seat's are known below `arrived`.
@@ -228,7 +270,7 @@ mod tests {
 
     #[test]
     fn a_missing_input_is_guessed_from_the_tick_before_the_epoch() {
-        let mut predictor = predictor();
+        let mut predictor = predictor(1);
         predictor.advance(known(Tick(100)));
         assert_eq!(predictor.tick(), Tick(101));
         assert_eq!(predictor.guess(Tick(100))[REMOTE], [9; 16]);
@@ -238,7 +280,7 @@ mod tests {
     #[test]
     fn late_inputs_correct_the_guesses_at_any_depth_for_a_long_time() {
         for lag in [1, 8, MAX_DEPTH_TICKS - 1] {
-            let mut predictor = predictor();
+            let mut predictor = predictor(lag);
             for tick in (100..700).map(Tick) {
                 let arrived = (tick + 1 - lag).max(Tick(100));
                 predictor.take_rollback();

@@ -23,7 +23,7 @@ pub(super) struct Claims {
     /// The last tick on which we are known to agree.
     agreed: Option<Tick>,
     /// A tick and digest that we have not reached yet.
-    waiting: Option<(Tick, u32)>,
+    waiting: Option<(Tick, [u8; 3])>,
 }
 
 impl Claims {

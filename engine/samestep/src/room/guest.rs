@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State};
+use samestep_core::Game;
 
 use super::message::{Follow, Message, Stance, Status};
 use super::terms::MAX_SETUP_BYTES;
@@ -119,7 +119,7 @@ impl Guest {
             ..Status::default()
         };
         cx.net
-            .transmit(cx.now, |_| HEARTBEAT, |_, out| status.encode(out));
+            .transmit(cx.now, |_| HEARTBEAT, |_, out| status.write(out));
         Ok(false)
     }
 
@@ -129,8 +129,8 @@ impl Guest {
         cx: &mut Context<G>,
     ) -> Result<bool, Error> {
         for index in 0..cx.net.links.len() {
-            if let Some((mut bytes, peer)) = cx.net.links[index].take_status() {
-                peer.status = Status::decode(&mut bytes).unwrap_or(peer.status);
+            if let Some((bytes, peer)) = cx.net.links[index].take_status() {
+                peer.status = Status::read(bytes).map_or(peer.status, |(status, _)| status);
             }
             while let Some(message) = cx.net.links[index].receive() {
                 if self.read_message(index, message, history, cx)? {

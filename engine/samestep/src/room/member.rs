@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State, Tick};
+use samestep_core::{Game, Tick};
 
 use super::audit::{Audit, Claims};
 use super::cut::{Cut, CutStep, Vote};
@@ -187,10 +187,10 @@ impl<G: Game> Member<G> {
     fn read_statuses(&mut self, history: &History<G>, cx: &mut Context<G>) {
         for link in &mut cx.net.links {
             let (id, rtt) = (link.id, link.gauge.rtt());
-            let Some((mut bytes, peer)) = link.take_status() else {
+            let Some((bytes, peer)) = link.take_status() else {
                 continue;
             };
-            let Ok(status) = Status::decode(&mut bytes) else {
+            let Some((status, rows)) = Status::read(bytes) else {
                 continue;
             };
             peer.status = status;
@@ -201,9 +201,9 @@ impl<G: Game> Member<G> {
                 fellow.in_step_at = cx.now;
             }
             if self.play.is_about_this_round(&status) {
-                fellow.acked = status.absolute(status.ack);
+                fellow.acked = status.ack;
                 fellow.lead.add_sample(self.play.lead_of(&status, rtt));
-                self.play.receive(id, &status, bytes, history);
+                self.play.receive(id, &status, rows, history);
             }
         }
     }
@@ -300,7 +300,7 @@ impl<G: Game> Member<G> {
                     self.play
                         .write(status, segment.epoch.seats_of(link.id), fellow.acked, out)
                 }
-                None => status.encode(out),
+                None => status.write(out),
             },
         );
     }

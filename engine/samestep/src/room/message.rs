@@ -5,7 +5,9 @@ use samestep_core::{List, MAX_SEATS, State, Tick};
 use super::epoch::{Epoch, EpochId, EpochNumber};
 use super::log::{Bookmark, Slice};
 use super::terms::Terms;
+use crate::clock::SUBTICKS;
 use crate::name::Name;
+use crate::net::StatusBytes;
 use crate::rows::SeatSet;
 use crate::timeline::{Digest, Snapshot};
 
@@ -120,35 +122,129 @@ impl Ranks {
 }
 
 /// Sent in every packet. Between members it is followed by input rows.
-#[derive(State, Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Status {
     pub stance: Stance,
-    /// The end of the sender's log. The signed numbers below count from its tick.
+    /// The end of the sender's log.
     pub end: Bookmark,
-    pub digest: u32,
+    /// [`Digest::short`] at that point.
+    pub digest: [u8; 3],
     /// The members that the sender has given up on.
     pub silent: Ranks,
     /// The low bits of the round that the rest is about.
     pub round: u8,
-    /// The sender's clock, in subticks.
-    pub clock: i16,
+    /// How far the sender's clock is ahead of its log, in quarters of a tick.
+    pub clock_quarters: u8,
     /// The first tick for which the sender lacks the receiver's input.
-    pub ack: i16,
+    pub ack: Tick,
     /// The seats and the first tick of the rows.
     pub seats: SeatSet,
-    pub rows_start: i16,
+    pub rows_start: Tick,
+}
+
+/// What seldom changes.
+#[derive(State)]
+struct Preface {
+    stance: Stance,
+    /// With the tick's lowest byte left to the news.
+    end: Bookmark,
+    silent: Ranks,
+    round: u8,
+    seats: SeatSet,
+}
+
+/// What changes on every tick. The signed numbers count from the end of the log.
+#[derive(State)]
+struct News {
+    tick: u8,
+    digest: [u8; 3],
+    clock_quarters: u8,
+    ack: i8,
+    rows_start: i8,
 }
 
 impl Status {
-    pub fn absolute(&self, relative: i16) -> Tick {
-        Tick(self.end.tick.0.saturating_add_signed(relative.into()))
+    /// The nearest tick to `tick` that a status can name.
+    pub fn within_reach(&self, tick: Tick) -> Tick {
+        tick.clamp(self.end.tick - 128, self.end.tick + 127)
     }
 
-    pub fn relative(&self, tick: Tick) -> i16 {
-        narrow(i64::from(tick.0) - i64::from(self.end.tick.0))
+    pub fn write(&self, out: &mut StatusBytes) {
+        let Self {
+            stance,
+            end,
+            digest,
+            silent,
+            round,
+            clock_quarters,
+            seats,
+            ..
+        } = *self;
+        let relative = |tick| self.within_reach(tick).0.wrapping_sub(end.tick.0) as i8;
+        Preface {
+            stance,
+            end: Bookmark {
+                tick: Tick(end.tick.0 & !0xff),
+                ..end
+            },
+            silent,
+            round,
+            seats,
+        }
+        .encode(&mut out.preface);
+        News {
+            tick: end.tick.0 as u8,
+            digest,
+            clock_quarters,
+            ack: relative(self.ack),
+            rows_start: relative(self.rows_start),
+        }
+        .encode(&mut out.news);
     }
-}
 
-pub(crate) fn narrow(value: i64) -> i16 {
-    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+    /// The status, and the bytes of its rows.
+    pub fn read(bytes: &StatusBytes) -> Option<(Self, &[u8])> {
+        let Preface {
+            stance,
+            mut end,
+            silent,
+            round,
+            seats,
+        } = samestep_core::from_bytes(&bytes.preface).ok()?;
+        let mut rows = &bytes.news[..];
+        let News {
+            tick,
+            digest,
+            clock_quarters,
+            ack,
+            rows_start,
+        } = News::decode(&mut rows).ok()?;
+        end.tick += tick.into();
+        let [ack, rows_start] = [ack, rows_start]
+            .map(|relative| Tick(end.tick.0.saturating_add_signed(relative.into())));
+        Some((
+            Self {
+                stance,
+                end,
+                digest,
+                silent,
+                round,
+                clock_quarters,
+                ack,
+                seats,
+                rows_start,
+            },
+            rows,
+        ))
+    }
+
+    /// The sender's clock, in subticks.
+    pub fn clock(&self) -> i64 {
+        i64::from(self.end.tick.0) * SUBTICKS + i64::from(self.clock_quarters) * SUBTICKS / 4
+    }
+
+    pub fn set_clock(&mut self, subticks: i64) {
+        let quarters = (subticks + SUBTICKS / 8) * 4 / SUBTICKS - i64::from(self.end.tick.0) * 4;
+        self.clock_quarters = quarters.clamp(0, u8::MAX.into()) as u8;
+    }
 }

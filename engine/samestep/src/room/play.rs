@@ -5,12 +5,12 @@ use std::time::Duration;
 use samestep_core::{Bot, Game, MAX_SEATS, Seat, State, Tick};
 
 use super::member::fellows;
-use super::message::{Status, narrow};
+use super::message::Status;
 use super::pacing::{self, Latency};
 use super::tracks::{KEPT_TICKS, Tracks};
 use super::{Context, History, playing_seats};
 use crate::clock::{self, Clock, SUBTICKS};
-use crate::net::{MAX_STATUS_BYTES, PeerId};
+use crate::net::{MAX_STATUS_BYTES, PeerId, StatusBytes};
 use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
 use crate::rows::{EMPTY_ROW, InputCodec, Layout, Row, SeatSet};
 use crate::{Error, LocalPlayer, Netcode};
@@ -91,15 +91,14 @@ impl<G: Game> Play<G> {
 
     /// How far the sender's clock was ahead of ours when `status` came, in subticks.
     pub fn lead_of(&self, status: &Status, rtt: Duration) -> i64 {
-        let sent_at = i64::from(status.end.tick.0) * SUBTICKS + i64::from(status.clock);
-        sent_at + clock::subticks(rtt / 2, G::TICK_RATE) - self.clock.position(self.tick)
+        status.clock() + clock::subticks(rtt / 2, G::TICK_RATE) - self.clock.position(self.tick)
     }
 
     /// Takes a member's input rows, for the seats that are its own.
     pub fn receive(&mut self, sender: PeerId, status: &Status, rows: &[u8], history: &History<G>) {
         let owned = history.log.last().epoch.seats_of(sender);
         let horizon = history.log.end().tick + MAX_AHEAD_TICKS;
-        let mut tick = status.absolute(status.rows_start);
+        let mut tick = status.rows_start;
         let layout = Layout {
             seats: status.seats,
             input_bytes: G::Input::MAX_BYTES,
@@ -117,26 +116,25 @@ impl<G: Game> Play<G> {
     }
 
     /// Writes `status` for a member that has our inputs up to `acked`, and the inputs after that.
-    pub fn write(&self, mut status: Status, their_seats: SeatSet, acked: Tick, out: &mut Vec<u8>) {
-        let newest = self
-            .own_seats
-            .iter()
-            .filter_map(|seat| self.tracks.next([seat].into_iter().collect()))
-            .max();
-        let start = acked.max(newest.unwrap_or(self.tick) - MAX_AHEAD_TICKS);
-        status.clock =
-            narrow(self.clock.position(self.tick) - i64::from(status.end.tick.0) * SUBTICKS);
-        status.ack = status.relative(self.tracks.next(their_seats).unwrap_or(status.end.tick));
+    pub fn write(
+        &self,
+        mut status: Status,
+        their_seats: SeatSet,
+        acked: Tick,
+        out: &mut StatusBytes,
+    ) {
+        status.set_clock(self.clock.position(self.tick));
+        status.ack = self.tracks.next(their_seats).unwrap_or(status.end.tick);
         status.seats = self.own_seats;
-        status.rows_start = status.relative(start);
-        status.encode(out);
-        let rows =
-            (0..KEPT_TICKS).map_while(|ahead| self.tracks.row(self.own_seats, start + ahead));
+        status.rows_start = status.within_reach(acked);
+        status.write(out);
+        let rows = (0..KEPT_TICKS)
+            .map_while(|ahead| self.tracks.row(self.own_seats, status.rows_start + ahead));
         Layout {
             seats: self.own_seats,
             input_bytes: G::Input::MAX_BYTES,
         }
-        .write(rows, out, MAX_STATUS_BYTES);
+        .write(rows, &mut out.news, MAX_STATUS_BYTES);
     }
 
     /// Runs the ticks that are due. While `frozen`, ticks are predicted but not confirmed.
@@ -201,10 +199,8 @@ impl<G: Game> Play<G> {
         if self.countdown.is_zero() || self.tick == Tick(0) {
             return elapsed;
         }
-        let has_started = |status: &Status| {
-            self.is_about_this_round(status)
-                && status.absolute(status.clock / SUBTICKS as i16) > Tick(2)
-        };
+        let has_started =
+            |status: &Status| self.is_about_this_round(status) && status.clock() > 2 * SUBTICKS;
         let others_have_started = fellows(cx).any(|(link, _)| has_started(&link.peer.status));
         let left = if others_have_started || self.tick > Tick(1) {
             Duration::ZERO
@@ -338,7 +334,10 @@ impl<G: Game> Play<G> {
         let Some(timeline) = &mut history.timeline else {
             return;
         };
-        if self.predictor.is_none() && confirmed == self.tick {
+        let depth = self.tick.since(confirmed);
+        self.predictor
+            .take_if(|predictor| depth > predictor.max_depth());
+        if self.predictor.is_none() && depth == 0 {
             return timeline.stop_predicting();
         }
         let predictor = self.predictor.get_or_insert_with(|| {
@@ -347,11 +346,13 @@ impl<G: Game> Play<G> {
                 .last_played()
                 .and_then(|played| played.entry(confirmed - 1));
             let last_row: Row = before.map_or(EMPTY_ROW, |(row, _)| row);
+            let others = segment.member_ids.iter().filter(|&&id| id != cx.net.id());
             Predictor::new(
-                playing_seats(&segment.roster),
                 self.own_seats,
+                others.map(|&id| segment.epoch.seats_of(id)),
                 confirmed,
                 last_row,
+                depth,
             )
         });
         for _ in 0..self.tick.since(predictor.tick()) {
@@ -359,11 +360,11 @@ impl<G: Game> Play<G> {
         }
         let revised = predictor.take_rollback();
         let guess = |tick| predictor.guess(tick);
-        if let Some(depth) =
+        if let Some(taken_back) =
             timeline.predict(self.tick, &segment.roster, guess, revised, &mut cx.notices)
         {
             cx.meter.stats.rollbacks += 1;
-            cx.meter.stats.rollback_depth = depth;
+            cx.meter.stats.rollback_depth = taken_back;
         }
     }
 

@@ -19,3 +19,5 @@ pub use monkey::Monkey;
 pub(crate) use monkey::corrupt;
 pub use simulation::{Report, Simulation};
 pub use sync_test::{SyncReport, SyncTest};
+#[cfg(test)]
+pub(crate) use tests::garble;

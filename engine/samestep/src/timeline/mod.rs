@@ -41,8 +41,8 @@ impl Digest {
     }
 
     /// What peers compare in every packet.
-    pub fn short(self) -> u32 {
-        self.0 as u32
+    pub fn short(self) -> [u8; 3] {
+        [0, 8, 16].map(|shift| (self.0 >> shift) as u8)
     }
 }
 

@@ -3,6 +3,7 @@
 #[path = "../../../tests/session/tally.rs"]
 mod tally;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -113,4 +114,32 @@ fn the_referee_catches_a_coordinator_that_cuts_before_the_longest_log() {
         },
         "lost confirmed ticks"
     ));
+}
+
+thread_local! {
+    static GARBLER: RefCell<Option<Rng>> = const { RefCell::new(None) };
+}
+
+/// While a test asks for it, changes bytes of packets before they are sealed, as a hostile or
+/// broken member could.
+pub(crate) fn garble(packet: &mut [u8]) {
+    GARBLER.with_borrow_mut(|rng| {
+        // Long packets hold the messages, which are rare and have the most to get wrong.
+        if let Some(rng) = rng
+            && rng.chance(1, if packet.len() > 80 { 12 } else { 1500 })
+        {
+            let byte = &mut packet[rng.below(packet.len() as u32) as usize];
+            *byte = [*byte ^ 1, 0, 0xff, rng.next_u32() as u8][rng.below(4) as usize];
+        }
+    });
+}
+
+#[test]
+fn authentic_packets_with_wrong_contents_cause_no_panic() {
+    let mut upset = 0;
+    for seed in seeds() {
+        GARBLER.set(Some(Rng::new(seed)));
+        upset += u32::from(varied::<Tally>(seed).run(seed).unwrap().failure.is_some());
+    }
+    assert!(upset > 0, "the changes reach nothing");
 }
