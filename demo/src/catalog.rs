@@ -2,6 +2,9 @@
 
 use samestep::{Bot, Game};
 use samestep_games::Tunable;
+use samestep_games::danmaku::Danmaku;
+use samestep_games::shooter::Shooter;
+use samestep_games::snake::Snake;
 use samestep_games::tank::TankWar;
 
 use crate::failure::Failure;
@@ -36,7 +39,7 @@ macro_rules! catalog {
     };
 }
 
-catalog!(TankWar);
+catalog!(TankWar, Snake, Danmaku, Shooter);
 
 /// The game's default setup with each `KEY=VALUE` applied.
 pub fn setup<G: Title>(settings: &[String]) -> Result<G::Setup, Failure> {

@@ -1,5 +1,8 @@
 //! One scene for each game, and the drawing that they share.
 
+mod danmaku;
 mod effects;
 mod plane;
+mod shooter;
+mod snake;
 mod tank;

@@ -20,7 +20,7 @@ use samestep::replay::{Playback, Replay};
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::{Failure, exit_status};
-pub use controls::Hands;
+pub use controls::{Aim, Hands};
 pub use pen::{Align, Pen, palette};
 pub use scene::{Frame, Scene};
 
