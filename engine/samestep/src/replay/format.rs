@@ -20,6 +20,10 @@ pub(super) const HEADER: u8 = 1;
 pub(super) const SEATING: u8 = 2;
 pub(super) const TICKS: u8 = 3;
 pub(super) const OUTCOME: u8 = 4;
+/// A [`Snapshot`] of the tick that the chunks before it have reached.
+pub(super) const KEYFRAME: u8 = 5;
+/// What differed at the tick that the chunks before it have reached. It ends a desync report.
+pub(super) const DESYNC: u8 = 6;
 
 /// The first chunk.
 #[derive(State, Clone, Debug)]
