@@ -50,6 +50,7 @@ mod list;
 mod math;
 mod projectiles;
 mod rng;
+mod room;
 mod seat;
 mod state;
 mod tick;
@@ -64,8 +65,8 @@ pub use rng::Rng;
 pub use samestep_derive::State;
 pub use seat::{MAX_SEATS, Presence, Roster, Seat};
 pub use state::{
-    DecodeError, Difference, Schema, State, Value, checksum, differences, from_bytes, schema_hash,
-    to_bytes,
+    Checksummer, DecodeError, Difference, Schema, State, Value, checksum, differences, from_bytes,
+    schema_hash, to_bytes,
 };
 pub use tick::Tick;
 

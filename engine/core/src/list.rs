@@ -4,8 +4,12 @@ use alloc::vec::{self, Vec};
 use core::ops::{Deref, DerefMut};
 use core::{fmt, slice};
 
+use crate::room::room_for;
 use crate::state::length;
-use crate::{DecodeError, Schema, State, Value};
+use crate::{Checksummer, DecodeError, Schema, State, Value};
+
+/// A list up to this size takes all its memory at once. It is modest, because lists can be nested.
+const BYTES_AT_ONCE: usize = 16 << 10;
 
 /// A container had no room for another element, and is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,8 +18,9 @@ pub struct Full;
 
 /// A list of at most `N` elements: the `Vec` of a [`State`].
 ///
-/// It allocates as it grows, so a generous bound costs nothing until it is used. Reading, sorting
-/// and changing elements go through the slice it dereferences to.
+/// It takes up to 16 KiB on first use and doubles from there, so a steady tick doesn't allocate and
+/// a generous bound costs little. Reading, sorting and changing elements go through the slice it
+/// dereferences to.
 #[derive(Clone, PartialEq, Eq)]
 pub struct List<T, const N: usize> {
     items: Vec<T>,
@@ -37,6 +42,7 @@ impl<T, const N: usize> List<T, N> {
         if self.is_full() {
             return Err(Full);
         }
+        self.make_room(self.len() + 1);
         self.items.push(item);
         Ok(())
     }
@@ -74,6 +80,19 @@ impl<T, const N: usize> List<T, N> {
     /// Removes every element.
     pub fn clear(&mut self) {
         self.items.clear();
+    }
+
+    #[inline]
+    fn make_room(&mut self, len: usize) {
+        if len > self.items.capacity() {
+            self.grow(len);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        let room = room_for(len, N, size_of::<T>(), BYTES_AT_ONCE);
+        self.items.reserve_exact(room - self.len());
     }
 }
 
@@ -151,11 +170,15 @@ impl<T: State, const N: usize> State for List<T, N> {
     const MAX_BYTES: usize = length::width(N).saturating_add(T::MAX_BYTES.saturating_mul(N));
 
     fn duplicate(&self) -> Self {
-        self.iter().map(T::duplicate).collect()
+        let mut copy = Self::new();
+        copy.grow(self.len());
+        copy.copy_from(self);
+        copy
     }
 
     fn copy_from(&mut self, source: &Self) {
         self.items.truncate(source.len());
+        self.make_room(source.len());
         let (shared, extra) = source.split_at(self.len());
         T::copy_slice(self, shared);
         self.items.extend(extra.iter().map(T::duplicate));
@@ -164,6 +187,11 @@ impl<T: State, const N: usize> State for List<T, N> {
     fn encode(&self, out: &mut Vec<u8>) {
         length::encode::<N>(self.len(), out);
         T::encode_slice(self, out);
+    }
+
+    fn stream(&self, out: &mut Checksummer) {
+        length::encode::<N>(self.len(), out.batch());
+        T::stream_slice(self, out);
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {

@@ -45,6 +45,7 @@ impl Rng {
     }
 
     /// Returns a number below `n`, each equally likely. For `n = 0` it returns 0 without a draw.
+    #[inline]
     pub fn below(&mut self, n: u32) -> u32 {
         if n == 0 {
             return 0;
@@ -60,6 +61,7 @@ impl Rng {
     }
 
     /// Returns a number from `lo` to `hi`, both included. The two may come in either order.
+    #[inline]
     pub fn between(&mut self, lo: i32, hi: i32) -> i32 {
         let offset = match lo.abs_diff(hi).checked_add(1) {
             Some(count) => self.below(count),
@@ -69,11 +71,13 @@ impl Rng {
     }
 
     /// Returns `true` in `numerator` out of `denominator` cases. A denominator of 0 counts as 1.
+    #[inline]
     pub fn chance(&mut self, numerator: u32, denominator: u32) -> bool {
         self.below(denominator) < numerator
     }
 
     /// Like [`between`](Self::between), for fixed-point numbers.
+    #[inline]
     pub fn fx_between(&mut self, lo: Fx, hi: Fx) -> Fx {
         Fx::from_bits(self.between(lo.to_bits(), hi.to_bits()))
     }

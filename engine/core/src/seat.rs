@@ -62,6 +62,7 @@ impl<T> IndexMut<Seat> for [T; MAX_SEATS] {
 #[diagnostic::do_not_recommend]
 impl State for Seat {
     const MAX_BYTES: usize = 1;
+    const IS_FIXED_SIZE: bool = true;
 
     #[inline]
     fn duplicate(&self) -> Self {
@@ -76,6 +77,11 @@ impl State for Seat {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         out.push(self.0);
+    }
+
+    #[inline]
+    fn encode_fixed(&self, out: &mut [u8]) {
+        out[0] = self.number();
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {

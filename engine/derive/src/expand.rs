@@ -1,7 +1,7 @@
 //! The generated methods.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{DeriveInput, parse_quote};
 
 use crate::shape::{Field, Variant, variants};
@@ -14,6 +14,8 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
     };
     let (max_bytes, duplicate, copy_from) = (body.max_bytes(), body.duplicate(), body.copy_from());
     let (encode, decode) = (body.encode(), body.decode());
+    let (is_fixed_size, encode_fixed) = (body.is_fixed_size(), body.encode_fixed());
+    let stream = body.stream();
     let (describe, inspect) = (body.describe(), body.inspect());
 
     let mut generics = input.generics.clone();
@@ -28,12 +30,17 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
         #[diagnostic::do_not_recommend]
         impl #parameters ::#engine::State for #name #arguments #bounds {
             const MAX_BYTES: usize = #max_bytes;
+            const IS_FIXED_SIZE: bool = #is_fixed_size;
             #[inline]
             fn duplicate(&self) -> Self { #duplicate }
             #[inline]
             fn copy_from(&mut self, __source: &Self) { #copy_from }
             #[inline]
             fn encode(&self, __out: &mut ::#engine::__private::Vec<u8>) { #encode }
+            #[inline]
+            fn encode_fixed(&self, __out: &mut [u8]) { #encode_fixed }
+            #[inline]
+            fn stream(&self, __out: &mut ::#engine::Checksummer) { #stream }
             fn decode(__input: &mut &[u8]) -> ::core::result::Result<Self, ::#engine::DecodeError> {
                 #decode
             }
@@ -65,14 +72,28 @@ impl Body<'_> {
         quote!(match self { #(#patterns => { #arms })* })
     }
 
+    /// The most bytes that the fields of `variant` take.
+    fn size_of(&self, variant: &Variant<'_>) -> TokenStream {
+        let states = variant.fields.iter().map(|field| self.state_of(field));
+        quote!(0usize #(.saturating_add(#states::MAX_BYTES))*)
+    }
+
     fn max_bytes(&self) -> TokenStream {
         let engine = self.engine;
-        let sizes = self.variants.iter().map(|variant| {
-            let states = variant.fields.iter().map(|field| self.state_of(field));
-            quote!(0usize #(.saturating_add(#states::MAX_BYTES))*)
-        });
+        let sizes = self.variants.iter().map(|variant| self.size_of(variant));
         let tag = usize::from(self.is_enum());
         quote!(::#engine::__private::largest(&[#(#sizes),*]).saturating_add(#tag))
+    }
+
+    /// Every field has a fixed size, and every variant the size of the first.
+    fn is_fixed_size(&self) -> TokenStream {
+        let fields = self.variants.iter().flat_map(|variant| &variant.fields);
+        let states = fields.map(|field| self.state_of(field));
+        let first = self.size_of(&self.variants[0]);
+        let others = self.variants[1..]
+            .iter()
+            .map(|variant| self.size_of(variant));
+        quote!(true #(& #states::IS_FIXED_SIZE)* #(& (#others == #first))*)
     }
 
     fn duplicate(&self) -> TokenStream {
@@ -99,18 +120,35 @@ impl Body<'_> {
         quote!(match (self, __source) { #(#arms)* #other_variant })
     }
 
-    fn encode(&self) -> TokenStream {
+    /// Writes the tag and then each field. `write` gets a part's `State` and a reference to it.
+    fn each_part(&self, write: impl Fn(TokenStream, TokenStream) -> TokenStream) -> TokenStream {
+        let engine = self.engine;
         self.match_self(|variant| {
-            let tag = variant
-                .tag
-                .as_ref()
-                .map(|(tag, _)| quote!(__out.push(#tag);));
-            let fields = variant.fields.iter().map(|field| {
-                let (state, ours) = (self.state_of(field), &field.ours);
-                quote!(#state::encode(#ours, __out);)
-            });
+            let tag = variant.tag.as_ref();
+            let tag = tag.map(|(tag, _)| write(quote!(<u8 as ::#engine::State>), quote!(&#tag)));
+            let fields = variant
+                .fields
+                .iter()
+                .map(|field| write(self.state_of(field), field.ours.to_token_stream()));
             quote!(#tag #(#fields)*)
         })
+    }
+
+    fn encode(&self) -> TokenStream {
+        self.each_part(|state, part| quote!(#state::encode(#part, __out);))
+    }
+
+    fn encode_fixed(&self) -> TokenStream {
+        self.each_part(|state, part| {
+            quote! {
+                let (__part, __out) = __out.split_at_mut(#state::MAX_BYTES);
+                #state::encode_fixed(#part, __part);
+            }
+        })
+    }
+
+    fn stream(&self) -> TokenStream {
+        self.each_part(|state, part| quote!(#state::stream(#part, __out);))
     }
 
     fn decode(&self) -> TokenStream {

@@ -227,6 +227,7 @@ impl Serialize for Fx {
 #[diagnostic::do_not_recommend]
 impl State for Fx {
     const MAX_BYTES: usize = 4;
+    const IS_FIXED_SIZE: bool = true;
 
     #[inline]
     fn duplicate(&self) -> Self {
@@ -241,6 +242,11 @@ impl State for Fx {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         self.to_bits().encode(out);
+    }
+
+    #[inline]
+    fn encode_fixed(&self, out: &mut [u8]) {
+        self.to_bits().encode_fixed(out);
     }
 
     #[inline]

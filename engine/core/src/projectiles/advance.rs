@@ -1,8 +1,12 @@
 //! One tick of flight: the exact rules, applied to the few projectiles that the kernel suspects.
 
-use super::kernel::{BLOCK, Block, Grid, InstructionSet};
+use alloc::vec::Vec;
+
+use super::columns::{Lanes, vector};
+use super::kernel::{BLOCK, Kernel, STRETCH, Suspects, Version};
+use super::zones::Zones;
 use super::{Fate, Projectile, Projectiles};
-use crate::{Fx, Rect, State, Vec2};
+use crate::{Rect, State};
 
 impl<T: State + Copy, const N: usize> Projectiles<T, N> {
     /// Plays one tick for every projectile, from the last to the first:
@@ -28,80 +32,66 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
         zones: &[Rect],
         touch: impl FnMut(&mut Projectile<T>, u64) -> Fate,
     ) {
-        self.advance_on(InstructionSet::best(), field, zones, touch);
+        self.advance_on(Version::best(), field, zones, touch);
     }
 
     pub(super) fn advance_on(
         &mut self,
-        instructions: InstructionSet,
+        version: Version,
         field: Rect,
         zones: &[Rect],
         mut touch: impl FnMut(&mut Projectile<T>, u64) -> Fate,
     ) {
-        // Going backward, whatever fills the place of a removed projectile has had its turn.
-        let blocks = self.len() / BLOCK;
-        for index in (blocks * BLOCK..self.len()).rev() {
-            self.x[index] = self.x[index].wrapping_add(self.vx[index]);
-            self.y[index] = self.y[index].wrapping_add(self.vy[index]);
-            self.ticks_left[index] = self.ticks_left[index].saturating_sub(1);
-            self.settle(index, field, zones, &mut touch);
-        }
-        if blocks == 0 {
+        let len = self.len();
+        if len == 0 {
             return;
         }
-        let grid = Grid::new(field, zones);
-        for block in (0..blocks).rev() {
-            let mut suspects = instructions.advance(self.block(block), &grid);
-            while let Some(lane) = suspects.checked_ilog2() {
-                suspects ^= 1 << lane;
-                self.settle(block * BLOCK + lane as usize, field, zones, &mut touch);
+        let padded = len.next_multiple_of(BLOCK);
+        let mut lanes = self.columns.lanes(padded);
+        self.speed_limit.age(&lanes.vx[..len], &lanes.vy[..len]);
+        let kernel = Kernel::new(version, field, zones, len, self.speed_limit.bits());
+        let zones = Zones::new(zones);
+        let mut suspects = Suspects::new();
+        // Going backward, whatever fills the place of a removed projectile has had its turn.
+        for start in (0..len).step_by(STRETCH).rev() {
+            kernel.advance(
+                lanes.part(start..padded.min(start + STRETCH)),
+                &mut suspects,
+            );
+            suspects.truncate(len - start);
+            while let Some(lane) = suspects.pop() {
+                let index = start + lane;
+                let mut projectile = lanes.get(index, self.data[index]);
+                let Some(swept) = swept(&projectile) else {
+                    swap_remove(&mut lanes, &mut self.data, index);
+                    continue;
+                };
+                let near = zones.near(swept);
+                let hit = near != 0 && touch(&mut projectile, near) == Fate::Remove;
+                if hit || projectile.ticks_left == 0 || !field.contains(projectile.position) {
+                    swap_remove(&mut lanes, &mut self.data, index);
+                } else if near != 0 {
+                    self.speed_limit.allow(projectile.velocity);
+                    lanes.set(index, &projectile);
+                    self.data[index] = projectile.data;
+                }
             }
-        }
-    }
-
-    #[inline]
-    fn block(&mut self, index: usize) -> Block<'_> {
-        Block {
-            x: &mut self.x.as_chunks_mut().0[index],
-            y: &mut self.y.as_chunks_mut().0[index],
-            vx: &self.vx.as_chunks().0[index],
-            vy: &self.vy.as_chunks().0[index],
-            ticks_left: &mut self.ticks_left.as_chunks_mut().0[index],
-        }
-    }
-
-    /// Touches and removes a projectile that has been moved with wrapping arithmetic.
-    #[inline]
-    fn settle(
-        &mut self,
-        index: usize,
-        field: Rect,
-        zones: &[Rect],
-        touch: &mut impl FnMut(&mut Projectile<T>, u64) -> Fate,
-    ) {
-        let mut projectile = self.get(index);
-        // The way back overflows exactly when the way there wrapped.
-        let start = (
-            self.x[index].checked_sub(self.vx[index]),
-            self.y[index].checked_sub(self.vy[index]),
-        );
-        let (Some(x), Some(y)) = start else {
-            return self.swap_remove(index);
-        };
-        let start = Vec2::new(Fx::from_bits(x), Fx::from_bits(y));
-        let near = zones_near(Rect::spanning(start, projectile.position), zones);
-        let hit = near != 0 && touch(&mut projectile, near) == Fate::Remove;
-        if hit || projectile.ticks_left == 0 || !field.contains(projectile.position) {
-            self.swap_remove(index);
-        } else if near != 0 {
-            self.set(index, projectile);
         }
     }
 }
 
-#[inline]
-fn zones_near(swept: Rect, zones: &[Rect]) -> u64 {
-    zones.iter().enumerate().fold(0, |near, (index, zone)| {
-        near | (u64::from(zone.overlaps(swept)) << index.min(63))
-    })
+#[inline(always)]
+fn swap_remove<T>(lanes: &mut Lanes<'_>, data: &mut Vec<T>, index: usize) {
+    data.swap_remove(index);
+    lanes.set(index, &lanes.get(data.len(), ()));
+}
+
+/// The box around a move that was made with wrapping arithmetic, or `None` if it wrapped.
+#[inline(always)]
+fn swept<T>(projectile: &Projectile<T>) -> Option<Rect> {
+    let (end, by) = (projectile.position, projectile.velocity);
+    // The way back overflows exactly when the way there wrapped.
+    let x = end.x.to_bits().checked_sub(by.x.to_bits())?;
+    let y = end.y.to_bits().checked_sub(by.y.to_bits())?;
+    Some(Rect::spanning(vector(x, y), end))
 }

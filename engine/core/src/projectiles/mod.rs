@@ -1,15 +1,24 @@
 //! Many small things that fly in straight lines.
 
 mod advance;
+mod columns;
 mod kernel;
+mod speed;
 #[cfg(test)]
 mod tests;
+mod zones;
 
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::room::room_for;
 use crate::state::length;
-use crate::{DecodeError, Full, Fx, Schema, State, Value, Vec2};
+use crate::{Checksummer, DecodeError, Full, Schema, State, Value, Vec2};
+use columns::{Columns, vector};
+use speed::SpeedLimit;
+
+/// A store up to this size takes all its memory at once.
+const BYTES_AT_ONCE: usize = 64 << 10;
 
 /// One element of [`Projectiles`].
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,74 +66,78 @@ pub enum Fate {
 /// assert!(shots.is_empty());
 /// # Ok::<(), samestep_core::Full>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
 pub struct Projectiles<T, const N: usize> {
-    // All six are equally long. The first four hold the bits of an `Fx`.
-    x: Vec<i32>,
-    y: Vec<i32>,
-    vx: Vec<i32>,
-    vy: Vec<i32>,
-    ticks_left: Vec<u16>,
+    columns: Columns,
+    /// Its length is that of the store.
     data: Vec<T>,
+    speed_limit: SpeedLimit,
 }
 
-/// Runs a statement on each column in turn, and optionally on the same column of a second store.
-macro_rules! each_column {
-    ($store:ident.$column:ident $(and $other:ident.$theirs:ident)? => $action:expr) => {
-        each_column!(@ x, $store.$column $(and $other.$theirs)? => $action);
-        each_column!(@ y, $store.$column $(and $other.$theirs)? => $action);
-        each_column!(@ vx, $store.$column $(and $other.$theirs)? => $action);
-        each_column!(@ vy, $store.$column $(and $other.$theirs)? => $action);
-        each_column!(@ ticks_left, $store.$column $(and $other.$theirs)? => $action);
-        each_column!(@ data, $store.$column $(and $other.$theirs)? => $action);
-    };
-    (@ $field:ident, $store:ident.$column:ident $(and $other:ident.$theirs:ident)? => $action:expr) => {
-        let $column = &mut $store.$field;
-        $(let $theirs = &$other.$field;)?
-        $action;
-    };
+impl<T, const N: usize> Projectiles<T, N> {
+    /// Replaces the memory with enough for `len` projectiles, and keeps those that there are.
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        let room = room_for(len, N, size_of::<Projectile<T>>(), BYTES_AT_ONCE);
+        let mut columns = Columns::with_room(room);
+        columns.write(self.read());
+        self.data.reserve_exact(columns.room() - self.data.len());
+        self.columns = columns;
+    }
+
+    #[inline]
+    fn read(&self) -> ([&[i32]; 4], &[u16]) {
+        self.columns.read(self.data.len())
+    }
 }
 
 impl<T: State + Copy, const N: usize> Projectiles<T, N> {
-    /// Returns an empty store, which allocates as it fills.
+    /// Returns an empty store. It takes up to about 64 KiB on first use, and doubles from there.
     pub const fn new() -> Self {
         Self {
-            x: Vec::new(),
-            y: Vec::new(),
-            vx: Vec::new(),
-            vy: Vec::new(),
-            ticks_left: Vec::new(),
+            columns: Columns::new(),
             data: Vec::new(),
+            speed_limit: SpeedLimit::ZERO,
         }
     }
 
     /// Returns the number of projectiles.
     pub fn len(&self) -> usize {
-        self.x.len()
+        self.data.len()
     }
 
     /// Returns whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.x.is_empty()
+        self.data.is_empty()
     }
 
     /// Adds a projectile at the end, or drops it if there are `N` already.
+    #[inline]
     pub fn spawn(&mut self, projectile: Projectile<T>) -> Result<(), Full> {
-        if self.len() == N {
+        let len = self.len();
+        if len == N {
             return Err(Full);
         }
-        self.x.push(projectile.position.x.to_bits());
-        self.y.push(projectile.position.y.to_bits());
-        self.vx.push(projectile.velocity.x.to_bits());
-        self.vy.push(projectile.velocity.y.to_bits());
-        self.ticks_left.push(projectile.ticks_left);
+        if len == self.columns.room() {
+            self.grow(len + 1);
+        }
+        self.columns.lanes(len + 1).set(len, &projectile);
         self.data.push(projectile.data);
+        self.speed_limit.allow(projectile.velocity);
         Ok(())
     }
 
     /// Returns a copy of each projectile, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Projectile<T>> {
-        (0..self.len()).map(|index| self.get(index))
+        let ([x, y, vx, vy], ticks_left) = self.read();
+        self.data
+            .iter()
+            .enumerate()
+            .map(|(index, &data)| Projectile {
+                position: vector(x[index], y[index]),
+                velocity: vector(vx[index], vy[index]),
+                ticks_left: ticks_left[index],
+                data,
+            })
     }
 
     /// Keeps the projectiles that `keep` accepts, in order.
@@ -134,49 +147,61 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
 
     /// Like [`retain`](Self::retain), but `keep` may change them, for example to steer them.
     pub fn retain_mut(&mut self, mut keep: impl FnMut(&mut Projectile<T>) -> bool) {
+        let data = &mut self.data[..];
+        let mut lanes = self.columns.lanes(data.len());
         let mut kept = 0;
-        for index in 0..self.len() {
-            let mut projectile = self.get(index);
+        for index in 0..data.len() {
+            let mut projectile = lanes.get(index, data[index]);
+            let velocity = projectile.velocity;
             if keep(&mut projectile) {
-                self.set(kept, projectile);
+                if projectile.velocity != velocity {
+                    self.speed_limit.allow(projectile.velocity);
+                }
+                lanes.set(kept, &projectile);
+                data[kept] = projectile.data;
                 kept += 1;
             }
         }
-        each_column!(self.column => column.truncate(kept));
+        self.data.truncate(kept);
     }
 
     /// Removes every projectile.
     pub fn clear(&mut self) {
-        each_column!(self.column => column.clear());
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> Projectile<T> {
-        let vector =
-            |x: &[i32], y: &[i32]| Vec2::new(Fx::from_bits(x[index]), Fx::from_bits(y[index]));
-        Projectile {
-            position: vector(&self.x, &self.y),
-            velocity: vector(&self.vx, &self.vy),
-            ticks_left: self.ticks_left[index],
-            data: self.data[index],
-        }
-    }
-
-    #[inline]
-    fn set(&mut self, index: usize, projectile: Projectile<T>) {
-        self.x[index] = projectile.position.x.to_bits();
-        self.y[index] = projectile.position.y.to_bits();
-        self.vx[index] = projectile.velocity.x.to_bits();
-        self.vy[index] = projectile.velocity.y.to_bits();
-        self.ticks_left[index] = projectile.ticks_left;
-        self.data[index] = projectile.data;
-    }
-
-    #[inline]
-    fn swap_remove(&mut self, index: usize) {
-        each_column!(self.column => column.swap_remove(index));
+        self.data.clear();
+        self.speed_limit = SpeedLimit::ZERO;
     }
 }
+
+impl<T: Clone, const N: usize> Clone for Projectiles<T, N> {
+    fn clone(&self) -> Self {
+        let mut copy = Self {
+            columns: Columns::new(),
+            data: Vec::new(),
+            speed_limit: SpeedLimit::ZERO,
+        };
+        copy.grow(self.data.len());
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.data.clear();
+        if source.data.len() > self.columns.room() {
+            self.grow(source.data.len());
+        }
+        self.columns.write(source.read());
+        self.data.extend_from_slice(&source.data);
+        self.speed_limit = source.speed_limit;
+    }
+}
+
+impl<T: PartialEq, const N: usize> PartialEq for Projectiles<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.data == other.data && self.read() == other.read()
+    }
+}
+
+impl<T: Eq, const N: usize> Eq for Projectiles<T, N> {}
 
 impl<T: State + Copy, const N: usize> Default for Projectiles<T, N> {
     fn default() -> Self {
@@ -200,10 +225,7 @@ impl<T: State + Copy, const N: usize> State for Projectiles<T, N> {
     }
 
     fn copy_from(&mut self, source: &Self) {
-        each_column!(self.ours and source.theirs => {
-            ours.clear();
-            ours.extend_from_slice(theirs);
-        });
+        self.clone_from(source);
     }
 
     fn encode(&self, out: &mut Vec<u8>) {
@@ -211,18 +233,39 @@ impl<T: State + Copy, const N: usize> State for Projectiles<T, N> {
             length::width(N) + self.len() * Projectile::<()>::MAX_BYTES + size_of_val(&*self.data),
         );
         length::encode::<N>(self.len(), out);
-        for column in [&self.x, &self.y, &self.vx, &self.vy] {
-            i32::encode_slice(column, out);
-        }
-        u16::encode_slice(&self.ticks_left, out);
+        let (wide, ticks_left) = self.read();
+        wide.iter()
+            .for_each(|column| i32::encode_slice(column, out));
+        u16::encode_slice(ticks_left, out);
         T::encode_slice(&self.data, out);
+    }
+
+    fn stream(&self, out: &mut Checksummer) {
+        length::encode::<N>(self.len(), out.batch());
+        let (wide, ticks_left) = self.read();
+        wide.iter()
+            .for_each(|column| i32::stream_slice(column, out));
+        u16::stream_slice(ticks_left, out);
+        T::stream_slice(&self.data, out);
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         let len = length::decode::<N>(input)?;
-        let mut store = Self::new();
-        each_column!(store.column => *column = State::decode_slice(input, len)?);
-        Ok(store)
+        let mut wide = || i32::decode_slice(input, len);
+        let [x, y, vx, vy] = [wide()?, wide()?, wide()?, wide()?];
+        let ticks_left = u16::decode_slice(input, len)?;
+        let data = T::decode_slice(input, len)?;
+        // No headroom yet: a few hostile bytes must not stand for many large allocations.
+        let mut columns = match len {
+            0 => Columns::new(),
+            _ => Columns::with_room(len),
+        };
+        columns.write(([&x, &y, &vx, &vy], &ticks_left));
+        Ok(Self {
+            columns,
+            data,
+            speed_limit: SpeedLimit::measure(&vx, &vy),
+        })
     }
 
     fn describe(schema: &mut Schema) {

@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::kernel::InstructionSet;
-use crate::{Fate, Fx, Projectile, Projectiles, Rect, Vec2};
+use super::kernel::{STRETCH, Version};
+use crate::{Fate, Fx, Projectile, Projectiles, Rect, Rng, State, Vec2, from_bytes, to_bytes};
 
 type Shot = Projectile<u16>;
+type Store = Projectiles<u16, 20_000>;
 
 /// Uses all that a game may do in a touch, and logs the call.
 fn touch(log: &mut Vec<(Shot, u64)>, shot: &mut Shot, zones: u64) -> Fate {
@@ -18,6 +19,7 @@ fn touch(log: &mut Vec<(Shot, u64)>, shot: &mut Shot, zones: u64) -> Fate {
         1 => shot.velocity = Vec2::new(shot.velocity.y, shot.velocity.x),
         2 => shot.position = Vec2::new(shot.position.y, shot.position.x),
         3 => shot.ticks_left ^= 1,
+        4 => shot.velocity += shot.velocity,
         _ => shot.data /= 2,
     }
     Fate::Keep
@@ -67,8 +69,12 @@ fn point(bits: u32) -> impl Strategy<Value = Vec2> + Clone {
 }
 
 fn scene() -> impl Strategy<Value = (Vec<Shot>, Rect, Vec<Rect>)> {
-    (8..=32u32).prop_flat_map(|bits| {
-        let velocity = prop_oneof![point(4), point(bits - 4), point(bits)];
+    (8..=32u32, 0..12u32).prop_flat_map(|(bits, brake)| {
+        // One fast shot would widen the sieve's zones over the whole field, and hide its mistakes.
+        let most = Fx::from_bits(i32::MAX >> (32 - bits) >> brake);
+        let allowed = Rect::default().expanded(most);
+        let velocity = prop_oneof![point(4), point(bits - 4), point(bits)]
+            .prop_map(move |velocity| if brake == 0 { velocity } else { allowed.clamp(velocity) });
         let ticks = prop_oneof![0..4u16, any::<u16>()];
         let shot = (point(bits), velocity, ticks, any::<u16>()).prop_map(
             |(position, velocity, ticks_left, data)| Shot {
@@ -88,9 +94,26 @@ fn scene() -> impl Strategy<Value = (Vec<Shot>, Rect, Vec<Rect>)> {
             9 => (point(bits), point(bits - 2)).prop_map(|(a, size)| Rect::spanning(a, a + size)),
             1 => (point(bits), point(bits - 2)).prop_map(|(a, size)| Rect::new(a, a + size)),
         ];
-        let zones = prop_oneof![3 => vec(zone.clone(), 0..9), 1 => vec(zone, 62..70)];
+        let zones = prop_oneof![3 => vec(zone.clone(), 0..9), 1 => vec(zone.clone(), 9..20), 1 => vec(zone, 62..70)];
         (vec(shot, 0..400), field, zones)
     })
+}
+
+fn store_of(shots: &[Shot]) -> Store {
+    let mut store = Store::new();
+    shots.iter().for_each(|&shot| store.spawn(shot).unwrap());
+    store
+}
+
+fn assert_follows_reference(store: &mut Store, version: Version, field: Rect, zones: &[Rect]) {
+    let mut expected: Vec<Shot> = store.iter().collect();
+    let (mut log, mut expected_log) = (Vec::new(), Vec::new());
+    reference(&mut expected, field, zones, &mut expected_log);
+    store.advance_on(version, field, zones, |shot, near| {
+        touch(&mut log, shot, near)
+    });
+    assert_eq!(log, expected_log, "{version:?}");
+    assert_eq!(store.iter().collect::<Vec<_>>(), expected, "{version:?}");
 }
 
 proptest! {
@@ -98,17 +121,89 @@ proptest! {
 
     #[test]
     fn every_instruction_set_follows_the_plain_rules((shots, field, zones) in scene()) {
-        for instructions in [InstructionSet::BASELINE, InstructionSet::best()] {
-            let mut expected = shots.clone();
-            let mut store = Projectiles::<u16, 400>::new();
-            shots.iter().try_for_each(|&shot| store.spawn(shot)).unwrap();
+        for version in Version::all() {
+            let mut store = store_of(&shots);
             for _ in 0..3 {
-                let (mut log, mut expected_log) = (Vec::new(), Vec::new());
-                reference(&mut expected, field, &zones, &mut expected_log);
-                store.advance_on(instructions, field, &zones, |shot, near| touch(&mut log, shot, near));
-                prop_assert_eq!(log, expected_log, "{:?}", instructions);
-                prop_assert_eq!(&store.iter().collect::<Vec<_>>(), &expected, "{:?}", instructions);
+                assert_follows_reference(&mut store, version, field, &zones);
             }
         }
     }
+}
+
+/// Slow shots all over a field with small zones, which is what the sieve is for.
+fn crowd(count: usize) -> (Vec<Shot>, Rect, [Rect; 8]) {
+    let mut rng = Rng::new(count as u64);
+    let mut within = |most: i32| {
+        let mut number = || rng.fx_between(Fx::from_int(-most), Fx::from_int(most));
+        Vec2::new(number(), number())
+    };
+    let shots = (0..count).map(|index| Shot {
+        position: within(500),
+        velocity: within(2),
+        ticks_left: (index * 7 % 900) as u16,
+        data: index as u16,
+    });
+    let shots = shots.collect();
+    let zones = [(); 8]
+        .map(|()| within(500))
+        .map(|at| Rect::new(at, at).expanded(Fx::from_int(9)));
+    (shots, Rect::default().expanded(Fx::from_int(500)), zones)
+}
+
+#[test]
+fn a_crowd_follows_the_plain_rules_across_stretches_and_remeasured_speeds() {
+    for (count, ticks) in [
+        (STRETCH, 3),
+        (STRETCH + 1, 3),
+        (3 * STRETCH - 1, 3),
+        (1500, 300),
+    ] {
+        let (shots, field, zones) = crowd(count);
+        for version in Version::all() {
+            let mut store = store_of(&shots);
+            (0..ticks).for_each(|_| assert_follows_reference(&mut store, version, field, &zones));
+        }
+    }
+}
+
+#[test]
+fn the_sieve_learns_of_fast_shots_however_they_get_into_a_store() {
+    let (slow, field, zones) = crowd(2000);
+    let hasten = |shot: &mut Shot| {
+        shot.velocity = shot.velocity * 40;
+        true
+    };
+    let mut steered = store_of(&slow);
+    steered.retain_mut(hasten);
+    let mut copied = store_of(&slow);
+    copied.copy_from(&steered);
+    let mut touched = store_of(&slow);
+    touched.advance(field, &[field], |shot, _| {
+        hasten(shot);
+        Fate::Keep
+    });
+    for store in [
+        from_bytes(&to_bytes(&steered)).unwrap(),
+        steered,
+        copied,
+        touched,
+    ] {
+        for version in Version::all() {
+            assert_follows_reference(&mut store.duplicate(), version, field, &zones);
+        }
+    }
+}
+
+#[test]
+fn a_store_that_has_levelled_off_keeps_its_memory() {
+    let (shots, ..) = crowd(9000);
+    let mut store = store_of(&shots[..5000]).duplicate();
+    let addresses = |store: &Store| (store.read().1.as_ptr(), store.data.as_ptr());
+    let before = addresses(&store);
+    shots[5000..]
+        .iter()
+        .for_each(|&shot| store.spawn(shot).unwrap());
+    store.copy_from(&store_of(&shots));
+    assert_eq!(addresses(&store), before);
+    assert!(store.iter().eq(shots));
 }

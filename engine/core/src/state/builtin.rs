@@ -5,13 +5,14 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use super::{DecodeError, Schema, State, Value};
+use super::{Checksummer, DecodeError, Schema, State, Value, encode_fixed_slice};
 
 macro_rules! integers {
     ($($int:ident),*) => {$(
         #[diagnostic::do_not_recommend]
         impl State for $int {
             const MAX_BYTES: usize = size_of::<$int>();
+            const IS_FIXED_SIZE: bool = true;
 
             #[inline]
             fn duplicate(&self) -> Self {
@@ -57,6 +58,19 @@ macro_rules! integers {
                 }
             }
 
+            #[inline]
+            fn encode_fixed(&self, out: &mut [u8]) {
+                out.copy_from_slice(&self.to_le_bytes());
+            }
+
+            fn stream_slice(values: &[Self], out: &mut Checksummer) {
+                if cfg!(target_endian = "little") {
+                    out.write(bytemuck::cast_slice(values));
+                } else {
+                    values.iter().for_each(|value| value.stream(out));
+                }
+            }
+
             fn decode_slice(input: &mut &[u8], count: usize) -> Result<Vec<Self>, DecodeError> {
                 let size = count.saturating_mul(Self::MAX_BYTES);
                 let bytes = input.split_off(..size).ok_or(DecodeError::Truncated)?;
@@ -71,12 +85,16 @@ integers!(u8, u16, u32, u64, i8, i16, i32, i64);
 #[diagnostic::do_not_recommend]
 impl State for () {
     const MAX_BYTES: usize = 0;
+    const IS_FIXED_SIZE: bool = true;
 
     fn duplicate(&self) -> Self {}
 
     fn copy_from(&mut self, _source: &Self) {}
 
     fn encode(&self, _out: &mut Vec<u8>) {}
+
+    #[inline]
+    fn encode_fixed(&self, _out: &mut [u8]) {}
 
     fn decode(_input: &mut &[u8]) -> Result<Self, DecodeError> {
         Ok(())
@@ -94,6 +112,7 @@ impl State for () {
 #[diagnostic::do_not_recommend]
 impl State for bool {
     const MAX_BYTES: usize = 1;
+    const IS_FIXED_SIZE: bool = true;
 
     #[inline]
     fn duplicate(&self) -> Self {
@@ -108,6 +127,11 @@ impl State for bool {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         out.push(u8::from(*self));
+    }
+
+    #[inline]
+    fn encode_fixed(&self, out: &mut [u8]) {
+        out[0] = u8::from(*self);
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
@@ -130,6 +154,7 @@ impl State for bool {
 #[diagnostic::do_not_recommend]
 impl<T: State, const N: usize> State for [T; N] {
     const MAX_BYTES: usize = T::MAX_BYTES.saturating_mul(N);
+    const IS_FIXED_SIZE: bool = T::IS_FIXED_SIZE;
 
     fn duplicate(&self) -> Self {
         self.each_ref().map(T::duplicate)
@@ -141,6 +166,15 @@ impl<T: State, const N: usize> State for [T; N] {
 
     fn encode(&self, out: &mut Vec<u8>) {
         T::encode_slice(self, out);
+    }
+
+    #[inline]
+    fn encode_fixed(&self, out: &mut [u8]) {
+        encode_fixed_slice(self, out);
+    }
+
+    fn stream(&self, out: &mut Checksummer) {
+        T::stream_slice(self, out);
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
@@ -178,6 +212,13 @@ impl<T: State> State for Option<T> {
         }
     }
 
+    fn stream(&self, out: &mut Checksummer) {
+        self.is_some().stream(out);
+        if let Some(value) = self {
+            value.stream(out);
+        }
+    }
+
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         bool::decode(input)?.then(|| T::decode(input)).transpose()
     }
@@ -196,6 +237,7 @@ macro_rules! tuple {
         #[diagnostic::do_not_recommend]
         impl<$($element: State),*> State for ($($element),*) {
             const MAX_BYTES: usize = 0usize$(.saturating_add($element::MAX_BYTES))*;
+            const IS_FIXED_SIZE: bool = $($element::IS_FIXED_SIZE)&*;
 
             fn duplicate(&self) -> Self {
                 ($(self.$index.duplicate()),*)
@@ -207,6 +249,19 @@ macro_rules! tuple {
 
             fn encode(&self, out: &mut Vec<u8>) {
                 $(self.$index.encode(out);)*
+            }
+
+            #[inline]
+            fn encode_fixed(&self, out: &mut [u8]) {
+                $(
+                    let (part, out) = out.split_at_mut($element::MAX_BYTES);
+                    self.$index.encode_fixed(part);
+                )*
+                debug_assert!(out.is_empty());
+            }
+
+            fn stream(&self, out: &mut Checksummer) {
+                $(self.$index.stream(out);)*
             }
 
             fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {

@@ -1,6 +1,7 @@
 //! The [`State`] trait, and what can be done with any state.
 
 mod builtin;
+mod checksummer;
 mod difference;
 pub(crate) mod length;
 mod schema;
@@ -8,8 +9,8 @@ mod value;
 
 use alloc::vec::Vec;
 
-use twox_hash::XxHash3_64;
-
+use checksummer::BATCH_BYTES;
+pub use checksummer::Checksummer;
 pub use difference::{Difference, differences};
 pub use schema::{Schema, schema_hash};
 pub use value::Value;
@@ -53,6 +54,11 @@ pub trait State: Sized + Send + Sync + 'static {
     /// No value's encoding is longer than this.
     const MAX_BYTES: usize;
 
+    /// Whether every value takes `MAX_BYTES`, so that a slice is encoded without a check of the
+    /// buffer's capacity for each field.
+    #[doc(hidden)]
+    const IS_FIXED_SIZE: bool = false;
+
     /// Returns a copy.
     fn duplicate(&self) -> Self;
 
@@ -85,8 +91,35 @@ pub trait State: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     #[inline]
     fn encode_slice(values: &[Self], out: &mut Vec<u8>) {
-        for value in values {
-            value.encode(out);
+        if Self::IS_FIXED_SIZE && Self::MAX_BYTES > 0 {
+            let start = out.len();
+            out.resize(start + values.len() * Self::MAX_BYTES, 0);
+            encode_fixed_slice(values, &mut out[start..]);
+        } else {
+            values.iter().for_each(|value| value.encode(out));
+        }
+    }
+
+    /// Writes the encoding over `out`, which is exactly as long. Used if `IS_FIXED_SIZE`.
+    #[doc(hidden)]
+    fn encode_fixed(&self, out: &mut [u8]) {
+        out.copy_from_slice(&to_bytes(self));
+    }
+
+    /// Hands the encoding to `out`. A container does so in pieces, to spare a copy.
+    #[doc(hidden)]
+    #[inline]
+    fn stream(&self, out: &mut Checksummer) {
+        self.encode(out.batch());
+    }
+
+    #[doc(hidden)]
+    fn stream_slice(values: &[Self], out: &mut Checksummer) {
+        match BATCH_BYTES / Self::MAX_BYTES.max(1) {
+            0 => values.iter().for_each(|value| value.stream(out)),
+            count => values
+                .chunks(count)
+                .for_each(|values| Self::encode_slice(values, out.batch())),
         }
     }
 
@@ -98,6 +131,13 @@ pub trait State: Sized + Send + Sync + 'static {
             values.push(Self::decode(input)?);
         }
         Ok(values)
+    }
+}
+
+#[inline]
+fn encode_fixed_slice<T: State>(values: &[T], out: &mut [u8]) {
+    for (value, out) in values.iter().zip(out.chunks_exact_mut(T::MAX_BYTES.max(1))) {
+        value.encode_fixed(out);
     }
 }
 
@@ -138,5 +178,5 @@ pub fn from_bytes<T: State>(mut bytes: &[u8]) -> Result<T, DecodeError> {
 
 /// Returns XXH3-64, with seed 0, of the canonical encoding of `value`.
 pub fn checksum<T: State>(value: &T) -> u64 {
-    XxHash3_64::oneshot(&to_bytes(value))
+    Checksummer::new().checksum(value)
 }

@@ -98,3 +98,16 @@ fn retaining_projectiles_keeps_their_order_and_changes() {
     store.clear();
     assert_eq!(store, shots(0));
 }
+
+#[test]
+fn a_small_list_and_its_duplicate_allocate_once() {
+    let mut list = List::<u64, 500>::new();
+    let copy = list.duplicate();
+    list.push(0).unwrap();
+    for mut list in [list, copy] {
+        let address = list.as_ptr();
+        while list.push(1).is_ok() {
+            assert_eq!(list.as_ptr(), address);
+        }
+    }
+}

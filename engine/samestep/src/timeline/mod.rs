@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use samestep_core::{
-    DecodeError, Game, List, Presence, Roster, Seat, SetupError, State, Step, Tick,
+    Checksummer, DecodeError, Game, List, Presence, Roster, Seat, SetupError, State, Step, Tick,
 };
 use twox_hash::XxHash3_64;
 
@@ -98,7 +98,7 @@ pub(crate) struct Timeline<G: Game> {
     corrections: u32,
     previous: G,
     previous_tick: Option<Tick>,
-    encoded: Vec<u8>,
+    checksummer: Checksummer,
     /// Alters the confirmed state on that tick, to test that the others notice.
     pub planted_fault: Option<Tick>,
 }
@@ -143,7 +143,7 @@ impl<G: Game> Timeline<G> {
             wrong_depth: None,
             corrections: 0,
             previous_tick: None,
-            encoded: Vec::new(),
+            checksummer: Checksummer::new(),
             planted_fault: None,
         }
     }
@@ -227,9 +227,8 @@ impl<G: Game> Timeline<G> {
         if self.planted_fault == Some(self.tick) {
             crate::testing::corrupt(&mut self.confirmed, self.tick.0.into());
         }
-        self.encoded.clear();
-        self.confirmed.encode(&mut self.encoded);
-        self.digest = self.digest.then(XxHash3_64::oneshot(&self.encoded));
+        let checksum = self.checksummer.checksum(&self.confirmed);
+        self.digest = self.digest.then(checksum);
         if self.is_over() {
             self.drop_prediction(notices);
         }

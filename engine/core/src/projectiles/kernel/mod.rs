@@ -1,194 +1,141 @@
-//! The vectorised part of a tick: move a block of projectiles and pick out those that need a look.
+//! The vectorised part of a tick: move projectiles and pick out those that need a look.
 //!
-//! It compares coordinates cut down to 16 bits, which doubles the lanes in a register. The cut
-//! keeps their order, so the kernel may suspect too many projectiles but never too few.
+//! There are two tests. The sweep compares each move with each zone, and suits any scene. The sieve
+//! looks up only where a move ends, for eight zones at once, and suits slow projectiles. Either may
+//! suspect too many projectiles but never too few.
 
 #[cfg(all(feature = "std", target_arch = "x86_64"))]
 mod avx2;
+mod grid;
+mod portable;
+mod suspects;
 
-use crate::{Fx, Rect};
+use super::columns::Lanes;
+use crate::Rect;
+use grid::Grid;
+pub use suspects::Suspects;
 
-/// One projectile for each bit of the mask that the kernel returns.
+/// One projectile for each bit of a mask.
 pub const BLOCK: usize = 64;
+/// The projectiles that are moved in one go. Their suspects are then still in the cache.
+pub const STRETCH: usize = 64 * BLOCK;
 
-const MAX_ZONES: usize = 64;
-
-/// Two coordinates that are this close to zero differ by less than any move that wrapped.
-const NO_WRAP: i32 = (1 << 30) - 1;
-
-pub struct Block<'a> {
-    pub x: &'a mut [i32; BLOCK],
-    pub y: &'a mut [i32; BLOCK],
-    pub vx: &'a [i32; BLOCK],
-    pub vy: &'a [i32; BLOCK],
-    pub ticks_left: &'a mut [u16; BLOCK],
-}
-
-/// A box in cells, without its edges.
-#[derive(Clone, Copy, Default)]
-struct Cells {
-    left: i16,
-    right: i16,
-    bottom: i16,
-    top: i16,
-}
-
-/// The field and the zones, on the finest grid of 16-bit cells that covers the field.
-pub struct Grid {
-    shift: u32,
-    /// Cells that lie wholly in the field.
-    field: Cells,
-    /// Cells that may hold a part of each zone.
-    zones: [Cells; MAX_ZONES],
-    zone_count: usize,
-}
-
-impl Grid {
-    pub fn new(field: Rect, zones: &[Rect]) -> Self {
-        let sides = |rect: Rect| [rect.min.x, rect.max.x, rect.min.y, rect.max.y].map(Fx::to_bits);
-        let field = sides(field).map(|side| side.clamp(-NO_WRAP, NO_WRAP));
-        let extent = field.iter().fold(0, |all, side| all | side.unsigned_abs());
-        let shift = (u32::BITS - extent.leading_zeros()).saturating_sub(15);
-        let [left, right, bottom, top] = field.map(|side| cell(side, shift));
-        let mut grid = Self {
-            shift,
-            field: Cells {
-                left,
-                right,
-                bottom,
-                top,
-            },
-            zones: [Cells::default(); MAX_ZONES],
-            zone_count: zones.len().min(MAX_ZONES),
-        };
-        for (index, &zone) in zones.iter().enumerate() {
-            // Saturation loses only the outermost cells, where all is suspect for being off the field.
-            let [left, right, bottom, top] = sides(zone).map(|side| cell(side, shift));
-            let mut cells = Cells {
-                left: left.saturating_sub(1),
-                right: right.saturating_add(1),
-                bottom: bottom.saturating_sub(1),
-                top: top.saturating_add(1),
-            };
-            if index >= MAX_ZONES {
-                cells = cells.union(grid.zones[MAX_ZONES - 1]);
-            }
-            grid.zones[index.min(MAX_ZONES - 1)] = cells;
-        }
-        grid
-    }
-}
-
-impl Cells {
-    fn union(self, other: Self) -> Self {
-        Self {
-            left: self.left.min(other.left),
-            right: self.right.max(other.right),
-            bottom: self.bottom.min(other.bottom),
-            top: self.top.max(other.top),
-        }
-    }
-}
-
-#[inline(always)]
-fn cell(coordinate: i32, shift: u32) -> i16 {
-    (coordinate >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+struct Block<'a> {
+    x: &'a mut [i32; BLOCK],
+    y: &'a mut [i32; BLOCK],
+    vx: &'a [i32; BLOCK],
+    vy: &'a [i32; BLOCK],
+    ticks_left: &'a mut [u16; BLOCK],
 }
 
 /// A version of the kernel that this processor can run.
-#[derive(Clone, Copy, Debug)]
-pub struct InstructionSet {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Version {
     /// Private, so that only `best` can set it.
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     avx2: bool,
+    /// Whether to use the sieve where it is valid, or `None` to use it where it pays.
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    sieve: Option<bool>,
 }
 
-impl InstructionSet {
-    /// What the crate was compiled for: SSE2 on x86-64 and NEON on AArch64, by default.
-    #[cfg(test)]
-    pub const BASELINE: Self = Self {
-        #[cfg(all(feature = "std", target_arch = "x86_64"))]
-        avx2: false,
-    };
-
+impl Version {
+    #[inline]
     pub fn best() -> Self {
         Self {
             #[cfg(all(feature = "std", target_arch = "x86_64"))]
             avx2: std::is_x86_feature_detected!("avx2"),
+            #[cfg(all(feature = "std", target_arch = "x86_64"))]
+            sieve: None,
         }
     }
 
-    /// Moves and ages a block. Bit `i` of the result is clear only if projectile `i` has ticks
-    /// left, is in the field, did not wrap and came near no zone.
-    #[inline]
-    pub fn advance(self, block: Block<'_>, grid: &Grid) -> u64 {
+    /// The portable code, the best, and the best held to each of its tests.
+    #[cfg(test)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        let versions = [Self::default(), Self::best()].into_iter();
         #[cfg(all(feature = "std", target_arch = "x86_64"))]
-        if self.avx2 {
+        let versions = versions.chain([Some(false), Some(true)].map(|sieve| Self {
+            sieve,
+            ..Self::best()
+        }));
+        versions
+    }
+}
+
+enum Test {
+    Sweep(Grid),
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    Sieve(avx2::Tables),
+}
+
+/// One tick's field and zones, prepared for the cheapest test.
+pub struct Kernel {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    avx2: bool,
+    test: Test,
+}
+
+impl Kernel {
+    /// For `count` projectiles, none of which moves further than `speed` bits along an axis.
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    pub fn new(version: Version, field: Rect, zones: &[Rect], count: usize, speed: u32) -> Self {
+        let Version { avx2, sieve } = version;
+        if avx2
+            && sieve.unwrap_or(count >= avx2::Tables::LEAST_PROJECTILES)
+            && let Some(tables) = avx2::Tables::new(field, zones, speed)
+            && sieve.unwrap_or(tables.pays())
+        {
+            return Self {
+                avx2,
+                test: Test::Sieve(tables),
+            };
+        }
+        Self {
+            avx2,
+            test: Test::Sweep(Grid::new(field, zones)),
+        }
+    }
+
+    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+    pub fn new(_: Version, field: Rect, zones: &[Rect], _count: usize, _speed: u32) -> Self {
+        Self {
+            test: Test::Sweep(Grid::new(field, zones)),
+        }
+    }
+
+    /// Moves and ages whole blocks, at most a stretch of them. A projectile is left out of
+    /// `suspects` only if it has ticks left, is in the field, did not wrap and came near no zone.
+    pub fn advance(&self, lanes: Lanes<'_>, suspects: &mut Suspects) {
+        match &self.test {
+            #[cfg(all(feature = "std", target_arch = "x86_64"))]
             // SAFETY: the function is safe code that only needs a processor with AVX2, and the flag
             // is set only where `best` has detected it. No safe call can switch instruction sets.
             #[expect(unsafe_code)]
-            return unsafe { avx2::advance(block, grid) };
+            test if self.avx2 => unsafe { avx2::advance(lanes, test, suspects) },
+            #[cfg(all(feature = "std", target_arch = "x86_64"))]
+            Test::Sieve(_) => unreachable!("the sieve is chosen only with AVX2"),
+            Test::Sweep(grid) => each_block(lanes, suspects, |block| portable::sweep(block, grid)),
         }
-        advance(block, grid)
     }
 }
 
-/// The loops have fixed lengths and no branches, so that the compiler vectorises them anywhere.
-fn advance(block: Block<'_>, grid: &Grid) -> u64 {
-    let (left, right) = move_along(block.x, block.vx, grid.shift);
-    let (bottom, top) = move_along(block.y, block.vy, grid.shift);
-
-    let field = grid.field;
-    let mut suspect = [0i16; BLOCK];
-    for i in 0..BLOCK {
-        block.ticks_left[i] = block.ticks_left[i].saturating_sub(1);
-        let inside = (left[i] > field.left)
-            & (right[i] < field.right)
-            & (bottom[i] > field.bottom)
-            & (top[i] < field.top);
-        suspect[i] = -i16::from(!inside | (block.ticks_left[i] == 0));
-    }
-    for zone in &grid.zones[..grid.zone_count] {
-        for i in 0..BLOCK {
-            let near = (right[i] > zone.left)
-                & (left[i] < zone.right)
-                & (top[i] > zone.bottom)
-                & (bottom[i] < zone.top);
-            suspect[i] |= -i16::from(near);
-        }
-    }
-    to_mask(&suspect)
-}
-
-/// Moves along one axis, and returns the lowest and the highest cell of each move.
+/// Goes backward like the stretches do, so that the processor sees one stream in each column.
 #[inline(always)]
-fn move_along(
-    position: &mut [i32; BLOCK],
-    velocity: &[i32; BLOCK],
-    shift: u32,
-) -> ([i16; BLOCK], [i16; BLOCK]) {
-    // With a copy, the optimiser need not fear that the two columns overlap.
-    let velocity = *velocity;
-    let (mut low, mut high) = ([0; BLOCK], [0; BLOCK]);
-    for i in 0..BLOCK {
-        let from = cell(position[i], shift);
-        position[i] = position[i].wrapping_add(velocity[i]);
-        let to = cell(position[i], shift);
-        (low[i], high[i]) = (from.min(to), from.max(to));
-    }
-    (low, high)
-}
-
-/// Packs lanes of all ones or all zeros into one bit each.
-#[inline(always)]
-fn to_mask(lanes: &[i16; BLOCK]) -> u64 {
-    let mut mask = 0;
-    for (group, lanes) in lanes.as_chunks::<16>().0.iter().enumerate() {
-        let mut bits = 0u16;
-        for (i, &lane) in lanes.iter().enumerate() {
-            bits |= lane as u16 & (1 << i);
-        }
-        mask |= u64::from(bits) << (16 * group);
-    }
-    mask
+fn each_block(lanes: Lanes<'_>, suspects: &mut Suspects, mut test: impl FnMut(Block<'_>) -> u64) {
+    let count = lanes.x.len() / BLOCK;
+    let x = &mut lanes.x.as_chunks_mut().0[..count];
+    let y = &mut lanes.y.as_chunks_mut().0[..count];
+    let vx = &lanes.vx.as_chunks().0[..count];
+    let vy = &lanes.vy.as_chunks().0[..count];
+    let ticks_left = &mut lanes.ticks_left.as_chunks_mut().0[..count];
+    suspects.fill(count, |index| {
+        test(Block {
+            x: &mut x[index],
+            y: &mut y[index],
+            vx: &vx[index],
+            vy: &vy[index],
+            ticks_left: &mut ticks_left[index],
+        })
+    });
 }

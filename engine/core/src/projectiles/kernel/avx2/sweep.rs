@@ -1,4 +1,4 @@
-//! The kernel in AVX2 intrinsics.
+//! The sweep in AVX2 intrinsics.
 //!
 //! Compiling the portable loops for AVX2 spends most of its time on restoring the order of lanes
 //! after each narrowing, and on gathering the mask. Here the order is restored once, at the end.
@@ -7,14 +7,9 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BLOCK, Block, Grid};
-
-/// The 16-bit lanes in a register.
-const LANES: usize = 16;
-const GROUPS: usize = BLOCK / LANES;
-
-/// Narrowing works on each half of a register, which swaps the middle two quarters of the result.
-const SWAP_MIDDLE_QUARTERS: i32 = 0b11_01_10_00;
+use super::super::grid::Grid;
+use super::super::{Block, Lanes, Suspects, each_block};
+use super::{GROUPS, LANES, add, age, narrow, to_mask};
 
 /// The lowest and the highest cell of 16 moves along one axis, with the middle quarters swapped.
 #[derive(Clone, Copy)]
@@ -24,7 +19,13 @@ struct Extent {
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn advance(block: Block<'_>, grid: &Grid) -> u64 {
+pub fn advance(lanes: Lanes<'_>, grid: &Grid, suspects: &mut Suspects) {
+    each_block(lanes, suspects, |block| advance_block(block, grid));
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn advance_block(block: Block<'_>, grid: &Grid) -> u64 {
     let shift = _mm256_set1_epi32(grid.shift as i32);
     let splat = |cell| _mm256_set1_epi16(cell);
     let (x, vx) = (block.x.as_chunks_mut().0, block.vx.as_chunks().0);
@@ -46,7 +47,10 @@ pub(super) fn advance(block: Block<'_>, grid: &Grid) -> u64 {
             ascending([splat(field.bottom), y.low], [y.high, splat(field.top)]),
         );
         (across[group], up[group]) = (x, y);
-        fine[group] = _mm256_andnot_si256(age(&mut ticks_left[group]), inside);
+        fine[group] = _mm256_andnot_si256(
+            _mm256_cmpeq_epi16(age(&mut ticks_left[group]), zero),
+            inside,
+        );
     }
     for zone in &grid.zones[..grid.zone_count] {
         for group in 0..GROUPS {
@@ -58,16 +62,10 @@ pub(super) fn advance(block: Block<'_>, grid: &Grid) -> u64 {
             fine[group] = _mm256_andnot_si256(near, fine[group]);
         }
     }
-    !(to_mask(fine[0], fine[1]) | (to_mask(fine[2], fine[3]) << 32))
-}
-
-/// Packs two groups into one bit a lane, in the order of the columns.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn to_mask(first: __m256i, second: __m256i) -> u64 {
-    let bytes = _mm256_packs_epi16(first, second);
-    let ordered = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    u64::from(_mm256_movemask_epi8(ordered) as u32)
+    !to_mask([
+        _mm256_packs_epi16(fine[0], fine[1]),
+        _mm256_packs_epi16(fine[2], fine[3]),
+    ])
 }
 
 /// Marks the lanes in which both pairs are in strictly ascending order.
@@ -83,30 +81,10 @@ fn ascending(a: [__m256i; 2], b: [__m256i; 2]) -> __m256i {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn move_along(position: &mut [i32; LANES], velocity: &[i32; LANES], shift: __m256i) -> Extent {
-    let (from, by): ([__m256i; 2], [__m256i; 2]) = (cast(*position), cast(*velocity));
-    let to = [
-        _mm256_add_epi32(from[0], by[0]),
-        _mm256_add_epi32(from[1], by[1]),
-    ];
-    *position = cast(to);
-    let cells = |[a, b]: [__m256i; 2]| {
-        _mm256_packs_epi32(_mm256_srav_epi32(a, shift), _mm256_srav_epi32(b, shift))
-    };
-    let (from, to) = (cells(from), cells(to));
+    let from = narrow(cast(*position), shift);
+    let to = narrow(add(position, velocity), shift);
     Extent {
         low: _mm256_min_epi16(from, to),
         high: _mm256_max_epi16(from, to),
     }
-}
-
-/// Takes off a tick, and marks the lanes that have none left, in the order of an [`Extent`].
-#[inline]
-#[target_feature(enable = "avx2")]
-fn age(ticks_left: &mut [u16; LANES]) -> __m256i {
-    let left = _mm256_subs_epu16(cast(*ticks_left), _mm256_set1_epi16(1));
-    *ticks_left = cast(left);
-    _mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(_mm256_cmpeq_epi16(
-        left,
-        _mm256_setzero_si256(),
-    ))
 }
