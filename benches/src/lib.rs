@@ -1,1 +1,7 @@
-//! Crate.
+//! What the benchmarks share. docs/performance.md explains each one and holds the figures.
+
+pub mod baseline;
+pub mod ours;
+pub mod report;
+pub mod stopwatch;
+pub mod workload;
