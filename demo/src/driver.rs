@@ -146,6 +146,7 @@ impl<G: Game> Driver<G> {
                     format!("recording to {path}"),
                 );
             }
+            Notice::ReportFailed(cause) => complain("warning", cause),
             Notice::RecordingFailed(cause) => {
                 self.replay = None;
                 complain(

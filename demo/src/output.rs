@@ -39,9 +39,21 @@ impl Output {
             .skip(1)
             .map(|field| format!("\n  {field}"))
             .collect();
-        let keys =
-            json!({"tick": desync.tick.0, "seats": seats, "fields": fields.collect::<Vec<_>>()});
-        self.emit("desync", keys, format!("{desync}{more}"));
+        let report = desync
+            .report
+            .as_ref()
+            .map(|path| path.display().to_string());
+        let verdict = if desync.is_final {
+            "\n  it keeps diverging, and is dropped"
+        } else {
+            ""
+        };
+        let location = report
+            .as_ref()
+            .map(|path| format!("\n  report: {path}"))
+            .unwrap_or_default();
+        let keys = json!({"tick": desync.tick.0, "seats": seats, "fields": fields.collect::<Vec<_>>(), "final": desync.is_final, "report": report});
+        self.emit("desync", keys, format!("{desync}{more}{verdict}{location}"));
     }
 }
 

@@ -100,7 +100,9 @@ impl<G: Title> SessionScreen<G> {
                 }
             }
             Notice::Split => "The others are out of reach. Playing on without them".to_owned(),
-            Notice::RecordingFailed(cause) => format!("Not recording: {cause}"),
+            Notice::Desync(desync) if desync.is_final => format!("A player keeps diverging and is dropped: {desync}"),
+Notice::Desync(desync) => format!("Repaired a {desync}"),
+Notice::RecordingFailed(cause) => format!("Not recording: {cause}"),
             _ => return,
         };
         self.news.push((now, news));

@@ -65,9 +65,11 @@ pub enum Error {
     /// The room sent something that can't be right.
     #[error("the room sent {0}; check that everyone runs the same build")]
     BadPeer(&'static str),
-    /// The peers' states differ.
-    #[error("{0}; the rules are not deterministic, or a peer runs a changed build")]
-    Desync(Desync),
+    /// This peer's state has differed from the others' too often. This was the last time.
+    #[error(
+        "dropped for diverging again and again, last with a {0}; the rules are not deterministic, or this build was changed"
+    )]
+    Desync(Box<Desync>),
 }
 
 impl Error {

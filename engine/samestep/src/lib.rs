@@ -59,6 +59,7 @@
 //! sessions record, and [`testing`] puts your rules through rollbacks and bad networks.
 
 mod clock;
+mod desync;
 mod error;
 mod name;
 mod net;
@@ -76,8 +77,9 @@ mod timeline;
 mod token;
 pub mod transport;
 
+pub use desync::Desync;
 pub use error::Error;
-pub use notice::{Desync, Notice, Outcome, RosterChange, RoundResult};
+pub use notice::{Notice, Outcome, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
 pub use probe::{GameInfo, Probe};
 pub use samestep_core::*;

@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use samestep_core::{Difference, MAX_SEATS, Seat, State, Tick};
+use samestep_core::{MAX_SEATS, Seat, State, Tick};
 
-use crate::{GameEvent, Stats};
+use crate::{Desync, GameEvent, Stats};
 
 /// Something that happened in a session. `E` is the game's event type.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,8 @@ pub enum Notice<E> {
     /// The others stayed out of reach for the whole grace time. The peers that are left here go
     /// on as a match of their own.
     Split,
-    /// The peers' states differ. The session then closes with [`Error::Desync`](crate::Error::Desync).
+    /// The peers' states differed. Those that differ from the majority take over its state and play
+    /// on. The fourth time in a minute they close with [`Error::Desync`](crate::Error::Desync) instead.
     Desync(Desync),
     /// A round is over, and every player has confirmed how it ended.
     Finished(RoundResult),
@@ -49,6 +50,8 @@ pub enum Notice<E> {
     Recording(PathBuf),
     /// The recording stopped for this reason. The round goes on.
     RecordingFailed(String),
+    /// A desync's report couldn't be written, for this reason.
+    ReportFailed(String),
 }
 
 /// What happened to a seat.
@@ -102,30 +105,6 @@ pub struct RoundResult {
     pub duration: Duration,
     /// The figures for that time.
     pub stats: Stats,
-}
-
-/// Two runs of the same inputs gave different states.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Desync {
-    /// The first tick whose state differs.
-    pub tick: Tick,
-    /// The seats of the peers that differ from the majority, or from the coordinator in a tie.
-    pub seats: Vec<Seat>,
-    /// The fields that differ, where both states are at hand.
-    pub fields: Vec<Difference>,
-}
-
-impl fmt::Display for Desync {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "desync at tick {}", self.tick)?;
-        for (index, seat) in self.seats.iter().enumerate() {
-            write!(out, "{}{seat}", if index == 0 { " on seat " } else { ", " })?;
-        }
-        self.fields
-            .first()
-            .map_or(Ok(()), |field| write!(out, " ({field})"))
-    }
 }
 
 /// Notices that the program has not yet taken.

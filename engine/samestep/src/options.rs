@@ -164,6 +164,8 @@ pub struct Options<G: Game> {
     pub(crate) prediction_window: Option<u32>,
     pub(crate) token: Option<SeatToken>,
     pub(crate) destination: Option<Destination>,
+    pub(crate) has_keyframes: bool,
+    pub(crate) report_folder: Option<PathBuf>,
 }
 
 impl<G: Game> Default for Options<G> {
@@ -185,6 +187,8 @@ impl<G: Game> Options<G> {
             prediction_window: None,
             token: None,
             destination: None,
+            has_keyframes: false,
+            report_folder: None,
         }
     }
 
@@ -259,17 +263,21 @@ impl<G: Game> Options<G> {
         }
     }
 
-    /// Records each round to a file. If `path` exists, a number is added to the name: no file is
+    /// Records each round to a file, on a thread of its own. If `path` exists, a number is added to the name: no file is
     /// ever overwritten. [`Notice::Recording`](crate::Notice::Recording) gives the path used.
     #[must_use]
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let report_folder = self.report_folder.or(path.parent().map(Into::into));
         Self {
-            destination: Some(Destination::File(path.into())),
+            destination: Some(Destination::File(path)),
+            report_folder,
             ..self
         }
     }
 
-    /// Records each round to a writer from `open`.
+    /// Records each round to a writer from `open`. It is written to inside
+    /// [`Session::update`](crate::Session::update), twice a second, so it should not block.
     #[must_use]
     pub fn record_with<W: Write + Send + 'static>(
         self,
@@ -277,6 +285,26 @@ impl<G: Game> Options<G> {
     ) -> Self {
         Self {
             destination: Some(Destination::Custom(Box::new(move || Ok(Box::new(open()?))))),
+            ..self
+        }
+    }
+
+    /// Adds the whole state to recordings every ten seconds. They grow, and a viewer can seek in
+    /// them without simulating them first.
+    #[must_use]
+    pub fn keyframes(self) -> Self {
+        Self {
+            has_keyframes: true,
+            ..self
+        }
+    }
+
+    /// Where [reports of desyncs](crate::Desync::report) go. By default they lie beside the
+    /// [recording](Self::record), and without one none is written.
+    #[must_use]
+    pub fn report_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            report_folder: Some(folder.into()),
             ..self
         }
     }

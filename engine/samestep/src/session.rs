@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, Tick};
+use samestep_core::{Game, Seat, SetupError, Tick};
 
 use crate::clock::Stopwatch;
 use crate::net::{Contact, Network};
 use crate::notice::Notices;
-use crate::replay::Recorder;
+use crate::replay::{Header, Recorder};
 use crate::room::{
     Context, CutStep, Epoch, Faults, Guest, History, Member, Profile, Seating, Terms, Turn,
 };
 use crate::stats::Meter;
+use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
 use crate::{Error, Notice, Options, Room, SeatToken, Stats, View};
 
@@ -97,7 +98,7 @@ enum Role<G: Game> {
 /// One peer's part in a room, from the lobby to the last round.
 ///
 /// Call [`update`](Self::update) every frame, take the [`notices`](Self::notices), and draw the
-/// [`view`](Self::view). A session reads no clock and starts no thread.
+/// [`view`](Self::view). A session reads no clock.
 ///
 /// To the other peers, dropping a session looks like a crash. Call [`leave`](Self::leave) and update
 /// until it is [closed](Phase::Closed) instead. After its last round it leaves by itself.
@@ -157,6 +158,48 @@ impl<G: Game> Session<G> {
         Ok(session)
     }
 
+    /// A local session that goes on from a replay's state, with bots in all playing seats but `seat`.
+    pub(crate) fn resume(
+        header: &Header,
+        seating: &Seating,
+        snapshot: Snapshot,
+        seat: Seat,
+        options: Options<G>,
+    ) -> Result<Self, Error> {
+        if seating[seat].as_ref().is_none_or(|sitter| sitter.is_away) || seat.number() >= G::SEATS {
+            return Err(Error::Options(format!(
+                "nobody is playing in seat {seat} on tick {}",
+                snapshot.tick
+            )));
+        }
+        let mut session = Self::new(Offline, options, true)?;
+        let setup = samestep_core::from_bytes(&header.setup)
+            .map_err(|_| SetupError::new("the setup is malformed"))?;
+        let terms = Terms::new(
+            &Room::<G>::new(setup)
+                .seed(header.seed)
+                .tick_limit(header.tick_limit.0)
+                .peers(1),
+        )?;
+        let cx = &mut session.cx;
+        let epoch = Epoch::taken_over(
+            Contact {
+                identity: cx.net.identity(),
+                address: Address::default(),
+            },
+            seating,
+            seat,
+            snapshot.tick,
+        );
+        let history =
+            session
+                .history
+                .insert(History::new(terms, epoch, snapshot.tick, snapshot.digest)?);
+        history.begin_from(snapshot, cx)?;
+        session.role = Role::Member(Box::new(Member::new(history, cx)?));
+        Ok(session)
+    }
+
     /// Asks for a seat in the room that `transport` leads to.
     ///
     /// In mid-round the seat comes at once if the game [allows it](Game::JOIN_MID_ROUND) or the
@@ -205,6 +248,7 @@ impl<G: Game> Session<G> {
             notices: Notices::new(),
             recorder: Recorder::new(options.destination.take()),
             meter: Meter::default(),
+            strikes: Default::default(),
             faults: Faults::default(),
             options,
         };
@@ -283,7 +327,6 @@ impl<G: Game> Session<G> {
                     cx.notices.push(Notice::Dropped);
                     self.role = Role::Guest(Guest::returning(history, cx)?);
                 }
-                Turn::Desynced(desync) => return Err(Error::Desync(desync)),
             }
         }
         Ok(())
@@ -294,10 +337,7 @@ impl<G: Game> Session<G> {
         if self.cx.is_leaving {
             return self.close();
         }
-        if let Error::Desync(desync) = &error {
-            self.cx.meter.stats.desyncs += 1;
-            self.cx.notices.push(Notice::Desync(desync.clone()));
-        }
+
         self.failure = Some(error);
         self.leave();
     }

@@ -96,17 +96,7 @@ impl Epoch {
         bots: u8,
         picks: usize,
     ) -> Self {
-        let owner = host.identity.id();
-        let mut epoch = Self {
-            number: EpochNumber(0),
-            parent: EpochId::default(),
-            proposer: owner,
-            branch: 0,
-            round: 0,
-            base: Tick(0),
-            members: List::new(),
-            seats: Default::default(),
-        };
+        let (owner, mut epoch) = (host.identity.id(), Self::empty(host));
         epoch.admit(host, profile, Seat::all().collect(), Tick(0));
         let first_bot = profile.players.len() + usize::from(terms.peers) - 1;
         for (number, seat) in (1..=bots).zip(Seat::all().skip(first_bot)) {
@@ -125,6 +115,42 @@ impl Epoch {
             });
         }
         epoch
+    }
+
+    /// A round in progress in which `host` plays `seat`, and its bots the other seats.
+    pub fn taken_over(host: Contact, seating: &Seating, seat: Seat, base: Tick) -> Self {
+        let mut epoch = Self {
+            round: 1,
+            base,
+            members: [host].into_iter().collect(),
+            ..Self::empty(host)
+        };
+        for (other, sitter) in Seat::all().zip(seating.clone()) {
+            let (key, owner) = (host.identity.key, host.identity.id());
+            epoch.seats[other] = sitter.map(|sitter| Occupant {
+                sitter: Sitter {
+                    is_bot: other != seat,
+                    ..sitter
+                },
+                key,
+                owner,
+                first_input: base,
+            });
+        }
+        epoch
+    }
+
+    fn empty(host: Contact) -> Self {
+        Self {
+            number: EpochNumber(0),
+            parent: EpochId::default(),
+            proposer: host.identity.id(),
+            branch: 0,
+            round: 0,
+            base: Tick(0),
+            members: List::new(),
+            seats: Default::default(),
+        }
     }
 
     pub fn id(&self) -> EpochId {

@@ -156,6 +156,20 @@ pub(super) fn serve<G: Game>(history: &History<G>, cx: &mut Context<G>) {
     }
 }
 
+/// Turns away the guests whose snapshot hasn't gone out yet, because it has proved wrong.
+pub(super) fn withdraw_welcomes<G: Game>(cx: &mut Context<G>) {
+    for link in &mut cx.net.links {
+        if link
+            .peer
+            .follower
+            .take_if(|follower| follower.welcome.is_some())
+            .is_some()
+        {
+            link.send(&Message::Crowded);
+        }
+    }
+}
+
 /// The newest point that spectators may see. When a round is over, nothing is left to give away.
 fn delayed<G: Game>(history: &History<G>) -> Position {
     let delay = clock::ticks(history.terms.spectator_delay(), G::TICK_RATE);

@@ -2,19 +2,16 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
+use samestep_core::{Game, Tick};
 
-use super::message::{Follow, Message, Stance, Status};
-use super::terms::MAX_SETUP_BYTES;
+use super::message::{Follow, MAX_STATE_MESSAGE_BYTES, Message, Stance, Status};
+
 use super::watch::Watch;
 use super::{Context, HEARTBEAT, History, Peer};
-use crate::Error;
 use crate::net::{Contact, GameMark, Interest, Link, PeerId};
 use crate::probe::Search;
-use crate::timeline::MAX_STATE_BYTES;
+use crate::{Desync, Error};
 
-/// A welcome holds a state, a setup and an epoch.
-const MAX_WELCOME_BYTES: usize = MAX_STATE_BYTES + MAX_SETUP_BYTES + 4096;
 /// The member that feeds us is replaced when it has been silent or stranded for this long.
 const DONOR_TIMEOUT: Duration = Duration::from_millis(1500);
 /// An attempt that has come to nothing by then starts over, with new links.
@@ -104,8 +101,11 @@ impl Guest {
                 self.find_donor(history.as_ref(), cx)?;
             }
             if let Some(history) = history.as_mut().filter(|_| self.has_state) {
-                self.watch.run(elapsed, history, cx)?;
-                if cx.wants_seat && self.donor.as_ref().is_some_and(|donor| donor.is_welcomed) {
+                if let Some(tick) = self.watch.run(elapsed, history, cx)? {
+                    self.recover(tick, history, cx)?;
+                } else if cx.wants_seat
+                    && self.donor.as_ref().is_some_and(|donor| donor.is_welcomed)
+                {
                     stance = self.apply(history, cx)?;
                 }
             }
@@ -244,6 +244,27 @@ impl Guest {
         Ok(())
     }
 
+    /// Asks for a new snapshot after our state has left the members'.
+    fn recover<G: Game>(
+        &mut self,
+        tick: Tick,
+        history: &mut History<G>,
+        cx: &mut Context<G>,
+    ) -> Result<(), Error> {
+        cx.strikes.add(cx.now);
+        let desync = Desync {
+            is_final: cx.strikes.are_too_many(),
+            ..Desync::at(tick)
+        };
+        cx.announce_desync(&desync);
+        if desync.is_final {
+            return Err(Error::Desync(Box::new(desync)));
+        }
+        history.rewind(cx);
+        self.has_state = false;
+        self.start_over(cx)
+    }
+
     fn start_over<G: Game>(&mut self, cx: &mut Context<G>) -> Result<(), Error> {
         (self.donor, self.attempt_began) = (None, cx.now);
         cx.net.start_afresh()
@@ -332,7 +353,7 @@ impl Guest {
             resume,
             has_state: self.has_state,
         }));
-        link.message_limit = MAX_WELCOME_BYTES;
+        link.message_limit = MAX_STATE_MESSAGE_BYTES;
         let id = link.id;
         self.donor = Some(Donor {
             id,

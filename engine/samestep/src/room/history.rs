@@ -10,13 +10,17 @@ use std::time::Duration;
 use samestep_core::{Game, Presence, Seat, State, Tick};
 
 use super::Context;
+use super::archive::Archive;
 use super::epoch::Epoch;
 use super::log::{Log, Position, Segment};
 use super::message::Welcome;
 use super::terms::Terms;
+use crate::notice::Notices;
 use crate::replay::Header;
 use crate::timeline::{Digest, Snapshot, Timeline};
 use crate::{Error, Notice, RosterChange, RoundResult};
+
+const KEYFRAME_SECONDS: u32 = 10;
 
 pub(crate) struct History<G: Game> {
     pub terms: Terms,
@@ -31,6 +35,9 @@ pub(crate) struct History<G: Game> {
     round: u32,
     finished_round: u32,
     pub finished_at: Duration,
+    /// Where this peer's log of the round begins, if not at the round's start.
+    pub(super) origin: Option<Snapshot>,
+    pub(super) archive: Archive,
 }
 
 impl<G: Game> History<G> {
@@ -52,6 +59,8 @@ impl<G: Game> History<G> {
             round,
             finished_round: round,
             finished_at: Duration::ZERO,
+            origin: None,
+            archive: Archive::default(),
         })
     }
 
@@ -95,15 +104,52 @@ impl<G: Game> History<G> {
         let mut history = Self::new(terms, epoch, tick, digest)?;
         if let Some(snapshot) = snapshot {
             history.timeline = earlier.as_mut().and_then(|earlier| earlier.timeline.take());
-            history.finished_round -= 1;
-            history.restore(&snapshot, at, cx)?;
-            history.begin_recording(history.log.last(), Some(snapshot), cx);
-            history.announce_unless_seat_is_coming(cx);
+            history.begin_from(snapshot, cx)?;
         } else if history.round == history.terms.rounds {
             return Err(Error::MatchOver);
         }
         *earlier = Some(history);
         Ok(())
+    }
+
+    /// Begins in mid-round, with the state at the log's start.
+    pub fn begin_from(&mut self, snapshot: Snapshot, cx: &mut Context<G>) -> Result<(), Error> {
+        self.finished_round -= 1;
+        self.restore(&snapshot, self.stable, cx)?;
+        self.begin_recording(self.log.last(), Some(snapshot.clone()), cx);
+        self.origin = Some(snapshot);
+        self.announce_unless_seat_is_coming(cx);
+        Ok(())
+    }
+
+    /// Takes over the majority's state of an earlier tick, and simulates the log from there again.
+    /// Those ticks' events have been announced already, for better or worse.
+    pub fn repair(&mut self, state: &Snapshot, cx: &mut Context<G>) -> Option<()> {
+        let holds_it = |segment: &&Segment| {
+            segment.epoch.round == self.round && segment.digest_at(state.tick).is_some()
+        };
+        let at = Position {
+            tick: state.tick,
+            ..self.log.segments().find(holds_it)?.start()
+        };
+        self.restore(state, at, cx).ok()?;
+        self.log.set_digest(at, state.digest);
+        let notices = std::mem::replace(&mut cx.notices, Notices::new());
+        while self.simulated < self.log.end()
+            && !self.is_over()
+            && self.simulate(1, Tick(0), cx).is_ok()
+        {}
+        cx.notices = notices;
+        // The wrong state may have played on past the round's true end.
+        if self.is_over() && self.simulated.epoch == self.log.end().epoch {
+            self.log.truncate(self.simulated);
+        }
+        (self.simulated == self.log.end()).then_some(())
+    }
+
+    /// Whether the confirmed state is the round's last.
+    pub fn is_over(&self) -> bool {
+        self.timeline.as_ref().is_none_or(Timeline::is_over)
     }
 
     fn restore(
@@ -127,6 +173,7 @@ impl<G: Game> History<G> {
             timeline.succeed(earlier);
         }
         self.timeline = Some(timeline);
+        self.archive.clear();
     }
 
     /// Takes back what the others may not have. The timeline stays to be looked at.
@@ -167,14 +214,13 @@ impl<G: Game> History<G> {
     }
 
     /// Simulates up to `max_ticks` of the log. States from `shown` on are prepared for the view.
-    /// Returns the first tick whose digest was not the one in the log, which now holds ours.
+    /// Stops at a tick whose digest is not the one in the log, puts ours there, and returns it.
     pub fn simulate(
         &mut self,
         mut max_ticks: u32,
         shown: Tick,
         cx: &mut Context<G>,
     ) -> Result<Option<Tick>, Error> {
-        let mut mismatch = None;
         while let Some(segment) = self.log.segment(self.simulated.epoch) {
             if self.simulated == segment.end() && self.simulated < self.log.end() {
                 self.enter_next_epoch(cx)?;
@@ -187,20 +233,34 @@ impl<G: Game> History<G> {
             max_ticks -= 1;
             self.simulated.tick += 1;
             if let Some(timeline) = &mut self.timeline {
-                timeline.planted_fault = cx.faults.desync_at;
+                timeline.planted_fault = cx
+                    .faults
+                    .desync_at
+                    .iter()
+                    .copied()
+                    .find(|&at| at == self.simulated.tick);
                 timeline.confirm(
                     &row,
                     &segment.roster,
                     self.simulated.tick >= shown,
                     &mut cx.notices,
                 );
+                let tick = self.simulated.tick;
+                if segment.member_ids.len() > 1 && segment.member_ids.contains(&cx.net.id()) {
+                    self.archive.keep(tick, timeline.view(0.0).confirmed());
+                }
+                if cx.options.has_keyframes
+                    && tick.0.is_multiple_of(KEYFRAME_SECONDS * G::TICK_RATE)
+                {
+                    cx.recorder.offer_keyframe(timeline.snapshot());
+                }
                 if timeline.digest() != logged {
-                    mismatch.get_or_insert(self.simulated.tick);
                     self.log.set_digest(self.simulated, timeline.digest());
+                    return Ok(Some(tick));
                 }
             }
         }
-        Ok(mismatch)
+        Ok(None)
     }
 
     fn enter_next_epoch(&mut self, cx: &mut Context<G>) -> Result<(), Error> {
@@ -215,7 +275,7 @@ impl<G: Game> History<G> {
             let timeline =
                 Timeline::start(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
             self.replace_timeline(timeline, cx);
-            (self.round, self.simulated) = (round, start);
+            (self.round, self.simulated, self.origin) = (round, start, None);
             self.announce_unless_seat_is_coming(cx);
         }
         self.simulated = start;
@@ -276,17 +336,24 @@ impl<G: Game> History<G> {
                 self.begin_recording(next, None, cx);
             } else if next.epoch.round > self.finished_round && next.roster != segment.roster {
                 cx.recorder
-                    .push_seating(next.epoch.seating(), &mut cx.notices);
+                    .push_seating(&next.epoch.seating(), &mut cx.notices);
                 Self::announce_roster(segment, next, cx);
             }
         }
         self.log.prune(self.stable.epoch);
+        if self
+            .log
+            .segment(self.stable.epoch)
+            .is_some_and(|segment| segment.epoch.round == self.round)
+        {
+            self.archive.forget_through(self.stable.tick);
+        }
     }
 
     fn begin_recording(&self, segment: &Segment, snapshot: Option<Snapshot>, cx: &mut Context<G>) {
         let header = Header::new::<G>(&self.terms, segment.epoch.round, snapshot);
         cx.recorder
-            .open(&header, segment.epoch.seating(), &mut cx.notices);
+            .open(&header, &segment.epoch.seating(), &mut cx.notices);
     }
 
     fn announce_roster(before: &Segment, after: &Segment, cx: &mut Context<G>) {

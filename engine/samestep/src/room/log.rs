@@ -132,7 +132,7 @@ impl Segment {
         self.digests.push(digest);
     }
 
-    fn entries(&self, from: Tick, to: Tick) -> impl Iterator<Item = (Row, Digest)> {
+    pub fn entries(&self, from: Tick, to: Tick) -> impl Iterator<Item = (Row, Digest)> {
         (from.0..to.0).map_while(|tick| self.entry(Tick(tick)))
     }
 

@@ -7,8 +7,9 @@ use samestep_core::{Game, Tick};
 use super::audit::{Audit, Claims};
 use super::cut::{Cut, CutStep, Vote};
 use super::epoch::{EpochId, EpochNumber};
+use super::inquiry::Testimony;
 use super::log::Slice;
-use super::message::{Message, Ranks, Status};
+use super::message::{MAX_STATE_MESSAGE_BYTES, Message, Ranks, Status};
 use super::pacing::Lead;
 use super::play::{Controls, Play};
 use super::{Context, HEARTBEAT, History, Peer, feed};
@@ -32,15 +33,15 @@ pub(super) struct Fellow {
     /// A commit that has to wait for the one that we promised to take first.
     pub offer: Option<Slice>,
     pub claims: Claims,
+    pub testimony: Testimony,
     pub vote: Vote,
 }
 
 /// How a member's update ended.
 pub(crate) enum Turn {
     Stays,
-    /// The others went on without it.
+    /// The others went on without it, or will have to.
     Dropped,
-    Desynced(crate::Desync),
 }
 
 pub(crate) struct Member<G: Game> {
@@ -71,7 +72,11 @@ impl<G: Game> Member<G> {
     }
 
     fn enter(&mut self, history: &mut History<G>, cx: &mut Context<G>) -> Result<(), Error> {
-        history.simulate(u32::MAX, history.log.end().tick, cx)?;
+        // Digests that differ from the ones we were sent come out when members compare theirs.
+        while history
+            .simulate(u32::MAX, history.log.end().tick, cx)?
+            .is_some()
+        {}
         let (segment, own) = (history.log.last(), cx.net.id());
         let is_new_round = self.play.round() != segment.epoch.round;
         if is_new_round {
@@ -115,7 +120,9 @@ impl<G: Game> Member<G> {
                 self.rank = rank;
                 continue;
             }
-            let peer = &mut cx.net.connect(contact, cx.now).peer;
+            let link = cx.net.connect(contact, cx.now);
+            link.message_limit = MAX_STATE_MESSAGE_BYTES;
+            let peer = &mut link.peer;
             let fresh = Fellow {
                 rank,
                 acked: segment.epoch.base,
@@ -128,6 +135,7 @@ impl<G: Game> Member<G> {
                     acked: known.acked,
                     lead: known.lead,
                     offer: known.offer,
+                    testimony: known.testimony,
                     ..fresh
                 },
                 None => fresh,
@@ -165,11 +173,17 @@ impl<G: Game> Member<G> {
                 .run(elapsed, self.cut.is_frozen(), history, cx, controls)?;
             cx.share_profile(|link| link.peer.fellow.is_some());
         }
-        let verdict = self.audit.update(history, cx);
+        let end = history.log.end();
+        if !self.audit.update(history, cx)? {
+            return Ok(Turn::Dropped);
+        }
+        if history.log.end() != end {
+            self.play.enter(history, cx.net.id());
+        }
         feed::serve(history, cx);
         tell_the_dropped(history, cx);
         self.transmit(history, cx);
-        Ok(verdict.map_or(Turn::Stays, Turn::Desynced))
+        Ok(Turn::Stays)
     }
 
     pub fn fraction(&self, shown: Tick) -> f32 {
@@ -222,8 +236,11 @@ impl<G: Game> Member<G> {
                         fellow.vote.note_report(slice, history)
                     }
                     (Message::Commit(slice), Some(fellow)) => fellow.offer = Some(slice),
-                    (Message::Evidence { tick, slice }, Some(_)) => {
-                        self.audit.note_evidence(link.id, tick, slice, cx.now)
+                    (Message::Evidence(evidence), Some(fellow)) => {
+                        fellow.testimony.evidence = Some(evidence)
+                    }
+                    (Message::Exhibit(case, state), Some(fellow)) => {
+                        fellow.testimony.exhibit = Some((case, state))
                     }
                     (Message::Dropped { id, number, branch }, Some(_)) => {
                         is_dropped |= supersedes(id, number, branch, history)
@@ -242,6 +259,7 @@ impl<G: Game> Member<G> {
         if self.stuck.0 != history.stable.tick
             || !history.in_round()
             || self.cut.step() != CutStep::Idle
+            || self.audit.is_open()
             || !fellows(cx).all(all_is_well)
         {
             self.stuck = (history.stable.tick, cx.now);
@@ -254,6 +272,7 @@ impl<G: Game> Member<G> {
                     || fellow.claims.lag_behind(history)
             };
             if link.is_closing()
+                || link.peer.strikes.are_too_many()
                 || link.silence(cx.now) >= timeout
                 || cx.now - fellow.in_step_at >= timeout * 3 / 2
                 || (is_stuck && holds_up())
@@ -275,6 +294,7 @@ impl<G: Game> Member<G> {
             end: history.log.bookmark(end),
             digest: segment.digest_at(end.tick).unwrap_or_default().short(),
             silent: self.silent,
+            closed_cases: self.audit.closed_cases,
             round: segment.epoch.round as u8,
             ..Status::default()
         };

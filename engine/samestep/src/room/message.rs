@@ -3,13 +3,17 @@
 use samestep_core::{List, MAX_SEATS, State, Tick};
 
 use super::epoch::{Epoch, EpochId, EpochNumber};
+use super::inquiry::Evidence;
 use super::log::{Bookmark, Slice};
-use super::terms::Terms;
+use super::terms::{MAX_SETUP_BYTES, Terms};
 use crate::clock::SUBTICKS;
 use crate::name::Name;
 use crate::net::StatusBytes;
 use crate::rows::SeatSet;
-use crate::timeline::{Digest, Snapshot};
+use crate::timeline::{Digest, MAX_STATE_BYTES, Snapshot};
+
+/// The longest message that may hold a state, together with a setup and an epoch.
+pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_SETUP_BYTES + 4096;
 
 /// A peer's players and their wishes.
 #[derive(State, Clone, Debug, Default, PartialEq, Eq)]
@@ -70,11 +74,10 @@ pub(crate) enum Message {
         number: EpochNumber,
         branch: u32,
     },
-    /// The digests differ at or before `tick`. Here are the sender's.
-    Evidence {
-        tick: Tick,
-        slice: Slice,
-    },
+    /// Digests differ. Here are the sender's.
+    Evidence(Evidence),
+    /// The sender's state on the first bad tick of this inquiry.
+    Exhibit(u32, Snapshot),
 }
 
 /// What a peer is doing.
@@ -131,6 +134,8 @@ pub(crate) struct Status {
     pub digest: [u8; 3],
     /// The members that the sender has given up on.
     pub silent: Ranks,
+    /// The number of the last desync inquiry that the sender has finished.
+    pub closed_cases: u32,
     /// The low bits of the round that the rest is about.
     pub round: u8,
     /// How far the sender's clock is ahead of its log, in quarters of a tick.
@@ -149,6 +154,7 @@ struct Preface {
     /// With the tick's lowest byte left to the news.
     end: Bookmark,
     silent: Ranks,
+    closed_cases: u32,
     round: u8,
     seats: SeatSet,
 }
@@ -175,6 +181,7 @@ impl Status {
             end,
             digest,
             silent,
+            closed_cases,
             round,
             clock_quarters,
             seats,
@@ -188,6 +195,7 @@ impl Status {
                 ..end
             },
             silent,
+            closed_cases,
             round,
             seats,
         }
@@ -208,6 +216,7 @@ impl Status {
             stance,
             mut end,
             silent,
+            closed_cases,
             round,
             seats,
         } = samestep_core::from_bytes(&bytes.preface).ok()?;
@@ -228,6 +237,7 @@ impl Status {
                 end,
                 digest,
                 silent,
+                closed_cases,
                 round,
                 clock_quarters,
                 ack,

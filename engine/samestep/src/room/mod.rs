@@ -3,17 +3,20 @@
 //! A peer is a [`Guest`], which follows the log, or a [`Member`], which adds to it. The lobby, joins,
 //! leaves, drops and rematches are all the same thing: a cut from one epoch to the next.
 
+mod archive;
 mod audit;
 mod cut;
 mod epoch;
 mod feed;
 mod guest;
 mod history;
+mod inquiry;
 mod log;
 mod member;
 mod message;
 mod pacing;
 mod play;
+mod report;
 mod succession;
 mod terms;
 mod tracks;
@@ -23,6 +26,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
+use crate::desync::Strikes;
 use crate::net::{Link, Network};
 use crate::notice::Notices;
 use crate::replay::Recorder;
@@ -55,12 +59,13 @@ pub(crate) struct Peer {
     follower: Option<feed::Follower>,
     /// The epoch that we last told it it is not part of.
     told_dropped: Option<epoch::EpochId>,
+    strikes: Strikes,
 }
 
 /// Mistakes that tests make a peer commit, to show that they are caught.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Faults {
-    pub desync_at: Option<Tick>,
+    pub desync_at: Vec<Tick>,
     #[cfg(test)]
     pub ignores_quorum: bool,
     #[cfg(test)]
@@ -83,6 +88,7 @@ pub(crate) struct Context<G: Game> {
     pub notices: Notices<G::Event>,
     pub recorder: Recorder,
     pub meter: Meter,
+    pub strikes: Strikes,
     pub faults: Faults,
 }
 

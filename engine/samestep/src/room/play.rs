@@ -156,12 +156,7 @@ impl<G: Game> Play<G> {
                 .iter_mut()
                 .for_each(|timeline| timeline.stop_predicting());
         }
-        while self.clock.is_due()
-            && history
-                .timeline
-                .as_ref()
-                .is_some_and(|timeline| !timeline.is_over())
-        {
+        while self.clock.is_due() && !history.is_over() {
             self.read_inputs(history, cx, controls);
             let has_room = self
                 .tracks
@@ -317,10 +312,7 @@ impl<G: Game> Play<G> {
             .unwrap_or(self.tick)
             .min(self.tick);
         while history.log.end().tick < complete
-            && history
-                .timeline
-                .as_ref()
-                .is_some_and(|timeline| !timeline.is_over())
+            && !history.is_over()
             && let Some(row) = self.tracks.row(playing, history.log.end().tick)
         {
             history.log.push_row(&row);

@@ -5,8 +5,8 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::{Context, History};
+use crate::Error;
 use crate::clock::{self, Clock, NORMAL_SPEED};
-use crate::{Desync, Error};
 
 /// The log that a spectator keeps in hand, to play on through a late message.
 const BUFFER: Duration = Duration::from_millis(250);
@@ -33,12 +33,13 @@ impl Watch {
         self.clock.fraction()
     }
 
+    /// Returns the tick on which our state left the members', if it did.
     pub fn run<G: Game>(
         &mut self,
         elapsed: Duration,
         history: &mut History<G>,
         cx: &mut Context<G>,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Tick>, Error> {
         let in_hand = ticks_in_hand(history);
         let buffer = clock::ticks(BUFFER, G::TICK_RATE);
         let mut due = 0;
@@ -63,15 +64,11 @@ impl Watch {
             self.clock.stall();
         }
         let due = due.min(MAX_TICKS_PER_UPDATE);
-        if let Some(tick) = history.simulate(due, history.simulated.tick + due, cx)? {
-            return Err(Error::Desync(Desync {
-                tick,
-                seats: Vec::new(),
-                fields: Vec::new(),
-            }));
+        let mismatch = history.simulate(due, history.simulated.tick + due, cx)?;
+        if mismatch.is_none() {
+            history.settle(history.simulated, cx);
         }
-        history.settle(history.simulated, cx);
-        Ok(())
+        Ok(mismatch)
     }
 }
 

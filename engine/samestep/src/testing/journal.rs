@@ -59,7 +59,7 @@ pub(super) struct Journal<G: Game> {
     pub drops: u32,
     pub split_at: Option<Duration>,
     pub branch: u32,
-    pub desync: Option<Desync>,
+    pub desyncs: Vec<Desync>,
     pub error: Option<Error>,
     /// The tick in view, and when it came.
     pub shown: (Tick, Duration),
@@ -84,7 +84,7 @@ impl<G: Game> Journal<G> {
             drops: 0,
             split_at: None,
             branch: 0,
-            desync: None,
+            desyncs: Vec::new(),
             error: None,
             shown: Default::default(),
             longest_stall: Duration::ZERO,
@@ -105,9 +105,9 @@ impl<G: Game> Journal<G> {
                 }
                 Notice::Dropped => self.drops += 1,
                 Notice::Split => self.split_at = self.split_at.or(Some(now)),
-                Notice::Desync(desync) => self.desync = Some(desync),
+                Notice::Desync(desync) => self.desyncs.push(desync),
                 Notice::Finished(result) => self.results.push(result),
-                Notice::Recording(_) | Notice::RecordingFailed(_) => {}
+                Notice::Recording(_) | Notice::RecordingFailed(_) | Notice::ReportFailed(_) => {}
             }
         }
         self.branch = session.branch();

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::{Game, Seat, Tick};
 
+use super::corrupt;
 use super::stage::{Actor, Stage};
 use crate::replay::{Replay, ReplayError, Rerun};
 use crate::timeline::Digest;
-use crate::{Error, Notice, Outcome};
+use crate::{Desync, Error, Notice, Outcome};
 
 /// A peer that has had a working network and a running room for this long must be back in.
 const RECOVERY_TIME: Duration = Duration::from_secs(10);
@@ -18,17 +19,102 @@ type Records = BTreeMap<(u32, u64), BTreeMap<Tick, Digest>>;
 
 /// Returns the first broken promise.
 pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
-    let mut records = Records::new();
+    let (mut records, mut results) = (Records::new(), BTreeMap::new());
+    // An altered state that wins a tie becomes the match's, and then no offline run can agree.
+    let reported = || stage.actors.iter().flat_map(|actor| &actor.journal.desyncs);
+    let has_won = |&(seat, tick): &(Seat, Tick)| {
+        reported().any(|desync| desync.tick == tick && !desync.seats.contains(&seat))
+    };
+    let fault_prevailed = stage
+        .planted
+        .iter()
+        .any(|fault| stage.actors.len() == 1 || has_won(fault));
     for (index, actor) in stage.actors.iter().enumerate() {
         let seat = actor
             .journal
             .seat
             .map_or("no seat".to_owned(), |seat| format!("seat {seat}"));
-        judge_fate(stage, actor)
-            .and_then(|()| judge_recordings(actor, &mut records))
+        judge_desyncs(stage, actor)
+            .and_then(|()| judge_fate(stage, actor))
+            .and_then(|()| {
+                if fault_prevailed {
+                    Ok(())
+                } else {
+                    judge_recordings(actor, &mut records)
+                }
+            })
+            .and_then(|()| judge_results(actor, &mut results))
             .map_err(|cause| format!("peer {index} ({seat}) {cause}"))?;
     }
     Ok(())
+}
+
+/// Each desync must have been planted, and be reported with the very field that was altered.
+fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
+    let journal = &actor.journal;
+    if let Some(desync) = journal
+        .desyncs
+        .iter()
+        .find(|desync| stage.planted.iter().all(|(_, tick)| *tick != desync.tick))
+    {
+        return Err(format!("reported a {desync}"));
+    }
+    // Any other mishap, or a second desync, may rightly take a desync's place or hide its fields.
+    let is_calm = stage.actors.len() > 1
+        && stage
+            .actors
+            .iter()
+            .all(|actor| !actor.was_stopped && !actor.was_disturbed && actor.began_at.is_zero());
+    let ([(seat, tick)], true) = (&stage.planted[..], is_calm) else {
+        return Ok(());
+    };
+    let Some(altered) = journal
+        .tapes
+        .all()
+        .pop()
+        .and_then(|tape| altered_fields::<G>(tape, *tick))
+    else {
+        return Ok(());
+    };
+    let paths = |desync: &Desync| {
+        desync
+            .fields
+            .iter()
+            .map(|field| field.path.clone())
+            .collect::<Vec<_>>()
+    };
+    match &journal.desyncs[..] {
+        [] if altered.is_empty() => Ok(()),
+        // Of two peers, the one that isn't the coordinator is blamed.
+        [desync]
+            if paths(desync) == altered && (desync.seats == [*seat] || stage.actors.len() == 2) =>
+        {
+            Ok(())
+        }
+        reported => Err(format!(
+            "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"
+        )),
+    }
+}
+
+/// The fields that a fault on `tick` alters, worked out offline. `None` if the round ends before.
+fn altered_fields<G: Game>(tape: Vec<u8>, tick: Tick) -> Option<Vec<String>> {
+    let replay = Replay::from_bytes(tape).ok()?;
+    let mut rerun = Rerun::<G>::new(&replay).ok()?;
+    while rerun.timeline.tick() + 1 < tick {
+        rerun.step(false).ok().filter(|&has_stepped| has_stepped)?;
+    }
+    // The recording may hold the altered state, which then doesn't match this run's.
+    let _ = rerun.step(false);
+    let sound = Some(rerun.timeline.newest()).filter(|_| rerun.timeline.tick() == tick)?;
+    let mut altered = sound.duplicate();
+    corrupt(&mut altered, tick.0.into());
+    Some(
+        samestep_core::differences(sound, &altered)
+            .into_iter()
+            .map(|field| field.path)
+            .collect(),
+    )
 }
 
 fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
@@ -46,6 +132,7 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     match &journal.error {
         Some(Error::NoAnswer | Error::MatchOver | Error::ConnectionLost)
             if !had_time || lost_its_door => {}
+        Some(Error::Desync(_)) => {}
         Some(error) => return Err(format!("failed: {error}")),
         None if !actor.was_stopped
             && !journal.results.last().is_some_and(|result| result.is_last) =>
@@ -80,13 +167,35 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     Ok(())
 }
 
+/// `results` holds the checksum of each round that some peer finished, by branch.
+fn judge_results<G: Game>(
+    actor: &Actor<G>,
+    results: &mut BTreeMap<(u32, u32), u64>,
+) -> Result<(), String> {
+    match actor.journal.results.last() {
+        Some(last)
+            if *results
+                .entry((actor.journal.branch, last.round))
+                .or_insert(last.outcome.checksum)
+                != last.outcome.checksum =>
+        {
+            Err(format!(
+                "finished round {} with another checksum than an earlier peer",
+                last.round
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Runs each recording offline, and holds it against the peer's own account and the others' recordings.
 fn judge_recordings<G: Game>(actor: &Actor<G>, records: &mut Records) -> Result<(), String> {
     let journal = &actor.journal;
     let unreadable = |error: ReplayError| format!("made a bad recording: {error}");
     let (tapes, mut events, mut outcomes) =
         (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
-    let is_unbroken = journal.drops == 0 && tapes.len() <= journal.starts;
+    let is_unbroken =
+        journal.drops == 0 && journal.desyncs.is_empty() && tapes.len() <= journal.starts;
     for tape in tapes {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
         let record = records

@@ -1,5 +1,6 @@
 //! Whole matches in virtual time.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use samestep_core::{Bot, Game};
@@ -19,6 +20,7 @@ const MAX_STANDSTILL: Duration = Duration::from_secs(30);
 /// much faster than real time, and checks the engine's promises:
 ///
 /// - nobody desyncs, stalls for good, or fails to get back in;
+/// - a planted desync is traced to its tick and field, and repaired;
 /// - all peers that stayed together record one history, which replays offline to their checksum;
 /// - the confirmed events are those of that offline run, and every predicted event ends once.
 ///
@@ -53,8 +55,9 @@ pub struct Simulation<G: Game> {
 pub struct Report {
     /// The first promise that was broken.
     pub failure: Option<String>,
-    /// What the peers reported, if their states differed.
-    pub desync: Option<Desync>,
+    /// What the peers reported when their states differed, once for each tick. One that wasn't
+    /// [planted](FaultKind::Desync) is also a failure.
+    pub desyncs: Vec<Desync>,
     /// How the last round ended, for the first peer that finished it.
     pub outcome: Option<Outcome>,
     /// That round's length in virtual time.
@@ -143,9 +146,13 @@ impl<G: Game> Simulation<G> {
                 .sum();
             (total * 1000).checked_div(link_ms).unwrap_or(0)
         };
+        let mut desyncs = BTreeMap::new();
+        for desync in journals().flat_map(|journal| &journal.desyncs) {
+            desyncs.entry(desync.tick).or_insert_with(|| desync.clone());
+        }
         Ok(Report {
             failure: stall.or_else(|| referee::judge(&stage).err()),
-            desync: journals().find_map(|journal| journal.desync.clone()),
+            desyncs: desyncs.into_values().collect(),
             outcome: result.map(|result| result.outcome.clone()),
             duration: result.map(|result| result.duration).unwrap_or_default(),
             longest_stall: journals()
@@ -174,7 +181,7 @@ impl<G: Game> Simulation<G> {
             conditions = conditions.damage(1).duplication(1).stragglers(1);
         }
         let mut stage = Stage::new(conditions, self.bot, seed);
-        stage.faults = self.sabotage;
+        stage.faults = self.sabotage.clone();
         let peers = self.room.peers - self.latecomers();
         stage.host(self.room.clone().seed(seed).peers(peers))?;
         (1..peers).try_for_each(|_| stage.join(None, false))?;
@@ -239,10 +246,11 @@ fn inflict<G: Game>(fault: Fault, stage: &mut Stage<G>) -> Result<(), Error> {
         FaultKind::Leave => stage.leave(holder?),
         FaultKind::Rejoin => stage.restart(holder?)?,
         FaultKind::Desync => {
+            stage.planted.push((fault.seat, fault.tick));
             stage.actors[holder?]
                 .session
                 .iter_mut()
-                .for_each(|session| session.faults().desync_at = Some(fault.tick));
+                .for_each(|session| session.faults().desync_at.push(fault.tick));
         }
     }
     Ok(())

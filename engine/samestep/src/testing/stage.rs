@@ -43,6 +43,8 @@ pub(super) struct Stage<G: Game> {
     /// When the last cut link is mended and the last paused process runs again.
     pub calm_from: Duration,
     pub faults: Faults,
+    /// The seats whose state was altered on purpose, and when.
+    pub planted: Vec<(Seat, Tick)>,
     blocks: Vec<Block>,
     bot: BotMaker<G>,
 }
@@ -57,6 +59,7 @@ impl<G: Game> Stage<G> {
             now: Duration::ZERO,
             calm_from: Duration::ZERO,
             faults: Faults::default(),
+            planted: Vec::new(),
             blocks: Vec::new(),
             bot,
         }
@@ -107,7 +110,7 @@ impl<G: Game> Stage<G> {
         .seat_token(token.clone())
         .record_with(move || Ok(recorder.start_next()));
         let mut session = start(options)?;
-        *session.faults() = self.faults;
+        *session.faults() = self.faults.clone();
         // No two displays agree exactly, so frames drift against each other and against the ticks.
         let frame_time = Duration::from_secs(1) / G::TICK_RATE
             - Duration::from_micros(self.rng.below(200).into());

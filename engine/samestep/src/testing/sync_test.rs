@@ -128,13 +128,7 @@ impl<G: Game> SyncTest<G> {
     }
 
     fn replay(&self, recent: &VecDeque<Played<G>>) -> Option<Desync> {
-        let unexplained = |tick| {
-            Some(Desync {
-                tick,
-                seats: Vec::new(),
-                fields: Vec::new(),
-            })
-        };
+        let unexplained = |tick| Some(Desync::at(tick));
         let first = recent.front()?;
         let Ok(mut state) = samestep_core::from_bytes::<G>(&first.before) else {
             return unexplained(first.tick);
@@ -156,9 +150,8 @@ impl<G: Game> SyncTest<G> {
 
 fn compare<G: Game>(tick: Tick, first: &G, second: &G) -> Option<Desync> {
     (samestep_core::checksum(first) != samestep_core::checksum(second)).then(|| Desync {
-        tick,
-        seats: Vec::new(),
         fields: samestep_core::differences(first, second),
+        ..Desync::at(tick)
     })
 }
 

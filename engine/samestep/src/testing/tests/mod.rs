@@ -85,7 +85,7 @@ fn chaos_really_inflicts_every_incident() {
 fn sabotage_is_reported_as(sabotage: Faults, expected: &str) -> bool {
     (0..300).any(|seed| {
         let mut simulation = varied::<Tally>(seed);
-        simulation.sabotage = sabotage;
+        simulation.sabotage = sabotage.clone();
         simulation
             .run(seed)
             .unwrap()
@@ -142,4 +142,21 @@ fn authentic_packets_with_wrong_contents_cause_no_panic() {
         upset += u32::from(varied::<Tally>(seed).run(seed).unwrap().failure.is_some());
     }
     assert!(upset > 0, "the changes reach nothing");
+}
+
+#[test]
+fn desyncs_in_the_midst_of_chaos_end_in_sync() {
+    let mut repaired = 0;
+    for seed in seeds().step_by(3) {
+        let fault = format!("desync:{}@{}", seed % 2, 1 + seed * 7 % 800)
+            .parse()
+            .unwrap();
+        // The chaos may have emptied the seat for good.
+        let Ok(report) = varied::<Tally>(seed).fault(fault).run(seed) else {
+            continue;
+        };
+        assert_eq!(report.failure, None, "seed {seed}");
+        repaired += report.desyncs.len();
+    }
+    assert!(repaired > 0);
 }

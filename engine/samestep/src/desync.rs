@@ -1,0 +1,113 @@
+//! What is known about a desync, for the program and for its report file.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use samestep_core::{Difference, List, Seat, State, Tick};
+
+use crate::name::printable;
+use crate::rows::SeatSet;
+use crate::timeline::MAX_STATE_BYTES;
+
+/// Two runs of the same inputs gave different states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The first tick whose state differs.
+    pub tick: Tick,
+    /// The seats of the peers that differ from the majority, or from the coordinator in a tie.
+    pub seats: Vec<Seat>,
+    /// The first 64 fields that differ. It is empty for a spectator, and where the states were too
+    /// large to keep.
+    pub fields: Vec<Difference>,
+    /// Whether those peers have diverged too often, and are dropped rather than repaired.
+    pub is_final: bool,
+    /// A [replay](crate::replay::Replay) up to that tick, which also holds both states. See
+    /// [`Options::report_folder`](crate::Options::report_folder).
+    pub report: Option<PathBuf>,
+}
+
+impl Desync {
+    pub(crate) fn at(tick: Tick) -> Self {
+        Self {
+            tick,
+            seats: Vec::new(),
+            fields: Vec::new(),
+            is_final: false,
+            report: None,
+        }
+    }
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "desync at tick {}", self.tick)?;
+        for (index, seat) in self.seats.iter().enumerate() {
+            write!(out, "{}{seat}", if index == 0 { " on seat " } else { ", " })?;
+        }
+        self.fields
+            .first()
+            .map_or(Ok(()), |field| write!(out, " ({field})"))
+    }
+}
+
+/// The last chunk of a report.
+#[derive(State, Clone, Debug)]
+pub(crate) struct Findings {
+    pub tick: Tick,
+    pub seats: SeatSet,
+    /// Each field's path, our value and theirs, as text, so that they can be read without the rules.
+    pub fields: List<[List<u8, 256>; 3], 64>,
+    pub ours: List<u8, MAX_STATE_BYTES>,
+    pub theirs: List<u8, MAX_STATE_BYTES>,
+}
+
+impl Findings {
+    pub fn new(desync: &Desync, ours: &[u8], theirs: &[u8]) -> Self {
+        let texts = |field: &Difference| {
+            [&field.path, &field.ours, &field.theirs].map(|text| text.bytes().collect())
+        };
+        Self {
+            tick: desync.tick,
+            seats: desync.seats.iter().copied().collect(),
+            fields: desync.fields.iter().map(texts).collect(),
+            ours: ours.iter().copied().collect(),
+            theirs: theirs.iter().copied().collect(),
+        }
+    }
+
+    pub fn desync(&self) -> Desync {
+        let field = |texts: &[List<u8, 256>; 3]| {
+            // The type can only be made by comparing two values.
+            let mut field = samestep_core::differences(&false, &true).pop()?;
+            [field.path, field.ours, field.theirs] = texts.each_ref().map(|text| printable(text));
+            Some(field)
+        };
+        Desync {
+            seats: self.seats.iter().collect(),
+            fields: self.fields.iter().filter_map(field).collect(),
+            ..Desync::at(self.tick)
+        }
+    }
+}
+
+/// When one peer has diverged lately.
+#[derive(Default)]
+pub(crate) struct Strikes(VecDeque<Duration>);
+
+impl Strikes {
+    /// A flipped bit is worth repairing. Rules that aren't deterministic would be repaired for ever.
+    const MAX_REPAIRS: usize = 3;
+    const MEMORY: Duration = Duration::from_secs(60);
+
+    pub fn add(&mut self, now: Duration) {
+        self.0.retain(|&at| now < at + Self::MEMORY);
+        self.0.push_back(now);
+    }
+
+    pub fn are_too_many(&self) -> bool {
+        self.0.len() > Self::MAX_REPAIRS
+    }
+}
