@@ -1,22 +1,30 @@
 //! Recorded rounds. A replay holds the setup, the seed and every input, so it needs the game's
 //! rules to be played or verified. docs/replays.md specifies the format.
 //!
-//! Sessions write replays when given [`Options::record`](crate::Options::record).
+//! Sessions write replays when given [`Options::record`](crate::Options::record). A [`Replay`]
+//! describes, verifies, compares and exports one, and a [`Playback`] shows it.
 
+mod cursor;
+mod diff;
+mod export;
 mod format;
+mod index;
 mod playback;
 mod reader;
 mod recorder;
+mod rerun;
 
 use samestep_core::{SetupError, Tick};
 
 use crate::GameInfo;
 pub(crate) use format::Header;
 use format::{FORMAT_VERSION, MAX_FILE_BYTES};
-pub(crate) use playback::Rerun;
-pub use playback::{Playback, Verified};
+pub use diff::{Divergence, DivergenceKind};
+pub use playback::Playback;
+pub(crate) use rerun::Rerun;
+pub use rerun::Verified;
 pub use reader::{Info, Replay};
-pub(crate) use recorder::{Destination, Recorder};
+pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};
 
 /// Why a replay can't be read or doesn't verify.
 #[derive(Debug, thiserror::Error)]

@@ -1,156 +1,112 @@
-//! Runs a replay's inputs through the game's rules, to verify it or to watch it.
+//! Watches a replay: in real time, or by jumping around in it.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
-use samestep_core::{Game, Roster, SetupError, Tick};
+use samestep_core::{Game, Seat, Tick};
 
-use super::reader::{Cursor, Entry};
-use super::{Replay, ReplayError};
+use super::index::{Index, MAX_INDEX_BYTES};
+use super::{Replay, ReplayError, Rerun};
 use crate::clock::{Clock, NORMAL_SPEED, Stopwatch};
-use crate::net::GameMark;
-use crate::notice::Notices;
-use crate::room::{Seating, roster};
-use crate::rows::Row;
-use crate::timeline::{Digest, Timeline};
-use crate::{Notice, Player, View};
+use crate::{Error, Notice, Options, Player, Session, View};
 
-/// What a replay's inputs really lead to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verified {
-    /// The last tick.
-    pub ticks: Tick,
-    /// The [checksum](crate::checksum) of the last state.
-    pub checksum: u64,
-    /// False if the recording stops before the round's end.
-    pub is_complete: bool,
-}
-
-impl Replay {
-    /// Simulates the whole replay and compares it with the recorded digests and outcome.
-    ///
-    /// # Errors
-    ///
-    /// If `G` is not the replay's game, or the inputs lead somewhere else.
-    pub fn verify<G: Game>(&self) -> Result<Verified, ReplayError> {
-        let mut rerun = Rerun::<G>::new(self)?;
-        while rerun.step(false)? {
-            while rerun.notices.pop().is_some() {}
-        }
-        let (timeline, is_complete) = (&rerun.timeline, self.info().outcome.is_some());
-        Ok(Verified {
-            ticks: timeline.tick(),
-            checksum: timeline.checksum(),
-            is_complete,
-        })
-    }
-}
-
-/// An offline run of a replay, one tick at a time.
-pub(crate) struct Rerun<G: Game> {
-    pub timeline: Timeline<G>,
-    pub notices: Notices<G::Event>,
-    replay: Replay,
-    cursor: Cursor,
-    seating: Seating,
-    roster: Roster,
-    /// The rest of the current chunk, and the digest at its end.
-    rows: VecDeque<Row>,
-    digest: Digest,
-}
-
-impl<G: Game> Rerun<G> {
-    pub fn new(replay: &Replay) -> Result<Self, ReplayError> {
-        let (header, ours) = (replay.header(), GameMark::of::<G>());
-        if header.game != ours {
-            return Err(ReplayError::OtherGame {
-                ours: ours.info(),
-                theirs: header.game.info(),
-            });
-        }
-        let setup = samestep_core::from_bytes(&header.setup)
-            .map_err(|_| SetupError::new("it is malformed"))?;
-        let setup = Arc::new(setup);
-        // Also with a snapshot, since this is where the game checks its setup.
-        let mut timeline = Timeline::start(&setup, header.seed, header.tick_limit)?;
-        if let Some(snapshot) = &header.snapshot {
-            timeline = Timeline::resume(&setup, snapshot, header.tick_limit)
-                .map_err(|_| SetupError::new("its starting state is malformed"))?;
-        }
-        let mut rerun = Self {
-            timeline,
-            notices: Notices::new(),
-            replay: replay.clone(),
-            cursor: replay.start(),
-            seating: Seating::default(),
-            roster: Roster::default(),
-            rows: VecDeque::new(),
-            digest: Digest::default(),
-        };
-        rerun.read_ahead()?;
-        Ok(rerun)
-    }
-
-    /// Simulates one tick, or returns false at the end.
-    pub fn step(&mut self, will_be_shown: bool) -> Result<bool, ReplayError> {
-        let Some(row) = self.rows.pop_front() else {
-            return Ok(false);
-        };
-        let was_over = self.timeline.is_over();
-        self.timeline
-            .confirm(&row, &self.roster, will_be_shown, &mut self.notices);
-        if was_over || (self.rows.is_empty() && self.timeline.digest() != self.digest) {
-            return Err(ReplayError::Mismatch(self.timeline.tick()));
-        }
-        self.read_ahead()?;
-        Ok(true)
-    }
-
-    fn read_ahead(&mut self) -> Result<(), ReplayError> {
-        while self.rows.is_empty()
-            && let Some(entry) = self
-                .replay
-                .next(&mut self.cursor, |row| self.rows.push_back(*row))?
-        {
-            match entry {
-                Entry::Seating(seating) => {
-                    (self.roster, self.seating) = (roster(&seating), seating)
-                }
-                Entry::Ticks(digest) => self.digest = digest,
-                Entry::Outcome(outcome)
-                    if self.timeline.is_over()
-                        && outcome == self.timeline.outcome(&self.roster) => {}
-                Entry::Outcome(_) => return Err(ReplayError::Mismatch(self.timeline.tick())),
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Plays a replay in real time. Drive and draw it like a [`Session`](crate::Session).
+/// Plays a replay in real time. Drive and draw it like a [`Session`].
 pub struct Playback<G: Game> {
     rerun: Rerun<G>,
+    index: Index<G>,
     clock: Clock,
     stopwatch: Stopwatch,
     speed: u32,
+    /// False after a seek, which shows its tick exactly.
+    is_between_ticks: bool,
 }
 
 impl<G: Game> Playback<G> {
-    /// Starts at the replay's first tick.
+    /// Starts at the replay's first tick, ready to [seek](Self::seek) anywhere.
+    ///
+    /// A replay without keyframes is simulated once here, to index it. To show something in the
+    /// meantime, use [`unindexed`](Self::unindexed).
     ///
     /// # Errors
     ///
     /// If `G` is not the replay's game, or refuses its setup.
     pub fn new(replay: &Replay) -> Result<Self, ReplayError> {
-        let clock = Clock::new(G::TICK_RATE);
+        let mut playback = Self::unindexed(replay)?;
+        playback.index(u32::MAX);
+        Ok(playback)
+    }
+
+    /// Like [`new`](Self::new), but returns at once and leaves the indexing to
+    /// [`index`](Self::index). Seeks beyond the index work, and take as long as they take.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn unindexed(replay: &Replay) -> Result<Self, ReplayError> {
         Ok(Self {
             rerun: Rerun::new(replay)?,
-            clock,
+            index: Index::new(replay, MAX_INDEX_BYTES)?,
+            clock: Clock::new(G::TICK_RATE),
             stopwatch: Stopwatch::default(),
             speed: NORMAL_SPEED,
+            is_between_ticks: false,
         })
+    }
+
+    /// Indexes up to `ticks` more ticks, and returns the tick up to which seeks are now short.
+    /// That is the replay's last tick once nothing is left to do.
+    ///
+    /// The index holds one state for every 10 seconds of play without a keyframe. Whenever these
+    /// pass 256 MiB, every second one is dropped, and seeks simulate twice as much.
+    pub fn index(&mut self, ticks: u32) -> Tick {
+        self.index.extend(ticks);
+        self.index.reach()
+    }
+
+    /// Goes forwards or backwards to `tick`, or to the nearest recorded one. It simulates at most
+    /// 10 seconds of play, from a keyframe or the [index](Self::index), and announces no events.
+    ///
+    /// Keyframes are taken on trust here. [`Replay::verify`] checks them.
+    ///
+    /// # Errors
+    ///
+    /// If the inputs lead to another state than the recorded one. Earlier ticks can still be sought.
+    pub fn seek(&mut self, tick: Tick) -> Result<(), ReplayError> {
+        let info = self.rerun.replay.info();
+        let target = tick.clamp(info.first_tick, info.last_tick);
+        self.clock = Clock::new(G::TICK_RATE);
+        self.is_between_ticks = false;
+        self.index.seek(&mut self.rerun, target)
+    }
+
+    /// Starts a local session from the current tick, with the local player in `seat` and the
+    /// [bot](Options::bot) of `options` in the other playing seats. The playback stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// If the round is over, nobody plays in `seat`, or the options pass a limit.
+    pub fn take_over(&self, seat: Seat, options: Options<G>) -> Result<Session<G>, Error> {
+        let Rerun {
+            timeline,
+            replay,
+            seating,
+            ..
+        } = &self.rerun;
+        let refuse = |cause: &str| {
+            Error::Options(format!(
+                "can't take over seat {seat} at tick {}: {cause}",
+                timeline.tick()
+            ))
+        };
+        if timeline.is_over() {
+            return Err(refuse("the round is over; go back a little"));
+        }
+        if seating[seat].as_ref().is_none_or(|sitter| sitter.is_away) {
+            return Err(refuse("nobody is playing there; choose another seat"));
+        }
+        let snapshot = timeline
+            .snapshot()
+            .ok_or_else(|| refuse("the state is too large"))?;
+        Session::resume(replay.header(), seating, snapshot, seat, options)
     }
 
     /// Runs the ticks that are due. `now` is the time since any fixed moment.
@@ -162,6 +118,7 @@ impl<G: Game> Playback<G> {
         self.clock.run(self.stopwatch.lap(now).1, self.speed);
         while self.clock.is_due() && self.rerun.step(true)? {
             self.clock.take_tick();
+            self.is_between_ticks = true;
         }
         self.clock.stall();
         Ok(())
@@ -174,7 +131,7 @@ impl<G: Game> Playback<G> {
 
     /// Whether the last recorded tick has been played.
     pub fn is_at_end(&self) -> bool {
-        self.rerun.rows.is_empty()
+        self.rerun.next_row().is_none()
     }
 
     /// Takes the game's events since the last call. All of them are confirmed.
@@ -184,7 +141,12 @@ impl<G: Game> Playback<G> {
 
     /// What to draw.
     pub fn view(&self) -> View<'_, G> {
-        self.rerun.timeline.view(self.clock.fraction())
+        let fraction = if self.is_between_ticks {
+            self.clock.fraction()
+        } else {
+            1.0
+        };
+        self.rerun.timeline.view(fraction)
     }
 
     /// Everyone who has a seat at this point, in seat order.

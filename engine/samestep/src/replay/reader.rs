@@ -5,16 +5,14 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use samestep_core::{Seat, State, Tick};
+use samestep_core::{Seat, Tick};
 
 use super::ReplayError;
-use super::format::{
-    ChunkReader, HEADER, Header, MAX_CHUNK_TICKS, MAX_FILE_BYTES, OUTCOME, SEATING, TICKS,
-};
-use crate::room::{Seating, playing_seats, roster};
-use crate::rows::{Layout, MAX_INPUT_BYTES, Row, SeatSet};
-use crate::timeline::{Digest, MAX_TICKS};
-use crate::{GameInfo, Outcome, Player};
+use super::cursor::{Cursor, Entry};
+use super::format::{ChunkReader, Header, MAX_FILE_BYTES};
+use crate::room::Seating;
+use crate::rows::Row;
+use crate::{Desync, GameInfo, Outcome, Player};
 
 /// What a replay says about itself. [`Replay::verify`] shows whether it is true.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +34,10 @@ pub struct Info {
     pub players: Vec<Player>,
     /// `None` if the recording stops before the round's end.
     pub outcome: Option<Outcome>,
+    /// What differed, if this is a [desync report](crate::Options::report_folder).
+    pub desync: Option<Desync>,
+    /// How many [keyframes](crate::Options::keyframes) it holds.
+    pub keyframes: usize,
 }
 
 /// A replay whose chunks have been checked. Cloning it is cheap.
@@ -46,68 +48,11 @@ struct Contents {
     bytes: Vec<u8>,
     header: Header,
     start: Cursor,
+    /// The places just before the keyframes, in order.
+    keyframes: Vec<Cursor>,
+    /// The place just before a report's findings.
+    findings: Option<Cursor>,
     info: Info,
-}
-
-/// What a chunk after the header holds.
-pub(super) enum Entry {
-    Seating(Seating),
-    /// The digest after the rows that were handed out.
-    Ticks(Digest),
-    Outcome(Outcome),
-}
-
-/// A place between two entries.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    chunks: ChunkReader,
-    layout: Layout,
-    tick: Tick,
-    tick_limit: Tick,
-    has_ended: bool,
-}
-
-impl Cursor {
-    /// The next entry. Chunks of unknown kinds are skipped.
-    fn next(
-        &mut self,
-        file: &[u8],
-        mut each_row: impl FnMut(&Row),
-    ) -> Result<Option<Entry>, ReplayError> {
-        while let Some(chunk) = self.chunks.next(file)? {
-            return Ok(Some(match chunk.kind {
-                HEADER => return Err(chunk.damaged("there is a second header")),
-                SEATING | TICKS | OUTCOME if self.has_ended => {
-                    return Err(chunk.damaged("the round goes on after its end"));
-                }
-                SEATING => {
-                    let seating = chunk.decode()?;
-                    self.layout.seats = playing_seats(&roster(&seating));
-                    Entry::Seating(seating)
-                }
-                TICKS => {
-                    let mut body = chunk.body;
-                    let allowed = MAX_CHUNK_TICKS.min(self.tick_limit.since(self.tick));
-                    let read = Digest::decode(&mut body).and_then(|digest| {
-                        let count = |row: &Row| {
-                            self.tick += 1;
-                            each_row(row);
-                        };
-                        self.layout.read(body, allowed, count).map(|()| digest)
-                    });
-                    Entry::Ticks(read.map_err(|_| {
-                        chunk.damaged("the inputs are malformed or pass the tick limit")
-                    })?)
-                }
-                OUTCOME => {
-                    self.has_ended = true;
-                    Entry::Outcome(chunk.decode()?)
-                }
-                _ => continue,
-            }));
-        }
-        Ok(None)
-    }
 }
 
 impl Replay {
@@ -138,8 +83,9 @@ impl Replay {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ReplayError::TooLarge);
         }
-        let (header, start) = read_header(&bytes)?;
+        let (header, start) = Cursor::after_header(&bytes)?;
         let (mut cursor, mut holders, mut outcome) = (start, Seating::default(), None);
+        let (mut before, mut keyframes, mut report) = (start, Vec::new(), None);
         while let Some(entry) = cursor.next(&bytes, |_| {})? {
             match entry {
                 Entry::Seating(mut seating) => {
@@ -148,23 +94,31 @@ impl Replay {
                     });
                 }
                 Entry::Outcome(recorded) => outcome = Some(recorded),
+                Entry::Keyframe(_) => keyframes.push(before),
+                Entry::Desync(findings) => report = Some((before, findings.desync())),
                 Entry::Ticks(_) => {}
             }
+            before = cursor;
         }
+        let (findings, desync) = report.unzip();
         let info = Info {
             game: header.game.info(),
             tick_rate: header.tick_rate,
             seed: header.seed,
-            first_tick: start.tick,
-            last_tick: cursor.tick,
+            first_tick: start.tick(),
+            last_tick: cursor.tick(),
             tick_limit: header.tick_limit,
             players: Player::list(&holders),
             outcome,
+            desync,
+            keyframes: keyframes.len(),
         };
         Ok(Self(Arc::new(Contents {
             bytes,
             header,
             start,
+            keyframes,
+            findings,
             info,
         })))
     }
@@ -182,6 +136,30 @@ impl Replay {
         self.0.start
     }
 
+    /// The place just before the last keyframe that is not after `tick`.
+    pub(super) fn keyframe_until(&self, tick: Tick) -> Option<Cursor> {
+        let keyframes = &self.0.keyframes;
+        keyframes[..keyframes.partition_point(|place| place.tick() <= tick)]
+            .last()
+            .copied()
+    }
+
+    /// The first state from `tick` on that the recording peer itself wrote down, encoded.
+    pub(super) fn recorded_state(&self, tick: Tick) -> Option<(Tick, Vec<u8>)> {
+        let mut places = self.0.keyframes.iter().chain(&self.0.findings).copied();
+        let mut place = places.find(|place| place.tick() >= tick)?;
+        match self.next(&mut place, |_| {}).ok()?? {
+            Entry::Keyframe(snapshot) => Some((snapshot.tick, snapshot.state.to_vec())),
+            Entry::Desync(findings) => Some((findings.tick, findings.ours.to_vec())),
+            _ => None,
+        }
+    }
+
+    /// Who sits where at `cursor`.
+    pub(super) fn seating(&self, cursor: &Cursor) -> Result<Seating, ReplayError> {
+        cursor.seating(&self.0.bytes)
+    }
+
     pub(super) fn next(
         &self,
         cursor: &mut Cursor,
@@ -189,41 +167,4 @@ impl Replay {
     ) -> Result<Option<Entry>, ReplayError> {
         cursor.next(&self.0.bytes, each_row)
     }
-}
-
-fn read_header(file: &[u8]) -> Result<(Header, Cursor), ReplayError> {
-    let mut chunks = ChunkReader::new(file)?;
-    let chunk = chunks.next(file)?.ok_or(ReplayError::NoHeader)?;
-    if chunk.kind != HEADER {
-        return Err(chunk.damaged("the first chunk is not a header"));
-    }
-    let header: Header = chunk.decode()?;
-    let (tick, tick_limit) = (
-        header
-            .snapshot
-            .as_ref()
-            .map_or(Tick(0), |snapshot| snapshot.tick),
-        header.tick_limit,
-    );
-    let layout = Layout {
-        seats: SeatSet::default(),
-        input_bytes: header.input_bytes.into(),
-    };
-    if layout.input_bytes > MAX_INPUT_BYTES
-        || header.tick_rate == 0
-        || tick > tick_limit
-        || tick_limit > MAX_TICKS
-    {
-        return Err(chunk.damaged("the header passes a limit"));
-    }
-    Ok((
-        header,
-        Cursor {
-            chunks,
-            layout,
-            tick,
-            tick_limit,
-            has_ended: false,
-        },
-    ))
 }

@@ -1,0 +1,157 @@
+//! Walks through a replay's chunks, and refuses those that can't stand where they do.
+
+use samestep_core::{State, Tick};
+
+use super::ReplayError;
+use super::format::{
+    Chunk, ChunkReader, DESYNC, HEADER, Header, KEYFRAME, MAX_CHUNK_TICKS, OUTCOME, SEATING, TICKS,
+};
+use crate::Outcome;
+use crate::desync::Findings;
+use crate::room::{Seating, playing_seats, roster};
+use crate::rows::{Layout, MAX_INPUT_BYTES, Row, SeatSet};
+use crate::timeline::{Digest, MAX_TICKS, Snapshot};
+
+/// What a chunk after the header holds.
+pub(super) enum Entry {
+    Seating(Seating),
+    /// The digest after the rows that were handed out.
+    Ticks(Digest),
+    Outcome(Outcome),
+    Keyframe(Snapshot),
+    Desync(Findings),
+}
+
+/// A place between two entries.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    chunks: ChunkReader,
+    /// Just before the seating in force. An index holds many cursors, so they don't carry names.
+    seating: Option<ChunkReader>,
+    layout: Layout,
+    tick: Tick,
+    tick_limit: Tick,
+    has_keyframe: bool,
+    has_ended: bool,
+}
+
+impl Cursor {
+    pub fn after_header(file: &[u8]) -> Result<(Header, Self), ReplayError> {
+        let mut chunks = ChunkReader::new(file)?;
+        let chunk = chunks.next(file)?.ok_or(ReplayError::NoHeader)?;
+        if chunk.kind != HEADER {
+            return Err(chunk.damaged("the first chunk is not a header"));
+        }
+        let header: Header = chunk.decode()?;
+        let cursor = Self {
+            chunks,
+            seating: None,
+            layout: Layout {
+                seats: SeatSet::default(),
+                input_bytes: header.input_bytes.into(),
+            },
+            tick: header.snapshot.as_ref().map_or(Tick(0), |start| start.tick),
+            tick_limit: header.tick_limit,
+            has_keyframe: false,
+            has_ended: false,
+        };
+        if cursor.layout.input_bytes > MAX_INPUT_BYTES
+            || header.tick_rate == 0
+            || cursor.tick > cursor.tick_limit
+            || cursor.tick_limit > MAX_TICKS
+        {
+            return Err(chunk.damaged("the header passes a limit"));
+        }
+        Ok((header, cursor))
+    }
+
+    /// The tick that the inputs so far have reached.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The seats whose inputs are recorded here.
+    pub fn playing_seats(&self) -> SeatSet {
+        self.layout.seats
+    }
+
+    pub fn seating(&self, file: &[u8]) -> Result<Seating, ReplayError> {
+        match self
+            .seating
+            .map(|mut place| place.next(file))
+            .transpose()?
+            .flatten()
+        {
+            Some(chunk) => chunk.decode(),
+            None => Ok(Seating::default()),
+        }
+    }
+
+    /// The next entry. Chunks of unknown kinds are skipped.
+    pub fn next(
+        &mut self,
+        file: &[u8],
+        each_row: impl FnMut(&Row),
+    ) -> Result<Option<Entry>, ReplayError> {
+        loop {
+            let before = self.chunks;
+            let Some(chunk) = self.chunks.next(file)? else {
+                return Ok(None);
+            };
+            return Ok(Some(match chunk.kind {
+                HEADER => return Err(chunk.damaged("there is a second header")),
+                SEATING | TICKS | OUTCOME | KEYFRAME | DESYNC if self.has_ended => {
+                    return Err(chunk.damaged("the round goes on after its end"));
+                }
+                SEATING => {
+                    let seating = chunk.decode()?;
+                    self.seating = Some(before);
+                    self.layout.seats = playing_seats(&roster(&seating));
+                    Entry::Seating(seating)
+                }
+                TICKS => Entry::Ticks(self.read_ticks(&chunk, each_row)?),
+                KEYFRAME => {
+                    let snapshot: Snapshot = chunk.decode()?;
+                    if snapshot.tick != self.tick || self.has_keyframe {
+                        return Err(chunk.damaged("the keyframe is out of place"));
+                    }
+                    self.has_keyframe = true;
+                    Entry::Keyframe(snapshot)
+                }
+                OUTCOME => {
+                    self.has_ended = true;
+                    Entry::Outcome(chunk.decode()?)
+                }
+                DESYNC => {
+                    self.has_ended = true;
+                    Entry::Desync(chunk.decode()?)
+                }
+                _ => continue,
+            }));
+        }
+    }
+
+    fn read_ticks(
+        &mut self,
+        chunk: &Chunk<'_>,
+        mut each_row: impl FnMut(&Row),
+    ) -> Result<Digest, ReplayError> {
+        let malformed = || chunk.damaged("the inputs are malformed or pass the tick limit");
+        let mut body = chunk.body;
+        let digest = Digest::decode(&mut body).map_err(|_| malformed())?;
+        // Without a tick, there would be no state to check its digest against.
+        if body.is_empty() {
+            return Err(malformed());
+        }
+        let allowed = MAX_CHUNK_TICKS.min(self.tick_limit.since(self.tick));
+        let count = |row: &Row| {
+            self.tick += 1;
+            each_row(row);
+        };
+        self.layout
+            .read(body, allowed, count)
+            .map_err(|_| malformed())?;
+        self.has_keyframe = false;
+        Ok(digest)
+    }
+}

@@ -1,0 +1,185 @@
+//! A replay as data for other programs.
+
+use std::ops::Range;
+
+use samestep_core::{Game, Seat, State, Tick, Value};
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
+
+use super::cursor::Entry;
+use super::{Replay, ReplayError, Rerun};
+use crate::Player;
+use crate::room::Seating;
+use crate::rows::InputCodec;
+
+impl Replay {
+    /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
+    /// `roster`, `inputs` and `final_state`. docs/replays.md has an example.
+    ///
+    /// This simulates up to the end of `ticks`, and tells `progress` how far it has come. The inputs
+    /// are decoded while they are serialised, so a long replay needs no more memory than a short one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`verify`](Self::verify).
+    pub fn export<G: Game>(
+        &self,
+        ticks: Range<Tick>,
+        progress: impl FnMut(Tick),
+    ) -> Result<impl Serialize, ReplayError> {
+        let info = self.info();
+        let to = ticks.end.clamp(info.first_tick, info.last_tick);
+        let from = ticks.start.clamp(info.first_tick, to);
+        let mut rerun = Rerun::<G>::new(self)?;
+        rerun.skip_to(to, progress)?;
+        let stretch = Stretch {
+            replay: self,
+            from,
+            to,
+        };
+        Ok(Document {
+            info: Summary {
+                game: &info.game.id,
+                rules_version: info.game.rules_version,
+                tick_rate: info.tick_rate,
+                seed: info.seed,
+                from: from.0,
+                to: to.0,
+                complete: info.outcome.is_some(),
+                checksum: format!("{:016x}", rerun.timeline.checksum()),
+                scores: rerun
+                    .timeline
+                    .outcome(&crate::room::roster(&rerun.seating))
+                    .scores
+                    .inspect(),
+            },
+            setup: rerun.setup.inspect(),
+            roster: Rosters(stretch),
+            inputs: Inputs(stretch, InputCodec::<G>::new()),
+            final_state: rerun.timeline.newest().inspect(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct Document<'a, G: Game> {
+    info: Summary<'a>,
+    setup: Value,
+    roster: Rosters<'a>,
+    inputs: Inputs<'a, G>,
+    final_state: Value,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    game: &'a str,
+    rules_version: u32,
+    tick_rate: u32,
+    seed: u64,
+    from: u32,
+    to: u32,
+    complete: bool,
+    checksum: String,
+    scores: Value,
+}
+
+#[derive(Clone, Copy)]
+struct Stretch<'a> {
+    replay: &'a Replay,
+    from: Tick,
+    to: Tick,
+}
+
+/// The seating at the stretch's start, and each change to it.
+struct Rosters<'a>(Stretch<'a>);
+
+#[derive(Serialize)]
+struct RosterLine {
+    tick: u32,
+    players: Vec<PlayerLine>,
+}
+
+#[derive(Serialize)]
+struct PlayerLine {
+    seat: u8,
+    name: String,
+    pick: u8,
+    bot: bool,
+    away: bool,
+}
+
+impl RosterLine {
+    fn new(tick: Tick, seating: &Seating) -> Self {
+        let line = |player: Player| PlayerLine {
+            seat: player.seat.number(),
+            name: player.name,
+            pick: player.pick,
+            bot: player.is_bot,
+            away: player.is_away,
+        };
+        Self {
+            tick: tick.0,
+            players: Player::list(seating).into_iter().map(line).collect(),
+        }
+    }
+}
+
+impl Serialize for Rosters<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Stretch { replay, from, to } = self.0;
+        let (mut lines, mut cursor) = (serializer.serialize_seq(None)?, replay.start());
+        // Held back until the next change, since a later one on its tick replaces it.
+        let (mut since, mut current) = (from, Seating::default());
+        while let Some(entry) = replay.next(&mut cursor, |_| {}).map_err(S::Error::custom)?
+            && cursor.tick() <= to
+        {
+            if let Entry::Seating(seating) = entry
+                && seating != current
+            {
+                if cursor.tick() > since {
+                    lines.serialize_element(&RosterLine::new(since, &current))?;
+                    since = cursor.tick();
+                }
+                current = seating;
+            }
+        }
+        lines.serialize_element(&RosterLine::new(since, &current))?;
+        lines.end()
+    }
+}
+
+struct Inputs<'a, G>(Stretch<'a>, InputCodec<G>);
+
+#[derive(Serialize)]
+struct InputLine {
+    tick: u32,
+    /// By seat, up to the last one that plays.
+    seats: Vec<Option<Value>>,
+}
+
+impl<G: Game> Serialize for Inputs<'_, G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(Stretch { replay, from, to }, codec) = self;
+        let mut lines = serializer.serialize_seq(Some(to.since(*from) as usize))?;
+        let (mut cursor, mut rows) = (replay.start(), Vec::new());
+        while cursor.tick() < *to {
+            let first = cursor.tick().0;
+            let entry = replay.next(&mut cursor, |row| rows.push(*row));
+            if entry.map_err(S::Error::custom)?.is_none() {
+                break;
+            }
+            let playing = cursor.playing_seats();
+            let width = playing.iter().last().map_or(0, |seat| seat.index() + 1);
+            for (row, tick) in rows.drain(..).zip(first..to.0) {
+                if tick >= from.0 {
+                    let inputs = codec.unpack(&row);
+                    let input = |seat| playing.contains(seat).then(|| inputs[seat].inspect());
+                    let seats = Seat::all().take(width).map(input).collect();
+                    lines.serialize_element(&InputLine { tick, seats })?;
+                }
+            }
+        }
+        lines.end()
+    }
+}
