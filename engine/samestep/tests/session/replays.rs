@@ -1,10 +1,15 @@
 //! Recording, reading and playing back.
 
+mod chunks;
+mod comparing;
+mod forgeries;
+mod seeking;
+
 use std::io;
 use std::time::Duration;
 
 use samestep::replay::{Playback, Replay, ReplayError};
-use samestep::{Notice, Options, Phase, Session};
+use samestep::{Error, Game, Notice, Options, Phase, Room, Session};
 
 use crate::table::{Table, ms, room, rtt};
 use crate::tally::Tally;
@@ -14,8 +19,45 @@ fn recording() -> Vec<u8> {
     let mut table = Table::playing(room(2, 200), 2, rtt(50));
     table.peers[1].session.leave();
     table.finish([0]);
-    let path = |notice: &Notice<_>| if let Notice::Recording(path) = notice { Some(path.clone()) } else { None };
+    let path = |notice: &Notice<_>| {
+        if let Notice::Recording(path) = notice {
+            Some(path.clone())
+        } else {
+            None
+        }
+    };
     std::fs::read(table.peers[0].notices.iter().find_map(path).unwrap()).unwrap()
+}
+
+/// Inputs that change several times a second.
+fn wander(tick: u32) -> u8 {
+    (tick / 7 * 31) as u8
+}
+
+/// The recording of a local round, whose players give `input` of each tick.
+fn play_alone<G: Game<Input = u8>>(
+    room: Room<G>,
+    options: Options<G>,
+    input: impl Fn(u32) -> u8,
+) -> Vec<u8> {
+    play_out(options, |options| Session::local(room, options), input)
+}
+
+fn play_out<G: Game<Input = u8>>(
+    options: Options<G>,
+    start: impl FnOnce(Options<G>) -> Result<Session<G>, Error>,
+    input: impl Fn(u32) -> u8,
+) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let writer = file.reopen().unwrap();
+    let mut session = start(options.record_with(move || writer.try_clone())).unwrap();
+    let mut now = Duration::ZERO;
+    while session.phase() != Phase::Closed {
+        let tick = session.view().map_or(0, |view| view.tick().0);
+        now += ms(16);
+        session.update(now, |_| input(tick)).unwrap();
+    }
+    std::fs::read(file).unwrap()
 }
 
 #[test]
@@ -26,7 +68,10 @@ fn a_file_cut_at_any_byte_plays_its_whole_chunks() {
             Err(error) => assert!(matches!(error, ReplayError::NoHeader) && reached.is_none()),
             Ok(replay) => {
                 let verified = replay.verify::<Tally>().unwrap();
-                assert!(Some(verified.ticks) >= reached && verified.is_complete == (length == bytes.len()));
+                assert!(
+                    Some(verified.ticks) >= reached
+                        && verified.is_complete == (length == bytes.len())
+                );
                 reached = Some(verified.ticks);
             }
         }
@@ -41,11 +86,16 @@ fn any_changed_byte_is_an_error() {
         let mut changed = bytes.clone();
         changed[index] ^= 0x10;
         match (index, Replay::from_bytes(changed).err()) {
-            (0..8, Some(ReplayError::NotAReplay)) | (8..10, Some(ReplayError::NewerFormat(_))) | (10.., Some(ReplayError::Damaged { .. })) => {}
+            (0..8, Some(ReplayError::NotAReplay))
+            | (8..10, Some(ReplayError::NewerFormat(_)))
+            | (10.., Some(ReplayError::Damaged { .. })) => {}
             (_, error) => panic!("byte {index}: {error:?}"),
         }
     }
-    assert!(matches!(Replay::from_bytes(Vec::new()), Err(ReplayError::Empty)));
+    assert!(matches!(
+        Replay::from_bytes(Vec::new()),
+        Err(ReplayError::Empty)
+    ));
 }
 
 #[test]
@@ -69,9 +119,19 @@ fn playback_runs_at_its_speed_and_gives_the_confirmed_events() {
             now += ms(10);
             playback.update(now).unwrap();
         }
-        assert_eq!((playback.view().tick().0, playback.players().len(), playback.is_at_end()), (tick, players, tick == 200));
+        assert_eq!(
+            (
+                playback.view().tick().0,
+                playback.players().len(),
+                playback.is_at_end()
+            ),
+            (tick, players, tick == 200)
+        );
     }
-    assert_eq!(samestep::checksum(playback.view().newest()), replay.info().outcome.as_ref().unwrap().checksum);
+    assert_eq!(
+        samestep::checksum(playback.view().newest()),
+        replay.info().outcome.as_ref().unwrap().checksum
+    );
     assert!(playback.notices().count() > 5);
 }
 
@@ -85,5 +145,15 @@ fn a_full_disk_is_reported_once_and_the_match_goes_on() {
         session.update(now, |_| 0).unwrap();
         notices.extend(session.notices());
     }
-    assert!(matches!(notices[..], [Notice::Started { .. }, Notice::RecordingFailed(_), Notice::Finished(_)]), "{notices:?}");
+    assert!(
+        matches!(
+            notices[..],
+            [
+                Notice::Started { .. },
+                Notice::RecordingFailed(_),
+                Notice::Finished(_)
+            ]
+        ),
+        "{notices:?}"
+    );
 }
