@@ -19,7 +19,7 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
     ///    The last projectile takes its place.
     ///
     /// So a projectile can still hit on the move that ends its life. One that would move beyond the
-    /// range of [`Fx`] is removed without a touch.
+    /// range of [`Fx`](crate::Fx) is removed without a touch.
     ///
     /// Projectiles are points here: expand each zone by their radius. The mask tells 64 zones
     /// apart. Any further ones are tested too and share bit 63 with `zones[63]`. The time taken

@@ -170,7 +170,7 @@ fn a_crowd_follows_the_plain_rules_across_stretches_and_remeasured_speeds() {
 fn the_sieve_learns_of_fast_shots_however_they_get_into_a_store() {
     let (slow, field, zones) = crowd(2000);
     let hasten = |shot: &mut Shot| {
-        shot.velocity = shot.velocity * 40;
+        shot.velocity *= 40;
         true
     };
     let mut steered = store_of(&slow);
