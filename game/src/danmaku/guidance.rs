@@ -9,6 +9,8 @@ use super::records::ring;
 use super::{BulletKind, Danmaku, Event, Fighter, Homing, Setup, nearest};
 use crate::time::ticks;
 
+/// An anchor's ring starts this many of its radii out, which by default clears the largest monster.
+const ANCHOR_RING_RADII: i32 = 4;
 /// A homing bullet corrects its course only this often, which is smooth enough to the eye and
 /// saves most of the searches and the trigonometry.
 const STEERING_TICKS: u16 = 4;
@@ -88,7 +90,14 @@ fn burst(
     let mut leave_ring =
         |kind, count| ring(heading, count).for_each(|way| leave(kind, position, way));
     match kind {
-        BulletKind::Anchor => leave_ring(BulletKind::Splash, setup.anchor_ring),
+        BulletKind::Anchor => {
+            // A ring that began in one point would land whole on a target there. That takes one.
+            leave(BulletKind::Splash, position, heading);
+            for way in ring(heading, setup.anchor_ring) {
+                let start = position + way.direction() * (setup.anchor.radius * ANCHOR_RING_RADII);
+                leave(BulletKind::Splash, start, way);
+            }
+        }
         BulletKind::Bomb => leave_ring(BulletKind::Shrapnel, setup.bomb_ring),
         // A storm has too much hail to announce.
         BulletKind::Hail => return leave_ring(BulletKind::Sleet, setup.hail_ring),

@@ -247,12 +247,32 @@ fn an_anchor_flies_over_everything_to_the_cursor_and_explodes_into_a_ring() {
         while !m.bullets(Kind::Anchor).is_empty() {
             m.run(1);
         }
-        let ring = m.bullets(Kind::Splash);
-        assert!(ring.len() == 48 && go_all_around(&m.headings(Kind::Splash)));
-        ring.iter()
-            .for_each(|splash| assert_near(splash.position - splash.velocity, at(x, y)));
+        let reach = |splash: &Bullet| (splash.position - splash.velocity - at(x, y)).length();
+        let (core, ring): (Vec<_>, Vec<_>) =
+            (m.bullets(Kind::Splash).into_iter()).partition(|splash| reach(splash) < Fx::ONE);
+        let mut headings: Vec<_> = ring.iter().map(|splash| degrees(splash.velocity)).collect();
+        headings.sort();
+        assert!(core.len() == 1 && ring.len() == 48 && go_all_around(&headings));
+        for splash in ring {
+            let out = splash.velocity.angle().direction() * Fx::from_int(64);
+            assert_near(splash.position - splash.velocity, at(x, y) + out);
+        }
         assert_eq!(m.fighter(B).health, 100);
     }
+}
+
+#[test]
+fn an_anchor_that_bursts_on_a_target_lands_one_bullet_and_not_its_ring() {
+    let mut m = armed("anchor_launcher", &[(600, 460)]);
+    m.shoot(&[A], 600, 460);
+    m.run(60);
+    assert_eq!(m.fighter(B).health, 100 - 35);
+
+    let mut m = armed("anchor_launcher", &[]);
+    m.add_monster(MonsterKind::Queen, at(600, 460), 600);
+    m.shoot(&[A], 600, 460);
+    m.run(60);
+    assert_eq!(m.game.monsters()[0].health, 360 - 35);
 }
 
 #[test]
