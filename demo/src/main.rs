@@ -1,5 +1,6 @@
 //! The `samestep` command: plays, hosts, joins, tests and replays the games that ship with samestep.
 
+mod canvas;
 mod catalog;
 mod cli;
 mod commands;

@@ -5,12 +5,22 @@ use std::f32::consts::TAU;
 use macroquad::prelude::*;
 use samestep::{EventId, EventStatus, GameEvent};
 
-use super::plane::Plane;
+use super::plane::Surface;
+use crate::window::palette;
 
 /// The oldest give way beyond this many.
 const MAX_EFFECTS: usize = 512;
+const PUFFS: u8 = 9;
+/// The share of an explosion's time in which it burns. Only smoke is left after it.
+const BURNING: f32 = 0.6;
+const FLAMES: [Color; 3] = [
+    Color::from_hex(0xe8491d),
+    Color::from_hex(0xffa62e),
+    Color::from_hex(0xfff4c2),
+];
+const SMOKE: Color = Color::from_hex(0x77726e);
 
-/// A flash, a ring and flying sparks.
+/// The place, size and length of a flash or an explosion, and its flying sparks.
 #[derive(Clone, Copy)]
 pub struct Burst {
     pub position: Vec2,
@@ -20,64 +30,135 @@ pub struct Burst {
     pub seconds: f32,
 }
 
+/// Draws a burst that has come so far, from 0 to 1.
+type Look = fn(&Burst, Surface<'_>, f32);
+
+struct Effect {
+    event: EventId,
+    age: f32,
+    burst: Burst,
+    look: Look,
+}
+
 #[derive(Default)]
 pub struct Effects {
-    /// With each one's event and age.
-    running: Vec<(EventId, f32, Burst)>,
+    running: Vec<Effect>,
 }
 
 impl Effects {
-    /// Starts `burst` if the event is new, and withdraws it if the event is cancelled.
+    /// Starts `burst` as a flash if the event is new, and withdraws it if the event is cancelled.
     pub fn follow<E>(&mut self, event: &GameEvent<E>, burst: Burst) {
+        self.track(event, burst, Burst::draw_flash);
+    }
+
+    /// Like [`Self::follow`], with a fireball that turns to smoke.
+    pub fn explode<E>(&mut self, event: &GameEvent<E>, burst: Burst) {
+        self.track(event, burst, Burst::draw_explosion);
+    }
+
+    fn track<E>(&mut self, event: &GameEvent<E>, burst: Burst, look: Look) {
         if event.status == EventStatus::Cancelled {
-            self.running.retain(|(id, ..)| *id != event.id);
+            self.running.retain(|effect| effect.event != event.id);
         } else if event.is_new {
             if self.running.len() == MAX_EFFECTS {
                 self.running.remove(0);
             }
-            self.running.push((event.id, 0.0, burst));
+            self.running.push(Effect {
+                event: event.id,
+                age: 0.0,
+                burst,
+                look,
+            });
         }
     }
 
-    pub fn draw(&mut self, plane: Plane, seconds: f32) {
-        self.running.retain_mut(|(_, age, burst)| {
-            burst.draw(plane, *age / burst.seconds);
-            *age += seconds;
-            *age < burst.seconds
+    pub fn draw(&mut self, plane: Surface<'_>, seconds: f32) {
+        self.running.retain_mut(|effect| {
+            (effect.look)(&effect.burst, plane, effect.age / effect.burst.seconds);
+            effect.age += seconds;
+            effect.age < effect.burst.seconds
         });
     }
 }
 
 impl Burst {
-    fn draw(&self, plane: Plane, progress: f32) {
-        let (spread, fade) = (1.0 - (1.0 - progress).powi(3), 1.0 - progress);
-        plane.disc(
-            self.position,
-            self.radius * (0.3 + 0.4 * spread),
-            self.color.with_alpha(0.6 * fade * fade),
+    fn draw_flash(&self, plane: Surface<'_>, progress: f32) {
+        let (spread, fade) = (ease_out(progress), 1.0 - progress);
+        let (at, radius) = (self.position, self.radius);
+        plane.blot(
+            at,
+            radius * (0.5 + 0.6 * spread),
+            self.color.with_alpha(0.7 * fade),
         );
-        plane.disc(
-            self.position,
-            self.radius * 0.35 * fade,
-            WHITE.with_alpha(fade),
-        );
+        plane.disc(at, radius * 0.35 * fade, WHITE.with_alpha(fade));
         plane.ring(
-            self.position,
-            self.radius * spread,
-            self.radius * 0.06 * fade,
-            self.color.with_alpha(fade),
+            at,
+            radius * spread,
+            radius * 0.08 * fade,
+            self.color.with_alpha(fade * fade),
         );
-        for spark in (0..self.sparks).map(f32::from) {
-            // Irregular, but the same in every frame.
-            let scatter = ((spark + self.position.x) * 12.9898).sin().abs();
-            let direction = Vec2::from_angle((spark + scatter) / f32::from(self.sparks) * TAU);
-            let at = self.position + direction * self.radius * spread * (0.7 + 0.6 * scatter);
-            plane.slab(
-                at,
-                vec2(0.2, 0.06) * self.radius * fade,
-                direction.to_angle(),
-                self.color,
+        self.draw_sparks(plane, progress);
+    }
+
+    fn draw_explosion(&self, plane: Surface<'_>, progress: f32) {
+        let spread = ease_out(progress);
+        let puffs = (0..PUFFS).map(|index| {
+            let (way, scatter) = self.scatter(index, PUFFS);
+            (way * self.radius * (0.15 + 0.45 * scatter), scatter)
+        });
+        let thickness = (progress * 6.0).min(1.0) * (1.0 - progress * progress);
+        for (way, scatter) in puffs.clone() {
+            let at =
+                self.position + way * (0.5 + 0.8 * spread) - Vec2::Y * self.radius * 0.2 * progress;
+            let smoke = palette::shade(SMOKE, 0.6 + 0.4 * scatter).with_alpha(0.6 * thickness);
+            plane.blot(at, self.radius * (0.25 + 0.3 * spread), smoke);
+        }
+        let heat = 1.0 - progress / BURNING;
+        if heat > 0.0 {
+            let (swell, alpha) = (0.4 + 0.6 * ease_out(1.0 - heat), (heat * 2.5).min(1.0));
+            plane.blot(
+                self.position,
+                self.radius * 1.3 * swell,
+                self.color.with_alpha(0.4 * heat),
             );
+            // The hotter a layer, the further in it lies and the sooner it shrinks away.
+            for (color, size) in FLAMES
+                .into_iter()
+                .zip([1.0, 0.8 * heat.sqrt(), 0.55 * heat])
+            {
+                for (way, scatter) in puffs.clone() {
+                    let radius = self.radius * (0.48 - 0.16 * scatter) * swell * size;
+                    plane.blot(
+                        self.position + way * swell * size,
+                        radius,
+                        color.with_alpha(alpha),
+                    );
+                }
+            }
+        }
+        self.draw_sparks(plane, progress);
+    }
+
+    fn draw_sparks(&self, plane: Surface<'_>, progress: f32) {
+        let size = vec2(0.2, 0.06) * self.radius * (1.0 - progress);
+        for spark in 0..self.sparks {
+            let (way, scatter) = self.scatter(spark, self.sparks);
+            let far = self.radius * ease_out(progress) * (0.7 + 0.6 * scatter);
+            plane.slab(self.position + way * far, size, way.to_angle(), self.color);
         }
     }
+
+    /// One of `count` directions, and a number from 0 to 1: irregular, but the same in every frame.
+    fn scatter(&self, index: u8, count: u8) -> (Vec2, f32) {
+        let index = f32::from(index);
+        let scatter = (((index + self.position.x) * 12.9898).sin() * 43.7).rem_euclid(1.0);
+        (
+            Vec2::from_angle((index + scatter) / f32::from(count) * TAU),
+            scatter,
+        )
+    }
+}
+
+fn ease_out(progress: f32) -> f32 {
+    1.0 - (1.0 - progress).powi(3)
 }

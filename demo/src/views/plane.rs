@@ -1,6 +1,10 @@
-//! Maps a flat playing field onto the window.
+//! Maps a flat playing field onto the window, and draws on it.
+
+use std::ops::Deref;
 
 use macroquad::prelude::*;
+
+use crate::canvas::{Canvas, vertex};
 
 pub fn float(vector: samestep::Vec2) -> Vec2 {
     vec2(vector.x.to_f32(), vector.y.to_f32())
@@ -49,55 +53,60 @@ impl Plane {
         Rect::new(min.x, min.y, max.x - min.x, max.y - min.y)
     }
 
-    /// macroquad's own circle has too few sides for large ones.
+    pub fn on(self, canvas: &Canvas) -> Surface<'_> {
+        Surface {
+            plane: self,
+            canvas,
+        }
+    }
+}
+
+/// A plane that can be drawn on, in the field's units.
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    plane: Plane,
+    pub canvas: &'a Canvas,
+}
+
+impl Deref for Surface<'_> {
+    type Target = Plane;
+
+    fn deref(&self) -> &Plane {
+        &self.plane
+    }
+}
+
+impl Surface<'_> {
+    pub fn vertex(self, point: Vec2, color: Color) -> Vertex {
+        vertex(self.point(point), color)
+    }
+
     pub fn disc(self, centre: Vec2, radius: f32, color: Color) {
-        let (centre, radius) = (self.point(centre), radius * self.scale);
-        draw_poly(
-            centre.x,
-            centre.y,
-            (radius as u8).clamp(12, 48),
-            radius,
-            0.0,
-            color,
-        );
+        self.canvas
+            .disc(self.point(centre), radius * self.scale, color);
+    }
+
+    /// A disc that fades out towards its edge.
+    pub fn blot(self, centre: Vec2, radius: f32, color: Color) {
+        self.canvas
+            .blot(self.point(centre), radius * self.scale, color);
     }
 
     pub fn ring(self, centre: Vec2, radius: f32, thickness: f32, color: Color) {
-        let centre = self.point(centre);
-        draw_poly_lines(
-            centre.x,
-            centre.y,
-            48,
-            radius * self.scale,
-            0.0,
-            (thickness * self.scale).max(1.0),
-            color,
-        );
+        self.arc(centre, radius, thickness, 1.0, color);
     }
 
     /// `share` of a ring, clockwise from the top.
     pub fn arc(self, centre: Vec2, radius: f32, thickness: f32, share: f32, color: Color) {
-        let centre = self.point(centre);
-        draw_arc(
-            centre.x,
-            centre.y,
-            48,
-            radius * self.scale,
-            -90.0,
-            (thickness * self.scale).max(1.0),
-            360.0 * share.clamp(0.0, 1.0),
-            color,
-        );
+        let (radius, thickness) = (radius * self.scale, (thickness * self.scale).max(1.0));
+        self.canvas
+            .arc(self.point(centre), radius, thickness, share, color);
     }
 
     /// A rectangle around `centre`, turned by `angle` radians.
     pub fn slab(self, centre: Vec2, size: Vec2, angle: f32, color: Color) {
-        let (centre, size) = (self.point(centre), size * self.scale);
-        let style = DrawRectangleParams {
-            offset: Vec2::splat(0.5),
-            rotation: angle,
-            color,
-        };
-        draw_rectangle_ex(centre.x, centre.y, size.x, size.y, style);
+        let forward = Vec2::from_angle(angle);
+        self.canvas
+            .slab(self.point(centre), size * self.scale, forward, color);
     }
 }

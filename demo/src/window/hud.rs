@@ -21,12 +21,25 @@ pub fn draw_round<G: Title>(
     seconds: f32,
     pen: &Pen,
 ) {
-    let (top, bottom) = (TOP_BAR * pen.scale, BOTTOM_BAR * pen.scale);
+    draw_round_above::<G>(BOTTOM_BAR, scene, view, players, tick_limit, seconds, pen);
+}
+
+/// Like [`draw_round`], but leaves `footer` units of layout free below the game.
+pub fn draw_round_above<G: Title>(
+    footer: f32,
+    scene: &mut G::Scene,
+    view: View<'_, G>,
+    players: &[Player],
+    tick_limit: Tick,
+    seconds: f32,
+    pen: &Pen,
+) {
+    let (top, bottom) = (TOP_BAR * pen.scale, footer * pen.scale);
     let area = Rect::new(
         0.0,
         top,
-        screen_width(),
-        (screen_height() - top - bottom).max(1.0),
+        pen.canvas.area().w,
+        (pen.canvas.area().h - top - bottom).max(1.0),
     );
     let frame = Frame {
         view,
@@ -36,8 +49,12 @@ pub fn draw_round<G: Title>(
         pen,
     };
     scene.draw(&frame);
-    draw_rectangle(0.0, 0.0, area.w, top, palette::BACKDROP);
-    draw_rectangle(0.0, area.bottom(), area.w, bottom, palette::BACKDROP);
+    pen.canvas
+        .rect(Rect::new(0.0, 0.0, area.w, top), palette::BACKDROP);
+    pen.canvas.rect(
+        Rect::new(0.0, area.bottom(), area.w, bottom),
+        palette::BACKDROP,
+    );
     draw_scoreboard(&frame);
 
     let until_limit =
@@ -70,7 +87,7 @@ pub fn minutes(seconds: u32) -> String {
 /// Scores come from the confirmed state, so they never go back.
 fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
     let (pen, unit) = (frame.pen, frame.pen.scale);
-    let width = ((screen_width() - (TIMER_WIDTH + 16.0) * unit) / frame.players.len() as f32)
+    let width = ((pen.canvas.area().w - (TIMER_WIDTH + 16.0) * unit) / frame.players.len() as f32)
         .min(210.0 * unit);
     for (index, player) in frame.players.iter().enumerate() {
         let card = Rect::new(
@@ -87,12 +104,9 @@ fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
             );
         }
         pen.panel(card, palette::PANEL);
-        draw_poly(
-            card.x + 15.0 * unit,
-            middle,
-            24,
+        pen.canvas.disc(
+            vec2(card.x + 15.0 * unit, middle),
             6.0 * unit,
-            0.0,
             palette::seat(player.seat).with_alpha(alpha),
         );
         let score = frame.view.confirmed().score(player.seat).to_string();
@@ -121,11 +135,11 @@ fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
 
 /// Below the game: how to play on the left, and the window's own keys on the right.
 pub fn draw_hints(left: &str, right: &str, pen: &Pen) {
-    let (margin, middle) = (16.0 * pen.scale, screen_height() - 32.0 * pen.scale);
+    let (margin, middle) = (16.0 * pen.scale, pen.canvas.area().h - 32.0 * pen.scale);
     let left = pen.shorten(
         left,
         14.0,
-        screen_width() - 3.0 * margin - pen.width(right, 14.0),
+        pen.canvas.area().w - 3.0 * margin - pen.width(right, 14.0),
     );
     pen.text(
         &left,
@@ -136,7 +150,7 @@ pub fn draw_hints(left: &str, right: &str, pen: &Pen) {
     );
     pen.text(
         right,
-        vec2(screen_width() - margin, middle),
+        vec2(pen.canvas.area().w - margin, middle),
         14.0,
         Align::Right,
         palette::MUTED,
@@ -145,10 +159,10 @@ pub fn draw_hints(left: &str, right: &str, pen: &Pen) {
 
 /// A line of news below the scoreboard. `row` counts from 0.
 pub fn draw_banner(text: &str, row: usize, color: Color, pen: &Pen) {
-    let text = pen.shorten(text, 18.0, screen_width() - 60.0 * pen.scale);
+    let text = pen.shorten(text, 18.0, pen.canvas.area().w - 60.0 * pen.scale);
     let size = vec2(pen.width(&text, 18.0) + 36.0 * pen.scale, 36.0 * pen.scale);
     let area = Rect::new(
-        (screen_width() - size.x) / 2.0,
+        (pen.canvas.area().w - size.x) / 2.0,
         (TOP_BAR + 20.0 + 42.0 * row as f32) * pen.scale,
         size.x,
         size.y,
@@ -161,7 +175,7 @@ pub fn draw_countdown(left: Duration, pen: &Pen) {
     let (number, fade) = (left.as_secs_f32().ceil(), left.as_secs_f32().fract().sqrt());
     pen.label(
         &number.to_string(),
-        vec2(screen_width(), screen_height()) / 2.0,
+        pen.canvas.area().center(),
         140.0,
         palette::TEXT.with_alpha(fade),
     );
@@ -202,7 +216,7 @@ impl NetworkOverlay {
         for (column, figure) in figures.iter().enumerate() {
             let at = vec2(
                 (16.0 + 140.0 * column as f32) * pen.scale,
-                screen_height() - 12.0 * pen.scale,
+                pen.canvas.area().h - 12.0 * pen.scale,
             );
             pen.text(figure, at, 12.0, Align::Left, palette::MUTED);
         }

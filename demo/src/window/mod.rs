@@ -2,7 +2,7 @@
 
 mod controls;
 mod gamepad;
-mod hud;
+pub mod hud;
 mod panels;
 mod pen;
 mod replay_screen;
@@ -17,6 +17,7 @@ use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude::*;
 use samestep::replay::{Playback, Replay};
 
+use crate::canvas::Display;
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::{Failure, exit_status};
@@ -99,14 +100,14 @@ fn open<S: Screen>(title: &str, make_screen: impl FnOnce() -> S + 'static) -> Re
 async fn run(mut screen: impl Screen) -> Result<(), Failure> {
     // Closing the window must leave the match politely first.
     prevent_quit();
-    let (start, mut pen) = (Instant::now(), Pen::new());
+    let (start, mut pen, mut display) = (Instant::now(), Pen::new(), Display::default());
     loop {
         let now = start.elapsed();
-        pen.fit_to_window();
-        clear_background(palette::BACKDROP);
+        pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
         if let Some(ending) = screen.frame(now, &pen) {
             return ending;
         }
+        display.show(&mut pen.canvas);
         next_frame().await;
         std::thread::sleep((now + MIN_FRAME_TIME).saturating_sub(start.elapsed()));
     }

@@ -42,19 +42,14 @@ impl Table<'_> {
             112.0 + ROW * self.players.len() as f32 + LINE * self.notes.len() as f32,
         ) * unit;
         let area = Rect::new(
-            (screen_width() - size.x) / 2.0,
-            (screen_height() - size.y) / 2.0,
+            (pen.canvas.area().w - size.x) / 2.0,
+            (pen.canvas.area().h - size.y) / 2.0,
             size.x,
             size.y,
         );
         let (centre, inner_width) = (area.center().x, area.w - 48.0 * unit);
-        draw_rectangle(
-            0.0,
-            0.0,
-            screen_width(),
-            screen_height(),
-            palette::BACKDROP.with_alpha(0.55),
-        );
+        pen.canvas
+            .rect(pen.canvas.area(), palette::BACKDROP.with_alpha(0.55));
         pen.panel(
             Rect::new(area.x - 1.0, area.y - 1.0, area.w + 2.0, area.h + 2.0),
             palette::shade(palette::PANEL, 1.2),
@@ -105,14 +100,8 @@ impl Table<'_> {
                 palette::BACKDROP
             },
         );
-        draw_poly(
-            column(20.0).x,
-            row.center().y,
-            24,
-            7.0 * pen.scale,
-            0.0,
-            palette::seat(player.seat),
-        );
+        pen.canvas
+            .disc(column(20.0), 7.0 * pen.scale, palette::seat(player.seat));
         pen.text(
             &pen.shorten(&player.name, 18.0, 220.0 * pen.scale),
             column(38.0),

@@ -2,6 +2,8 @@
 
 use macroquad::prelude::*;
 
+use crate::canvas::Canvas;
+
 pub mod palette {
     use macroquad::color::Color;
     use samestep::Seat;
@@ -48,32 +50,33 @@ pub enum Align {
 }
 
 pub struct Pen {
-    font: Font,
+    pub canvas: Canvas,
     /// Pixels per unit of layout. A window of 1280 by 800 has 1.
     pub scale: f32,
 }
 
 impl Pen {
-    pub(super) fn new() -> Self {
-        let font =
-            load_ttf_font_from_bytes(dejavu::sans_condensed::bold()).expect("the font is built in");
-        Self { font, scale: 1.0 }
+    pub fn new() -> Self {
+        Self {
+            canvas: Canvas::new(),
+            scale: 1.0,
+        }
     }
 
-    pub(super) fn fit_to_window(&mut self) {
+    /// Starts an empty frame of `size` pixels, with the layout at the scale that fits.
+    pub fn begin(&mut self, size: Vec2, density: f32) {
+        self.canvas.begin(size, density, palette::BACKDROP);
         // In steps, because each size of each glyph stays in the font's texture.
-        self.scale = (((screen_width() / 1280.0).min(screen_height() / 800.0) * 10.0).floor()
-            / 10.0)
-            .max(0.3);
+        self.scale = (((size / vec2(1280.0, 800.0)).min_element() * 10.0).floor() / 10.0).max(0.3);
     }
 
-    fn font_size(&self, size: f32) -> u16 {
-        (size * self.scale).round().max(8.0) as u16
+    fn font_size(&self, size: f32) -> f32 {
+        (size * self.scale).round().max(8.0)
     }
 
     /// The width of `text` in pixels. `size` is in units of layout.
     pub fn width(&self, text: &str, size: f32) -> f32 {
-        measure_text(text, Some(&self.font), self.font_size(size), 1.0).width
+        self.canvas.text_width(text, self.font_size(size))
     }
 
     pub fn text(&self, text: &str, at: Vec2, size: f32, align: Align, color: Color) {
@@ -83,14 +86,8 @@ impl Pen {
             Align::Right => at.x - self.width(text, size),
         };
         let font_size = self.font_size(size);
-        let baseline = at.y + f32::from(font_size) * 0.36;
-        let style = TextParams {
-            font: Some(&self.font),
-            font_size,
-            color,
-            ..TextParams::default()
-        };
-        draw_text_ex(text, left.round(), baseline.round(), style);
+        let start = vec2(left, at.y + font_size * 0.36).round();
+        self.canvas.text(text, start, font_size, color);
     }
 
     /// Centred text with a shadow, for use on top of a game.
@@ -126,10 +123,11 @@ impl Pen {
             vec2(1.0, -1.0),
         ];
         let outline = |index: usize| {
-            let (corner, step) = (index / 5 % 4, index % 5);
+            let (corner, step) = (index / 5, index % 5);
             let angle = (corner as f32 + step as f32 / 4.0) * std::f32::consts::FRAC_PI_2;
             centre + corners[corner] * inner + Vec2::from_angle(angle) * radius
         };
-        (0..20).for_each(|index| draw_triangle(centre, outline(index), outline(index + 1), color));
+        let outline: [Vec2; 20] = std::array::from_fn(outline);
+        self.canvas.fan(centre, &outline, color);
     }
 }

@@ -45,7 +45,7 @@ pub fn burst(event: &Event) -> Option<Burst> {
             } else {
                 70.0
             };
-            (position, radius, of_monster(kind), 16, 0.6)
+            (position, radius, of_monster(kind), 16, 0.8)
         }
         _ => return None,
     };

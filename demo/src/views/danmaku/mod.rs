@@ -34,9 +34,9 @@ pub struct DanmakuScene {
     smoothers: Smoothers,
     /// The cursor is drawn from these, since the state's own trails it by the input delay.
     aims: [Option<Aim>; MAX_SEATS],
-    /// These two are made by drawing.
+    /// Made by drawing.
     sights: Option<Sights>,
-    batch: Option<Batch>,
+    batch: Batch,
 }
 
 impl Title for Danmaku {
@@ -66,7 +66,12 @@ impl Scene<Danmaku> for DanmakuScene {
 
     fn on_event(&mut self, event: &GameEvent<Event>) {
         if let Some(burst) = feedback::burst(&event.value) {
-            self.effects.follow(event, burst);
+            match event.value {
+                Event::KnockedOut { .. } | Event::MonsterKilled { .. } => {
+                    self.effects.explode(event, burst)
+                }
+                _ => self.effects.follow(event, burst),
+            }
         }
     }
 
@@ -86,15 +91,16 @@ impl Scene<Danmaku> for DanmakuScene {
         let followed = own.and_then(|seat| cast.position(seat));
         let plane = self
             .camera
-            .look(float(setup.arena().max), followed, inner, frame.seconds);
+            .look(float(setup.arena().max), followed, inner, frame.seconds)
+            .on(&frame.pen.canvas);
         let stage = Stage {
             frame,
             plane,
             area,
             own,
         };
-        let batch = self.batch.get_or_insert_with(Batch::new);
-        let sights = self.sights.insert(Sights::new(game, setup, plane));
+        let batch = &mut self.batch;
+        let sights = self.sights.insert(Sights::new(game, setup, *plane));
 
         stage.draw_floor();
         stage.draw_own_bullets(batch);

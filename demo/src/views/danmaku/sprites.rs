@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use macroquad::miniquad::window::dpi_scale;
 use macroquad::prelude::*;
 use samestep_games::danmaku::{BulletKind, MonsterKind, Weapon};
 
 use super::art::{Art, Facing, SPAN};
 use super::{bullet_art, figure_art};
-use crate::views::plane::Plane;
+use crate::canvas::Fill;
+use crate::views::plane::{Plane, Surface};
 
 /// A picture's sizes in pixels, each with its place in the picture's block. macroquad has no
 /// mipmaps, and a large picture drawn small would shimmer.
@@ -20,8 +20,6 @@ const LEVELS: [(usize, [usize; 2]); 4] = [
 ];
 const BLOCK: [usize; 2] = [192, 128];
 const COLUMNS: usize = 8;
-/// macroquad cuts a draw call off at 5,000 indices, and a sprite has 6.
-const SPRITES_PER_MESH: usize = 833;
 
 const FIGURES: [fn() -> Art; 7] = {
     use figure_art::*;
@@ -144,49 +142,35 @@ fn halve(pixels: &[Vec4], size: usize) -> Vec<Vec4> {
 }
 
 /// Collects sprites, and draws them in the order given.
+#[derive(Default)]
 pub struct Batch {
-    mesh: Mesh,
-    /// The display's pixels in one of the window's.
-    density: f32,
+    quads: Vec<[Vertex; 4]>,
 }
 
 impl Batch {
-    /// Needs an open window.
-    pub fn new() -> Self {
-        let texture = Texture2D::from_image(&ATLAS.image);
-        texture.set_filter(FilterMode::Linear);
-        let mesh = Mesh {
-            vertices: Vec::new(),
-            indices: Vec::new(),
-            texture: Some(texture),
-        };
-        Self { mesh, density: 1.0 }
-    }
-
     /// Draws all that `fill` stamps on `plane`, on top of anything else that it draws.
-    pub fn layer(&mut self, plane: Plane, fill: impl FnOnce(&mut Layer<'_>)) {
-        self.density = dpi_scale();
-        fill(&mut Layer { batch: self, plane });
-        self.flush();
-    }
-
-    fn flush(&mut self) {
-        draw_mesh(&self.mesh);
-        self.mesh.vertices.clear();
-        self.mesh.indices.clear();
+    pub fn layer(&mut self, plane: Surface<'_>, fill: impl FnOnce(&mut Layer<'_>)) {
+        fill(&mut Layer {
+            quads: &mut self.quads,
+            plane: *plane,
+            density: plane.canvas.density(),
+        });
+        plane.canvas.quads(Fill::Picture(&ATLAS.image), &self.quads);
+        self.quads.clear();
     }
 }
 
 pub struct Layer<'a> {
-    batch: &'a mut Batch,
+    quads: &'a mut Vec<[Vertex; 4]>,
     plane: Plane,
+    density: f32,
 }
 
 impl Layer<'_> {
     /// `heading` is 1 long.
     pub fn stamp(&mut self, sprite: Sprite, at: Vec2, radius: f32, heading: Vec2, tint: Color) {
         let (centre, reach) = (self.plane.point(at), radius * SPAN * self.plane.scale);
-        let pixels = (2.0 * reach * self.batch.density) as usize;
+        let pixels = (2.0 * reach * self.density) as usize;
         let level = LEVELS
             .iter()
             .rposition(|(size, _)| *size >= pixels)
@@ -197,26 +181,19 @@ impl Layer<'_> {
             (vec2(left as f32, top as f32) + size / 2.0) / atlas,
             size / 2.0 / atlas,
         );
-        let (mesh, forward, color) = (&mut self.batch.mesh, heading * reach, tint.into());
-        let first = mesh.vertices.len() as u16;
+        let (forward, color) = (heading * reach, tint.into());
         let vertex = |x: f32, y: f32| Vertex {
             position: (centre + forward.rotate(vec2(x, y))).extend(0.0),
             uv: middle + half * vec2(x, y),
             color,
             normal: Vec4::ZERO,
         };
-        let corners = [
+        self.quads.push([
             vertex(-1.0, -1.0),
             vertex(1.0, -1.0),
             vertex(1.0, 1.0),
             vertex(-1.0, 1.0),
-        ];
-        mesh.vertices.extend_from_slice(&corners);
-        mesh.indices
-            .extend_from_slice(&[first, first + 1, first + 2, first, first + 2, first + 3]);
-        if mesh.vertices.len() == 4 * SPRITES_PER_MESH {
-            self.batch.flush();
-        }
+        ]);
     }
 
     pub fn upright(&mut self, sprite: Sprite, at: Vec2, radius: f32, tint: Color) {

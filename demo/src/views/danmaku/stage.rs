@@ -6,7 +6,8 @@ use samestep_games::danmaku::{Bullet, Danmaku, TurretKind, Weapon};
 
 use super::art::SPAN;
 use super::sprites::{Batch, Sprite};
-use crate::views::plane::{Plane, float};
+use crate::canvas::Canvas;
+use crate::views::plane::{Surface, float};
 use crate::window::{Frame, palette};
 
 const FLOOR: Color = Color::from_hex(0x0f1124);
@@ -25,7 +26,7 @@ const BLINK_SECONDS: f32 = 2.5;
 /// One frame's view of the arena.
 pub struct Stage<'a> {
     pub frame: &'a Frame<'a, Danmaku>,
-    pub plane: Plane,
+    pub plane: Surface<'a>,
     /// The part of the window that shows the arena.
     pub area: Rect,
     /// The one local player. Of two, each can be hurt by the other's bullets.
@@ -77,17 +78,21 @@ impl Stage<'_> {
     pub fn draw_floor(&self) {
         let (plane, arena) = (self.plane, self.frame.view.setup().arena());
         let (floor, size) = (plane.rect(arena), float(arena.max));
-        draw_rectangle(floor.x, floor.y, floor.w, floor.h, FLOOR);
+        plane.canvas.rect(floor, FLOOR);
         for tile in (1..)
             .map(|n| n as f32 * TILE)
             .take_while(|at| *at < size.max_element())
         {
             let at = plane.point(Vec2::splat(tile));
             if tile < size.x {
-                draw_rectangle(at.x, floor.y, 1.0, floor.h, LINES);
+                plane
+                    .canvas
+                    .rect(Rect::new(at.x, floor.y, 1.0, floor.h), LINES);
             }
             if tile < size.y {
-                draw_rectangle(floor.x, at.y, floor.w, 1.0, LINES);
+                plane
+                    .canvas
+                    .rect(Rect::new(floor.x, at.y, floor.w, 1.0), LINES);
             }
         }
         let (middle, radius) = (size / 2.0, size.min_element() * 0.36);
@@ -98,16 +103,9 @@ impl Stage<'_> {
             plane.point(middle + Vec2::from_angle((f32::from(n) * 45.0).to_radians()) * radius)
         };
         for (from, to) in (0..8).map(|n| (corner(n), corner(n + 2))) {
-            draw_line(from.x, from.y, to.x, to.y, 2.0 * plane.scale, LINES);
+            plane.canvas.line(from, to, 2.0 * plane.scale, LINES);
         }
-        draw_rectangle_lines(
-            floor.x - 2.0,
-            floor.y - 2.0,
-            floor.w + 4.0,
-            floor.h + 4.0,
-            4.0,
-            BORDER,
-        );
+        plane.canvas.border(floor, 2.0, BORDER);
     }
 
     /// A ring in its owner's colour runs down with each one's life.
@@ -173,7 +171,12 @@ impl Stage<'_> {
     pub fn draw_bar(&self, centre: Vec2, width: f32, share: f32, color: Color) {
         let size = vec2(width * self.plane.scale, (4.0 * self.plane.scale).max(2.0));
         let corner = self.plane.point(centre) - size / 2.0;
-        draw_gauge(Rect::new(corner.x, corner.y, size.x, size.y), share, color);
+        draw_gauge(
+            self.plane.canvas,
+            Rect::new(corner.x, corner.y, size.x, size.y),
+            share,
+            color,
+        );
     }
 
     pub fn draw_own_bullets(&self, batch: &mut Batch) {
@@ -218,13 +221,10 @@ impl Stage<'_> {
     }
 }
 
-pub fn draw_gauge(area: Rect, share: f32, color: Color) {
-    draw_rectangle(area.x, area.y, area.w, area.h, palette::shade(color, 0.28));
-    draw_rectangle(
-        area.x,
-        area.y,
-        area.w * share.clamp(0.0, 1.0),
-        area.h,
+pub fn draw_gauge(canvas: &Canvas, area: Rect, share: f32, color: Color) {
+    canvas.rect(area, palette::shade(color, 0.28));
+    canvas.rect(
+        Rect::new(area.x, area.y, area.w * share.clamp(0.0, 1.0), area.h),
         color,
     );
 }

@@ -23,7 +23,7 @@ pub fn height(pen: &Pen) -> f32 {
 
 pub fn draw(frame: &Frame<'_, Danmaku>, strip: Rect, batch: &mut Batch) {
     let (pen, game) = (frame.pen, frame.view.newest());
-    draw_rectangle(strip.x, strip.y, strip.w, strip.h, palette::BACKDROP);
+    pen.canvas.rect(strip, palette::BACKDROP);
     let locals = frame.players.iter().filter(|player| player.is_local);
     let scale = strip.h / HEIGHT;
     let left = -(locals.clone().count() as f32) * CARD_WIDTH / 2.0;
@@ -57,7 +57,7 @@ fn draw_card(
         pen.text(text, card.point(Vec2::X * x), 16.0, align, color)
     };
     pen.panel(band(5.0, CARD_WIDTH - 10.0, 32.0), palette::PANEL);
-    batch.layer(card, |layer| {
+    batch.layer(card.on(&pen.canvas), |layer| {
         layer.upright(Sprite::SHIP, vec2(26.0, 1.5), 8.0, palette::seat(seat));
         if fighter.is_knocked_out() {
             let news = format!(
@@ -67,7 +67,12 @@ fn draw_card(
             return write(&news, 46.0, Align::Left, palette::WARNING);
         }
         let health = f32::from(fighter.health) / f32::from(setup.health);
-        draw_gauge(band(46.0, 104.0, 10.0), health, health_color(health));
+        draw_gauge(
+            &pen.canvas,
+            band(46.0, 104.0, 10.0),
+            health,
+            health_color(health),
+        );
         write(
             &fighter.health.to_string(),
             157.0,

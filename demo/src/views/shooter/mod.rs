@@ -11,13 +11,13 @@ use samestep_games::shooter::{Event, Input, Shooter, ShooterBot};
 
 use super::effects::{Burst, Effects};
 use super::plane::{Plane, float};
+use crate::canvas::Canvas;
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
 use crate::window::{Frame, Hands, Scene, palette};
 use ships::Pose;
 
 const FIRE: Color = Color::from_hex(0xffa63d);
-const EMBER: Color = Color::from_hex(0xff5f2a);
 
 #[derive(Default)]
 pub struct ShooterScene {
@@ -59,47 +59,38 @@ impl Scene<Shooter> for ShooterScene {
     }
 
     fn on_event(&mut self, event: &GameEvent<Event>) {
-        let mut burst = |position, radius, color, sparks, seconds| {
-            let burst = Burst {
-                position,
-                radius,
-                color,
-                sparks,
-                seconds,
-            };
-            self.effects.follow(event, burst);
+        let burst = |position, radius, color, sparks, seconds| Burst {
+            position: float(position),
+            radius,
+            color,
+            sparks,
+            seconds,
         };
+        let effects = &mut self.effects;
         match event.value {
             Event::Fired { seat, position } => {
-                burst(float(position), 11.0, palette::seat(seat), 0, 0.1)
+                effects.follow(event, burst(position, 11.0, palette::seat(seat), 0, 0.1));
             }
             Event::LargeExplosion { rock } => {
-                let (position, radius) = (float(rock.body.position), rock.body.radius.to_f32());
-                burst(position, radius * 1.3 + 18.0, objects::STONE, 12, 0.4);
-                let mut rng = samestep::Rng::new(rock.id.into());
-                for color in [EMBER, FIRE, EMBER, FIRE, palette::WARNING] {
-                    let [x, y, size] = [(); 3].map(|()| share(&mut rng));
-                    let at = position + (vec2(x, y) - 0.5) * radius * 1.3;
-                    burst(
-                        at,
-                        radius * (0.5 + 0.5 * size) + 10.0,
-                        color,
-                        5,
-                        0.35 + 0.3 * size,
-                    );
-                }
+                let radius = rock.body.radius.to_f32() * 1.4 + 18.0;
+                effects.explode(
+                    event,
+                    burst(rock.body.position, radius, objects::STONE, 14, 0.8),
+                );
             }
             Event::SmallExplosion { rock, .. } => {
                 let radius = rock.body.radius.to_f32() * 0.6 + 12.0;
-                burst(float(rock.body.position), radius, status::DANGER, 8, 0.3);
+                effects.explode(
+                    event,
+                    burst(rock.body.position, radius, status::DANGER, 8, 0.45),
+                );
             }
             Event::LifeLost { seat, position } => {
-                burst(float(position), 120.0, palette::seat(seat), 26, 0.95);
-                burst(float(position), 70.0, FIRE, 14, 0.7);
+                effects.explode(event, burst(position, 110.0, palette::seat(seat), 26, 1.2));
             }
             Event::PickedUp { power_up, .. } => {
                 let color = objects::color(power_up.power);
-                burst(float(power_up.body.position), 38.0, color, 0, 0.35);
+                effects.follow(event, burst(power_up.body.position, 38.0, color, 0, 0.35));
             }
             _ => {}
         }
@@ -107,7 +98,8 @@ impl Scene<Shooter> for ShooterScene {
 
     fn draw(&mut self, frame: &Frame<'_, Shooter>) {
         let (view, setup) = (&frame.view, frame.view.setup());
-        let plane = Plane::fit(setup.field(), frame.area, 8.0 * frame.pen.scale);
+        let (canvas, room) = (&frame.pen.canvas, status::room_between_cards(frame));
+        let plane = Plane::fit(setup.field(), room, 8.0 * frame.pen.scale).on(canvas);
         let field = plane.rect(setup.field());
         self.clock += frame.seconds;
         let mut poses: Vec<Pose> = (view.newest().ships())
@@ -120,13 +112,13 @@ impl Scene<Shooter> for ShooterScene {
         // Ships pass through each other, and your own stays on top.
         poses.sort_by_key(|pose| pose.is_local);
 
-        sky::draw(field, self.clock);
+        sky::draw(canvas, field, self.clock);
         objects::draw(view, plane, self.clock);
         poses.iter().for_each(|pose| pose.draw(plane, self.clock));
         self.effects.draw(plane, frame.seconds);
         status::draw_tags(&poses, plane, frame);
+        draw_surround(canvas, field, frame.area);
         status::draw_cards(field, frame);
-        draw_surround(field, frame.area);
     }
 
     fn ticks_left(_: &Shooter) -> Option<u32> {
@@ -135,31 +127,16 @@ impl Scene<Shooter> for ShooterScene {
 }
 
 /// Covers whatever reaches out of the field.
-fn draw_surround(field: Rect, area: Rect) {
+fn draw_surround(canvas: &Canvas, field: Rect, area: Rect) {
     for (x, y, right, bottom) in [
         (area.x, area.y, field.x, area.bottom()),
         (field.right(), area.y, area.right(), area.bottom()),
         (area.x, area.y, area.right(), field.y),
         (area.x, field.bottom(), area.right(), area.bottom()),
     ] {
-        draw_rectangle(x, y, right - x, bottom - y, palette::BACKDROP);
+        canvas.rect(Rect::new(x, y, right - x, bottom - y), palette::BACKDROP);
     }
-    let edge = palette::shade(palette::PANEL, 1.15);
-    draw_rectangle_lines(
-        field.x - 2.0,
-        field.y - 2.0,
-        field.w + 4.0,
-        field.h + 4.0,
-        4.0,
-        edge,
-    );
-}
-
-/// Fills an outline in pixels, all of which must be in plain sight of `hub`.
-fn draw_fan(hub: Vec2, outline: &[Vec2], color: Color) {
-    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        draw_triangle(hub, from, to, color);
-    }
+    canvas.border(field, 2.0, palette::shade(palette::PANEL, 1.15));
 }
 
 /// A number from 0 to 1, for looks that are irregular but the same in every frame.

@@ -6,9 +6,10 @@ use macroquad::prelude::*;
 use samestep::{Rng, View};
 use samestep_games::shooter::{Body, Power, Shooter};
 
-use super::{draw_fan, share};
+use super::share;
+use crate::canvas::Canvas;
 use crate::sound::{Sound, Wave};
-use crate::views::plane::{Plane, float};
+use crate::views::plane::{Surface, float};
 use crate::window::palette;
 
 pub const STONE: Color = Color::from_hex(0xa39385);
@@ -29,7 +30,7 @@ pub fn chime(power: Power) -> Sound {
     }
 }
 
-pub fn draw(view: &View<'_, Shooter>, plane: Plane, clock: f32) {
+pub fn draw(view: &View<'_, Shooter>, plane: Surface<'_>, clock: f32) {
     let game = view.newest();
     // Where the game stands still, there is no last tick's motion to go back along.
     let lag = f32::from(game.ticks() != view.previous().ticks()) * (1.0 - view.fraction());
@@ -42,29 +43,42 @@ pub fn draw(view: &View<'_, Shooter>, plane: Plane, clock: f32) {
         let pulse = 1.45 + 0.15 * (clock * 8.0).sin();
         plane.disc(centre, radius * pulse, color.with_alpha(0.18));
         plane.disc(centre, radius * 1.1, color.with_alpha(0.25));
-        draw_emblem(power_up.power, plane.point(centre), radius * plane.scale);
+        draw_emblem(
+            plane.canvas,
+            power_up.power,
+            plane.point(centre),
+            radius * plane.scale,
+        );
     }
     for shot in game.shots() {
         let ((centre, radius), color) = (circle(shot.body), palette::seat(shot.seat));
         let tail = [vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(0.0, 7.0)]
             .map(|at| plane.point(centre + at * radius));
-        draw_fan(plane.point(centre), &tail, color.with_alpha(0.6));
+        plane
+            .canvas
+            .fan(plane.point(centre), &tail, color.with_alpha(0.6));
         plane.disc(centre, radius * 1.9, color.with_alpha(0.2));
         plane.disc(centre, radius, color);
         plane.disc(centre, radius * 0.6, WHITE);
     }
     for rock in game.rocks() {
         let (centre, radius) = circle(rock.body);
-        draw_rock(rock.id, plane.point(centre), radius * plane.scale, clock);
+        draw_rock(
+            plane.canvas,
+            rock.id,
+            plane.point(centre),
+            radius * plane.scale,
+            clock,
+        );
     }
 }
 
 /// A shield with a cross, or a bolt of lightning: told apart by shape as well as by colour. In pixels.
-pub fn draw_emblem(power: Power, centre: Vec2, radius: f32) {
+pub fn draw_emblem(canvas: &Canvas, power: Power, centre: Vec2, radius: f32) {
     let fill = |corners: &[(f32, f32)]| {
         let outline: Vec<_> =
             (corners.iter().map(|&at| centre + Vec2::from(at) * radius)).collect();
-        draw_fan(centre, &outline, color(power));
+        canvas.fan(centre, &outline, color(power));
     };
     if power == Power::Shield {
         fill(&[
@@ -76,8 +90,7 @@ pub fn draw_emblem(power: Power, centre: Vec2, radius: f32) {
             (-0.85, -0.7),
         ]);
         for bar in [vec2(1.0, 0.32), vec2(0.32, 1.0)] {
-            let (corner, size) = (centre - bar * radius / 2.0, bar * radius);
-            draw_rectangle(corner.x, corner.y, size.x, size.y, palette::BACKDROP);
+            canvas.slab(centre, bar * radius, Vec2::X, palette::BACKDROP);
         }
     } else {
         fill(&[
@@ -92,7 +105,7 @@ pub fn draw_emblem(power: Power, centre: Vec2, radius: f32) {
 }
 
 /// Its facets turn with it, while the light stays where it is. In pixels.
-fn draw_rock(id: u32, centre: Vec2, radius: f32, clock: f32) {
+fn draw_rock(canvas: &Canvas, id: u32, centre: Vec2, radius: f32, clock: f32) {
     let mut rng = Rng::new(id.into());
     let mut next = || share(&mut rng);
     let (angle, stone) = (
@@ -112,16 +125,16 @@ fn draw_rock(id: u32, centre: Vec2, radius: f32, clock: f32) {
             .normalize_or_zero()
             .dot(-TO_LIGHT);
         let facet = palette::shade(stone, 0.74 + 0.36 * lit);
-        draw_fan(inner, &[outer, next_outer, next_inner], facet);
+        canvas.fan(inner, &[outer, next_outer, next_inner], facet);
         let top = palette::shade(stone, 0.84 + 0.06 * lit);
-        draw_fan(centre, &[inner, next_inner], top);
+        canvas.fan(centre, &[inner, next_inner], top);
     }
     for crater in [0.0, 2.1, 4.2] {
         let at =
             centre + Vec2::from_angle(angle + crater + next()) * radius * (0.25 + 0.15 * next());
         let size = radius * (0.08 + 0.11 * next());
         let lip = at - TO_LIGHT * size * 0.25;
-        draw_circle(lip.x, lip.y, size, stone);
-        draw_circle(at.x, at.y, size, palette::shade(stone, 0.55));
+        canvas.disc(lip, size, stone);
+        canvas.disc(at, size, palette::shade(stone, 0.55));
     }
 }

@@ -6,8 +6,8 @@ use macroquad::prelude::*;
 use samestep::{Seat, Smoother};
 use samestep_games::shooter::{Ship, Shooter};
 
-use super::{FIRE, draw_fan};
-use crate::views::plane::{Plane, float};
+use super::FIRE;
+use crate::views::plane::{Surface, float};
 use crate::window::{Frame, palette};
 
 const HULL: Color = Color::from_hex(0xe3e9f2);
@@ -91,7 +91,7 @@ impl Pose {
         }
     }
 
-    pub fn draw(&self, plane: Plane, clock: f32) {
+    pub fn draw(&self, plane: Surface<'_>, clock: f32) {
         let color = palette::seat(self.seat);
         let wings = WINGS[self.seat.index() % WINGS.len()];
         if self.is_local {
@@ -128,7 +128,7 @@ impl Pose {
     }
 
     /// Draws `half` and its mirror image, the one that faces away from the light darker.
-    fn fill(&self, plane: Plane, half: &Half, color: Color) {
+    fn fill(&self, plane: Surface<'_>, half: &Half, color: Color) {
         let turn = Vec2::from_angle(self.bank * 0.14) * self.radius;
         for (side, light) in [(-1.0, 1.0), (1.0, 0.78)] {
             let span = side * (1.0 - 0.2 * self.bank.abs());
@@ -139,7 +139,9 @@ impl Pose {
                 })
                 .collect();
             let hub = outline.iter().sum::<Vec2>() / outline.len() as f32;
-            draw_fan(hub, &outline, palette::shade(color, light));
+            plane
+                .canvas
+                .fan(hub, &outline, palette::shade(color, light));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Names, health, lives and gun levels.
 
+use std::f32::consts::FRAC_PI_2;
+
 use macroquad::prelude::*;
 use samestep::Seat;
 use samestep_games::shooter::{Power, Ship, Shooter};
 
 use super::objects;
 use super::ships::Pose;
-use crate::views::plane::Plane;
+use crate::views::plane::Surface;
 use crate::window::{Align, Frame, palette};
 
 pub const DANGER: Color = Color::from_hex(0xff5a4a);
@@ -14,7 +16,7 @@ const CARD: Vec2 = vec2(132.0, 42.0);
 const GAP: f32 = 6.0;
 
 /// A bar and a name over each ship. Where names would overlap, only the topmost ship has one.
-pub fn draw_tags(poses: &[Pose], plane: Plane, frame: &Frame<'_, Shooter>) {
+pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>) {
     let (pen, field) = (frame.pen, plane.rect(frame.view.setup().field()));
     let mut taken: Vec<Rect> = Vec::new();
     for pose in poses.iter().rev() {
@@ -46,13 +48,25 @@ pub fn draw_tags(poses: &[Pose], plane: Plane, frame: &Frame<'_, Shooter>) {
     }
 }
 
-/// One card for each ship, in rows along the top of `field`, which is in pixels.
+/// The part of the frame's area that leaves a column for the cards. The other side loses as much,
+/// to keep the field in the middle.
+pub fn room_between_cards(frame: &Frame<'_, Shooter>) -> Rect {
+    let (Rect { x, y, w, h }, column) = (frame.area, (CARD.x + 2.0 * GAP) * frame.pen.scale);
+    Rect::new(x + column, y, w - 2.0 * column, h)
+}
+
+/// One card for each ship, in a column to the left of `field`, which is in pixels.
 pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
     let (size, gap) = (CARD * frame.pen.scale, GAP * frame.pen.scale);
-    let columns = (((field.w - gap) / (size.x + gap)) as usize).max(1);
-    for (index, (seat, ship)) in frame.view.newest().ships().enumerate() {
-        let slot = vec2((index % columns) as f32, (index / columns) as f32);
-        let corner = field.point() + gap + slot * (size + gap);
+    let ships = || frame.view.newest().ships();
+    let top = field
+        .y
+        .min(frame.area.bottom() - ships().count() as f32 * (size.y + gap));
+    for (index, (seat, ship)) in ships().enumerate() {
+        let corner = vec2(
+            field.x - size.x - 2.0 * gap,
+            top + index as f32 * (size.y + gap),
+        );
         draw_card(
             Rect::new(corner.x, corner.y, size.x, size.y),
             seat,
@@ -66,13 +80,13 @@ fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
     let (pen, unit) = (frame.pen, frame.pen.scale);
     let at = |x: f32, y: f32| card.point() + vec2(x, y) * unit;
     let write = |text: &str, x, align, color| pen.text(text, at(x, 15.0), 14.0, align, color);
-    // Rocks enter behind the cards, and must show through.
-    pen.panel(card, palette::PANEL.with_alpha(0.55));
+    pen.panel(card, palette::PANEL);
     let color = palette::seat(seat);
     if frame.player(seat).is_some_and(|player| player.is_local) {
         pen.panel(card, color.with_alpha(0.3));
     }
-    draw_triangle(at(16.0, 7.0), at(24.0, 22.0), at(8.0, 22.0), color);
+    pen.canvas
+        .polygon(at(16.0, 17.0), 3, 10.0 * unit, -FRAC_PI_2, color);
     if ship.lives == 0 || ship.is_away {
         let state = if ship.lives == 0 { "out" } else { "away" };
         write(state, 29.0, Align::Left, palette::MUTED);
@@ -100,7 +114,7 @@ fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
             palette::MUTED
         };
         write(&ship.gun_level.to_string(), bolt + 8.0, Align::Left, gun);
-        objects::draw_emblem(Power::Gun, at(bolt, 15.0), 7.0 * unit);
+        objects::draw_emblem(&pen.canvas, Power::Gun, at(bolt, 15.0), 7.0 * unit);
     }
     let bar = at(8.0, 29.0);
     draw_health(
@@ -119,6 +133,9 @@ fn draw_health(bar: Rect, ship: Ship, frame: &Frame<'_, Shooter>) {
         palette::GOOD
     };
     let share = f32::from(ship.health) / f32::from(setup.health);
-    draw_rectangle(bar.x, bar.y, bar.w, bar.h, WHITE.with_alpha(0.18));
-    draw_rectangle(bar.x, bar.y, bar.w * share, bar.h, color);
+    frame.pen.canvas.rect(bar, WHITE.with_alpha(0.18));
+    frame
+        .pen
+        .canvas
+        .rect(Rect::new(bar.x, bar.y, bar.w * share, bar.h), color);
 }

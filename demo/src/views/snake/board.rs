@@ -2,8 +2,9 @@
 
 use macroquad::prelude::*;
 
-use super::mesh::{SHADOW, Skin, draw_sheet, flat};
-use crate::views::plane::Plane;
+use super::mesh::{SHADOW, lit};
+use crate::canvas::{Canvas, Fill};
+use crate::views::plane::Surface;
 use crate::window::palette;
 
 pub const RIM_WIDTH: f32 = 0.5;
@@ -21,7 +22,7 @@ const SIDES: [([Vec2; 2], Vec2); 4] = [
     ([Vec2::Y, Vec2::ZERO], Vec2::NEG_X),
 ];
 
-pub fn draw_lawn(width: u8, height: u8, plane: Plane) {
+pub fn draw_lawn(width: u8, height: u8, plane: Surface<'_>) {
     let size = vec2(width.into(), height.into());
     for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
         let centre = vec2(x.into(), y.into()) + 0.5;
@@ -30,16 +31,19 @@ pub fn draw_lawn(width: u8, height: u8, plane: Plane) {
         plane.slab(centre, Vec2::ONE, 0.0, palette::shade(LAWN, check * light));
     }
     for (ends, out) in SIDES {
-        draw_sheet(ends.map(|end| {
-            [
-                flat(plane, end * size, SHADOW),
-                flat(plane, end * size - out * 0.4, SHADOW.with_alpha(0.0)),
-            ]
-        }));
+        plane.canvas.sheet(
+            Fill::Plain,
+            ends.map(|end| {
+                [
+                    plane.vertex(end * size, SHADOW),
+                    plane.vertex(end * size - out * 0.4, SHADOW.with_alpha(0.0)),
+                ]
+            }),
+        );
     }
 }
 
-pub fn draw_rim(size: Vec2) {
+pub fn draw_rim(canvas: &Canvas, size: Vec2) {
     for (ends, out) in SIDES {
         // The lawn is only painted, so it would not hide the other sides' lower parts.
         let foot = if out == Vec2::Y { -RIM_DEPTH } else { 0.0 };
@@ -52,12 +56,15 @@ pub fn draw_rim(size: Vec2) {
             (RIM_WIDTH, 0.16, 0.9),
             (RIM_WIDTH, foot, 1.0),
         ];
-        draw_sheet(ends.map(|end| {
-            profile.map(|(far, z, lean): (f32, f32, f32)| {
-                let mitred = end * size + (end * 2.0 - 1.0) * far;
-                let normal = (out * lean).extend(1.0 - lean.abs());
-                Skin::Plain.vertex(mitred.extend(z), normal, Vec2::ZERO, WOOD)
-            })
-        }));
+        canvas.sheet(
+            Fill::Plain,
+            ends.map(|end| {
+                profile.map(|(far, z, lean): (f32, f32, f32)| {
+                    let mitred = end * size + (end * 2.0 - 1.0) * far;
+                    let normal = (out * lean).extend(1.0 - lean.abs());
+                    lit(mitred.extend(z), normal, Vec2::ZERO, WOOD)
+                })
+            }),
+        );
     }
 }

@@ -3,9 +3,10 @@
 use macroquad::prelude::*;
 use samestep_games::snake::{Food, Fruit};
 
-use super::centre;
-use super::mesh::{SHADOW, Skin, draw_ball, draw_blot, shadow_of};
-use crate::views::plane::Plane;
+use super::mesh::{SHADOW, draw_ball, shadow_of};
+use super::{centre, skin};
+use crate::canvas::{Canvas, Fill};
+use crate::views::plane::Surface;
 use crate::window::palette;
 
 const RIPENING_SECONDS: f32 = 0.25;
@@ -37,14 +38,14 @@ impl Orchard {
         }
     }
 
-    pub fn draw_shadows(&self, plane: Plane) {
+    pub fn draw_shadows(&self, plane: Surface<'_>) {
         for &(food, size) in &self.0 {
             let below = shadow_of(centre(food.cell).extend(HOVER * 0.6));
-            draw_blot(plane, below, 0.52 * size, SHADOW);
+            plane.blot(below, 0.52 * size, SHADOW);
         }
     }
 
-    pub fn draw(&self, clock: f32) {
+    pub fn draw(&self, canvas: &Canvas, clock: f32) {
         for &(food, size) in &self.0 {
             let place = centre(food.cell);
             let phase = clock * 2.0 + place.dot(vec2(1.3, 2.1));
@@ -54,19 +55,19 @@ impl Orchard {
                 Quat::from_rotation_z((phase * 0.5).sin() * 0.6),
                 place.extend(HOVER + 0.04 * phase.sin()),
             );
-            draw_fruit(food.fruit, frame);
+            draw_fruit(canvas, food.fruit, frame);
         }
     }
 }
 
-fn draw_fruit(fruit: Fruit, frame: Mat4) {
+fn draw_fruit(canvas: &Canvas, fruit: Fruit, frame: Mat4) {
     let color = color(fruit);
-    let ball = |centre, radii, color| draw_ball(frame, centre, radii, color, Skin::Plain);
+    let ball = |centre, radii, color| draw_ball(canvas, frame, centre, radii, color, Fill::Plain);
     let sprig = |foot: Vec3| {
         ball(foot + Vec3::Z * 0.06, vec3(0.035, 0.035, 0.15), STALK);
         let tilted = frame * Mat4::from_translation(foot) * Mat4::from_rotation_y(-0.5);
         let (centre, radii) = (vec3(0.2, 0.0, 0.07), vec3(0.17, 0.09, 0.025));
-        draw_ball(tilted, centre, radii, LEAF, Skin::Plain);
+        draw_ball(canvas, tilted, centre, radii, LEAF, Fill::Plain);
     };
     match fruit {
         Fruit::Lemon => {
@@ -84,13 +85,11 @@ fn draw_fruit(fruit: Fruit, frame: Mat4) {
             }
             sprig(vec3(0.0, -0.3, 0.18));
         }
-        Fruit::Melon => draw_ball(
-            frame,
-            Vec3::ZERO,
-            vec3(0.46, 0.38, 0.38),
-            color,
-            Skin::Melon,
-        ),
+        Fruit::Melon => {
+            let radii = vec3(0.46, 0.38, 0.38);
+            ball(Vec3::ZERO, radii, color);
+            draw_ball(canvas, frame, Vec3::ZERO, radii, WHITE, skin::melon());
+        }
         _ => {
             ball(Vec3::ZERO, vec3(0.36, 0.35, 0.32), color);
             sprig(Vec3::Z * 0.3);

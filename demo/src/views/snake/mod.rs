@@ -6,6 +6,7 @@ mod board;
 mod fruit;
 mod mesh;
 mod serpent;
+mod skin;
 mod spine;
 mod stage;
 
@@ -18,7 +19,6 @@ use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
 use crate::window::{Frame, Hands, Scene, palette};
 use fruit::Orchard;
-use mesh::Lighting;
 use serpent::Serpent;
 use stage::Stage;
 
@@ -30,7 +30,6 @@ pub struct SnakeScene {
     serpents: [Option<Serpent>; MAX_SEATS],
     orchard: Orchard,
     effects: Effects,
-    lighting: Lighting,
     /// Seconds drawn so far. Unlike the ticks, they pass during the countdown.
     clock: f32,
 }
@@ -100,19 +99,20 @@ impl Scene<Snake> for SnakeScene {
         let (width, height) = game.size();
         let size = vec2(width.into(), height.into());
         let stage = Stage::fit(size, frame.area, 14.0 * frame.pen.scale);
+        let canvas = &frame.pen.canvas;
         let serpents = || self.serpents.iter().flatten();
 
-        stage.paint_at(0.0, |plane| {
+        stage.paint_at(canvas, 0.0, |plane| {
             board::draw_lawn(width, height, plane);
             self.orchard.draw_shadows(plane);
             serpents().for_each(|serpent| serpent.draw_shadow(plane, frame, self.clock));
         });
-        stage.build(&self.lighting, || {
-            board::draw_rim(size);
-            self.orchard.draw(self.clock);
-            serpents().for_each(|serpent| serpent.draw(self.clock));
+        stage.build(canvas, || {
+            board::draw_rim(canvas, size);
+            self.orchard.draw(canvas, self.clock);
+            serpents().for_each(|serpent| serpent.draw(canvas, self.clock));
         });
-        stage.paint_at(serpent::RADIUS, |plane| {
+        stage.paint_at(canvas, serpent::RADIUS, |plane| {
             self.effects.draw(plane, frame.seconds);
         });
         serpents().for_each(|serpent| serpent.draw_tag(&stage, frame));

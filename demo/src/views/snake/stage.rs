@@ -3,11 +3,11 @@
 use macroquad::prelude::*;
 
 use super::board::{RIM_DEPTH, RIM_WIDTH};
-use super::mesh::Lighting;
-use crate::views::plane::Plane;
+use crate::canvas::{Canvas, Order};
+use crate::views::plane::{Plane, Surface};
 
 /// From the board towards the camera. Steep, so that nothing hides the cell behind it.
-pub const TO_EYE: Vec3 = vec3(0.0, 0.6, 0.8);
+const TO_EYE: Vec3 = vec3(0.0, 0.6, 0.8);
 /// The camera's distance, in lengths of the board's longer side.
 const DISTANCE: f32 = 1.7;
 /// A [`Plane`] chooses line widths and the sides of circles as if its units were pixels.
@@ -49,50 +49,18 @@ impl Stage {
     }
 
     /// Lays flat drawing into the scene at `height`, over whatever is there.
-    pub fn paint_at(&self, height: f32, paint: impl FnOnce(Plane)) {
+    pub fn paint_at(&self, canvas: &Canvas, height: f32, paint: impl FnOnce(Surface<'_>)) {
         let plane = Plane::centred(Vec2::ZERO, PLANE_UNITS_A_CELL, Rect::default());
         let to_board = Mat4::from_translation(Vec3::Z * height)
             * Mat4::from_scale(Vec3::splat(PLANE_UNITS_A_CELL.recip()));
-        self.look(to_board, false, || paint(plane));
-    }
-
-    /// Draws lit solids that hide each other.
-    pub fn build(&self, lighting: &Lighting, build: impl FnOnce()) {
-        self.look(Mat4::IDENTITY, true, || lighting.shine_on(build));
-    }
-
-    fn look(&self, to_board: Mat4, has_depth: bool, draw: impl FnOnce()) {
-        let window = Mat4::orthographic_rh_gl(0.0, screen_width(), screen_height(), 0.0, 1.0, -1.0);
-        set_camera(&Lens {
-            matrix: window * self.to_pixels * to_board,
-            has_depth,
+        canvas.through(self.to_pixels * to_board, Order::AsDrawn, || {
+            paint(plane.on(canvas))
         });
-        draw();
-        set_default_camera();
-    }
-}
-
-/// macroquad's own 3D camera can't look off the window's centre.
-struct Lens {
-    matrix: Mat4,
-    has_depth: bool,
-}
-
-impl Camera for Lens {
-    fn matrix(&self) -> Mat4 {
-        self.matrix
     }
 
-    fn depth_enabled(&self) -> bool {
-        self.has_depth
-    }
-
-    fn render_pass(&self) -> Option<RenderPass> {
-        None
-    }
-
-    fn viewport(&self) -> Option<(i32, i32, i32, i32)> {
-        None
+    /// Draws solids that hide each other.
+    pub fn build(&self, canvas: &Canvas, build: impl FnOnce()) {
+        canvas.through(self.to_pixels, Order::ByDepth, build);
     }
 }
 

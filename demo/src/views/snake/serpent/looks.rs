@@ -6,8 +6,10 @@ use macroquad::prelude::*;
 use samestep_games::snake::Snake;
 
 use super::{OVERHANG, RADIUS, Serpent};
-use crate::views::plane::Plane;
-use crate::views::snake::mesh::{SHADOW, Skin, draw_ball, draw_blot, draw_sheet, flat, shadow_of};
+use crate::canvas::{Canvas, Fill};
+use crate::views::plane::Surface;
+use crate::views::snake::mesh::{SHADOW, draw_ball, lit, shadow_of};
+use crate::views::snake::skin::{self, PATCH};
 use crate::views::snake::stage::Stage;
 use crate::window::{Frame, palette};
 
@@ -26,66 +28,87 @@ impl Serpent {
     }
 
     /// Also marks a local player's snake on the ground, with arrows before its first move.
-    pub fn draw_shadow(&self, plane: Plane, frame: &Frame<'_, Snake>, clock: f32) {
-        draw_sheet(self.cuts().map(|distance| {
-            let ring = self.ring(distance);
-            let (below, side) = (shadow_of(ring.centre), ring.forward.perp() * ring.radius);
-            [(-1.5, 0.0), (-0.6, SHADOW.a), (0.6, SHADOW.a), (1.5, 0.0)]
-                .map(|(far, alpha)| flat(plane, below + side * far, SHADOW.with_alpha(alpha)))
-        }));
+    pub fn draw_shadow(&self, plane: Surface<'_>, frame: &Frame<'_, Snake>, clock: f32) {
+        plane.canvas.sheet(
+            Fill::Plain,
+            self.cuts().map(|distance| {
+                let ring = self.ring(distance);
+                let (below, side) = (shadow_of(ring.centre), ring.forward.perp() * ring.radius);
+                [(-1.5, 0.0), (-0.6, SHADOW.a), (0.6, SHADOW.a), (1.5, 0.0)]
+                    .map(|(far, alpha)| plane.vertex(below + side * far, SHADOW.with_alpha(alpha)))
+            }),
+        );
         if !self.is_local {
             return;
         }
         let head = self.ring(OVERHANG).centre.truncate();
         let glow = palette::shade(palette::seat(self.seat), 1.5);
-        draw_blot(plane, head, 1.15, glow.with_alpha(0.4 * self.vigour));
+        plane.blot(head, 1.15, glow.with_alpha(0.4 * self.vigour));
         plane.ring(head, 0.72, 0.06, WHITE.with_alpha(0.9 * self.vigour));
         if frame.view.newest().ticks() >= u32::from(frame.view.setup().move_ticks()) {
             return;
         }
         for step in [1.5, 2.3, 3.1] {
             let color = WHITE.with_alpha(0.7 + 0.3 * (clock * 7.0 - step * 2.0).sin());
-            draw_sheet([-0.4f32, 0.0, 0.4].map(|side| {
-                [0.0, 0.28].map(|back| {
-                    let corner = self.exit.rotate(vec2(step - side.abs() - back, side));
-                    flat(plane, head + corner, color)
-                })
-            }));
+            plane.canvas.sheet(
+                Fill::Plain,
+                [-0.4f32, 0.0, 0.4].map(|side| {
+                    [0.0, 0.28].map(|back| {
+                        let corner = self.exit.rotate(vec2(step - side.abs() - back, side));
+                        plane.vertex(head + corner, color)
+                    })
+                }),
+            );
         }
     }
 
-    pub fn draw(&self, clock: f32) {
+    pub fn draw(&self, canvas: &Canvas, clock: f32) {
         let color = palette::shade(palette::seat(self.seat), 2.0 - self.vigour);
         // The belly is never seen, so each ring is open below.
         let arc: [(f32, Vec2); RING_VERTICES] = std::array::from_fn(|index| {
             let angle = (index as f32 / (RING_VERTICES - 1) as f32 - 0.5) * 1.6 * PI;
             (angle, Vec2::from_angle(angle))
         });
-        draw_sheet(self.cuts().map(|distance| {
+        let (mut body, mut markings, mut patch) = (Vec::new(), Vec::new(), 0.0);
+        for distance in self.cuts() {
             let ring = self.ring(distance);
             let flare = (self.radius(distance + 0.01) - self.radius(distance - 0.01)) / 0.02;
-            arc.map(|(angle, turn)| {
-                let out = (ring.forward.perp() * turn.y).extend(turn.x);
-                Skin::Snake(self.seat).vertex(
-                    ring.centre + out * ring.radius * vec3(1.0, 1.0, 0.88),
-                    out + ring.forward.extend(0.0) * flare,
-                    vec2(distance, angle * RADIUS),
-                    color,
-                )
-            })
-        }));
-        self.draw_face(clock);
+            let row = |along: f32, color: Color| {
+                arc.map(|(angle, turn)| {
+                    let out = (ring.forward.perp() * turn.y).extend(turn.x);
+                    lit(
+                        ring.centre + out * ring.radius * vec3(1.0, 1.0, 0.88),
+                        out + ring.forward.extend(0.0) * flare,
+                        vec2(along, angle * RADIUS) / PATCH + vec2(0.0, 0.5),
+                        color,
+                    )
+                })
+            };
+            body.push(row(0.0, color));
+            // The head stays plain, so that the eyes stand out.
+            let ink = WHITE.with_alpha(f32::from(distance > 0.8));
+            markings.push(row(distance - patch, ink));
+            // A picture can't repeat by itself, so the ring at its end also starts the next.
+            if distance >= patch + PATCH.x {
+                patch += PATCH.x;
+                markings.push(row(distance - patch, ink));
+            }
+        }
+        canvas.sheet(Fill::Plain, body);
+        canvas.sheet(skin::snake(self.seat), markings);
+        self.draw_face(canvas, clock);
     }
 
-    fn draw_face(&self, clock: f32) {
+    fn draw_face(&self, canvas: &Canvas, clock: f32) {
         // In these frames x points forward.
         let frame_at = |distance: f32| {
             let ring = self.ring(distance);
             let turn = Quat::from_rotation_z(ring.forward.to_angle());
             Mat4::from_scale_rotation_translation(Vec3::splat(self.vigour), turn, ring.centre)
         };
-        let ball =
-            |frame, centre, radii, color| draw_ball(frame, centre, radii, color, Skin::Plain);
+        let ball = |frame, centre, radii, color| {
+            draw_ball(canvas, frame, centre, radii, color, Fill::Plain)
+        };
         let (snout, brow, nape) = (frame_at(0.0), frame_at(0.38), frame_at(0.78));
         let flick =
             ((clock * 3.0 + f32::from(self.seat.number()) * 2.3).sin() * 4.0 - 3.0).max(0.0);

@@ -1,0 +1,159 @@
+//! The one way to draw: a frame is recorded as triangles, which a [`Display`] shows in a window or
+//! a [`Raster`] turns into pixels without one.
+//!
+//! Only the display calls macroquad. Everything else uses just its plain data types.
+
+mod display;
+mod glyphs;
+mod raster;
+mod shapes;
+
+use std::cell::{Cell, RefCell};
+
+use macroquad::prelude::*;
+
+pub use display::Display;
+use glyphs::Glyphs;
+pub use raster::Raster;
+pub use shapes::vertex;
+
+/// macroquad cuts a draw call off at 5,000 indices.
+const MAX_INDICES: usize = 4998;
+
+/// What the vertices' colours are multiplied with.
+#[derive(Clone, Copy)]
+pub enum Fill {
+    Plain,
+    Picture(&'static Image),
+    Glyphs,
+}
+
+impl PartialEq for Fill {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Picture(ours), Self::Picture(theirs)) => std::ptr::eq(*ours, *theirs),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
+
+/// Whether things hide each other by their z, or the later covers the earlier.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    ByDepth,
+    AsDrawn,
+}
+
+/// Triangles for one draw call.
+struct Batch {
+    fill: Fill,
+    order: Order,
+    mesh: Mesh,
+}
+
+#[derive(Default)]
+struct Batches {
+    used: Vec<Batch>,
+    /// Those of earlier frames, kept for their memory.
+    spare: Vec<Mesh>,
+}
+
+/// One frame's drawing. Lengths are in pixels, from the top left.
+pub struct Canvas {
+    size: Vec2,
+    density: f32,
+    backdrop: Color,
+    lens: Cell<Option<(Mat4, Order)>>,
+    batches: RefCell<Batches>,
+    glyphs: RefCell<Glyphs>,
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        Self {
+            size: Vec2::ONE,
+            density: 1.0,
+            backdrop: BLACK,
+            lens: Cell::new(None),
+            batches: RefCell::default(),
+            glyphs: RefCell::new(Glyphs::new()),
+        }
+    }
+
+    /// Forgets the last frame, and starts one in a single colour.
+    pub fn begin(&mut self, size: Vec2, density: f32, backdrop: Color) {
+        (self.size, self.density, self.backdrop) = (size, density, backdrop);
+        let Batches { used, spare } = self.batches.get_mut();
+        spare.extend(used.drain(..).rev().map(|batch| batch.mesh));
+        self.glyphs.get_mut().make_room();
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size.x, self.size.y)
+    }
+
+    /// The back end's own pixels along one of the canvas's.
+    pub fn density(&self) -> f32 {
+        self.density
+    }
+
+    /// Projects all that `draw` draws. `lens` gives pixels, and a depth from -1 (near) to 1.
+    pub fn through(&self, lens: Mat4, order: Order, draw: impl FnOnce()) {
+        let outer = self.lens.replace(Some((lens, order)));
+        draw();
+        self.lens.set(outer);
+    }
+
+    /// There are at most [`MAX_INDICES`] indices, and no more vertices than indices.
+    fn triangles(
+        &self,
+        fill: Fill,
+        vertices: &[Vertex],
+        indices: impl ExactSizeIterator<Item = u16>,
+    ) {
+        let order = self.lens.get().map_or(Order::AsDrawn, |(_, order)| order);
+        let batches = &mut *self.batches.borrow_mut();
+        let mesh = batches.with_room(fill, order, indices.len());
+        let first = mesh.vertices.len();
+        mesh.vertices.extend_from_slice(vertices);
+        mesh.indices
+            .extend(indices.map(|index| first as u16 + index));
+        if let Some((lens, _)) = self.lens.get() {
+            for vertex in &mut mesh.vertices[first..] {
+                vertex.position = lens.project_point3(vertex.position);
+            }
+        }
+    }
+
+    /// The width of a line of text in a font of `size` pixels.
+    pub fn text_width(&self, text: &str, size: f32) -> f32 {
+        self.glyphs.borrow().width(text, size)
+    }
+
+    /// `start` is the left end of the baseline.
+    pub fn text(&self, text: &str, start: Vec2, size: f32, color: Color) {
+        let draw = |quad| self.quads(Fill::Glyphs, &[quad]);
+        (self.glyphs.borrow_mut()).set(text, start, size, self.density, color, draw);
+    }
+}
+
+impl Batches {
+    fn with_room(&mut self, fill: Fill, order: Order, indices: usize) -> &mut Mesh {
+        let fits = |last: &Batch| {
+            (last.fill, last.order) == (fill, order)
+                && last.mesh.indices.len() + indices <= MAX_INDICES
+        };
+        if !self.used.last().is_some_and(fits) {
+            let mut mesh = self.spare.pop().unwrap_or(Mesh {
+                vertices: Vec::new(),
+                indices: Vec::new(),
+                texture: None,
+            });
+            mesh.vertices.clear();
+            mesh.indices.clear();
+            self.used.push(Batch { fill, order, mesh });
+        }
+        let last = self.used.len() - 1;
+        &mut self.used[last].mesh
+    }
+}
