@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod driver;
 mod endpoint;
+mod export;
 mod failure;
 mod output;
 mod sound;
