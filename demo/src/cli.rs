@@ -39,7 +39,7 @@ pub enum Command {
     /// Play whole matches between bots over a simulated network
     #[command(after_help = settings_help())]
     Simulate(Simulate),
-    /// Watch, describe or verify a recorded match
+    /// Watch, describe, verify, compare or export a recorded match
     #[command(subcommand)]
     Replay(Replay),
 }
@@ -94,7 +94,10 @@ pub struct Peer {
     /// Where the replay goes. An existing file is kept, and a number added to the name
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// The folder for replays and the seat token
+    /// Save the state every 10 seconds in the replay, so that it needs no indexing to be sought in
+    #[arg(long)]
+    pub keyframes: bool,
+    /// The folder for replays, desync reports and the seat token
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// A STUN or TURN server for WebRTC, as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT
@@ -224,18 +227,59 @@ pub struct Simulate {
 
 #[derive(Subcommand)]
 pub enum Replay {
-    /// Watch it in a window
-    Play(ReplayFile),
+    /// Watch it in a window, and take over a seat at any tick
+    Play(Watch),
     /// Say what it holds
     Info(ReplayFile),
     /// Simulate it, and compare with what it recorded
     Verify(ReplayFile),
+    /// Name the first thing that differs between two. Exits with 1 if there is one
+    Diff(Diff),
+    /// Write it as data or as pictures
+    Export(Export),
 }
 
 #[derive(Args)]
 pub struct ReplayFile {
     /// The replay
     pub file: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// The replay
+    pub file: PathBuf,
+    /// The folder for the replay of a match that you take over
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The first replay
+    #[arg(value_name = "FILE")]
+    pub ours: PathBuf,
+    /// The second replay, whose values are called "theirs"
+    #[arg(value_name = "OTHER")]
+    pub theirs: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The replay
+    pub file: PathBuf,
+    /// Where to write. The extension chooses the format: .gif, .png (the last tick) or .json
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// The tick to start from [default: the first]
+    #[arg(long, value_name = "TICK")]
+    pub from: Option<u32>,
+    /// The tick to stop at [default: the last]
+    #[arg(long, value_name = "TICK")]
+    pub to: Option<u32>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    pub force: bool,
 }
 
 /// Parses the command line, or exits with the help or a two-line error.

@@ -1,4 +1,4 @@
-//! The data folder: seat tokens and replays.
+//! The data folder: seat tokens, replays and desync reports.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
@@ -22,6 +22,10 @@ impl DataDir {
     /// The recorder adds a number to the name if it is taken.
     pub fn replay_path(&self, game: &str) -> PathBuf {
         self.0.join("replays").join(format!("{game}.replay"))
+    }
+
+    pub fn report_folder(&self) -> PathBuf {
+        self.0.join("reports")
     }
 
     /// The first token that no running process holds, so that two windows on one machine get two

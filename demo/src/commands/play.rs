@@ -215,8 +215,12 @@ fn options<G: Title>(peer: &Peer) -> Result<Options<G>, Failure> {
     if let Some(ticks) = peer.prediction_window {
         options = options.prediction_window(ticks);
     }
-    let by_default =
-        || (!peer.headless).then(|| DataDir::new(peer.data_dir.as_deref()).replay_path(G::ID));
+    if peer.keyframes {
+        options = options.keyframes();
+    }
+    let data = DataDir::new(peer.data_dir.as_deref());
+    options = options.report_folder(data.report_folder());
+    let by_default = || (!peer.headless).then(|| data.replay_path(G::ID));
     Ok(match peer.record.clone().or_else(by_default) {
         Some(path) => options.record(path),
         None => options,

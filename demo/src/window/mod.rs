@@ -21,6 +21,8 @@ use crate::canvas::Display;
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::{Failure, exit_status};
+use crate::output::Output;
+use crate::storage::DataDir;
 pub use controls::{Aim, Hands};
 pub use pen::{Align, Pen, palette};
 pub use scene::{Frame, Scene};
@@ -38,9 +40,14 @@ pub fn show_session<G: Title>(driver: Driver<G>) -> Result<(), Failure> {
     open(G::NAME, || session_screen::SessionScreen::new(driver))
 }
 
-pub fn show_replay<G: Title>(replay: Replay, playback: Playback<G>) -> Result<(), Failure> {
-    open(&format!("{} replay", G::NAME), || {
-        replay_screen::ReplayScreen::new(replay, playback)
+pub fn show_replay<G: Title>(
+    replay: Replay,
+    playback: Playback<G>,
+    data: DataDir,
+    output: Output,
+) -> Result<(), Failure> {
+    open(&format!("{} replay", G::NAME), move || {
+        replay_screen::ReplayScreen::new(replay, playback, data, output)
     })
 }
 

@@ -1,124 +1,258 @@
 //! A replay in a window.
 
-use std::time::Duration;
+mod keys;
+mod take_over;
+mod timeline;
+
+use std::time::{Duration, Instant};
 
 use macroquad::prelude::*;
-use samestep::Notice;
 use samestep::replay::{Playback, Replay, ReplayError};
+use samestep::{Notice, Options, Player, Seat, Tick};
 
 use super::panels::{Table, verdict};
+use super::session_screen::SessionScreen;
 use super::{Pen, Scene, Screen, hud, palette, wants_to_quit};
 use crate::catalog::Title;
+use crate::driver::{self, Driver};
 use crate::failure::Failure;
+use crate::output::Output;
 use crate::sound::Speaker;
+use crate::storage::DataDir;
+use keys::{Keys, Move};
+use take_over::TakeOver;
+use timeline::Timeline;
+
+/// Half a frame, so that a long replay plays smoothly while it is being indexed.
+const INDEXING_TIME: Duration = Duration::from_millis(8);
+/// Few enough that a slow game doesn't overrun that time by much.
+const INDEXING_TICKS: u32 = 16;
+/// Things pop up and fade in. After a seek they get this long to do so, even in a pause.
+const SETTLING_SECONDS: f32 = 0.6;
 
 pub struct ReplayScreen<G: Title> {
     replay: Replay,
     playback: Playback<G>,
+    data: DataDir,
+    output: Output,
     scene: G::Scene,
     speaker: Speaker,
+    keys: Keys,
+    timeline: Timeline,
     speed_percent: u32,
     is_paused: bool,
+    /// How far seeks may go for now. Beyond it, one could freeze the window for minutes.
+    indexed: Tick,
+    /// What is left of [`SETTLING_SECONDS`].
+    settling: f32,
+    /// Why playing on from here doesn't work.
+    trouble: Option<String>,
+    ending: Result<(), Failure>,
+    take_over: Option<TakeOver>,
+    /// The match that was taken over. The replay comes back when it is left.
+    live: Option<SessionScreen<G>>,
+    is_closing: bool,
 }
 
 impl<G: Title> ReplayScreen<G> {
-    pub fn new(replay: Replay, playback: Playback<G>) -> Self {
+    pub fn new(replay: Replay, playback: Playback<G>, data: DataDir, output: Output) -> Self {
+        let info = replay.info();
         Self {
+            timeline: Timeline::new(info.first_tick..info.last_tick, G::TICK_RATE),
+            indexed: info.first_tick,
             replay,
             playback,
+            data,
+            output,
             scene: G::Scene::default(),
             speaker: Speaker::open(),
+            keys: Keys::default(),
             speed_percent: 100,
             is_paused: false,
+            settling: 0.0,
+            trouble: None,
+            ending: Ok(()),
+            take_over: None,
+            live: None,
+            is_closing: false,
         }
     }
 
-    fn update(&mut self, now: Duration) -> Result<(), ReplayError> {
-        if is_key_pressed(KeyCode::R) {
-            (self.playback, self.scene) = (Playback::new(&self.replay)?, G::Scene::default());
+    fn tick(&self) -> Tick {
+        self.playback.view().tick()
+    }
+
+    fn index(&mut self) {
+        let (start, last) = (Instant::now(), self.replay.info().last_tick);
+        while self.indexed < last && start.elapsed() < INDEXING_TIME {
+            self.indexed = self.playback.index(INDEXING_TICKS);
         }
+    }
+
+    fn read_controls(&mut self, now: Duration, pen: &Pen) {
         self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
-        self.is_paused ^= is_key_pressed(KeyCode::Space);
+        if is_key_pressed(KeyCode::Space) {
+            self.is_paused = !self.is_paused && !self.playback.is_at_end();
+            if self.playback.is_at_end() {
+                self.jump(Tick(0));
+            }
+        }
         if is_key_pressed(KeyCode::Up) {
             self.speed_percent = (self.speed_percent * 2).min(1600);
         }
         if is_key_pressed(KeyCode::Down) {
             self.speed_percent = (self.speed_percent / 2).max(25);
         }
-        self.playback.set_speed(self.speed());
-        self.playback.update(now)?;
+        let moved = |ticks| Tick(self.playback.view().tick().0.saturating_add_signed(ticks));
+        match self.keys.read(now) {
+            Some(Move::Ticks(ticks)) => {
+                self.seek(moved(ticks));
+                self.is_paused = true;
+            }
+            Some(Move::Seconds(seconds)) => self.jump(moved(seconds * G::TICK_RATE as i32)),
+            Some(Move::Start) => self.jump(Tick(0)),
+            Some(Move::End) => self.jump(self.replay.info().last_tick),
+            None => {}
+        }
+        match self.timeline.read_mouse(pen) {
+            Some(tick) if self.timeline.is_held() => self.seek(tick),
+            Some(tick) => self.jump(tick),
+            None => {}
+        }
+        if is_key_pressed(KeyCode::T) {
+            if self.playback.is_at_end() && self.replay.info().outcome.is_some() {
+                self.trouble = Some("The round is over. Go back a little to take over".to_owned());
+            } else {
+                self.take_over = Some(TakeOver::Choosing);
+            }
+        }
+    }
+
+    /// Seeks, and drops the effects that belong to where we were.
+    fn jump(&mut self, tick: Tick) {
+        self.seek(tick);
+        self.scene = G::Scene::default();
+    }
+
+    fn seek(&mut self, tick: Tick) {
+        (self.trouble, self.settling) = (None, SETTLING_SECONDS);
+        let sought = self.playback.seek(tick.min(self.indexed.max(self.tick())));
+        self.note(sought);
+    }
+
+    /// A replay that doesn't verify can still be studied up to there. The command fails at the end.
+    fn note(&mut self, result: Result<(), ReplayError>) {
+        if let Err(error) = result {
+            self.trouble = Some(format!("Can't go on: {error}"));
+            (self.is_paused, self.ending) = (true, Err(Failure::Failed(error.to_string())));
+        }
+    }
+
+    /// Returns the time that the scene's effects move on by.
+    fn play(&mut self, now: Duration) -> f32 {
+        let is_still = self.is_paused || self.timeline.is_held() || self.take_over.is_some();
+        let speed = if is_still { 0 } else { self.speed_percent };
+        self.playback.set_speed(speed);
+        let played = self.playback.update(now);
+        self.note(played);
         for notice in self.playback.notices() {
             if let Notice::Event(event) = notice {
                 self.speaker.follow(&event, G::Scene::sound);
                 self.scene.on_event(&event);
             }
         }
-        Ok(())
+        let settled = self.settling.min(get_frame_time());
+        self.settling -= settled;
+        settled.max(get_frame_time() * speed as f32 / 100.0)
     }
 
-    fn speed(&self) -> u32 {
-        if self.is_paused {
-            0
-        } else {
-            self.speed_percent
-        }
-    }
-
-    fn draw(&mut self, pen: &Pen) {
-        let (info, players, view) = (
-            self.replay.info(),
-            self.playback.players(),
-            self.playback.view(),
-        );
-        let time = |tick: samestep::Tick| hud::minutes(tick.0 / G::TICK_RATE);
-        let pace = if self.is_paused {
-            "paused".to_owned()
-        } else {
-            format!("{}×", self.speed_percent as f32 / 100.0)
-        };
-        let progress = format!(
-            "Replay    {} of {}    {pace}",
-            time(view.tick()),
-            time(info.last_tick)
-        );
-        let seconds = get_frame_time() * self.speed() as f32 / 100.0;
-        hud::draw_round::<G>(
-            &mut self.scene,
-            view,
-            &players,
-            info.tick_limit,
-            seconds,
-            pen,
-        );
-        if self.playback.is_at_end() {
-            let outcome = info.outcome.as_ref();
-            let heading = outcome.map_or("The recording stops here".to_owned(), |outcome| {
-                verdict(&players, outcome)
-            });
-            let notes = [("R: watch again".to_owned(), palette::TEXT)];
-            Table {
-                heading: &heading,
-                players: &players,
-                outcome,
-                shows_readiness: false,
-                notes: &notes,
+    fn go_live(&mut self, seat: Seat) {
+        let options = Options::new()
+            .bot::<G::Bot>()
+            .record(self.data.replay_path(G::ID));
+        match self.playback.take_over(seat, options) {
+            Ok(session) => {
+                self.live = Some(SessionScreen::new(Driver::new(session, None, self.output)))
             }
-            .draw::<G>(pen);
+            Err(error) => self.trouble = Some(error.to_string()),
         }
-        hud::draw_hints(
-            &progress,
-            "Space pause    ↑ ↓ speed    R restart    M sound    Esc quit",
-            pen,
-        );
+        (self.take_over, self.is_paused) = (None, true);
+    }
+
+    fn draw(&mut self, now: Duration, seconds: f32, pen: &Pen) {
+        let mut players = self.playback.players();
+        let chosen = self.take_over.as_ref().and_then(TakeOver::seat);
+        for player in &mut players {
+            player.is_local = Some(player.seat) == chosen;
+        }
+        let (view, limit) = (self.playback.view(), self.replay.info().tick_limit);
+        hud::draw_round::<G>(&mut self.scene, view, &players, limit, seconds, pen);
+        if let Some(take_over) = &self.take_over {
+            take_over.draw(&players, now, pen);
+        } else if self.playback.is_at_end() && !self.timeline.is_held() && !self.is_paused {
+            self.draw_results(&players, pen);
+        }
+        if let Some(trouble) = &self.trouble {
+            hud::draw_banner(trouble, 0, palette::WARNING, pen);
+        }
+        match (&self.take_over, chosen) {
+            (None, _) => hud::draw_hints(keys::HINTS, "T take over    M sound    Esc quit", pen),
+            (_, None) => hud::draw_hints(
+                "Press a player's number, or click the name",
+                "Esc cancel",
+                pen,
+            ),
+            _ => hud::draw_hints(G::Scene::CONTROLS[0], "Esc cancel", pen),
+        }
+        let paused = if self.is_paused { " paused" } else { "" };
+        let pace = format!("{}×{paused}", self.speed_percent as f32 / 100.0);
+        self.timeline.draw(self.tick(), self.indexed, &pace, pen);
+    }
+
+    fn draw_results(&self, players: &[Player], pen: &Pen) {
+        let info = self.replay.info();
+        let heading = match (&info.outcome, &info.desync) {
+            (Some(outcome), _) => verdict(players, outcome),
+            (None, Some(desync)) => format!("Desync at tick {}", desync.tick),
+            (None, None) => "The recording stops here".to_owned(),
+        };
+        let fields = info.desync.iter().flat_map(|desync| &desync.fields).take(4);
+        let mut notes: Vec<_> = fields
+            .map(|field| (field.to_string(), palette::WARNING))
+            .collect();
+        notes.push(("Space: watch again".to_owned(), palette::TEXT));
+        Table {
+            heading: &heading,
+            players,
+            outcome: info.outcome.as_ref(),
+            shows_readiness: false,
+            notes: &notes,
+        }
+        .draw::<G>(pen);
     }
 }
 
 impl<G: Title> Screen for ReplayScreen<G> {
     fn frame(&mut self, now: Duration, pen: &Pen) -> Option<Result<(), Failure>> {
-        if let Err(error) = self.update(now) {
-            return Some(Err(Failure::Failed(error.to_string())));
+        self.is_closing |= is_quit_requested() || driver::is_interrupted();
+        if let Some(live) = &mut self.live {
+            let ending = live.frame(now, pen)?;
+            self.live = None;
+            return (self.is_closing || ending.is_err()).then_some(ending);
         }
-        self.draw(pen);
-        wants_to_quit().then_some(Ok(()))
+        self.index();
+        match &mut self.take_over {
+            None if wants_to_quit() => self.is_closing = true,
+            None => self.read_controls(now, pen),
+            Some(_) if wants_to_quit() => self.take_over = None,
+            Some(take_over) => {
+                if let Some(seat) = take_over.update(&self.playback.players(), now, pen) {
+                    self.go_live(seat);
+                }
+            }
+        }
+        let seconds = self.play(now);
+        self.draw(now, seconds, pen);
+        self.is_closing.then(|| self.ending.clone())
     }
 }

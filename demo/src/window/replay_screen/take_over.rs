@@ -1,0 +1,126 @@
+//! The way from watching to playing: choose a seat, then a countdown to get ready.
+
+use std::time::Duration;
+
+use macroquad::prelude::*;
+use samestep::{MAX_SEATS, Player, Seat};
+
+use crate::window::{Align, Pen, hud, palette};
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+const NUMBER_KEYS: [KeyCode; MAX_SEATS] = [
+    KeyCode::Key1,
+    KeyCode::Key2,
+    KeyCode::Key3,
+    KeyCode::Key4,
+    KeyCode::Key5,
+    KeyCode::Key6,
+    KeyCode::Key7,
+    KeyCode::Key8,
+];
+const WIDTH: f32 = 380.0;
+const HEADING: f32 = 64.0;
+const ROW: f32 = 44.0;
+const PADDING: f32 = 16.0;
+
+pub enum TakeOver {
+    Choosing,
+    CountingDown { seat: Seat, until: Duration },
+}
+
+impl TakeOver {
+    pub fn seat(&self) -> Option<Seat> {
+        match *self {
+            Self::Choosing => None,
+            Self::CountingDown { seat, .. } => Some(seat),
+        }
+    }
+
+    /// Returns the seat once it is time to play.
+    pub fn update(&mut self, players: &[Player], now: Duration, pen: &Pen) -> Option<Seat> {
+        if let Self::CountingDown { seat, until } = *self {
+            return (now >= until).then_some(seat);
+        }
+        let is_clicked = |row: &Rect| {
+            is_mouse_button_pressed(MouseButton::Left) && row.contains(mouse_position().into())
+        };
+        let ((player, _), _) = menu(players, pen)
+            .1
+            .into_iter()
+            .zip(NUMBER_KEYS)
+            .find(|((_, row), key)| is_key_pressed(*key) || is_clicked(row))?;
+        *self = Self::CountingDown {
+            seat: player.seat,
+            until: now + COUNTDOWN,
+        };
+        None
+    }
+
+    pub fn draw(&self, players: &[Player], now: Duration, pen: &Pen) {
+        if let Self::CountingDown { until, .. } = *self {
+            return hud::draw_countdown(until.saturating_sub(now), pen);
+        }
+        let (unit, (area, rows)) = (pen.scale, menu(players, pen));
+        pen.panel(
+            Rect::new(area.x - 1.0, area.y - 1.0, area.w + 2.0, area.h + 2.0),
+            palette::shade(palette::PANEL, 1.2),
+        );
+        pen.panel(area, palette::BACKDROP);
+        let heading = if rows.is_empty() {
+            "Nobody is playing here"
+        } else {
+            "Play on as"
+        };
+        let at = vec2(area.center().x, area.y + HEADING / 2.0 * unit);
+        pen.text(heading, at, 24.0, Align::Centre, palette::TEXT);
+        for (index, (player, row)) in rows.into_iter().enumerate() {
+            let is_hovered = row.contains(mouse_position().into());
+            pen.panel(
+                row,
+                palette::shade(palette::PANEL, if is_hovered { 1.12 } else { 1.0 }),
+            );
+            let at = |x: f32| vec2(row.x + x * unit, row.center().y);
+            pen.text(
+                &(index + 1).to_string(),
+                at(22.0),
+                18.0,
+                Align::Centre,
+                palette::MUTED,
+            );
+            let name = pen.shorten(&player.name, 18.0, row.w - 60.0 * unit);
+            pen.text(
+                &name,
+                at(48.0),
+                18.0,
+                Align::Left,
+                palette::seat(player.seat),
+            );
+        }
+    }
+}
+
+/// The menu's area, and a row for each player who is present.
+fn menu<'a>(players: &'a [Player], pen: &Pen) -> (Rect, Vec<(&'a Player, Rect)>) {
+    let (unit, present) = (pen.scale, players.iter().filter(|player| !player.is_away));
+    let size = vec2(
+        WIDTH,
+        HEADING + ROW * present.clone().count() as f32 + PADDING - 6.0,
+    ) * unit;
+    let corner = (vec2(screen_width(), screen_height()) - size) / 2.0;
+    let row = |(index, player)| {
+        let at = corner + vec2(PADDING, HEADING + ROW * index as f32) * unit;
+        (
+            player,
+            Rect::new(
+                at.x,
+                at.y,
+                (WIDTH - 2.0 * PADDING) * unit,
+                (ROW - 6.0) * unit,
+            ),
+        )
+    };
+    (
+        Rect::new(corner.x, corner.y, size.x, size.y),
+        present.enumerate().map(row).collect(),
+    )
+}
