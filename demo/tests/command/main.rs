@@ -3,7 +3,10 @@
 //! The tests that open WebRTC are ignored by default. Run them in a network namespace:
 //! `.ci/sealed cargo test --offline --test command -- --ignored`.
 
+mod games;
+mod golden;
 mod offline;
 mod online;
 mod process;
 mod refusals;
+mod replays;

@@ -63,21 +63,23 @@ fn a_seed_gives_the_same_simulation_every_time() {
 }
 
 #[test]
-fn a_planted_desync_fails_with_its_tick_seat_and_seed() {
+fn a_planted_desync_is_named_by_tick_seat_and_field_and_repaired() {
     let folder = tempfile::tempdir().unwrap();
     for mode in ["rollback", "lockstep"] {
         let arguments = format!(
-            "simulate tank --players 3 --rtt 100 --seed 9 --fault desync:2@200 --netcode {mode}"
+            "simulate tank --players 3 --ticks 600 --rtt 100 --seed 9 --fault desync:2@200 --netcode {mode}"
         );
         let ended = run(folder.path(), &arguments);
-        ended.assert_refused(1, "--seed 9");
+        let desync = ended.only("desync");
         assert_eq!(
-            (
-                &ended.all("desync")[0]["tick"],
-                &ended.all("desync")[0]["seats"]
-            ),
+            (&desync["tick"], &desync["seats"]),
             (&json!(200), &json!([2]))
         );
-        assert_eq!(ended.all("simulated")[0]["failed_seeds"], json!([9]));
+        let field = &desync["fields"][0];
+        assert!(
+            field["path"].is_string() && field["ours"] != field["theirs"],
+            "{desync}"
+        );
+        assert_eq!(ended.only("simulated")["failed_seeds"], json!([]));
     }
 }

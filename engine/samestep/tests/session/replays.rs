@@ -3,6 +3,7 @@
 mod chunks;
 mod comparing;
 mod forgeries;
+mod reports;
 mod seeking;
 
 use std::io;
