@@ -4,4 +4,5 @@ pub mod baseline;
 pub mod ours;
 pub mod report;
 pub mod stopwatch;
+pub mod wire;
 pub mod workload;

@@ -80,14 +80,12 @@ impl Findings {
 
     pub fn desync(&self) -> Desync {
         let field = |texts: &[List<u8, 256>; 3]| {
-            // The type can only be made by comparing two values.
-            let mut field = samestep_core::differences(&false, &true).pop()?;
-            [field.path, field.ours, field.theirs] = texts.each_ref().map(|text| printable(text));
-            Some(field)
+            let [path, ours, theirs] = texts.each_ref().map(|text| printable(text));
+            Difference::new(path, ours, theirs)
         };
         Desync {
             seats: self.seats.iter().collect(),
-            fields: self.fields.iter().filter_map(field).collect(),
+            fields: self.fields.iter().map(field).collect(),
             ..Desync::at(self.tick)
         }
     }

@@ -178,7 +178,16 @@ impl<T: State, const N: usize> State for [T; N] {
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
-        Self::try_from(T::decode_slice(input, N)?).map_err(|_| DecodeError::Invalid)
+        // Inputs are decoded on every tick and must not allocate. A large array would crowd the stack.
+        if size_of::<Self>() > 256 {
+            return Self::try_from(T::decode_slice(input, N)?).map_err(|_| DecodeError::Invalid);
+        }
+        let mut failure = Ok(());
+        let elements: [Option<T>; N] = core::array::from_fn(|_| {
+            failure.as_ref().ok()?;
+            T::decode(input).map_err(|error| failure = Err(error)).ok()
+        });
+        failure.map(|()| elements.map(|element| element.expect("none has failed")))
     }
 
     fn describe(schema: &mut Schema) {

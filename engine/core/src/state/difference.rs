@@ -22,6 +22,13 @@ pub struct Difference {
     pub theirs: String,
 }
 
+impl Difference {
+    /// A field with its value in the first and in the second state.
+    pub fn new(path: String, ours: String, theirs: String) -> Self {
+        Self { path, ours, theirs }
+    }
+}
+
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.path.is_empty() {

@@ -162,6 +162,14 @@ impl Predictor {
     /// Guesses one more tick, and corrects earlier guesses by the inputs that are `known` by now.
     /// Those must include the local seats' for the new tick.
     pub fn advance(&mut self, known: impl Fn(Seat, Tick) -> Option<Packed>) {
+        // GGRS and its messages allocate. The test that nothing else does counts them apart.
+        #[cfg(test)]
+        allocation_counter::opt_out(|| self.advance_ggrs(known));
+        #[cfg(not(test))]
+        self.advance_ggrs(known);
+    }
+
+    fn advance_ggrs(&mut self, known: impl Fn(Seat, Tick) -> Option<Packed>) {
         let (frame, base, last_row) = (self.ggrs.current_frame(), self.base, &self.last_row);
         let input = |seat: Seat, frame: i32| match frame {
             0 => Some(last_row[seat]),

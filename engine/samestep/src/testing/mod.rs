@@ -20,4 +20,4 @@ pub(crate) use monkey::corrupt;
 pub use simulation::{Report, Simulation};
 pub use sync_test::{SyncReport, SyncTest};
 #[cfg(test)]
-pub(crate) use tests::garble;
+pub(crate) use tests::{garble, tally::Tally};

@@ -20,15 +20,13 @@ type Records = BTreeMap<(u32, u64), BTreeMap<Tick, Digest>>;
 /// Returns the first broken promise.
 pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
     let (mut records, mut results) = (Records::new(), BTreeMap::new());
-    // An altered state that wins a tie becomes the match's, and then no offline run can agree.
+    // An altered state that wins a tie, or has nobody to differ from, becomes the match's. No
+    // offline run can agree with that.
     let reported = || stage.actors.iter().flat_map(|actor| &actor.journal.desyncs);
-    let has_won = |&(seat, tick): &(Seat, Tick)| {
-        reported().any(|desync| desync.tick == tick && !desync.seats.contains(&seat))
+    let was_blamed = |&(seat, tick): &(Seat, Tick)| {
+        reported().any(|desync| desync.tick == tick && desync.seats.contains(&seat))
     };
-    let fault_prevailed = stage
-        .planted
-        .iter()
-        .any(|fault| stage.actors.len() == 1 || has_won(fault));
+    let fault_prevailed = !stage.planted.iter().all(was_blamed);
     for (index, actor) in stage.actors.iter().enumerate() {
         let seat = actor
             .journal

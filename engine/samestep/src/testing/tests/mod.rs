@@ -1,7 +1,8 @@
 //! Tests that need to see inside a simulation, or to sabotage it.
 
+mod steady;
 #[path = "../../../tests/session/tally.rs"]
-mod tally;
+pub(crate) mod tally;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
