@@ -102,7 +102,8 @@ impl<G: Game> Room<G> {
         Self { capacity, ..self }
     }
 
-    /// How many rounds are played before the room closes. Use `u32::MAX` for no end.
+    /// How many rounds are played before the room closes. Use `u32::MAX` for no end; a
+    /// peer that is left alone in such a room waits for company.
     #[must_use]
     pub fn rounds(self, rounds: u32) -> Self {
         Self { rounds, ..self }

@@ -133,6 +133,7 @@ impl<G: Game> Session<G> {
     ) -> Result<Self, Error> {
         let mut session = Self::new(transport, options, true)?;
         let (cx, terms) = (&mut session.cx, Terms::new(&room)?);
+        cx.token.entry_point = Address::default();
         let players = cx.profile.players.len() + usize::from(room.peers) - 1;
         if players + usize::from(room.bots) > usize::from(room.capacity) {
             let (bots, seats) = (room.bots, room.capacity);
@@ -430,12 +431,9 @@ impl<G: Game> Session<G> {
         players
     }
 
-    /// How many more peers the first round is waiting for.
+    /// How many more peers the next round is waiting for.
     pub fn missing_peers(&self) -> usize {
-        let before_first_round = self.history.as_ref().filter(|history| history.round() == 0);
-        before_first_round.map_or(0, |history| {
-            usize::from(history.terms.peers).saturating_sub(history.log.last().member_ids.len())
-        })
+        self.history.as_ref().map_or(0, History::missing_peers)
     }
 
     /// What is left of the [countdown](Room::countdown), while it runs.

@@ -53,7 +53,8 @@ impl SeatToken {
 
     /// Where else to ask for the room that was at one of `entry_points`.
     pub(crate) fn fallbacks(&self, entry_points: &[Address]) -> Vec<Address> {
-        if entry_points.contains(&self.entry_point) {
+        // A host joined no address, and the one that it asks at now is probably its own old one.
+        if entry_points.contains(&self.entry_point) || !self.entry_point.is_known() {
             self.players.to_vec()
         } else {
             Vec::new()

@@ -200,6 +200,18 @@ impl<G: Game> History<G> {
         self.finished_round == self.terms.rounds
     }
 
+    /// The first round needs all the expected peers. Later ones are played by whoever is left,
+    /// except that nobody plays on alone for ever in a room that was meant for several.
+    pub fn missing_peers(&self) -> usize {
+        let last = self.log.last();
+        let needed = match (last.epoch.round, self.terms.rounds) {
+            (0, _) => self.terms.peers,
+            (_, u32::MAX) => self.terms.peers.min(2),
+            _ => 1,
+        };
+        usize::from(needed).saturating_sub(last.member_ids.len())
+    }
+
     /// The segment that the timeline is in.
     pub fn current(&self) -> &Segment {
         self.log
@@ -236,9 +248,8 @@ impl<G: Game> History<G> {
                 timeline.planted_fault = cx
                     .faults
                     .desync_at
-                    .iter()
-                    .copied()
-                    .find(|&at| at == self.simulated.tick);
+                    .extract_if(.., |at| *at == self.simulated.tick)
+                    .last();
                 timeline.confirm(
                     &row,
                     &segment.roster,

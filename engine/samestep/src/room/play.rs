@@ -378,3 +378,65 @@ impl<G: Game> Play<G> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Room;
+    use crate::net::{Contact, Network};
+    use crate::room::{Epoch, Profile, Terms};
+    use crate::testing::Tally;
+    use crate::transport::Offline;
+
+    #[test]
+    fn a_member_cannot_send_the_input_of_another_seat() {
+        let [own, victim, forger] = [1, 2, 3].map(|secret| {
+            let identity = Network::<()>::new(Box::new(Offline), [secret; 32])
+                .unwrap()
+                .identity();
+            Contact {
+                identity,
+                address: Default::default(),
+            }
+        });
+        let (terms, everyone) = (
+            Terms::new(&Room::<Tally>::new(0)).unwrap(),
+            Seat::all().collect(),
+        );
+        let profile = Profile {
+            players: [Default::default()].into_iter().collect(),
+            ready_for: 0,
+        };
+        let mut epoch = Epoch::founded_by(own, &profile, &terms, 0, 1);
+        assert!([victim, forger].into_iter().all(|contact| epoch.admit(
+            contact,
+            &profile,
+            everyone,
+            Tick(0)
+        )));
+        let history = History::<Tally>::new(terms, epoch, Tick(0), Default::default()).unwrap();
+        let mut play = Play::new(0, Duration::ZERO);
+        play.enter(&history, own.identity.id());
+
+        let mut rows = Vec::new();
+        Layout {
+            seats: everyone,
+            input_bytes: 1,
+        }
+        .write([[[7; 16]; MAX_SEATS]].into_iter(), &mut rows, usize::MAX);
+        play.receive(
+            forger.identity.id(),
+            &Status {
+                seats: everyone,
+                ..Status::default()
+            },
+            &rows,
+            &history,
+        );
+        let taken: Vec<_> = Seat::all()
+            .take(3)
+            .map(|seat| play.tracks.get(seat, Tick(0)).map(|input| input[0]))
+            .collect();
+        assert_eq!(taken, [None, None, Some(7)]);
+    }
+}

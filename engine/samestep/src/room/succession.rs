@@ -142,7 +142,7 @@ fn open_seats<G: Game>(history: &History<G>) -> SeatSet {
 }
 
 fn can_begin_round<G: Game>(history: &History<G>, cx: &Context<G>) -> bool {
-    let (last, round) = (history.log.last(), history.log.last().epoch.round);
+    let round = history.log.last().epoch.round;
     let is_ready = |profile: &Profile| profile.ready_for > round;
     // Someone who watched the last round should not miss this one for being a few ticks behind.
     let is_queueing = |link: &Link<Peer>| {
@@ -154,7 +154,7 @@ fn can_begin_round<G: Game>(history: &History<G>, cx: &Context<G>) -> bool {
     !history.in_round()
         && !history.has_ended()
         && is_established(history)
-        && (round > 0 || last.member_ids.len() >= usize::from(history.terms.peers))
+        && history.missing_peers() == 0
         && is_ready(&cx.profile)
         && fellows(cx).all(|(link, _)| link.peer.profile.as_ref().is_some_and(is_ready))
         && !(cx.now < history.finished_at + QUEUE_TIME

@@ -15,8 +15,17 @@ fn a_leave_reaches_players_and_a_spectator_on_the_same_tick() {
     table.peers[1].session.leave();
     assert_eq!(table.finish([0, 2, spectator]).scores[1], None);
     assert_eq!(table.peers[0].changes(), [(1, Left)]);
-    assert!([2, spectator].iter().all(|&peer| table.peers[peer].roster() == table.peers[0].roster()));
-    assert!(!table.peers[1].replays()[0].verify::<Tally>().unwrap().is_complete);
+    assert!(
+        [2, spectator]
+            .iter()
+            .all(|&peer| table.peers[peer].roster() == table.peers[0].roster())
+    );
+    assert!(
+        !table.peers[1].replays()[0]
+            .verify::<Tally>()
+            .unwrap()
+            .is_complete
+    );
 }
 
 #[test]
@@ -42,7 +51,10 @@ fn a_kept_seat_is_not_given_to_anyone_without_its_token() {
     table.run(ms(2000));
     let impostor = table.join(Options::new().players(["Player 2"]));
     table.finish([0]);
-    assert!(matches!(table.peers[impostor].error, Some(Error::Full { .. })));
+    assert!(matches!(
+        table.peers[impostor].error,
+        Some(Error::Full { .. })
+    ));
     assert_eq!(table.peers[0].changes(), [(1, Away)]);
 }
 
@@ -51,7 +63,10 @@ fn a_token_does_not_unseat_its_running_holder() {
     let mut table = Table::playing(room(2, 600), 2, rtt(50));
     let twin = table.join(Options::new().seat_token(table.peers[1].session.seat_token().clone()));
     table.finish(0..2);
-    assert_eq!((&table.peers[twin].error, table.peers[0].roster()), (&Some(Error::SeatInUse), vec![]));
+    assert_eq!(
+        (&table.peers[twin].error, table.peers[0].roster()),
+        (&Some(Error::SeatInUse), vec![])
+    );
 }
 
 #[test]
@@ -64,7 +79,10 @@ fn the_others_and_the_hosts_bots_play_on_when_it_quits_or_crashes() {
         table.peers[0].session.leave();
         table.peers[0].is_running = is_polite;
         table.run(ms(3000));
-        let (bot_score, late) = (table.peers[1].session.view().unwrap().confirmed().sums[3], table.join(options()));
+        let (bot_score, late) = (
+            table.peers[1].session.view().unwrap().confirmed().sums[3],
+            table.join(options()),
+        );
         assert!(table.finish([1, 2, late]).scores[3] > Some(bot_score));
         assert_eq!(table.peers[1].changes()[0], (0, change));
     }
@@ -93,7 +111,10 @@ fn a_suspended_peer_holds_nobody_up_and_catches_up_on_return() {
         table.run(ms(3000));
         assert!(table.peers[sleeper].tick().abs_diff(table.peers[1].tick()) <= 2);
         table.finish(0..3);
-        assert_eq!(table.peers[1].changes(), [(sleeper as u8, Away), (sleeper as u8, Back)]);
+        assert_eq!(
+            table.peers[1].changes(),
+            [(sleeper as u8, Away), (sleeper as u8, Back)]
+        );
         // It adopted the others' history, so its recording has no hole.
         let replays = table.peers[sleeper].replays();
         assert_eq!((replays.len(), replays[0].info().first_tick.0), (1, 0));
@@ -107,17 +128,27 @@ fn joining_an_hour_in_costs_what_it_does_after_a_minute() {
         table.frame = ms(200);
         table.run(ms(minutes * 60_000));
         table.frame = ms(4);
-        let (before, late) = (table.peers[0].session.stats().bytes_sent, table.join(Options::new()));
+        let (before, late) = (
+            table.peers[0].session.stats().bytes_sent,
+            table.join(Options::new()),
+        );
         let time = table.run_until(|table| table.peers[late].session.phase() == Phase::Playing);
         assert!(u64::from(table.peers[late].tick()) >= minutes * 3590);
         (time, table.peers[0].session.stats().bytes_sent - before)
     });
-    assert!(late_time <= early_time + ms(50) && late_bytes <= early_bytes * 11 / 10, "{early_bytes} {late_bytes}");
+    assert!(
+        late_time <= early_time + ms(50) && late_bytes <= early_bytes * 11 / 10,
+        "{early_bytes} {late_bytes}"
+    );
 }
 
 #[test]
 fn a_snapshot_of_300_kb_arrives_through_loss() {
-    let mut table = Table::<Tally>::playing(Room::new(300_000).peers(2).tick_limit(600), 2, rtt(100).loss(10));
+    let mut table = Table::<Tally>::playing(
+        Room::new(300_000).peers(2).tick_limit(600),
+        2,
+        rtt(100).loss(10),
+    );
     let late = table.join(Options::new());
     table.finish(0..3);
     assert_eq!(table.peers[0].changes(), [(2, Joined)]);
@@ -126,13 +157,27 @@ fn a_snapshot_of_300_kb_arrives_through_loss() {
 
 #[test]
 fn where_the_game_allows_no_late_entry_a_newcomer_watches_and_plays_the_next_round() {
-    let mut table = Table::<Tally<false>>::playing(Room::new(0).tick_limit(300).rounds(2), 2, rtt(100).loss(5));
+    let mut table =
+        Table::<Tally<false>>::playing(Room::new(0).tick_limit(300).rounds(2), 2, rtt(100).loss(5));
     let late = table.join(Options::new());
     table.run(ms(2000));
     assert_eq!(table.peers[late].session.phase(), Phase::Watching);
     table.finish(0..3);
-    let seat = |notice: &Notice<_>| if let Notice::Started { seat, .. } = notice { Some(seat.map(|seat| seat.number())) } else { None };
-    assert_eq!(table.peers[late].notices.iter().filter_map(seat).collect::<Vec<_>>(), [None, Some(2)]);
+    let seat = |notice: &Notice<_>| {
+        if let Notice::Started { seat, .. } = notice {
+            Some(seat.map(|seat| seat.number()))
+        } else {
+            None
+        }
+    };
+    assert_eq!(
+        table.peers[late]
+            .notices
+            .iter()
+            .filter_map(seat)
+            .collect::<Vec<_>>(),
+        [None, Some(2)]
+    );
     assert_eq!(table.peers[late].outcomes(), table.peers[0].outcomes());
 }
 
@@ -144,7 +189,25 @@ fn a_token_finds_the_room_when_the_address_that_was_joined_is_dead() {
         table.run(ms(2000));
     }
     let options = Options::new().seat_token(table.peers[3].session.seat_token().clone());
-    let restarted = table.add(table.network.connect(table.peers[0].address), options, Session::join);
+    let restarted = table.add(
+        table.network.connect(table.peers[0].address),
+        options,
+        Session::join,
+    );
     table.finish([1, 2, restarted]);
     assert_eq!(table.peers[restarted].seat(), Some(3));
+}
+
+#[test]
+fn a_crashed_host_gets_its_seat_back_by_joining_its_own_address() {
+    let mut table = Table::playing(room(3, 600), 3, rtt(50));
+    table.peers[0].is_running = false;
+    let options = Options::new().seat_token(table.peers[0].session.seat_token().clone());
+    let restarted = table.add(
+        table.network.connect(table.peers[0].address),
+        options,
+        Session::join,
+    );
+    table.finish([1, 2, restarted]);
+    assert_eq!(table.peers[1].changes(), [(0, Away), (0, Back)]);
 }
