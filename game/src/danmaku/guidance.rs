@@ -11,6 +11,8 @@ use crate::time::ticks;
 
 /// An anchor's ring starts this many of its radii out, which by default clears the largest monster.
 const ANCHOR_RING_RADII: i32 = 4;
+/// The bullets that start in its middle. By default they hurt badly, short of a knock-out.
+const ANCHOR_CORE: u8 = 2;
 /// A homing bullet corrects its course only this often, which is smooth enough to the eye and
 /// saves most of the searches and the trigonometry.
 const STEERING_TICKS: u16 = 4;
@@ -91,8 +93,8 @@ fn burst(
         |kind, count| ring(heading, count).for_each(|way| leave(kind, position, way));
     match kind {
         BulletKind::Anchor => {
-            // A ring that began in one point would land whole on a target there. That takes one.
-            leave(BulletKind::Splash, position, heading);
+            // A ring that began in one point would land whole on a target there.
+            leave_ring(BulletKind::Splash, ANCHOR_CORE);
             for way in ring(heading, setup.anchor_ring) {
                 let start = position + way.direction() * (setup.anchor.radius * ANCHOR_RING_RADII);
                 leave(BulletKind::Splash, start, way);

@@ -91,5 +91,5 @@ fn the_rules_of_version_1_have_one_checksum() {
         checksums ^= checksum(&m.game);
     }
     assert!(m.count(|event| matches!(event, Event::KnockedOut { .. })) > 5);
-    assert_eq!(checksums, 0xd7de_79b5_8aaf_a068);
+    assert_eq!(checksums, 0x259f_ebef_85d8_a7f2);
 }

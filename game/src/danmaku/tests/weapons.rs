@@ -252,7 +252,7 @@ fn an_anchor_flies_over_everything_to_the_cursor_and_explodes_into_a_ring() {
             (m.bullets(Kind::Splash).into_iter()).partition(|splash| reach(splash) < Fx::ONE);
         let mut headings: Vec<_> = ring.iter().map(|splash| degrees(splash.velocity)).collect();
         headings.sort();
-        assert!(core.len() == 1 && ring.len() == 48 && go_all_around(&headings));
+        assert!(core.len() == 2 && ring.len() == 48 && go_all_around(&headings));
         for splash in ring {
             let out = splash.velocity.angle().direction() * Fx::from_int(64);
             assert_near(splash.position - splash.velocity, at(x, y) + out);
@@ -262,17 +262,17 @@ fn an_anchor_flies_over_everything_to_the_cursor_and_explodes_into_a_ring() {
 }
 
 #[test]
-fn an_anchor_that_bursts_on_a_target_lands_one_bullet_and_not_its_ring() {
+fn an_anchor_that_bursts_on_a_target_lands_two_bullets_and_not_its_ring() {
     let mut m = armed("anchor_launcher", &[(600, 460)]);
     m.shoot(&[A], 600, 460);
     m.run(60);
-    assert_eq!(m.fighter(B).health, 100 - 35);
+    assert_eq!(m.fighter(B).health, 100 - 2 * 35);
 
     let mut m = armed("anchor_launcher", &[]);
     m.add_monster(MonsterKind::Queen, at(600, 460), 600);
     m.shoot(&[A], 600, 460);
     m.run(60);
-    assert_eq!(m.game.monsters()[0].health, 360 - 35);
+    assert_eq!(m.game.monsters()[0].health, 360 - 2 * 35);
 }
 
 #[test]
