@@ -147,9 +147,9 @@ pub struct Host {
     /// The number of seats, for players who come later too [default: 8]
     #[arg(long, value_name = "N")]
     pub capacity: Option<u8>,
-    /// How many matches to play in a row
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub rounds: u32,
+    /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
+    #[arg(long, value_name = "N")]
+    pub rounds: Option<u32>,
     /// Predict the others' inputs, or wait for them
     #[arg(
         long,

@@ -26,15 +26,11 @@ impl Job for Invocation<'_, Play> {
         let bots = play
             .bots
             .unwrap_or(G::BOTS.min(G::SEATS.saturating_sub(local_players(peer))));
-        let rounds = if peer.headless || play.rules.ticks.is_some() {
-            1
-        } else {
-            u32::MAX
-        };
+
         let mut session = Session::local(
             room(&play.rules, play.netcode, peer)?
                 .bots(bots)
-                .rounds(rounds),
+                .rounds(default_rounds(&play.rules, peer)),
             options,
         )?;
         prepare(peer)?;
@@ -56,7 +52,7 @@ impl Job for Invocation<'_, Host> {
             .peers(host.players)
             .bots(host.bots)
             .capacity(host.capacity.unwrap_or(G::SEATS))
-            .rounds(host.rounds)
+            .rounds(host.rounds.unwrap_or(default_rounds(&host.rules, peer)))
             .spectator_delay(Duration::from_millis(host.spectator_delay))
             .drop_after(Duration::from_millis(host.drop_after))
             .grace(Duration::from_millis(host.grace));
@@ -164,6 +160,15 @@ fn room<G: Title>(rules: &Rules, mode: Mode, peer: &Peer) -> Result<Room<G>, Fai
     } else {
         room.countdown(COUNTDOWN)
     })
+}
+
+/// People expect a rematch, and scripts expect an end.
+fn default_rounds(rules: &Rules, peer: &Peer) -> u32 {
+    if peer.headless || rules.ticks.is_some() {
+        1
+    } else {
+        u32::MAX
+    }
 }
 
 fn local_players(peer: &Peer) -> u8 {

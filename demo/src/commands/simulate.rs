@@ -102,9 +102,10 @@ fn simulation<G: Title>(arguments: &Simulate, mut room: Room<G>, seed: u64) -> S
 
 impl Totals {
     fn add(&mut self, seed: u64, report: &Report, output: Output) {
-        if let Some(desync) = &report.desync {
-            output.desync(desync);
-        }
+        report
+            .desyncs
+            .iter()
+            .for_each(|desync| output.desync(desync));
         if let Some(cause) = &report.failure {
             self.fail(seed, cause, output);
         }

@@ -42,7 +42,7 @@ impl<G: Title> Studio<G> {
         if replay.info().players.len() > MAX_PLAYERS_ENLARGED {
             film.enlargement = 1.0;
         }
-        let mut playback = Playback::new(replay).map_err(cannot_play)?;
+        let mut playback = Playback::unindexed(replay).map_err(cannot_play)?;
         playback
             .seek(Tick(tick.0.saturating_sub(G::TICK_RATE)))
             .map_err(cannot_play)?;

@@ -120,7 +120,7 @@ impl Table<'_> {
         if let Some(ping) = player.ping {
             pen.text(
                 &format!("{} ms", ping.as_millis()),
-                column(440.0),
+                column(430.0),
                 14.0,
                 Align::Right,
                 palette::MUTED,
@@ -136,7 +136,7 @@ impl Table<'_> {
         if let Some((status, color)) = status {
             pen.text(
                 status,
-                column(if self.outcome.is_some() { 545.0 } else { 616.0 }),
+                column(if self.outcome.is_some() { 530.0 } else { 616.0 }),
                 16.0,
                 Align::Right,
                 color,

@@ -100,9 +100,11 @@ impl<G: Title> SessionScreen<G> {
                 }
             }
             Notice::Split => "The others are out of reach. Playing on without them".to_owned(),
-            Notice::Desync(desync) if desync.is_final => format!("A player keeps diverging and is dropped: {desync}"),
-Notice::Desync(desync) => format!("Repaired a {desync}"),
-Notice::RecordingFailed(cause) => format!("Not recording: {cause}"),
+            Notice::Desync(desync) if desync.is_final => {
+                format!("A player keeps diverging and is dropped: {desync}")
+            }
+            Notice::Desync(desync) => format!("Repaired a {desync}"),
+            Notice::RecordingFailed(cause) => format!("Not recording: {cause}"),
             _ => return,
         };
         self.news.push((now, news));
@@ -172,7 +174,7 @@ Notice::RecordingFailed(cause) => format!("Not recording: {cause}"),
         let keys = if is_online {
             "F3 network    M sound    Esc leave"
         } else {
-            "M sound    Esc quit"
+            "M sound    Esc leave"
         };
         hud::draw_hints(&controls, keys, pen);
         if is_online && self.shows_overlay && matches!(phase, Phase::Playing | Phase::Watching) {

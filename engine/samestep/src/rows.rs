@@ -130,8 +130,9 @@ impl Layout {
         max_rows: u32,
         mut each: impl FnMut(&Row),
     ) -> Result<(), DecodeError> {
-        let (mut block, mut rows_left) = ([EMPTY_ROW; BLOCK_ROWS], max_rows);
+        let mut rows_left = max_rows;
         while !input.is_empty() {
+            let mut block = [EMPTY_ROW; BLOCK_ROWS];
             let count = u8::decode(&mut input)?;
             rows_left = rows_left
                 .checked_sub(count.into())
@@ -187,13 +188,14 @@ fn write_column(column: impl ExactSizeIterator<Item = u8> + Clone, out: &mut Vec
     form
 }
 
+/// `column` starts as zeros.
 fn read_column<'a>(
     form: u8,
     input: &mut &[u8],
     column: impl ExactSizeIterator<Item = &'a mut u8>,
 ) -> Result<(), DecodeError> {
     let mask = match form {
-        ZEROS => 0,
+        ZEROS => return Ok(()),
         CONSTANT => 1,
         CHANGES => (0..column.len().div_ceil(8)).try_fold(0, |mask, index| {
             Ok(mask | u32::from(u8::decode(input)?) << (8 * index))

@@ -17,14 +17,14 @@ mod rerun;
 use samestep_core::{SetupError, Tick};
 
 use crate::GameInfo;
+pub use diff::{Divergence, DivergenceKind};
 pub(crate) use format::Header;
 use format::{FORMAT_VERSION, MAX_FILE_BYTES};
-pub use diff::{Divergence, DivergenceKind};
 pub use playback::Playback;
-pub(crate) use rerun::Rerun;
-pub use rerun::Verified;
 pub use reader::{Info, Replay};
 pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};
+pub(crate) use rerun::Rerun;
+pub use rerun::Verified;
 
 /// Why a replay can't be read or doesn't verify.
 #[derive(Debug, thiserror::Error)]

@@ -14,21 +14,38 @@ fn a_correction_that_arrives_while_stalled_is_applied() {
     table.run(ms(500));
     // Peer 2 holds everyone up, and peer 1's change of input reaches peer 0 only during the stall.
     table.peers[2].is_running = false;
-    table.network.set_blocked(table.peers[1].address, table.peers[0].address, true);
+    table
+        .network
+        .set_blocked(table.peers[1].address, table.peers[0].address, true);
     table.peers[1].input = 50;
     table.run(ms(450));
-    let shown = |table: &Table| (table.peers[0].tick(), table.peers[0].session.view().unwrap().newest().sums[1]);
+    let shown = |table: &Table| {
+        (
+            table.peers[0].tick(),
+            table.peers[0].session.view().unwrap().newest().sums[1],
+        )
+    };
     let (tick, sum) = shown(&table);
-    table.network.set_blocked(table.peers[1].address, table.peers[0].address, false);
+    table
+        .network
+        .set_blocked(table.peers[1].address, table.peers[0].address, false);
     table.run(ms(250));
-    assert!(shown(&table).0 <= tick + 2 && shown(&table).1 > sum + 400, "{tick} {sum} {:?}", shown(&table));
+    assert!(
+        shown(&table).0 <= tick + 2 && shown(&table).1 > sum + 400,
+        "{tick} {sum} {:?}",
+        shown(&table)
+    );
 }
 
 #[test]
 fn a_mispredicted_first_input_at_300_ms_raises_no_alarm() {
     let mut table = Table::host(room(2, 60), rtt(300), Options::new().input_delay(0));
     table.join(Options::new().input_delay(0));
-    (table.is_restless, table.peers[0].input, table.peers[1].input) = (false, 3, 5);
+    (
+        table.is_restless,
+        table.peers[0].input,
+        table.peers[1].input,
+    ) = (false, 3, 5);
     assert_eq!(table.finish(0..2).scores[..2], [Some(180), Some(300)]);
     assert!(table.peers[0].session.stats().rollbacks > 0);
 }
@@ -37,8 +54,16 @@ fn a_mispredicted_first_input_at_300_ms_raises_no_alarm() {
 fn every_mix_of_delay_and_window_finishes() {
     for netcode in [Netcode::Rollback, Netcode::Lockstep] {
         for (delay, window) in [(0, 1), (0, 32), (32, 1), (32, 32)] {
-            let mut table = Table::host(room(2, 150).netcode(netcode), rtt(100).loss(5), Options::new().input_delay(delay).prediction_window(window));
-            table.join(Options::new().input_delay(32 - delay).prediction_window(window));
+            let mut table = Table::host(
+                room(2, 150).netcode(netcode),
+                rtt(100).loss(5),
+                Options::new().input_delay(delay).prediction_window(window),
+            );
+            table.join(
+                Options::new()
+                    .input_delay(32 - delay)
+                    .prediction_window(window),
+            );
             table.finish(0..2);
             assert_eq!(table.peers[0].session.stats().input_delay, delay);
         }
@@ -47,15 +72,25 @@ fn every_mix_of_delay_and_window_finishes() {
 
 #[test]
 fn lockstep_at_100_ms_runs_at_full_speed_with_a_delay_of_about_one_way() {
-    let mut table = Table::playing(room(2, 2000).netcode(Netcode::Lockstep), 2, rtt(100).jitter(ms(10)));
+    let mut table = Table::playing(
+        room(2, 2000).netcode(Netcode::Lockstep),
+        2,
+        rtt(100).jitter(ms(10)),
+    );
     table.run(ms(3000));
     let start = table.peers[0].tick();
     table.run(ms(10_000));
     let (peer, view) = (&table.peers[0], table.peers[0].session.view().unwrap());
     assert!((598..=602).contains(&(peer.tick() - start)));
-    assert!((4..=6).contains(&peer.session.stats().input_delay), "{:?}", peer.session.stats());
+    assert!(
+        (4..=6).contains(&peer.session.stats().input_delay),
+        "{:?}",
+        peer.session.stats()
+    );
     assert_eq!(view.tick(), view.confirmed_tick());
-    assert!(!peer.notices.iter().any(|notice| matches!(notice, Notice::Event(event) if event.status != EventStatus::Confirmed)));
+    assert!(!peer.notices.iter().any(
+        |notice| matches!(notice, Notice::Event(event) if event.status != EventStatus::Confirmed)
+    ));
 }
 
 #[test]
@@ -67,8 +102,15 @@ fn the_delay_follows_the_ping_up_and_down_without_a_freeze() {
             table.run(ms(12_000));
             table.peers[1].session.stats().input_delay
         });
-        assert!(delays[1] >= delays[0] + 3 && delays[2] == delays[0], "{delays:?}");
-        assert!(table.peers[1].session.stats().longest_stall <= ms(130), "{:?}", table.peers[1].session.stats());
+        assert!(
+            delays[1] >= delays[0] + 3 && delays[2] == delays[0],
+            "{delays:?}"
+        );
+        assert!(
+            table.peers[1].session.stats().longest_stall <= ms(130),
+            "{:?}",
+            table.peers[1].session.stats()
+        );
         table.finish(0..3);
     }
 }
@@ -79,11 +121,19 @@ fn any_display_rate_gives_the_same_speed_even_motion_and_one_reading_a_tick() {
         let mut session = Session::local(room(1, 1000), Options::new()).unwrap();
         let mut readings = 0;
         for frame in 0..=5 * hertz {
-            session.update(Duration::from_secs(1) * frame / hertz, |_| { readings += 1; 1 }).unwrap();
+            session
+                .update(Duration::from_secs(1) * frame / hertz, |_| {
+                    readings += 1;
+                    1
+                })
+                .unwrap();
             let view = session.view().unwrap();
             let (from, to) = (view.previous().sums[0] as f32, view.newest().sums[0] as f32);
             let expected = (frame * 60) as f32 / hertz as f32 - 1.0;
-            assert!(expected < 0.0 || (from + (to - from) * view.fraction() - expected).abs() < 0.01, "frame {frame} at {hertz} Hz");
+            assert!(
+                expected < 0.0 || (from + (to - from) * view.fraction() - expected).abs() < 0.01,
+                "frame {frame} at {hertz} Hz"
+            );
         }
         assert_eq!(readings, session.view().unwrap().tick().0);
     }
@@ -101,7 +151,13 @@ fn no_reading_of_the_controls_is_thrown_away_when_the_delay_shrinks() {
     table.peers[0].is_running = false;
     for _ in 0..1500 {
         table.step();
-        table.peers[0].session.update(table.now, |_| { taps += 1; 1 }).unwrap();
+        table.peers[0]
+            .session
+            .update(table.now, |_| {
+                taps += 1;
+                1
+            })
+            .unwrap();
     }
     table.peers[0].is_running = true;
     table.run(ms(1000));
@@ -136,10 +192,18 @@ fn the_view_can_show_confirmed_ticks_only() {
 
 #[test]
 fn damaged_and_oversized_packets_are_dropped_and_counted() {
-    let mut table = Table::playing(room(3, 600), 3, rtt(50).damage(10).duplication(10).jitter(ms(30)));
+    let mut table = Table::playing(
+        room(3, 600),
+        3,
+        rtt(50).damage(10).duplication(10).jitter(ms(30)),
+    );
     table.finish(0..3);
     for peer in &table.peers {
-        assert!((80..250).contains(&peer.session.stats().packets_rejected), "{:?}", peer.session.stats());
+        assert!(
+            (80..250).contains(&peer.session.stats().packets_rejected),
+            "{:?}",
+            peer.session.stats()
+        );
         assert_eq!(peer.roster(), []);
     }
 }

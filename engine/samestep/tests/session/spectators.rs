@@ -25,8 +25,13 @@ fn the_delay_is_kept_by_the_sender() {
     let spectator = table.watch();
     while table.peers[0].session.phase() == Phase::Playing {
         // What it has recorded is all that it was sent, whatever it chooses to show.
-        let known = table.peers[spectator].replays().first().map_or(0, |replay| replay.info().last_tick.0);
-        assert!(known.max(table.peers[spectator].tick()) <= table.peers[0].tick().saturating_sub(300));
+        let known = table.peers[spectator]
+            .replays()
+            .first()
+            .map_or(0, |replay| replay.info().last_tick.0);
+        assert!(
+            known.max(table.peers[spectator].tick()) <= table.peers[0].tick().saturating_sub(300)
+        );
         table.run(ms(100));
     }
     assert!(table.peers[spectator].tick() > 550);
@@ -39,10 +44,16 @@ fn spectators_that_come_pause_and_vanish_never_slow_a_player() {
     let (vanishing, pausing, leaving) = (table.watch(), table.watch(), table.watch());
     let start = table.peers[0].tick();
     table.run(ms(2000));
-    (table.peers[vanishing].is_running, table.peers[pausing].is_running) = (false, false);
+    (
+        table.peers[vanishing].is_running,
+        table.peers[pausing].is_running,
+    ) = (false, false);
     table.peers[leaving].session.leave();
     table.run(ms(13_000));
-    assert!(table.peers[0].tick() - start >= 895 && table.peers[0].session.stats().longest_stall < ms(40));
+    assert!(
+        table.peers[0].tick() - start >= 895
+            && table.peers[0].session.stats().longest_stall < ms(40)
+    );
     table.peers[pausing].is_running = true;
     table.finish([0, 1, pausing]);
     assert_eq!(table.peers[pausing].replays().len(), 1);

@@ -37,27 +37,51 @@ impl<G: Game> Peer<G> {
     }
 
     pub fn seat(&self) -> Option<u8> {
-        self.session.players().iter().find(|player| player.is_local).map(|player| player.seat.number())
+        self.session
+            .players()
+            .iter()
+            .find(|player| player.is_local)
+            .map(|player| player.seat.number())
     }
 
     pub fn outcomes(&self) -> Vec<&Outcome> {
-        self.notices.iter().filter_map(|notice| if let Notice::Finished(result) = notice { Some(&result.outcome) } else { None }).collect()
+        self.notices
+            .iter()
+            .filter_map(|notice| {
+                if let Notice::Finished(result) = notice {
+                    Some(&result.outcome)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn roster(&self) -> Vec<(u32, u8, RosterChange)> {
         let change = |notice: &Notice<_>| match *notice {
-            Notice::Roster { tick, seat, change, .. } => Some((tick.0, seat.number(), change)),
+            Notice::Roster {
+                tick, seat, change, ..
+            } => Some((tick.0, seat.number(), change)),
             _ => None,
         };
         self.notices.iter().filter_map(change).collect()
     }
 
     pub fn changes(&self) -> Vec<(u8, RosterChange)> {
-        self.roster().into_iter().map(|(_, seat, change)| (seat, change)).collect()
+        self.roster()
+            .into_iter()
+            .map(|(_, seat, change)| (seat, change))
+            .collect()
     }
 
     pub fn replays(&self) -> Vec<Replay> {
-        let open = |notice: &Notice<_>| if let Notice::Recording(path) = notice { Replay::open(path).ok() } else { None };
+        let open = |notice: &Notice<_>| {
+            if let Notice::Recording(path) = notice {
+                Replay::open(path).ok()
+            } else {
+                None
+            }
+        };
         self.notices.iter().filter_map(open).collect()
     }
 }
@@ -74,9 +98,21 @@ pub struct Table<G: Game = Tally> {
 
 impl<G: Game<Input = u8>> Table<G> {
     pub fn host(room: Room<G>, conditions: Conditions, options: Options<G>) -> Self {
-        let (network, folder) = (MemoryNetwork::new(conditions, 1), tempfile::tempdir().unwrap());
-        let mut table = Self { peers: Vec::new(), network, now: Duration::ZERO, frame: ms(4), is_restless: true, folder };
-        table.add(table.network.listen(), options, |transport, options| Session::host(transport, room, options));
+        let (network, folder) = (
+            MemoryNetwork::new(conditions, 1),
+            tempfile::tempdir().unwrap(),
+        );
+        let mut table = Self {
+            peers: Vec::new(),
+            network,
+            now: Duration::ZERO,
+            frame: ms(4),
+            is_restless: true,
+            folder,
+        };
+        table.add(table.network.listen(), options, |transport, options| {
+            Session::host(transport, room, options)
+        });
         table
     }
 
@@ -101,7 +137,10 @@ impl<G: Game<Input = u8>> Table<G> {
 
     /// A transport that leads to the first peer that is running.
     pub fn knock(&self) -> MemoryTransport {
-        let door = self.peers.iter().find(|peer| peer.is_running && peer.session.phase() != Phase::Closed);
+        let door = self
+            .peers
+            .iter()
+            .find(|peer| peer.is_running && peer.session.phase() != Phase::Closed);
         self.network.connect(door.unwrap_or(&self.peers[0]).address)
     }
 
@@ -112,19 +151,38 @@ impl<G: Game<Input = u8>> Table<G> {
         start: impl FnOnce(MemoryTransport, Options<G>) -> Result<Session<G>, Error>,
     ) -> usize {
         let address = transport.address();
-        let session = start(transport, options.record(self.folder.path().join("round.replay"))).unwrap();
-        self.peers.push(Peer { session, address, notices: Vec::new(), error: None, input: 0, is_running: true });
+        let session = start(
+            transport,
+            options.record(self.folder.path().join("round.replay")),
+        )
+        .unwrap();
+        self.peers.push(Peer {
+            session,
+            address,
+            notices: Vec::new(),
+            error: None,
+            input: 0,
+            is_running: true,
+        });
         self.peers.len() - 1
     }
 
     pub fn step(&mut self) {
         self.now += self.frame;
         self.network.set_time(self.now);
-        for (index, peer) in self.peers.iter_mut().enumerate().filter(|(_, peer)| peer.is_running) {
+        for (index, peer) in self
+            .peers
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, peer)| peer.is_running)
+        {
             if self.is_restless {
                 peer.input = (self.now.as_millis() as usize / (70 + 13 * index) % 100) as u8;
             }
-            peer.error = peer.session.update(self.now, |player| peer.input + player.index as u8).err();
+            peer.error = peer
+                .session
+                .update(self.now, |player| peer.input + player.index as u8)
+                .err();
             peer.notices.extend(peer.session.notices());
         }
     }
@@ -141,14 +199,23 @@ impl<G: Game<Input = u8>> Table<G> {
     pub fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Duration {
         let start = self.now;
         while !is_done(self) {
-            assert!(self.now < start + Duration::from_secs(90), "it never happens: {:?}", self.states());
+            assert!(
+                self.now < start + Duration::from_secs(90),
+                "it never happens: {:?}",
+                self.states()
+            );
             self.step();
         }
         self.now - start
     }
 
     pub fn run_to_end(&mut self) {
-        self.run_until(|table| table.peers.iter().all(|peer| !peer.is_running || peer.session.phase() == Phase::Closed));
+        self.run_until(|table| {
+            table
+                .peers
+                .iter()
+                .all(|peer| !peer.is_running || peer.session.phase() == Phase::Closed)
+        });
     }
 
     /// Plays to the end, and checks that these peers and their recordings agree on it.
@@ -156,23 +223,40 @@ impl<G: Game<Input = u8>> Table<G> {
     pub fn finish(&mut self, peers: impl IntoIterator<Item = usize>) -> Outcome {
         self.run_to_end();
         let peers: Vec<&Peer<G>> = peers.into_iter().map(|index| &self.peers[index]).collect();
-        let outcome = *peers[0].outcomes().last().unwrap_or_else(|| panic!("no result: {:?}", self.states()));
+        let outcome = *peers[0]
+            .outcomes()
+            .last()
+            .unwrap_or_else(|| panic!("no result: {:?}", self.states()));
         for peer in peers {
-            assert_eq!((&peer.error, peer.outcomes().last()), (&None, Some(&outcome)));
+            assert_eq!(
+                (&peer.error, peer.outcomes().last()),
+                (&None, Some(&outcome))
+            );
             let verified = peer.replays().last().unwrap().verify::<G>().unwrap();
-            assert_eq!((verified.checksum, verified.is_complete), (outcome.checksum, true));
+            assert_eq!(
+                (verified.checksum, verified.is_complete),
+                (outcome.checksum, true)
+            );
         }
         outcome.clone()
     }
 
     pub fn set_cut(&self, left: &[usize], right: &[usize], is_cut: bool) {
-        for (one, other) in left.iter().flat_map(|&one| right.iter().map(move |&other| (one, other))) {
-            self.network.set_blocked(self.peers[one].address, self.peers[other].address, is_cut);
-            self.network.set_blocked(self.peers[other].address, self.peers[one].address, is_cut);
+        for (one, other) in left
+            .iter()
+            .flat_map(|&one| right.iter().map(move |&other| (one, other)))
+        {
+            self.network
+                .set_blocked(self.peers[one].address, self.peers[other].address, is_cut);
+            self.network
+                .set_blocked(self.peers[other].address, self.peers[one].address, is_cut);
         }
     }
 
     fn states(&self) -> Vec<(Phase, u32, &Option<Error>)> {
-        self.peers.iter().map(|peer| (peer.session.phase(), peer.tick(), &peer.error)).collect()
+        self.peers
+            .iter()
+            .map(|peer| (peer.session.phase(), peer.tick(), &peer.error))
+            .collect()
     }
 }

@@ -1,0 +1,63 @@
+//! A thousand altered fields across all games. The simulation's referee works out offline which
+//! field each one was, and fails a match in which any peer reports another.
+
+use std::time::Duration;
+
+use samestep::testing::{Fault, FaultKind, Simulation};
+use samestep::transport::Conditions;
+use samestep::{Bot, Game, Netcode, Room, Seat, Tick};
+use samestep_games::{danmaku, shooter, snake, tank};
+
+fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>() {
+    for seed in 0..250u32 {
+        let (players, tick) = (3 + seed % 2, Tick(1 + seed));
+        let seat = Seat::new((seed / 4 % players) as u8).unwrap();
+        let netcode = if seed % 4 < 2 {
+            Netcode::Rollback
+        } else {
+            Netcode::Lockstep
+        };
+        let room = Room::<G>::new(Default::default())
+            .peers(players as u8)
+            .netcode(netcode)
+            .tick_limit(tick.0 + 50);
+        let conditions = Conditions::default().rtt(Duration::from_millis(80)).loss(5);
+        let simulation = Simulation::new(room).bot::<B>().conditions(conditions);
+        let report = simulation
+            .fault(Fault::new(FaultKind::Desync, seat, tick))
+            .run(seed.into())
+            .unwrap();
+        let [desync] = &report.desyncs[..] else {
+            panic!("seed {seed}: {report:?}")
+        };
+        assert_eq!(
+            (desync.tick, &desync.seats[..], desync.fields.len()),
+            (tick, &[seat][..], 1),
+            "seed {seed}"
+        );
+        assert!(
+            report.failure.is_none() && report.outcome.is_some(),
+            "seed {seed}: {report:?}"
+        );
+    }
+}
+
+#[test]
+fn in_tank_war() {
+    are_named_and_repaired::<tank::TankWar, tank::TankBot>();
+}
+
+#[test]
+fn in_snake() {
+    are_named_and_repaired::<snake::Snake, snake::SnakeBot>();
+}
+
+#[test]
+fn in_danmaku() {
+    are_named_and_repaired::<danmaku::Danmaku, danmaku::DanmakuBot>();
+}
+
+#[test]
+fn in_the_shooter() {
+    are_named_and_repaired::<shooter::Shooter, shooter::ShooterBot>();
+}
