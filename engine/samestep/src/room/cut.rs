@@ -14,7 +14,7 @@ use samestep_core::{Game, Tick};
 
 use super::log::{Bookmark, Position, Slice};
 use super::member::{fellows, timeout};
-use super::message::{Message, Ranks, Stance};
+use super::message::{Message, Ranks, Stance, Status};
 use super::succession::Plan;
 use super::{Context, History};
 use crate::net::PeerId;
@@ -127,7 +127,7 @@ impl Cut {
         if self.take_offer(history, cx) {
             return true;
         }
-        help_stragglers(history, cx);
+        pass_on_epoch(silent, history, cx);
         self.note_departures(history, cx);
 
         let id = history.log.last().id;
@@ -389,7 +389,7 @@ fn collect_reports<G: Game>(
     (collected, is_complete)
 }
 
-/// Ends the epoch where the longest log does, and sends the next one to its members.
+/// Ends the epoch where the longest log does, and sends the next one to those who reported.
 fn commit<G: Game>(plan: &Plan<'_>, history: &mut History<G>, cx: &mut Context<G>) {
     let reports = fellows(cx).filter(|(_, fellow)| !plan.leaving_out.contains(fellow.rank));
     #[cfg(test)]
@@ -412,22 +412,33 @@ fn commit<G: Game>(plan: &Plan<'_>, history: &mut History<G>, cx: &mut Context<G
             .fellow
             .as_ref()
             .and_then(|fellow| fellow.vote.report.as_ref());
-        if let Some(commit) = commit_from(
-            report.map_or(link.peer.status.end, |report| report.start),
-            history,
-        ) {
+        if let Some(commit) = report.and_then(|report| commit_from(report.start, history)) {
             link.send(&commit);
         }
     }
 }
 
 /// Sends our epoch to members that are still in an older one, in case its proposer is gone.
-fn help_stragglers<G: Game>(history: &History<G>, cx: &mut Context<G>) {
+///
+/// Newcomers get it last. The others take no epoch from a stranger, so a newcomer that was the only
+/// one to have it would be left on a dead end.
+fn pass_on_epoch<G: Game>(silent: Ranks, history: &History<G>, cx: &mut Context<G>) {
+    let last = history.log.last();
+    let is_ready = |status: &Status| !status.stance.is_member() || status.end.epoch == last.id;
+    let admits_newcomers = fellows(cx)
+        .all(|(link, fellow)| silent.contains(fellow.rank) || is_ready(&link.peer.status));
+    let is_proposer = last.epoch.proposer == cx.net.id();
     for link in &mut cx.net.links {
-        let (theirs, patience) = (link.peer.status.end, link.gauge.rtt() + HELP_AFTER);
+        let (theirs, is_newcomer) = (link.peer.status.end, !link.peer.status.stance.is_member());
+        let patience = if is_newcomer && is_proposer {
+            Duration::ZERO
+        } else {
+            link.gauge.rtt() + HELP_AFTER
+        };
         if let Some(fellow) = &mut link.peer.fellow
             && !fellow.vote.has_our_epoch
-            && theirs.epoch != history.log.last().id
+            && theirs.epoch != last.id
+            && (admits_newcomers || !is_newcomer)
             && cx.now >= fellow.in_step_at + patience
             && let Some(commit) = commit_from(theirs, history)
         {

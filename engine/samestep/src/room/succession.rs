@@ -12,7 +12,7 @@ use crate::clock;
 use crate::net::{Link, PeerId};
 use crate::rows::SeatSet;
 
-/// Time for a new owner to get the commit and catch up, on top of a round trip.
+/// Time for a new owner to get the commit and catch up, on top of two round trips.
 const SETTLING_IN: Duration = Duration::from_millis(350);
 /// An applicant that has been quiet for longer might freeze everyone the moment it is seated.
 const APPLICANT_TIMEOUT: Duration = Duration::from_millis(400);
@@ -99,7 +99,7 @@ impl Plan<'_> {
             .map(|(link, _)| link)
             .chain(applicants(history, cx).map(|(link, _)| link));
         let slowest = links.map(|link| link.gauge.rtt()).max().unwrap_or_default();
-        (self.clock + clock::ticks(slowest + SETTLING_IN, G::TICK_RATE))
+        (self.clock + clock::ticks(2 * slowest + SETTLING_IN, G::TICK_RATE))
             .clamp(base, base + MAX_LEAD_TICKS)
     }
 }

@@ -101,10 +101,19 @@ fn any_changed_byte_is_an_error() {
 
 #[test]
 fn a_running_match_is_on_disk_up_to_less_than_a_second_ago() {
-    let mut table = Table::playing(room(3, 600), 3, rtt(250).loss(5));
+    // Written in place, because the recorder's own thread doesn't run in virtual time.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_owned();
+    let mut table = Table::host(room(3, 600), rtt(250).loss(5), Options::new());
+    table.join(Options::new());
+    let peer = table.add(table.knock(), Options::new(), |transport, options| {
+        Session::join(transport, options.record_with(move || std::fs::File::create(&path)))
+    });
+    table.run_until(|table| table.peers[peer].tick() >= 60);
     for _ in 0..50 {
         table.run(ms(70));
-        assert!(table.peers[0].tick() - table.peers[0].replays()[0].info().last_tick.0 < 60);
+        let recorded = Replay::open(file.path()).unwrap().info().last_tick;
+        assert!(table.peers[peer].tick() - recorded.0 < 60);
     }
 }
 

@@ -67,6 +67,11 @@ fn matches_survive_chaos() {
 }
 
 #[test]
+fn a_newcomer_keeps_its_seat_when_the_coordinator_dies_while_seating_it() {
+    assert_eq!(varied::<Tally>(1632).run(1632).unwrap().failure, None);
+}
+
+#[test]
 fn chaos_really_inflicts_every_incident() {
     let mut missing = BTreeSet::from(INCIDENTS);
     for seed in 0..300 {
