@@ -48,6 +48,7 @@ extern crate std;
 mod game;
 mod list;
 mod math;
+pub mod nav;
 mod projectiles;
 mod rng;
 mod room;
@@ -65,8 +66,8 @@ pub use rng::Rng;
 pub use samestep_derive::State;
 pub use seat::{MAX_SEATS, Presence, Roster, Seat};
 pub use state::{
-    Checksummer, DecodeError, Difference, Schema, State, Value, checksum, differences, from_bytes,
-    schema_hash, to_bytes,
+    Checksummer, DecodeError, Derived, Difference, FromSource, Schema, State, Value, checksum,
+    differences, from_bytes, schema_hash, to_bytes,
 };
 pub use tick::Tick;
 

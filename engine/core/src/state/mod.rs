@@ -2,6 +2,7 @@
 
 mod builtin;
 mod checksummer;
+mod derived;
 mod difference;
 pub(crate) mod length;
 mod schema;
@@ -11,6 +12,7 @@ use alloc::vec::Vec;
 
 use checksummer::BATCH_BYTES;
 pub use checksummer::Checksummer;
+pub use derived::{Derived, FromSource};
 pub use difference::{Difference, differences};
 pub use schema::{Schema, schema_hash};
 pub use value::Value;

@@ -1,0 +1,93 @@
+//! Exact geometry on the bits of coordinates.
+
+use core::ops::{Add, Sub};
+
+use crate::{Fx, Vec2};
+
+/// No point of a mesh is further than this from either axis: 8,192 units. So a difference fits an
+/// `i32`, a cross product an `i64`, and the circle test an `i128`.
+pub const EXTENT: i32 = 1 << 29;
+
+/// A point or a vector, in steps of [`Fx`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// Positive if `other` points to the left of `self`.
+    #[inline]
+    pub fn cross(self, other: Self) -> i64 {
+        i64::from(self.x) * i64::from(other.y) - i64::from(self.y) * i64::from(other.x)
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> i64 {
+        i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
+    }
+
+    #[inline]
+    pub fn length(self) -> u64 {
+        hypotenuse(self.x.into(), self.y.into())
+    }
+
+    /// Unlike the other operations, this takes one point from anywhere in the range of [`Fx`].
+    #[inline]
+    pub fn distance_squared(self, other: Self) -> u64 {
+        u64::from(self.x.abs_diff(other.x)).pow(2) + u64::from(self.y.abs_diff(other.y)).pow(2)
+    }
+}
+
+/// Positive if `point` is to the left of the line from `from` through `to`, and 0 if on it.
+#[inline]
+pub fn turn(from: Point, to: Point, point: Point) -> i64 {
+    (to - from).cross(point - from)
+}
+
+#[inline]
+pub fn hypotenuse(x: i64, y: i64) -> u64 {
+    ((x * x + y * y) as u64).isqrt()
+}
+
+/// The whole number nearest to a fraction, with halves going up.
+pub fn rounded(numerator: i128, denominator: i128) -> i32 {
+    (2 * numerator * denominator.signum() + denominator.abs()).div_euclid(2 * denominator.abs())
+        as i32
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl From<Vec2> for Point {
+    #[inline]
+    fn from(vector: Vec2) -> Self {
+        Self::new(vector.x.to_bits(), vector.y.to_bits())
+    }
+}
+
+impl From<Point> for Vec2 {
+    #[inline]
+    fn from(point: Point) -> Self {
+        Self::new(Fx::from_bits(point.x), Fx::from_bits(point.y))
+    }
+}
