@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+pub mod arpg;
 pub mod danmaku;
 pub mod shooter;
 pub mod snake;
