@@ -66,7 +66,7 @@ pub enum PathEnd {
     /// On the way, because the list is full. Ask again from the last waypoint.
     ListFull,
     /// At the corner nearest to the goal that the search had reached when it hit its limit. If none
-    /// was nearer than the start, they lead nowhere.
+    /// was nearer than the start, they end at the start, and may be empty.
     GaveUp,
 }
 
@@ -104,7 +104,9 @@ impl NavMesh {
         })
     }
 
-    /// Makes a search give up after `steps`, instead of 1,048,576. A step looks across one polygon.
+    /// Makes a search stop after `steps`, instead of 1,048,576. A step looks across one polygon.
+    ///
+    /// A search that stops after it has seen the goal returns the best path so far.
     #[must_use]
     pub fn with_step_limit(mut self, steps: u32) -> Self {
         self.step_limit = steps;

@@ -49,10 +49,39 @@ pub fn turn(from: Point, to: Point, point: Point) -> i64 {
     (to - from).cross(point - from)
 }
 
+/// The length of (`x`, `y`), rounded down. A search spends much of its time here, and this does
+/// without the divisions of `isqrt`.
 #[inline]
 pub fn hypotenuse(x: i64, y: i64) -> u64 {
-    ((x * x + y * y) as u64).isqrt()
+    let square = (x * x + y * y) as u64;
+    if square == 0 {
+        return 0;
+    }
+    // Scaled to a fraction from 1/4 to 1, with 32 bits.
+    let shift = square.leading_zeros() / 2;
+    let scaled = square << (2 * shift);
+    let fraction = scaled >> 32;
+    // The table gives 1 / root to 9 bits. Each of Newton's steps doubles that, from below.
+    let guess = u64::from(INVERSE_ROOTS[(scaled >> 55) as usize]) << 15;
+    let inverse = (guess * ((3 << 30) - ((((guess * guess) >> 30) * fraction) >> 32))) >> 31;
+    let rough = ((fraction * inverse) >> 30) - 8;
+    let mut root = (rough + ((((scaled - rough * rough) >> 20) * inverse) >> 43)) >> shift;
+    while (root + 1) * (root + 1) <= square {
+        root += 1;
+    }
+    root
 }
+
+/// For the middle of each 512th from 0 to 1, one over its square root, with 15 fractional bits.
+/// The first quarter is never read.
+static INVERSE_ROOTS: [u16; 512] = {
+    let (mut table, mut index) = ([0; 512], 128);
+    while index < 512 {
+        table[index] = ((1 << 40) / (2 * index as u64 + 1)).isqrt() as u16;
+        index += 1;
+    }
+    table
+};
 
 /// The whole number nearest to a fraction, with halves going up.
 pub fn rounded(numerator: i128, denominator: i128) -> i32 {
@@ -89,5 +118,24 @@ impl From<Point> for Vec2 {
     #[inline]
     fn from(point: Point) -> Self {
         Self::new(Fx::from_bits(point.x), Fx::from_bits(point.y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    #[test]
+    fn a_hypotenuse_is_the_exact_root_rounded_down() {
+        let rng = &mut Rng::new(1);
+        for _ in 0..1_000_000 {
+            let [x, y] = [(); 2].map(|()| i64::from(rng.next_u32() >> (1 + rng.below(31))));
+            assert_eq!(
+                hypotenuse(x, y),
+                ((x * x + y * y) as u64).isqrt(),
+                "{x}, {y}"
+            );
+        }
     }
 }

@@ -203,11 +203,11 @@ impl<'a> Search<'a> {
             if past_right >= 0 && before_left >= 0 {
                 self.reach_vertex(root, side);
             }
-            if before_left > 0
-                && cone.right.cross(end) > 0
-                && self.is_open(side)
-                && start.cross(end) > 0
-            {
+            let overlaps = match past_right {
+                0.. => before_left > 0,
+                _ => cone.right.cross(end) > 0,
+            };
+            if overlaps && self.is_open(side) && start.cross(end) > 0 {
                 let right = if past_right > 0 { start } else { cone.right };
                 let left = if end.cross(cone.left) > 0 {
                     end

@@ -3,6 +3,7 @@
 mod checksums;
 mod collision;
 mod containers;
+mod nav;
 mod numbers;
 mod pinned;
 mod random;

@@ -1,5 +1,8 @@
 //! Constrained Delaunay triangulation, by flipping edges.
 
+#[cfg(test)]
+mod tests;
+
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::{vec, vec::Vec};
 
