@@ -1,5 +1,6 @@
 //! The engine's maths on inputs of every magnitude, far beyond what the games' replays reach.
 
+use samestep::nav::{NavMesh, PathEnd};
 use samestep::{
     Angle, Circle, Fate, Fx, List, Projectile, Projectiles, Rect, Rng, Roster, State, Vec2,
     checksum, from_bytes, schema_hash, to_bytes,
@@ -18,6 +19,7 @@ pub const ALL: &[(&str, Vector)] = &[
     ("collision", collisions),
     ("fast-projectiles", fast_projectiles),
     ("slow-projectiles", slow_projectiles),
+    ("paths", paths),
     ("encoding", encodings),
     ("schema", schema_hash::<Sample>),
 ];
@@ -164,6 +166,36 @@ fn projectiles(velocity: fn(&mut Rng) -> Vec2) -> u64 {
         trail = checksum(&(trail, checksum(&shots)));
     }
     trail
+}
+
+/// Tilted obstacles that overlap need rounding, and a grid of squares has many shortest paths.
+fn paths() -> u64 {
+    const REACH: i32 = 100;
+    let square = |center, reach| Circle::new(center, Fx::from_int(reach)).bounds().corners();
+    let mut rng = Rng::new(4);
+    let tilted = [(); 36].map(|()| {
+        let (center, tilt) = (vector_within(&mut rng, REACH), rng.angle());
+        square(Vec2::ZERO, rng.between(2, 15)).map(|corner| center + corner.rotated(tilt))
+    });
+    let grid = std::array::from_fn(|index| {
+        let [x, y] = [index % 6, index / 6].map(|cell| Fx::from_int(30 * cell as i32 - 75));
+        square(Vec2::new(x, y), 10)
+    });
+    let maps = [(tilted, 0), (tilted, 3), (grid, 0), (grid, 3)];
+    checksum(&maps.map(|(obstacles, radius)| {
+        let mesh = NavMesh::new(&square(Vec2::ZERO, REACH), &obstacles, Fx::from_int(radius))
+            .expect("squares are valid shapes");
+        checksum(&[(); 100].map(|()| {
+            // Round ends make ties on the grid. Some lie off the mesh.
+            let [from, to] = [(); 2].map(|()| {
+                let [x, y] = [(); 2].map(|()| Fx::from_int(5 * rng.between(-22, 22)));
+                Vec2::new(x, y)
+            });
+            let mut waypoints = List::<Vec2, 64>::new();
+            let arrives = mesh.path(from, to, &mut waypoints) == PathEnd::Goal;
+            checksum(&(waypoints, arrives, mesh.is_clear(from, to)))
+        }))
+    }))
 }
 
 #[derive(State, Clone, Copy)]
