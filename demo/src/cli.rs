@@ -1,5 +1,7 @@
 //! The command line.
 
+mod online;
+
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -9,15 +11,19 @@ use samestep::Netcode;
 use samestep::testing::Fault;
 
 use crate::catalog::{IDS, settings_help};
-use crate::endpoint::Endpoint;
 use crate::failure::{Failure, exit_status};
+pub use online::*;
 
 /// Deterministic peer-to-peer games with rollback, rejoin and replays.
 #[derive(Parser)]
-#[command(name = "samestep", version, after_help = "Try: samestep play tank")]
+#[command(
+    name = "samestep",
+    version,
+    after_help = "With no command, a window opens on the menus. Or try: samestep play tank"
+)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -33,6 +39,19 @@ pub enum Command {
     Host(Host),
     /// Join a room, or take your seat back
     Join(Join),
+    /// Play whoever else is waiting on a server
+    Quick(Quick),
+    /// Run a room server
+    Serve(Serve),
+    /// List a server's rooms
+    Rooms(ServerUrl),
+    /// Register, log in or log out on a server
+    #[command(subcommand)]
+    Account(Account),
+    /// Show the best accounts in a game
+    Leaderboard(Leaderboard),
+    /// Show an account's ranked matches
+    History(History),
     /// Roll back every tick and compare, to find rules that are not deterministic
     #[command(after_help = settings_help())]
     Check(Check),
@@ -44,7 +63,7 @@ pub enum Command {
     Replay(Replay),
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Rules {
     /// Which game
     #[arg(value_parser = PossibleValuesParser::new(IDS), ignore_case = true)]
@@ -77,7 +96,7 @@ impl From<Mode> for Netcode {
 }
 
 /// What each peer decides for itself.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Peer {
     /// Open no window, and let a bot play your seat
     #[arg(long)]
@@ -103,6 +122,9 @@ pub struct Peer {
     /// A STUN or TURN server for WebRTC, as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT
     #[arg(long, value_name = "URL")]
     pub ice: Vec<String>,
+    /// Stay on the relay, so that the other players don't learn your IP address
+    #[arg(long)]
+    pub relay_only: bool,
     /// Fix the input delay, which otherwise follows the ping
     #[arg(long, value_name = "TICKS")]
     pub input_delay: Option<u32>,
@@ -111,7 +133,7 @@ pub struct Peer {
     pub prediction_window: Option<u32>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Play {
     #[command(flatten)]
     pub rules: Rules,
@@ -127,58 +149,6 @@ pub struct Play {
         ignore_case = true
     )]
     pub netcode: Mode,
-    #[command(flatten)]
-    pub peer: Peer,
-}
-
-#[derive(Args)]
-pub struct Host {
-    #[command(flatten)]
-    pub rules: Rules,
-    /// ws://HOST:PORT for WebRTC or udp://HOST:PORT. Host 0.0.0.0 is every interface, port 0 any free one
-    #[arg(long, value_name = "URL")]
-    pub listen: Endpoint,
-    /// How many peers to wait for, this one included
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=8))]
-    pub players: u8,
-    /// How many bots play on top of them
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub bots: u8,
-    /// The number of seats, for players who come later too [default: 8]
-    #[arg(long, value_name = "N")]
-    pub capacity: Option<u8>,
-    /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
-    #[arg(long, value_name = "N")]
-    pub rounds: Option<u32>,
-    /// Predict the others' inputs, or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        value_enum,
-        default_value_t,
-        ignore_case = true
-    )]
-    pub netcode: Mode,
-    /// Keep spectators this far behind
-    #[arg(long, value_name = "MS", default_value_t = 0)]
-    pub spectator_delay: u64,
-    /// Go on without a peer that has been silent for this long
-    #[arg(long, value_name = "MS", default_value_t = 1000)]
-    pub drop_after: u64,
-    /// How long a minority tries to reach the others before it goes on alone
-    #[arg(long, value_name = "MS", default_value_t = 10_000)]
-    pub grace: u64,
-    #[command(flatten)]
-    pub peer: Peer,
-}
-
-#[derive(Args)]
-pub struct Join {
-    /// What the host printed: ws://HOST:PORT or udp://HOST:PORT
-    pub url: Endpoint,
-    /// Watch without a seat
-    #[arg(long)]
-    pub spectate: bool,
     #[command(flatten)]
     pub peer: Peer,
 }

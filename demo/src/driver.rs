@@ -3,15 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use samestep::{Game, LocalPlayer, Notice, Phase, RoundResult, Session};
+use samestep::online::{Verdict, Witness};
+use samestep::{Game, LocalPlayer, MAX_SEATS, Notice, Phase, RoundResult, Session};
 use serde_json::json;
 
+use crate::connecting::Invitation;
 use crate::failure::Failure;
 use crate::output::{Output, complain, hex};
 use crate::storage::StoredSeat;
 
 /// How often a headless peer looks at the network.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+const ROUTE_INTERVAL: Duration = Duration::from_millis(100);
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -39,8 +43,15 @@ pub struct Driver<G: Game> {
     pub output: Output,
     /// The file that the current round is recorded to.
     pub replay: Option<String>,
-    /// What a host tells the others to join.
-    pub invitation: Option<String>,
+    /// What others can join, in an online room.
+    pub invitation: Option<Invitation>,
+    /// Present in a ranked room.
+    pub witness: Option<Witness>,
+    /// What the server made of the last ranked round, once it has said.
+    pub verdict: Option<Verdict>,
+    /// By seat, whether its player was last reported as relayed.
+    routes: [Option<bool>; MAX_SEATS],
+    routes_due: Duration,
     seat: Option<StoredSeat>,
     /// When the round started, if its time isn't the session's.
     wall_clock: Option<Instant>,
@@ -53,6 +64,10 @@ impl<G: Game> Driver<G> {
             output,
             replay: None,
             invitation: None,
+            witness: None,
+            verdict: None,
+            routes: [None; MAX_SEATS],
+            routes_due: Duration::ZERO,
             seat,
             wall_clock: None,
         }
@@ -76,6 +91,11 @@ impl<G: Game> Driver<G> {
             self.report(&notice);
             on_notice(notice);
         }
+        self.report_routes(now);
+        if let Some(verdict) = self.witness.as_mut().and_then(Witness::poll) {
+            self.output.verdict(&verdict);
+            self.verdict = Some(verdict);
+        }
         if let Some(seat) = &mut self.seat {
             seat.keep(self.session.seat_token());
         }
@@ -83,10 +103,12 @@ impl<G: Game> Driver<G> {
         result.map_err(|error| Failure::Failed(Failure::from(error).message().to_owned()))
     }
 
-    /// Runs in real time until the session has closed.
+    /// Runs in real time until the session has closed and the server has given its verdicts.
     pub fn run_headless(mut self) -> Result<(), Failure> {
         let start = Instant::now();
-        while self.session.phase() != Phase::Closed {
+        while self.session.phase() != Phase::Closed
+            || self.witness.as_ref().is_some_and(Witness::is_waiting)
+        {
             self.update(start.elapsed(), |_| G::Input::default(), drop)?;
             std::thread::sleep(POLL_INTERVAL);
         }
@@ -104,12 +126,33 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
+    fn report_routes(&mut self, now: Duration) {
+        if now < self.routes_due || self.session.phase() != Phase::Playing {
+            return;
+        }
+        self.routes_due = now + ROUTE_INTERVAL;
+        for player in self.session.players() {
+            let (seat, route) = (player.seat, player.ping.map(|_| player.is_relayed));
+            if std::mem::replace(&mut self.routes[seat], route) != route && route.is_some() {
+                let way = if player.is_relayed {
+                    "relayed"
+                } else {
+                    "direct"
+                };
+                let keys = json!({"seat": seat.number(), "way": way});
+                self.output
+                    .emit("route", keys, format!("the way to seat {seat} is {way}"));
+            }
+        }
+    }
+
     fn report(&mut self, notice: &Notice<G::Event>) {
         let output = self.output;
         match notice {
             Notice::Started {
                 round, tick, seat, ..
             } => {
+                self.verdict = None;
                 let role = seat.map_or("watching".to_owned(), |seat| format!("in seat {seat}"));
                 let keys =
                     json!({"seat": seat.map(|seat| seat.number()), "tick": tick.0, "round": round});

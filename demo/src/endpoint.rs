@@ -1,113 +1,84 @@
-//! A room's URL, and the transport that it stands for.
+//! A room's URL, over either transport.
 
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use samestep::Error;
+use samestep::online::RoomUrl;
 use samestep::transport::{Transport, UdpTransport, WebRtcOptions, WebRtcTransport};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Scheme {
-    Udp,
-    Ws,
-    Wss,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Endpoint {
-    scheme: Scheme,
-    /// `HOST:PORT`, and for WebRTC perhaps a path.
-    place: String,
+pub enum Endpoint {
+    /// `HOST:PORT`.
+    Udp(String),
+    Web(RoomUrl),
 }
 
 impl FromStr for Endpoint {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let refuse =
-            |cause: &str| format!("{cause}; write ws://HOST:PORT for WebRTC or udp://HOST:PORT");
-        let (scheme, place) = text.trim().split_once("://").unwrap_or(("ws", text.trim()));
-        let scheme = match scheme.to_lowercase().as_str() {
-            "udp" => Scheme::Udp,
-            "ws" => Scheme::Ws,
-            "wss" => Scheme::Wss,
-            _ => return Err(refuse("that scheme is unknown")),
-        };
-        let place = place.trim_end_matches('/');
-        let authority = if scheme == Scheme::Udp {
-            place
-        } else {
-            place.split('/').next().unwrap_or(place)
-        };
-        let has_port = authority
-            .rsplit_once(':')
-            .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
-        if place.is_empty()
-            || place.contains(char::is_whitespace)
-            || (scheme != Scheme::Wss && !has_port)
-        {
-            return Err(refuse("it needs a host, and a port up to 65535"));
+        match text.trim().split_once("://") {
+            Some((scheme, place)) if scheme.eq_ignore_ascii_case("udp") => {
+                let place = place.trim_end_matches('/').replace(char::is_whitespace, "");
+                if !has_port(&place) {
+                    return Err(
+                        "it needs a host, and a port up to 65535; write udp://HOST:PORT".into(),
+                    );
+                }
+                Ok(Self::Udp(place))
+            }
+            _ => {
+                (text.parse().map(Self::Web)).map_err(|cause| format!("{cause} or udp://HOST:PORT"))
+            }
         }
-        Ok(Self {
-            scheme,
-            place: place.to_owned(),
-        })
     }
+}
+
+fn has_port(place: &str) -> bool {
+    (place.rsplit_once(':'))
+        .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok())
 }
 
 impl fmt::Display for Endpoint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scheme = match self.scheme {
-            Scheme::Udp => "udp",
-            Scheme::Ws => "ws",
-            Scheme::Wss => "wss",
-        };
-        write!(out, "{scheme}://{}", self.place)
+        match self {
+            Self::Udp(place) => write!(out, "udp://{place}"),
+            Self::Web(url) => url.fmt(out),
+        }
     }
 }
 
 impl Endpoint {
-    /// Opens the host's end, and returns it with the URL that others can join.
-    pub fn listen(&self, ice: &[String]) -> Result<(Box<dyn Transport>, Self), Error> {
-        let options = webrtc_options(ice)?;
-        let (transport, bound): (Box<dyn Transport>, _) =
-            match self.scheme {
-                Scheme::Udp => {
-                    let transport = UdpTransport::listen(&self.place)?;
-                    let bound = transport.local_addr();
-                    (Box::new(transport), Some(bound))
-                }
-                Scheme::Ws if !self.place.contains('/') => {
-                    let transport = WebRtcTransport::listen(&self.place, &options)?;
-                    let bound = transport.local_addr();
-                    (Box::new(transport), bound)
-                }
-                _ => return Err(Error::Options(
-                    "a host listens on ws://HOST:PORT or udp://HOST:PORT, without TLS or a path"
-                        .into(),
-                )),
-            };
-        let place = bound.map_or(self.place.clone(), |bound| reachable(bound).to_string());
-        Ok((transport, Self { place, ..*self }))
+    /// The `HOST:PORT` to take WebSockets at.
+    pub fn tcp_address(&self) -> Result<String, Error> {
+        let url = self.to_string();
+        let place = url.strip_prefix("ws://");
+        let place = place.filter(|place| has_port(place) && !place.contains('/'));
+        place.map(Into::into).ok_or_else(|| {
+            Error::Options(format!(
+                "can't listen on {url}; write ws://HOST:PORT, without TLS or a path"
+            ))
+        })
     }
 
-    pub fn connect(&self, ice: &[String]) -> Result<Box<dyn Transport>, Error> {
-        let options = webrtc_options(ice)?;
-        Ok(match self.scheme {
-            Scheme::Udp => Box::new(UdpTransport::connect(&self.place)?),
-            Scheme::Ws | Scheme::Wss => {
-                Box::new(WebRtcTransport::connect(&self.to_string(), &options)?)
-            }
-        })
+    /// Opens the host's end, and returns it with the URL that others can join.
+    pub fn listen(&self, options: &WebRtcOptions) -> Result<(Box<dyn Transport>, Self), Error> {
+        if let Self::Udp(place) = self {
+            let transport = UdpTransport::listen(place)?;
+            let url = Self::Udp(reachable(transport.local_addr()).to_string());
+            return Ok((Box::new(transport), url));
+        }
+        let transport = WebRtcTransport::listen(self.tcp_address()?, options)?;
+        let bound = transport.local_addr().map(web_url).transpose()?;
+        Ok((Box::new(transport), bound.map_or(self.clone(), Self::Web)))
     }
 }
 
-fn webrtc_options(ice: &[String]) -> Result<WebRtcOptions, Error> {
-    ice.iter()
-        .try_fold(WebRtcOptions::default(), |options, url| {
-            options.ice_server(url)
-        })
+/// Where others reach a WebSocket listener.
+pub fn web_url(bound: SocketAddr) -> Result<RoomUrl, Error> {
+    reachable(bound).to_string().parse()
 }
 
 /// Nobody can join "every interface", so this names the one that others are most likely to reach.

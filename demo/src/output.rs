@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use samestep::Desync;
+use samestep::online::{MatchRecord, Placing, Verdict};
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Copy)]
@@ -25,6 +26,21 @@ impl Output {
             writeln!(stdout, "{sentence}")
         };
         let _ = stdout.flush();
+    }
+
+    pub fn verdict(self, verdict: &Verdict) {
+        let (result, cause, sentence) = match verdict {
+            Verdict::Stored(record) => {
+                let keys = json!({"result": "stored", "match": record});
+                let sentence = format!("the server verified the match: {}", placings(record));
+                return self.emit("verdict", keys, sentence);
+            }
+            Verdict::Refused(cause) => ("refused", cause, "the match doesn't count"),
+            Verdict::Unknown(cause) => ("unknown", cause, "the server gave no verdict"),
+            _ => return,
+        };
+        let keys = json!({"result": result, "cause": cause});
+        self.emit("verdict", keys, format!("{sentence}: {cause}"));
     }
 
     pub fn desync(self, desync: &Desync) {
@@ -55,6 +71,20 @@ impl Output {
         let keys = json!({"tick": desync.tick.0, "seats": seats, "fields": fields.collect::<Vec<_>>(), "final": desync.is_final, "report": report});
         self.emit("desync", keys, format!("{desync}{more}{verdict}{location}"));
     }
+}
+
+/// Each player's score, and what it did to their rating.
+pub fn placings(record: &MatchRecord) -> String {
+    let describe = |player: &Placing| {
+        let score = (player.score).map_or("left".to_owned(), |score| score.to_string());
+        format!("{} {score} ({:+})", player.name, player.rating_change)
+    };
+    record
+        .players
+        .iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn hex(checksum: u64) -> String {

@@ -1,15 +1,20 @@
-//! The data folder: seat tokens, replays and desync reports.
+//! The data folder: seat tokens, logins, replays and desync reports.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use samestep::online::{Login, RoomUrl};
 use samestep::{Error, SeatToken};
 
+use crate::failure::Failure;
 use crate::output::complain;
 
 /// Far more than a token, so that a stray large file isn't read whole.
 const MAX_TOKEN_BYTES: u64 = 4096;
+const LOGINS: &str = "logins.json";
+const MAX_LOGINS_BYTES: u64 = 1 << 20;
 
 pub struct DataDir(PathBuf);
 
@@ -26,6 +31,45 @@ impl DataDir {
 
     pub fn report_folder(&self) -> PathBuf {
         self.0.join("reports")
+    }
+
+    /// The path of a server's default database.
+    pub fn database(&self) -> Result<String, Failure> {
+        fs::create_dir_all(&self.0).map_err(|cause| {
+            let folder = self.0.display();
+            Failure::Failed(format!(
+                "can't make {folder}: {cause}; name a database with --db"
+            ))
+        })?;
+        Ok(self.0.join("server.sqlite").display().to_string())
+    }
+
+    /// The account that was last logged in to at this server.
+    pub fn login(&self, url: &RoomUrl) -> Option<Login> {
+        self.logins().remove(&url.server().to_string())
+    }
+
+    /// Remembers or forgets a server's login.
+    pub fn set_login(&self, url: &RoomUrl, login: Option<Login>) -> Result<(), Failure> {
+        let (mut logins, server) = (self.logins(), url.server().to_string());
+        logins.remove(&server);
+        logins.extend(login.map(|login| (server, login)));
+        let path = self.0.join(LOGINS);
+        fs::create_dir_all(&self.0)
+            .and_then(|()| write_secret(&path, &serde_json::to_vec_pretty(&logins)?))
+            .map_err(|cause| {
+                Failure::Failed(format!(
+                    "can't keep the login in {}: {cause}",
+                    path.display()
+                ))
+            })
+    }
+
+    /// A damaged file only costs logging in again.
+    fn logins(&self) -> BTreeMap<String, Login> {
+        let file = File::open(self.0.join(LOGINS)).ok();
+        let reader = file.map(|file| io::BufReader::new(file.take(MAX_LOGINS_BYTES)));
+        (reader.and_then(|reader| serde_json::from_reader(reader).ok())).unwrap_or_default()
     }
 
     /// The first token that no running process holds, so that two windows on one machine get two
@@ -86,6 +130,17 @@ fn read_token(path: &Path) -> Option<SeatToken> {
     token
 }
 
+/// Only its owner can read the file. It is renamed into place, so a crash leaves the old or the new.
+fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension("draft");
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.open(&draft)?.write_all(bytes)?;
+    fs::rename(&draft, path)
+}
+
 fn warn_unsaved(path: &Path, cause: &io::Error) {
     complain(
         "warning",
@@ -113,16 +168,7 @@ impl StoredSeat {
 
     fn write(&mut self) {
         let Some((path, _)) = &self.file else { return };
-        // Renamed into place, so that a crash leaves the old token or the new one.
-        let draft = path.with_extension("draft");
-        let mut options = OpenOptions::new();
-        options.write(true).create(true).truncate(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let written = options
-            .open(&draft)
-            .and_then(|mut file| file.write_all(&self.token.to_bytes()));
-        if let Err(cause) = written.and_then(|()| fs::rename(&draft, path)) {
+        if let Err(cause) = write_secret(path, &self.token.to_bytes()) {
             warn_unsaved(path, &cause);
             self.file = None;
         }

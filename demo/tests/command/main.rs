@@ -10,3 +10,4 @@ mod online;
 mod process;
 mod refusals;
 mod replays;
+mod server;

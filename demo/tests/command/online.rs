@@ -60,8 +60,8 @@ fn changes(ended: &[Ended], seat: &Value) -> Vec<String> {
         .collect()
 }
 
-/// Long enough for a newcomer to get in. Under loss a WebRTC handshake takes many seconds.
-fn ticks_to_join(scheme: &str) -> u32 {
+/// Long enough for a newcomer to get in and go direct. Under loss a WebRTC handshake takes many seconds.
+pub fn ticks_to_join(scheme: &str) -> u32 {
     match (scheme, std::env::var_os("LOSS")) {
         ("udp", _) => 480,
         (_, None) => 720,
@@ -106,6 +106,10 @@ fn the_others_play_on_when_the_host_is_killed(scheme: &str) {
         4,
         &format!("--ticks {} --bots 1", ticks_to_join(scheme)),
     );
+    // The host's relay dies with it.
+    processes
+        .iter_mut()
+        .for_each(|process| process.wait_until_direct(3));
     processes.remove(0).kill();
     assert_eq!(changes(&party.finish(processes), &seats[0]), ["away"]);
 }
@@ -172,4 +176,13 @@ fn a_player_restarts_into_its_seat_after_the_host_is_gone() {
     processes.pop().unwrap().kill();
     processes.push(party.join("peer3", ""));
     assert_eq!(party.finish(processes)[2].only("started")["seat"], seats[3]);
+}
+
+#[test]
+#[ignore = "opens WebRTC, and needs LOSS=100"]
+fn with_no_path_between_them_two_peers_use_the_hosts_relay() {
+    let (party, processes, _) = playing("ws", 2, "--ticks 240");
+    for peer in party.finish(processes) {
+        assert_eq!(peer.only("route")["way"], "relayed");
+    }
 }

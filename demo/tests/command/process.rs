@@ -1,5 +1,6 @@
 //! Starts the command and reads its JSON lines.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -72,6 +73,20 @@ impl Process {
             self.events.clone(),
             self.stderr()
         );
+    }
+
+    /// Reads on until the ways to that many other players are direct.
+    pub fn wait_until_direct(&mut self, others: usize) {
+        loop {
+            let routes = self.events.iter().filter(|event| event["event"] == "route");
+            let ways: BTreeMap<_, _> = routes
+                .map(|route| (route["seat"].as_u64(), &route["way"]))
+                .collect();
+            if ways.values().filter(|way| **way == "direct").count() >= others {
+                return;
+            }
+            self.wait_for("event", "route");
+        }
     }
 
     pub fn kill(&mut self) {
@@ -235,7 +250,7 @@ impl Party {
     }
 }
 
-fn peer_options(name: &str) -> String {
+pub fn peer_options(name: &str) -> String {
     format!("--headless --name {name} --data-dir {name} --record {name}.replay")
 }
 

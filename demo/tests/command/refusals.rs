@@ -3,7 +3,7 @@
 use std::net::{TcpListener, UdpSocket};
 use std::time::{Duration, Instant};
 
-use crate::process::{Party, Process, assert_sealed, command, run};
+use crate::process::{Party, Process, command, run};
 
 #[track_caller]
 fn assert_refused(arguments: &str, status: i32, cause: &str) {
@@ -62,7 +62,7 @@ fn a_busy_port_is_named() {
         1,
         "already in use",
     );
-    // The signalling server fails before WebRTC is opened.
+    // No WebRTC is opened until there is a peer.
     assert_refused(
         &format!(
             "host tank --headless --listen ws://{}",
@@ -84,23 +84,12 @@ fn nobody_listening_over_udp_is_named() {
 }
 
 #[test]
-#[ignore = "opens WebRTC"]
-fn nobody_listening_over_webrtc_is_named() {
-    assert_sealed();
+fn nobody_listening_for_websockets_is_named() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let arguments = format!("join ws://{} --headless", silent.local_addr().unwrap());
     assert_refused(&arguments, 1, "nobody is listening");
     drop(silent);
     assert_refused(&arguments, 1, "nobody is listening");
-}
-
-#[test]
-#[ignore = "opens WebRTC, and needs LOSS=100"]
-fn no_path_between_two_peers_is_named() {
-    let (party, _host) = Party::host("ws", "tank");
-    let start = Instant::now();
-    party.join("walled", "").end().assert_refused(1, "no path");
-    assert!(start.elapsed() < Duration::from_secs(30));
 }
 
 #[test]

@@ -21,6 +21,9 @@ pub enum Error {
     /// The transport failed.
     #[error("{0}")]
     Transport(String),
+    /// A room server refused, for this reason.
+    #[error("{0}")]
+    Refused(String),
     /// Nobody answered at the address.
     #[error("nobody answers at that address; check it, and that the host is running")]
     NoAnswer,

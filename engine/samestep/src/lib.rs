@@ -64,8 +64,13 @@ mod error;
 mod name;
 mod net;
 mod notice;
+#[cfg(feature = "webrtc")]
+pub mod online;
 mod options;
 mod probe;
+#[cfg(feature = "relay")]
+#[doc(hidden)]
+pub mod relay;
 pub mod replay;
 mod rollback;
 mod room;

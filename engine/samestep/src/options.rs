@@ -164,7 +164,7 @@ pub struct Options<G: Game> {
     pub(crate) input_delay: Option<u32>,
     pub(crate) prediction_window: Option<u32>,
     pub(crate) token: Option<SeatToken>,
-    pub(crate) destination: Option<Destination>,
+    pub(crate) destinations: Vec<Destination>,
     pub(crate) has_keyframes: bool,
     pub(crate) report_folder: Option<PathBuf>,
 }
@@ -187,7 +187,7 @@ impl<G: Game> Options<G> {
             input_delay: None,
             prediction_window: None,
             token: None,
-            destination: None,
+            destinations: Vec::new(),
             has_keyframes: false,
             report_folder: None,
         }
@@ -264,30 +264,27 @@ impl<G: Game> Options<G> {
         }
     }
 
-    /// Records each round to a file, on a thread of its own. If `path` exists, a number is added to the name: no file is
-    /// ever overwritten. [`Notice::Recording`](crate::Notice::Recording) gives the path used.
+    /// Records each round to a file, on a thread of its own. If `path` exists, a number is added to
+    /// the name: no file is ever overwritten. [`Notice::Recording`](crate::Notice::Recording) gives
+    /// the path used.
     #[must_use]
-    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+    pub fn record(mut self, path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        let report_folder = self.report_folder.or(path.parent().map(Into::into));
-        Self {
-            destination: Some(Destination::File(path)),
-            report_folder,
-            ..self
-        }
+        self.report_folder = self.report_folder.or(path.parent().map(Into::into));
+        self.destinations.push(Destination::File(path));
+        self
     }
 
-    /// Records each round to a writer from `open`. It is written to inside
-    /// [`Session::update`](crate::Session::update), twice a second, so it should not block.
+    /// Records each round to a writer from `open`, beside any other recordings. It is written to
+    /// inside [`Session::update`](crate::Session::update), twice a second, so it should not block.
     #[must_use]
     pub fn record_with<W: Write + Send + 'static>(
-        self,
+        mut self,
         mut open: impl FnMut() -> io::Result<W> + Send + 'static,
     ) -> Self {
-        Self {
-            destination: Some(Destination::Custom(Box::new(move || Ok(Box::new(open()?))))),
-            ..self
-        }
+        let destination = Destination::Custom(Box::new(move || Ok(Box::new(open()?))));
+        self.destinations.push(destination);
+        self
     }
 
     /// Adds the whole state to recordings every ten seconds. They grow, and a viewer can seek in

@@ -69,6 +69,8 @@ pub struct Player {
     pub is_ready: bool,
     /// The round trip to their peer, if we have a link to it.
     pub ping: Option<Duration>,
+    /// Whether that link goes through a relay or a third peer.
+    pub is_relayed: bool,
 }
 
 impl Player {
@@ -83,6 +85,7 @@ impl Player {
                 is_away: sitter.is_away,
                 is_ready: sitter.is_bot,
                 ping: None,
+                is_relayed: false,
             })
         };
         Seat::all().filter_map(player).collect()
@@ -247,7 +250,7 @@ impl<G: Game> Session<G> {
             profile_version: 1,
             announced_round: 0,
             notices: Notices::new(),
-            recorder: Recorder::new(options.destination.take()),
+            recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
             strikes: Default::default(),
             faults: Faults::default(),
@@ -413,6 +416,7 @@ impl<G: Game> Session<G> {
             let link = self.cx.net.link(owner);
             player.is_local = owner == self.cx.net.id();
             player.ping = link.map(|link| link.gauge.rtt());
+            player.is_relayed = link.is_some_and(|link| self.cx.net.is_relayed(link, self.cx.now));
             let profile = if player.is_local {
                 Some(&self.cx.profile)
             } else {

@@ -122,6 +122,11 @@ impl<T: Default> Network<T> {
         self.socket.transport.entry_points()
     }
 
+    /// Whether a link's packets go through a relay or a third peer.
+    pub fn is_relayed(&self, link: &Link<T>, now: Duration) -> bool {
+        !link.is_direct(now) || self.socket.transport.is_relayed(link.contact.address)
+    }
+
     pub fn into_transport(self) -> Box<dyn Transport> {
         self.socket.transport
     }
@@ -312,6 +317,7 @@ impl<T: Default> Network<T> {
                 }
             }
         }
+        self.socket.transport.flush();
     }
 
     /// Sends the packet on a path that works, and now and then on those that don't.

@@ -13,6 +13,8 @@ mod playback;
 mod reader;
 mod recorder;
 mod rerun;
+#[cfg(feature = "relay")]
+pub(crate) mod transcript;
 
 use samestep_core::{SetupError, Tick};
 

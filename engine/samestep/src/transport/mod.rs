@@ -4,10 +4,6 @@
 //! resends and routes on top of it.
 
 mod memory;
-#[cfg(feature = "webrtc")]
-mod mesh;
-#[cfg(feature = "webrtc")]
-mod signalling;
 mod udp;
 #[cfg(feature = "webrtc")]
 mod webrtc;
@@ -54,6 +50,9 @@ pub trait Transport: Send + 'static {
     /// Sends a datagram, or drops it if that isn't possible now.
     fn send(&mut self, to: Address, datagram: &[u8]);
 
+    /// Called after each update's sends, for a transport that sends them together.
+    fn flush(&mut self) {}
+
     /// Writes the next waiting datagram to `buffer`, cut to fit, and returns its sender and the
     /// number of bytes written.
     ///
@@ -67,6 +66,11 @@ pub trait Transport: Send + 'static {
     /// A transport that is still connecting returns none, and must itself fail in
     /// [`receive`](Self::receive) if it never gets through.
     fn entry_points(&self) -> &[Address];
+
+    /// Whether datagrams to `peer` take a detour. It is only [shown](crate::Player::is_relayed).
+    fn is_relayed(&self, _peer: Address) -> bool {
+        false
+    }
 }
 
 impl Transport for Box<dyn Transport> {
@@ -80,6 +84,14 @@ impl Transport for Box<dyn Transport> {
 
     fn entry_points(&self) -> &[Address] {
         (**self).entry_points()
+    }
+
+    fn flush(&mut self) {
+        (**self).flush();
+    }
+
+    fn is_relayed(&self, peer: Address) -> bool {
+        (**self).is_relayed(peer)
     }
 }
 

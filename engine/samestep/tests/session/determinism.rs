@@ -21,6 +21,7 @@ fn a_planted_divergence_is_traced_and_repaired_in_both_modes() {
         for (players, seat, tick) in [(2, 1, 1), (3, 0, 150), (4, 2, 299), (8, 7, 300)] {
             let simulation =
                 Simulation::new(room(players, 300).netcode(netcode)).conditions(rtt(100).loss(20));
+            let undisturbed = simulation.run(tick.into()).unwrap();
             let report = simulation
                 .fault(format!("desync:{seat}@{tick}").parse().unwrap())
                 .run(tick.into())
@@ -32,11 +33,12 @@ fn a_planted_divergence_is_traced_and_repaired_in_both_modes() {
                 (desync.tick, &desync.seats, desync.fields.len()),
                 (Tick(tick), &vec![Seat::new(seat).unwrap()], 1)
             );
+            // At this loss lockstep stalls with no desync too. The repair must add nothing to that.
+            let is_smooth =
+                report.longest_stall < ms(200) || report.longest_stall <= undisturbed.longest_stall;
             assert!(
-                report.failure.is_none()
-                    && report.outcome.is_some()
-                    && report.longest_stall < ms(200),
-                "{report:?}"
+                report.failure.is_none() && report.outcome.is_some() && is_smooth,
+                "{report:?} {undisturbed:?}"
             );
         }
     }

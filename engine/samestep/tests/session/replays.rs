@@ -107,7 +107,10 @@ fn a_running_match_is_on_disk_up_to_less_than_a_second_ago() {
     let mut table = Table::host(room(3, 600), rtt(250).loss(5), Options::new());
     table.join(Options::new());
     let peer = table.add(table.knock(), Options::new(), |transport, options| {
-        Session::join(transport, options.record_with(move || std::fs::File::create(&path)))
+        Session::join(
+            transport,
+            options.record_with(move || std::fs::File::create(&path)),
+        )
     });
     table.run_until(|table| table.peers[peer].tick() >= 60);
     for _ in 0..50 {

@@ -23,6 +23,19 @@ pub(crate) enum Destination {
     Custom(Box<dyn FnMut() -> io::Result<Writer> + Send>),
 }
 
+impl Destination {
+    fn open(&mut self) -> Result<Sink, String> {
+        match self {
+            Self::Custom(open) => open()
+                .map(Sink::Custom)
+                .map_err(|cause| failure("the replay", &cause)),
+            Self::File(path) => create_unused(path)
+                .and_then(|(path, file)| Ok(Sink::File(path, BackgroundWriter::start(file)?)))
+                .map_err(|cause| failure(path.display(), &cause)),
+        }
+    }
+}
+
 enum Sink {
     File(PathBuf, BackgroundWriter),
     Custom(Writer),
@@ -49,18 +62,18 @@ pub(crate) fn failure(what: impl std::fmt::Display, cause: &io::Error) -> String
     format!("can't write {what}: {cause}")
 }
 
-/// A failure is announced once and ends the round's recording. It never reaches the match.
+/// A failure is announced once and ends that recording of the round. It never reaches the match.
 pub(crate) struct Recorder {
-    destination: Option<Destination>,
-    recording: Option<(Draft, Sink)>,
+    destinations: Vec<Destination>,
+    recording: Option<(Draft, Vec<Sink>)>,
     /// Waits until its tick is stable.
     keyframe: Option<Snapshot>,
 }
 
 impl Recorder {
-    pub fn new(destination: Option<Destination>) -> Self {
+    pub fn new(destinations: Vec<Destination>) -> Self {
         Self {
-            destination,
+            destinations,
             recording: None,
             keyframe: None,
         }
@@ -68,26 +81,21 @@ impl Recorder {
 
     pub fn open<E>(&mut self, header: &Header, seating: &Seating, notices: &mut Notices<E>) {
         self.close(notices);
-        let sink = match &mut self.destination {
-            None => return,
-            Some(Destination::Custom(open)) => open()
-                .map(Sink::Custom)
-                .map_err(|cause| failure("the replay", &cause)),
-            Some(Destination::File(path)) => {
-                let opened = create_unused(path)
-                    .and_then(|(path, file)| Ok(Sink::File(path, BackgroundWriter::start(file)?)));
-                opened.map_err(|cause| failure(path.display(), &cause))
-            }
-        };
-        match sink {
-            Ok(sink) => {
-                if let Sink::File(path, _) = &sink {
-                    notices.push(Notice::Recording(path.clone()));
+        let mut sinks = Vec::new();
+        for destination in &mut self.destinations {
+            match destination.open() {
+                Ok(sink) => {
+                    if let Sink::File(path, _) = &sink {
+                        notices.push(Notice::Recording(path.clone()));
+                    }
+                    sinks.push(sink);
                 }
-                self.recording = Some((Draft::new(header, seating), sink));
-                self.write(false, notices, |_| {});
+                Err(cause) => notices.push(Notice::RecordingFailed(cause)),
             }
-            Err(cause) => notices.push(Notice::RecordingFailed(cause)),
+        }
+        if !sinks.is_empty() {
+            self.recording = Some((Draft::new(header, seating), sinks));
+            self.write(false, notices, |_| {});
         }
     }
 
@@ -120,20 +128,22 @@ impl Recorder {
     }
 
     fn write<E>(&mut self, is_last: bool, notices: &mut Notices<E>, add: impl FnOnce(&mut Draft)) {
-        let Some((draft, sink)) = &mut self.recording else {
+        let Some((draft, sinks)) = &mut self.recording else {
             return;
         };
         add(draft);
         if draft.bytes().is_empty() && !is_last {
             return;
         }
-        let written = sink.write(draft.bytes(), is_last);
+        sinks.retain_mut(|sink| {
+            let written = sink.write(draft.bytes(), is_last);
+            written
+                .map_err(|cause| notices.push(Notice::RecordingFailed(cause)))
+                .is_ok()
+        });
         draft.bytes().clear();
-        if is_last || written.is_err() {
+        if is_last || sinks.is_empty() {
             self.recording = None;
-        }
-        if let Err(cause) = written {
-            notices.push(Notice::RecordingFailed(cause));
         }
     }
 }

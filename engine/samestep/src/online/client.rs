@@ -1,0 +1,233 @@
+//! The questions that a program can ask a room server.
+
+use samestep_core::Game;
+
+use super::socket::Socket;
+use super::{Listing, Login, MatchRecord, Pending, RoomUrl, Standing, Witness};
+use crate::Error;
+use crate::relay::{Plan, Reply, Request, Wish};
+use crate::transport::{WebRtcOptions, WebRtcTransport};
+
+/// A room to open on a server.
+#[derive(Clone, Debug)]
+pub struct NewRoom(Plan);
+
+impl NewRoom {
+    /// A room for all of the game's seats, which only its code leads to.
+    pub fn of<G: Game>() -> Self {
+        Self(Plan {
+            game: G::ID.to_owned(),
+            rules_version: G::RULES_VERSION,
+            capacity: G::SEATS,
+            ..Plan::default()
+        })
+    }
+
+    /// Lists it under a name of up to 64 bytes. Case and spacing don't matter when joining.
+    #[must_use]
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.0.name = Some(name.into());
+        self
+    }
+
+    /// Lets in only those who give this password.
+    #[must_use]
+    pub fn password(mut self, password: impl Into<String>) -> Self {
+        self.0.password = Some(password.into());
+        self
+    }
+
+    /// The number of players to list. It is [`Room::capacity`](crate::Room::capacity) that turns
+    /// players away.
+    #[must_use]
+    pub fn capacity(mut self, players: u8) -> Self {
+        self.0.capacity = players;
+        self
+    }
+
+    /// Lets in accounts only, and has the server verify and store each round. See [`Witness`].
+    #[must_use]
+    pub fn ranked(mut self) -> Self {
+        self.0.is_ranked = true;
+        self
+    }
+}
+
+/// A room that has let us in.
+#[non_exhaustive]
+pub struct Entry {
+    /// For the session.
+    pub transport: WebRtcTransport,
+    /// What others can join.
+    pub url: RoomUrl,
+    /// `None` at a [host's own meeting point](WebRtcTransport::listen).
+    pub listing: Option<Listing>,
+    /// Whether the room is new, so that we must [host](crate::Session::host) it.
+    pub is_host: bool,
+    /// Present for a player in a ranked room.
+    pub witness: Option<Witness>,
+}
+
+/// Asks one room server. It holds no connection, and none of its calls blocks.
+#[derive(Clone, Debug)]
+pub struct Client {
+    server: RoomUrl,
+    login: Option<Login>,
+    names: Vec<String>,
+    options: WebRtcOptions,
+}
+
+impl Client {
+    /// A guest of the server in `url`.
+    pub fn new(url: &RoomUrl) -> Self {
+        Self {
+            server: url.server(),
+            login: None,
+            names: Vec::new(),
+            options: WebRtcOptions::default(),
+        }
+    }
+
+    /// Enters rooms as this account.
+    #[must_use]
+    pub fn login(mut self, login: Login) -> Self {
+        self.login = Some(login);
+        self
+    }
+
+    /// The names that will be played under. The server refuses one that is another's account.
+    #[must_use]
+    pub fn players(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.names = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// How to look for direct paths, beside what the server offers.
+    #[must_use]
+    pub fn webrtc(mut self, options: WebRtcOptions) -> Self {
+        self.options = options;
+        self
+    }
+
+    /// Opens a room.
+    pub fn create(&self, room: NewRoom) -> Pending<Entry> {
+        self.enter(Wish::Create(room.0))
+    }
+
+    /// Enters a room by its name or its code, to play.
+    pub fn join(&self, room: &str, password: Option<&str>) -> Pending<Entry> {
+        self.visit(room, password, false)
+    }
+
+    /// Enters a room by its name or its code, to watch.
+    pub fn watch(&self, room: &str, password: Option<&str>) -> Pending<Entry> {
+        self.visit(room, password, true)
+    }
+
+    /// Enters a waiting room with the same game, capacity and ranking, or opens one to wait in. The
+    /// name and the password are not used.
+    pub fn quick_match(&self, room: NewRoom) -> Pending<Entry> {
+        self.enter(Wish::Quick(room.0))
+    }
+
+    /// Up to 500 rooms that have names.
+    pub fn rooms(&self) -> Pending<Vec<Listing>> {
+        self.ask(Request::Rooms {}, |reply| match reply {
+            Reply::Rooms(rooms) => Some(rooms),
+            _ => None,
+        })
+    }
+
+    /// Makes an account and logs in. The password travels in the clear unless the URL is `wss`.
+    pub fn register(&self, name: &str, password: &str) -> Pending<Login> {
+        let (name, password) = (name.to_owned(), password.to_owned());
+        self.ask(Request::Register { name, password }, as_login)
+    }
+
+    /// Logs in, for 30 days.
+    pub fn log_in(&self, name: &str, password: &str) -> Pending<Login> {
+        let (name, password) = (name.to_owned(), password.to_owned());
+        self.ask(Request::LogIn { name, password }, as_login)
+    }
+
+    /// Makes a login stop working.
+    pub fn log_out(&self, login: &Login) -> Pending<()> {
+        let token = login.token.clone();
+        self.ask(Request::LogOut { token }, |reply| {
+            matches!(reply, Reply::LoggedOut {}).then_some(())
+        })
+    }
+
+    /// The best 100 accounts in the game with this [id](Game::ID).
+    pub fn leaderboard(&self, game: &str) -> Pending<Vec<Standing>> {
+        let game = game.to_owned();
+        self.ask(Request::Leaderboard { game }, |reply| match reply {
+            Reply::Leaderboard(standings) => Some(standings),
+            _ => None,
+        })
+    }
+
+    /// An account's last 100 ranked rounds, newest first.
+    pub fn history(&self, name: &str) -> Pending<Vec<MatchRecord>> {
+        let name = name.to_owned();
+        self.ask(Request::History { name }, |reply| match reply {
+            Reply::History(matches) => Some(matches),
+            _ => None,
+        })
+    }
+
+    fn visit(&self, room: &str, password: Option<&str>, is_spectator: bool) -> Pending<Entry> {
+        self.enter(Wish::Join {
+            room: room.to_owned(),
+            password: password.map(Into::into),
+            is_spectator,
+        })
+    }
+
+    fn enter(&self, wish: Wish) -> Pending<Entry> {
+        let is_spectator = matches!(wish, Wish::Join { is_spectator, .. } if is_spectator);
+        let login = self.login.clone();
+        let token = login.as_ref().map(|login| login.token.clone());
+        let opened =
+            WebRtcTransport::enter(&self.server, wish, self.names.clone(), token, &self.options);
+        let mut transport = opened.map(Some);
+        Pending::new(move || {
+            let slot = transport.as_mut().map_err(|error| error.clone())?;
+            let admitted = slot.as_mut().map(WebRtcTransport::poll_admission);
+            let Some((url, admission)) = admitted.transpose()?.flatten() else {
+                return Ok(None);
+            };
+            let listing = admission.listing;
+            let ranked = (listing.as_ref()).filter(|listing| listing.is_ranked && !is_spectator);
+            let witness = ranked
+                .zip(login.clone())
+                .map(|(listing, login)| Witness::new(url.with_room(&listing.code), login));
+            let room = (listing.as_ref()).map(|room| room.name.as_ref().unwrap_or(&room.code));
+            Ok(slot.take().map(|transport| Entry {
+                transport,
+                url: url.with_room(room.map_or("", |room| room)),
+                listing: listing.clone(),
+                is_host: admission.is_host,
+                witness,
+            }))
+        })
+    }
+
+    fn ask<T: 'static>(&self, request: Request, read: fn(Reply) -> Option<T>) -> Pending<T> {
+        let mut socket = Socket::open(&self.server, &request);
+        Pending::new(move || {
+            let unexpected = || Error::BadPeer("an answer to another question");
+            let reply = socket.first_reply()?;
+            reply
+                .map(|reply| read(reply).ok_or_else(unexpected))
+                .transpose()
+        })
+    }
+}
+
+fn as_login(reply: Reply) -> Option<Login> {
+    match reply {
+        Reply::Login(login) => Some(login),
+        _ => None,
+    }
+}

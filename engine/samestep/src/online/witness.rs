@@ -1,0 +1,185 @@
+//! Sends a player's own recording of each ranked round to the server, as it is played.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::socket::{Incoming, Socket};
+use super::{Login, RoomUrl, Verdict};
+use crate::Error;
+use crate::net::random_bytes;
+use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, STATEMENT_END};
+
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
+/// How long after a round's end the server may be out of reach.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Vouches for the rounds that this peer plays in a ranked room.
+///
+/// Give its [`recorder`](Self::recorder) to [`Options::record_with`](crate::Options::record_with),
+/// play under its [`name`](Self::name), and [`poll`](Self::poll) it every frame. The server counts a
+/// round only if every player's recording agrees, and it computes the scores itself.
+pub struct Witness {
+    room: RoomUrl,
+    login: Login,
+    statements: Arc<Mutex<VecDeque<Statement>>>,
+}
+
+/// One round's recording on its way.
+struct Statement {
+    id: u64,
+    request: Request,
+    bytes: Vec<u8>,
+    upload: Option<Upload>,
+    failed_at: Option<Instant>,
+    ended_at: Option<Instant>,
+    verdict: Option<Verdict>,
+}
+
+struct Upload {
+    socket: Socket,
+    sent: usize,
+    has_ended: bool,
+}
+
+struct StatementWriter {
+    id: u64,
+    statements: Arc<Mutex<VecDeque<Statement>>>,
+}
+
+fn lock(statements: &Mutex<VecDeque<Statement>>) -> MutexGuard<'_, VecDeque<Statement>> {
+    statements.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Witness {
+    pub(super) fn new(room: RoomUrl, login: Login) -> Self {
+        Self {
+            room,
+            login,
+            statements: Arc::default(),
+        }
+    }
+
+    /// The account's name. The server finds a player's seat by it.
+    pub fn name(&self) -> &str {
+        &self.login.name
+    }
+
+    /// Opens a writer for each round's recording.
+    pub fn recorder(&self) -> impl FnMut() -> io::Result<Box<dyn Write + Send>> + Send + use<> {
+        let (room, token) = (self.room.room().unwrap_or_default(), &self.login.token);
+        let (room, token, statements) = (room.to_owned(), token.clone(), self.statements.clone());
+        move || {
+            let id = u64::from_le_bytes(random_bytes().map_err(io::Error::other)?);
+            lock(&statements).push_back(Statement {
+                id,
+                request: Request::Testify {
+                    room: room.clone(),
+                    token: token.clone(),
+                    statement: id,
+                },
+                bytes: Vec::new(),
+                upload: None,
+                failed_at: None,
+                ended_at: None,
+                verdict: None,
+            });
+            let statements = statements.clone();
+            Ok(Box::new(StatementWriter { id, statements }))
+        }
+    }
+
+    /// Sends what has been recorded. Gives one verdict for each recording, oldest first.
+    pub fn poll(&mut self) -> Option<Verdict> {
+        let mut statements = lock(&self.statements);
+        (statements.iter_mut())
+            .filter(|statement| statement.verdict.is_none())
+            .for_each(|statement| statement.advance(&self.room));
+        statements
+            .pop_front_if(|first| first.verdict.is_some())?
+            .verdict
+    }
+
+    /// Whether a verdict is still to come. It takes a moment, or some 20 seconds if another player
+    /// has just vanished. The round counts whether or not anyone waits, once it has been sent.
+    pub fn is_waiting(&self) -> bool {
+        !lock(&self.statements).is_empty()
+    }
+}
+
+impl Statement {
+    fn advance(&mut self, room: &RoomUrl) {
+        if self
+            .failed_at
+            .is_some_and(|at| at.elapsed() < RETRY_INTERVAL)
+        {
+            return;
+        }
+        let upload = self.upload.get_or_insert_with(|| Upload {
+            socket: Socket::open(room, &self.request),
+            sent: 0,
+            has_ended: false,
+        });
+        match upload.advance(&self.bytes, self.ended_at.is_some()) {
+            Ok(verdict) => self.verdict = verdict,
+            Err(Error::Refused(cause)) => self.verdict = Some(Verdict::Refused(cause)),
+            Err(error) if self.ended_at.is_some_and(|at| at.elapsed() > PATIENCE) => {
+                self.verdict = Some(Verdict::Unknown(error.to_string()));
+            }
+            Err(_) => (self.upload, self.failed_at) = (None, Some(Instant::now())),
+        }
+    }
+}
+
+impl Upload {
+    /// Bounds the work of one poll.
+    const MAX_READS: usize = 16;
+
+    fn advance(&mut self, bytes: &[u8], is_whole: bool) -> Result<Option<Verdict>, Error> {
+        for piece in bytes[self.sent..].chunks(MAX_REQUEST_BYTES) {
+            if !self.socket.send(piece.to_vec()) {
+                break;
+            }
+            self.sent += piece.len();
+        }
+        if is_whole && self.sent == bytes.len() && !self.has_ended {
+            self.has_ended = self.socket.send_text(STATEMENT_END);
+        }
+        for _ in 0..Self::MAX_READS {
+            match self.socket.receive()? {
+                Some(Incoming::Reply(Reply::Verdict(verdict))) => return Ok(Some(verdict)),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl StatementWriter {
+    fn change(&self, change: impl FnMut(&mut Statement)) {
+        let mut statements = lock(&self.statements);
+        let own = statements.iter_mut().find(|own| own.id == self.id);
+        own.into_iter().for_each(change);
+    }
+}
+
+impl Write for StatementWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.change(|statement| statement.bytes.extend_from_slice(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for StatementWriter {
+    fn drop(&mut self) {
+        self.change(|statement| statement.ended_at = Some(Instant::now()));
+    }
+}

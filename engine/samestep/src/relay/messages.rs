@@ -1,0 +1,159 @@
+//! The messages on a WebSocket to a meeting point.
+//!
+//! A connection begins with one [`Request`] as JSON text. Every later text is a [`Reply`]. In a
+//! room, a binary message is a [`Station`] and a payload: the receiver on its way to the relay, and
+//! the sender on its way out. An empty binary message is a heartbeat, and is echoed.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Listing, Login, MatchRecord, Standing, Verdict};
+
+/// Where a meeting point takes WebSockets, below its URL. It holds the version of these messages.
+pub const SOCKET_PATH: &str = "/v1/socket";
+/// The longest message that a meeting point reads.
+pub const MAX_REQUEST_BYTES: usize = 4096;
+/// The longest message that a client reads.
+pub const MAX_REPLY_BYTES: usize = 1 << 20;
+/// The longest message that is relayed: a datagram with its headers.
+pub const MAX_RELAYED_BYTES: usize = 1280;
+/// Eight players, their spectators, and connections that are not yet known to be dead.
+pub const MAX_STATIONS: usize = 32;
+
+/// A client's address in a room. It is a hash of a secret, so a client keeps it when it connects
+/// again, and no other can take it.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Station(pub [u8; Station::BYTES]);
+
+impl Station {
+    /// The size of a station.
+    pub const BYTES: usize = 8;
+
+    /// The station that `secret` owns.
+    pub fn of(secret: &[u8; 16]) -> Self {
+        let hash = blake3::derive_key("samestep station 1", secret);
+        Self(std::array::from_fn(|index| hash[index]))
+    }
+
+    /// Splits a binary message.
+    pub fn split(message: &[u8]) -> Option<(Self, &[u8])> {
+        let (station, payload) = message.split_first_chunk()?;
+        Some((Self(*station), payload))
+    }
+}
+
+/// A room to be opened.
+#[derive(Serialize, Deserialize, Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Plan {
+    pub game: String,
+    pub rules_version: u32,
+    pub capacity: u8,
+    pub name: Option<String>,
+    pub password: Option<String>,
+    pub is_ranked: bool,
+}
+
+/// Which room a client wants.
+#[derive(Serialize, Deserialize, Clone, Debug)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Wish {
+    Create(Plan),
+    /// A waiting room with the same plan, or a new one.
+    Quick(Plan),
+    Join {
+        /// A name or a code, as typed.
+        room: String,
+        password: Option<String>,
+        is_spectator: bool,
+    },
+}
+
+/// A request to enter a room.
+#[derive(Serialize, Deserialize, Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Application {
+    pub wish: Wish,
+    /// Owns the [`Station`].
+    pub secret: [u8; 16],
+    pub names: Vec<String>,
+    pub token: Option<String>,
+    /// Another server sent the client here, so it must not be sent on again.
+    pub was_moved: bool,
+    /// The client was in the room until its connection broke.
+    pub is_returning: bool,
+}
+
+/// What a connection is for.
+#[derive(Serialize, Deserialize, Clone, Debug)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Request {
+    Enter(Application),
+    Rooms {},
+    Register {
+        name: String,
+        password: String,
+    },
+    LogIn {
+        name: String,
+        password: String,
+    },
+    LogOut {
+        token: String,
+    },
+    Leaderboard {
+        game: String,
+    },
+    History {
+        name: String,
+    },
+    /// A recording follows in binary messages, from its first byte, and [`STATEMENT_END`] after it.
+    Testify {
+        room: String,
+        token: String,
+        /// The same when a broken upload starts again.
+        statement: u64,
+    },
+}
+
+/// The text that ends a [`Request::Testify`].
+pub const STATEMENT_END: &str = "\"end\"";
+
+/// How a client was let in.
+#[derive(Serialize, Deserialize, Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Admission {
+    /// A host's own meeting point has no listing.
+    pub listing: Option<Listing>,
+    pub is_host: bool,
+    /// Where the same machine answers STUN.
+    pub stun_port: Option<u16>,
+    pub ice_servers: Vec<String>,
+}
+
+/// What a meeting point says.
+#[derive(Serialize, Deserialize, Clone, Debug)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Reply {
+    Entered(Admission),
+    /// Everyone in the room, whenever that changes.
+    Stations(Vec<Station>),
+    /// Ask the server at this URL instead.
+    Moved(String),
+    /// The cause and the way out. The connection ends.
+    Refused(String),
+    Rooms(Vec<Listing>),
+    Login(Login),
+    LoggedOut {},
+    Leaderboard(Vec<Standing>),
+    History(Vec<MatchRecord>),
+    Verdict(Verdict),
+}
+
+/// A message as text.
+pub fn to_json(message: &impl Serialize) -> String {
+    // These types have no maps and no custom serialisers, which alone can fail.
+    serde_json::to_string(message).unwrap_or_default()
+}

@@ -1,0 +1,119 @@
+//! What a replay says was played, in a form that can be compared without the game's rules.
+
+use std::ops::Range;
+
+use samestep_core::{Seat, State, Tick};
+
+use super::cursor::{Cursor, Entry};
+use super::{Header, Replay, ReplayError};
+use crate::room::Seating;
+
+/// An unbroken stretch of play by one holder of a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Stint {
+    pub seat: Seat,
+    pub name: String,
+    pub is_bot: bool,
+    pub ticks: Range<u32>,
+}
+
+/// A hash of each tick's inputs and seating.
+pub struct Transcript {
+    /// Whether it starts from the seed, and not from a state that somebody claims.
+    pub is_from_start: bool,
+    /// In the order in which they began.
+    pub stints: Vec<Stint>,
+    first_tick: u32,
+    hashes: Vec<[u8; 16]>,
+}
+
+/// Equal for all recordings of a round. `None` until `start` holds the whole header.
+pub fn round_of(start: &[u8]) -> Result<Option<[u8; 32]>, ReplayError> {
+    let (header, _) = match Cursor::after_header(start) {
+        Err(ReplayError::NoHeader) => return Ok(None),
+        other => other?,
+    };
+    let terms = Header {
+        snapshot: None,
+        ..header
+    };
+    Ok(Some(blake3::hash(&samestep_core::to_bytes(&terms)).into()))
+}
+
+impl Transcript {
+    /// The most changes of seats that are followed.
+    const MAX_STINTS: usize = 1024;
+
+    /// Takes 16 bytes a tick, so check the replay's length first.
+    pub fn of(replay: &Replay) -> Result<Self, ReplayError> {
+        let mut transcript = Self {
+            is_from_start: replay.header().snapshot.is_none(),
+            stints: Vec::new(),
+            first_tick: replay.info().first_tick.0,
+            hashes: Vec::new(),
+        };
+        let (mut cursor, mut seating) = (replay.start(), Seating::default());
+        let mut seating_hash = [0; 32];
+        loop {
+            let from = cursor.tick();
+            let entry = replay.next(&mut cursor, |row| {
+                let hash = blake3::keyed_hash(&seating_hash, row.as_flattened());
+                let short = std::array::from_fn(|index| hash.as_bytes()[index]);
+                transcript.hashes.push(short);
+            })?;
+            match entry {
+                None => return Ok(transcript),
+                Some(Entry::Seating(next)) => {
+                    let mut bytes = Vec::new();
+                    next.encode(&mut bytes);
+                    (seating, seating_hash) = (next, blake3::hash(&bytes).into());
+                }
+                Some(Entry::Ticks(_)) => transcript.extend_stints(&seating, from, cursor.tick())?,
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn extend_stints(
+        &mut self,
+        seating: &Seating,
+        from: Tick,
+        to: Tick,
+    ) -> Result<(), ReplayError> {
+        for seat in Seat::all() {
+            let Some(sitter) = seating[seat].as_ref().filter(|sitter| !sitter.is_away) else {
+                continue;
+            };
+            let (name, is_bot) = (sitter.name.to_string(), sitter.is_bot);
+            match self.stints.iter_mut().rfind(|stint| stint.seat == seat) {
+                Some(last)
+                    if (last.ticks.end, &last.name, last.is_bot) == (from.0, &name, is_bot) =>
+                {
+                    last.ticks.end = to.0;
+                }
+                _ => self.stints.push(Stint {
+                    seat,
+                    name,
+                    is_bot,
+                    ticks: from.0..to.0,
+                }),
+            }
+        }
+        if self.stints.len() > Self::MAX_STINTS {
+            return Err(ReplayError::TooLarge);
+        }
+        Ok(())
+    }
+
+    /// The ticks that it holds.
+    pub fn ticks(&self) -> Range<u32> {
+        self.first_tick..self.first_tick + self.hashes.len() as u32
+    }
+
+    /// The hash of one tick, if it holds that.
+    pub fn at(&self, tick: u32) -> Option<[u8; 16]> {
+        let index = tick.checked_sub(self.first_tick)?;
+        self.hashes.get(index as usize).copied()
+    }
+}

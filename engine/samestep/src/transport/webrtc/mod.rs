@@ -1,0 +1,198 @@
+//! A room's peers, reached through a WebSocket relay at once and through WebRTC where that works.
+
+mod channel;
+#[cfg(not(target_arch = "wasm32"))]
+mod meeting_point;
+mod options;
+mod pair;
+mod signal;
+mod uplink;
+
+use std::collections::{BTreeMap, VecDeque};
+#[cfg(not(target_arch = "wasm32"))]
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use web_time::Instant;
+
+use super::{Address, Transport, copy_cut_to_fit};
+use crate::Error;
+use crate::net::random_bytes;
+use crate::online::RoomUrl;
+use crate::relay::{Admission, Application, MAX_STATIONS, Station, Wish};
+#[cfg(not(target_arch = "wasm32"))]
+use meeting_point::MeetingPoint;
+pub use options::WebRtcOptions;
+use pair::Pair;
+use uplink::{Parcel, Uplink};
+
+/// Reaches every other peer at one meeting point: a room on a server, or a host.
+///
+/// Each pair starts on the meeting point's WebSocket relay, goes direct when WebRTC comes up, and
+/// falls back to the relay if that breaks. Direct pairs play on when the meeting point is gone.
+///
+/// WebRTC opens a port on every network interface, unless it is
+/// [switched off](WebRtcOptions::relay_only).
+pub struct WebRtcTransport {
+    uplink: Uplink,
+    options: WebRtcOptions,
+    pairs: BTreeMap<Station, Pair>,
+    entry_points: Vec<Address>,
+    mail: VecDeque<(Station, Vec<u8>)>,
+    /// Whether `mail` is from this update, so that an empty one means that there is no more.
+    has_fetched: bool,
+    #[cfg(not(target_arch = "wasm32"))]
+    meeting_point: Option<MeetingPoint>,
+}
+
+impl WebRtcTransport {
+    /// Runs a meeting point for one room at `address`, and connects to it. Port 0 picks a free one;
+    /// see [`local_addr`](Self::local_addr).
+    ///
+    /// # Errors
+    ///
+    /// If the address doesn't resolve, isn't this machine's, or is in use.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn listen(address: impl ToSocketAddrs, options: &WebRtcOptions) -> Result<Self, Error> {
+        let meeting_point = MeetingPoint::start(super::udp::resolve(address)?)?;
+        let transport = Self::connect(&meeting_point.own_url(), options)?;
+        Ok(Self {
+            meeting_point: Some(meeting_point),
+            ..transport
+        })
+    }
+
+    /// Connects to a host (`ws://HOST:PORT`), or as a guest to a room on a server
+    /// (`ws://HOST:PORT/ROOM`). [`Client`](crate::online::Client) can do more with a server.
+    ///
+    /// The transport fails if it is refused, or nobody answers in 7 seconds.
+    ///
+    /// # Errors
+    ///
+    /// If `url` is no [`RoomUrl`].
+    pub fn connect(url: &str, options: &WebRtcOptions) -> Result<Self, Error> {
+        let url: RoomUrl = url.parse()?;
+        let wish = Wish::Join {
+            room: url.room().unwrap_or_default().to_owned(),
+            password: None,
+            is_spectator: false,
+        };
+        Self::enter(&url, wish, Vec::new(), None, options)
+    }
+
+    /// Where the meeting point listens, if this transport runs it.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn local_addr(&self) -> Option<SocketAddr> {
+        self.meeting_point.as_ref().map(|point| point.address)
+    }
+
+    pub(crate) fn enter(
+        url: &RoomUrl,
+        wish: Wish,
+        names: Vec<String>,
+        token: Option<String>,
+        options: &WebRtcOptions,
+    ) -> Result<Self, Error> {
+        let application = Application {
+            wish,
+            secret: random_bytes()?,
+            names,
+            token,
+            was_moved: false,
+            is_returning: false,
+        };
+        Ok(Self {
+            uplink: Uplink::open(url, application),
+            options: options.clone(),
+            pairs: BTreeMap::new(),
+            entry_points: Vec::new(),
+            mail: VecDeque::new(),
+            has_fetched: false,
+            #[cfg(not(target_arch = "wasm32"))]
+            meeting_point: None,
+        })
+    }
+
+    /// The server that has let us in, and on what terms, once it has.
+    pub(crate) fn poll_admission(&mut self) -> Result<Option<(RoomUrl, Admission)>, Error> {
+        self.fetch()?;
+        let admission = self.uplink.admission().cloned();
+        Ok(admission.map(|admission| (self.uplink.url().clone(), admission)))
+    }
+
+    /// Takes in what the relay and the direct paths have, and looks after those.
+    fn fetch(&mut self) -> Result<(), Error> {
+        let now = Instant::now();
+        for (from, parcel) in self.uplink.poll(now)? {
+            match (parcel, pair(&mut self.pairs, from, now)) {
+                (Parcel::Datagram(datagram), Some(pair)) => {
+                    pair.note_received(now);
+                    self.mail.push_back((from, datagram));
+                }
+                (Parcel::Signal(signal), Some(pair)) => {
+                    pair.take_signal(signal, &self.uplink, &self.options, now);
+                }
+                (_, None) => {}
+            }
+        }
+        self.pairs.retain(|_, pair| !pair.is_abandoned(now));
+        for (&station, pair) in &mut self.pairs {
+            let deliver = |datagram| self.mail.push_back((station, datagram));
+            pair.update(&mut self.uplink, &self.options, now, deliver);
+        }
+        // A joiner whose last door has closed goes on knocking there, and so gives up in time.
+        if let Some(others) = self.uplink.take_others().filter(|all| !all.is_empty()) {
+            self.entry_points = others.into_iter().map(address_of).collect();
+        }
+        Ok(())
+    }
+}
+
+/// `None` if there are too many, which takes a flood of stations that come and go.
+fn pair(pairs: &mut BTreeMap<Station, Pair>, station: Station, now: Instant) -> Option<&mut Pair> {
+    (pairs.len() < 8 * MAX_STATIONS || pairs.contains_key(&station)).then(|| {
+        pairs
+            .entry(station)
+            .or_insert_with(|| Pair::new(station, now))
+    })
+}
+
+fn address_of(station: Station) -> Address {
+    let mut bytes = [0; Address::BYTES];
+    bytes[..Station::BYTES].copy_from_slice(&station.0);
+    Address::from_bytes(bytes)
+}
+
+fn station_at(address: Address) -> Station {
+    Station(std::array::from_fn(|index| address.to_bytes()[index]))
+}
+
+impl Transport for WebRtcTransport {
+    fn send(&mut self, to: Address, datagram: &[u8]) {
+        let now = Instant::now();
+        if let Some(pair) = pair(&mut self.pairs, station_at(to), now) {
+            pair.send(datagram, &mut self.uplink, now);
+        }
+    }
+
+    fn flush(&mut self) {
+        self.uplink.flush();
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Result<Option<(Address, usize)>, Error> {
+        if self.mail.is_empty() && !self.has_fetched {
+            self.fetch()?;
+        }
+        let next = self.mail.pop_front();
+        self.has_fetched = next.is_some();
+        Ok(next.map(|(from, datagram)| (address_of(from), copy_cut_to_fit(&datagram, buffer))))
+    }
+
+    fn entry_points(&self) -> &[Address] {
+        &self.entry_points
+    }
+
+    fn is_relayed(&self, peer: Address) -> bool {
+        let pair = self.pairs.get(&station_at(peer));
+        !pair.is_some_and(|pair| pair.is_direct(Instant::now()))
+    }
+}

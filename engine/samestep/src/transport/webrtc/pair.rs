@@ -1,0 +1,200 @@
+//! The way to one peer: direct while that is known to work in both directions, else the relay.
+//!
+//! A direct packet is one byte that says whether we hear the peer directly, and then a datagram or
+//! nothing.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::WebRtcOptions;
+use super::channel::Channel;
+use super::signal::{Signal, Step};
+use super::uplink::Uplink;
+use crate::relay::Station;
+use crate::transport::MAX_DATAGRAM_BYTES;
+
+/// An idle direct path carries an empty packet this often.
+const PROBE_INTERVAL: Duration = Duration::from_millis(60);
+/// After this much silence the relay carries a copy, so that a break costs only a few ticks.
+const DOUBT_AFTER: Duration = Duration::from_millis(150);
+/// After this much, the direct path carries only probes. More would pile up in its queue.
+const BROKEN_AFTER: Duration = Duration::from_millis(400);
+/// After this much, a new handshake may find another path.
+const REDIAL_AFTER: Duration = Duration::from_secs(5);
+/// A handshake doubles its wait after each lost packet, so a fresh one often overtakes an unlucky
+/// one. Each gets twice the time of the one before, up to the last.
+const FIRST_HANDSHAKE_TIME: Duration = Duration::from_secs(6);
+const LAST_HANDSHAKE_TIME: Duration = Duration::from_secs(48);
+/// Each handshake costs a thread and a key, so a peer can't ask for more than one in this time.
+const MIN_HANDSHAKE_INTERVAL: Duration = Duration::from_secs(1);
+/// Only peers that talk to each other get a direct path. Spectators among themselves don't.
+const ACTIVE_TIME: Duration = Duration::from_secs(2);
+const ABANDON_AFTER: Duration = Duration::from_secs(15);
+
+struct Direct {
+    channel: Channel,
+    sent_at: Option<Instant>,
+    heard_at: Option<Instant>,
+    /// When the peer's newest packet came, if that said that it hears us.
+    confirmed_at: Option<Instant>,
+}
+
+pub(super) struct Pair {
+    station: Station,
+    direct: Option<Direct>,
+    attempt: u32,
+    dialled_at: Option<Instant>,
+    handshake_time: Duration,
+    created_at: Instant,
+    /// Of datagrams, on either path.
+    sent_at: Option<Instant>,
+    received_at: Option<Instant>,
+}
+
+fn is_within(span: Duration, time: Option<Instant>, now: Instant) -> bool {
+    time.is_some_and(|time| now < time + span)
+}
+
+impl Pair {
+    pub fn new(station: Station, now: Instant) -> Self {
+        Self {
+            station,
+            direct: None,
+            attempt: 0,
+            dialled_at: None,
+            handshake_time: FIRST_HANDSHAKE_TIME / 2,
+            created_at: now,
+            sent_at: None,
+            received_at: None,
+        }
+    }
+
+    pub fn is_direct(&self, now: Instant) -> bool {
+        self.is_confirmed_within(BROKEN_AFTER, now)
+    }
+
+    fn is_confirmed_within(&self, span: Duration, now: Instant) -> bool {
+        (self.direct.as_ref()).is_some_and(|direct| is_within(span, direct.confirmed_at, now))
+    }
+
+    pub fn is_abandoned(&self, now: Instant) -> bool {
+        let last_use = self.sent_at.max(self.received_at).or(Some(self.created_at));
+        !is_within(ABANDON_AFTER, last_use, now)
+    }
+
+    pub fn note_received(&mut self, now: Instant) {
+        self.received_at = Some(now);
+    }
+
+    pub fn send(&mut self, datagram: &[u8], uplink: &mut Uplink, now: Instant) {
+        self.sent_at = Some(now);
+        if !self.is_confirmed_within(DOUBT_AFTER, now) {
+            uplink.send_datagram(self.station, datagram);
+        }
+        if let Some(direct) = &mut self.direct
+            && is_within(BROKEN_AFTER, direct.heard_at, now)
+        {
+            direct.send(datagram, now);
+        }
+    }
+
+    pub fn take_signal(
+        &mut self,
+        signal: Signal,
+        uplink: &Uplink,
+        options: &WebRtcOptions,
+        now: Instant,
+    ) {
+        if let Step::Offer(_) = signal.step {
+            if self.is_dialler(uplink) || is_within(MIN_HANDSHAKE_INTERVAL, self.dialled_at, now) {
+                return;
+            }
+            self.attempt = signal.attempt;
+            self.open(uplink, options, now);
+        }
+        if let Some(direct) = self
+            .direct
+            .as_mut()
+            .filter(|_| signal.attempt == self.attempt)
+        {
+            direct.channel.give_signal(&signal.step);
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        uplink: &mut Uplink,
+        options: &WebRtcOptions,
+        now: Instant,
+        mut deliver: impl FnMut(Vec<u8>),
+    ) {
+        if let Some(direct) = &mut self.direct {
+            for step in direct.channel.take_signals() {
+                let attempt = self.attempt;
+                uplink.send_signal(self.station, &Signal { attempt, step });
+            }
+            direct.exchange(now, |datagram| {
+                self.received_at = Some(now);
+                deliver(datagram);
+            });
+        }
+        if self.is_direct(now) {
+            (self.dialled_at, self.handshake_time) = (None, FIRST_HANDSHAKE_TIME / 2);
+        }
+        self.direct.take_if(|direct| direct.channel.has_ended());
+        if self.should_dial(uplink, now) {
+            self.attempt = self.attempt.wrapping_add(1);
+            self.handshake_time = (2 * self.handshake_time).min(LAST_HANDSHAKE_TIME);
+            self.open(uplink, options, now);
+        }
+    }
+
+    fn is_dialler(&self, uplink: &Uplink) -> bool {
+        uplink.station() < self.station
+    }
+
+    fn should_dial(&self, uplink: &Uplink, now: Instant) -> bool {
+        let heard_at = self.direct.as_ref().and_then(|direct| direct.heard_at);
+        self.is_dialler(uplink)
+            && uplink.is_up()
+            && is_within(ACTIVE_TIME, self.sent_at.min(self.received_at), now)
+            && !is_within(REDIAL_AFTER, heard_at, now)
+            && !is_within(self.handshake_time, self.dialled_at, now)
+    }
+
+    fn open(&mut self, uplink: &Uplink, options: &WebRtcOptions, now: Instant) {
+        let ice = (uplink.admission()).and_then(|terms| options.ice_config(uplink.url(), terms));
+        let channel = ice.and_then(|ice| Channel::open(self.is_dialler(uplink), ice));
+        self.dialled_at = Some(now);
+        self.direct = channel.map(|channel| Direct {
+            channel,
+            sent_at: None,
+            heard_at: None,
+            confirmed_at: None,
+        });
+    }
+}
+
+impl Direct {
+    fn send(&mut self, datagram: &[u8], now: Instant) {
+        let hears = is_within(DOUBT_AFTER, self.heard_at, now);
+        self.channel.send([&[hears.into()], datagram].concat());
+        self.sent_at = Some(now);
+    }
+
+    fn exchange(&mut self, now: Instant, mut deliver: impl FnMut(Vec<u8>)) {
+        for packet in self.channel.receive() {
+            let Some((&hears, datagram)) = packet.split_first() else {
+                continue;
+            };
+            (self.heard_at, self.confirmed_at) = (Some(now), (hears == 1).then_some(now));
+            if (1..=MAX_DATAGRAM_BYTES).contains(&datagram.len()) {
+                deliver(datagram.to_vec());
+            }
+        }
+        if self.channel.is_connected() && !is_within(PROBE_INTERVAL, self.sent_at, now) {
+            self.send(&[], now);
+        }
+    }
+}

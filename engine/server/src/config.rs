@@ -1,0 +1,94 @@
+//! What an operator decides.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use samestep::Game;
+use samestep::replay::{Replay, ReplayError, Verified};
+
+pub(crate) type Verifier = fn(&Replay) -> Result<Verified, ReplayError>;
+
+/// One version of one game.
+pub(crate) struct Rules {
+    pub seats: u8,
+    pub verify: Verifier,
+}
+
+/// The settings of a [`Server`](crate::Server).
+pub struct Config {
+    pub(crate) database: String,
+    /// By id and rules version.
+    pub(crate) games: BTreeMap<(String, u32), Rules>,
+    pub(crate) public_url: Option<String>,
+    pub(crate) ice_servers: Vec<String>,
+    pub(crate) proxies: Vec<IpAddr>,
+    pub(crate) max_rooms: usize,
+    pub(crate) web_folder: Option<PathBuf>,
+}
+
+impl Config {
+    /// `database` is the path of an SQLite file, an `sqlite:` URL or a `postgres://` URL. Its tables
+    /// are made or brought up to date at the start. Several servers can share one PostgreSQL
+    /// database, and with it their accounts and their room list.
+    pub fn new(database: impl Into<String>) -> Self {
+        Self {
+            database: database.into(),
+            games: BTreeMap::new(),
+            public_url: None,
+            ice_servers: Vec::new(),
+            proxies: Vec::new(),
+            max_rooms: 1000,
+            web_folder: None,
+        }
+    }
+
+    /// Allows rooms for this game, in this version of its rules.
+    #[must_use]
+    pub fn game<G: Game>(mut self) -> Self {
+        let rules = Rules {
+            seats: G::SEATS,
+            verify: Replay::verify::<G>,
+        };
+        self.games
+            .insert((G::ID.to_owned(), G::RULES_VERSION), rules);
+        self
+    }
+
+    /// Where players reach this very server, by default the address that it listens on. Other
+    /// servers on the same database send its rooms' joiners there.
+    #[must_use]
+    pub fn public_url(mut self, url: impl Into<String>) -> Self {
+        self.public_url = Some(url.into());
+        self
+    }
+
+    /// Offers every player a further server, as `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`.
+    #[must_use]
+    pub fn ice_server(mut self, url: impl Into<String>) -> Self {
+        self.ice_servers.push(url.into());
+        self
+    }
+
+    /// Believes the `X-Forwarded-For` of a reverse proxy at this address, as it does on loopback.
+    #[must_use]
+    pub fn proxy(mut self, address: IpAddr) -> Self {
+        self.proxies.push(address.to_canonical());
+        self
+    }
+
+    /// The most rooms at once; 1,000 by default.
+    #[must_use]
+    pub fn max_rooms(mut self, rooms: usize) -> Self {
+        self.max_rooms = rooms;
+        self
+    }
+
+    /// Serves the files in a folder, such as a game's web page. `FILE.gz` stands in for `FILE`
+    /// where the browser takes it.
+    #[must_use]
+    pub fn web_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.web_folder = Some(folder.into());
+        self
+    }
+}

@@ -1,0 +1,87 @@
+//! One player's recording of one round, as it arrives.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use samestep::relay::round_of;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::Round;
+use crate::names::Name;
+use crate::refusal::Refusal;
+
+/// An hour of eight players' inputs. Keyframes count too.
+const MAX_BYTES: usize = 8 << 20;
+/// A header's setup is at most 1 MiB. One that is longer holds a large state, or is no header.
+const MAX_HEADER_BYTES: usize = 2 << 20;
+/// A broken upload may start again within this time.
+const RESUME_TIME: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy)]
+pub enum Progress {
+    Arriving,
+    BrokeAt(Instant),
+    EndedAt(Instant),
+}
+
+pub struct Statement {
+    pub account: Name,
+    pub id: u64,
+    pub bytes: Vec<u8>,
+    /// Known once the header is in.
+    pub round: Option<Round>,
+    pub progress: Progress,
+    memory: Option<OwnedSemaphorePermit>,
+}
+
+impl Statement {
+    pub fn new(account: Name, id: u64) -> Self {
+        Self {
+            account,
+            id,
+            bytes: Vec::new(),
+            round: None,
+            progress: Progress::Arriving,
+            memory: None,
+        }
+    }
+
+    pub fn append(&mut self, bytes: &[u8], memory: &Arc<Semaphore>) -> Result<(), Refusal> {
+        let limit = if self.round.is_some() {
+            MAX_BYTES
+        } else {
+            MAX_HEADER_BYTES
+        };
+        if self.bytes.len() + bytes.len() > limit {
+            return Err(format!("the recording is larger than {} MiB", limit >> 20).into());
+        }
+        let more = (memory.clone().try_acquire_many_owned(bytes.len() as u32))
+            .map_err(|_| "the server is following too many ranked rounds")?;
+        match &mut self.memory {
+            Some(held) => held.merge(more),
+            None => self.memory = Some(more),
+        }
+        self.bytes.extend_from_slice(bytes);
+        if self.round.is_none() {
+            self.round = round_of(&self.bytes).map_err(|cause| cause.to_string())?;
+        }
+        Ok(())
+    }
+
+    /// Whether no more of it is to be expected.
+    pub fn is_final(&self) -> bool {
+        match self.progress {
+            Progress::Arriving => false,
+            Progress::BrokeAt(time) => time.elapsed() > RESUME_TIME,
+            Progress::EndedAt(_) => true,
+        }
+    }
+
+    /// How long nothing has come.
+    pub fn age(&self) -> Duration {
+        match self.progress {
+            Progress::Arriving => Duration::ZERO,
+            Progress::BrokeAt(time) | Progress::EndedAt(time) => time.elapsed(),
+        }
+    }
+}

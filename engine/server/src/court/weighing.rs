@@ -1,0 +1,93 @@
+//! Whether the players' own recordings bear out one whole recording of a round.
+
+use std::collections::BTreeMap;
+
+use samestep::relay::{Stint, Transcript};
+use samestep::replay::Replay;
+
+use crate::refusal::Refusal;
+
+/// What a crash can cut from the end of a recording, with room for a slow upload.
+const SLACK_SECONDS: u32 = 3;
+pub const MAX_ROUND_SECONDS: u32 = 3600;
+/// An hour at the highest tick rate. A file's own rate can be anything until it is verified.
+const MAX_TICKS: u32 = MAX_ROUND_SECONDS * 240;
+
+/// A recording that has been read, and not yet believed.
+pub struct Recording {
+    pub replay: Replay,
+    pub transcript: Transcript,
+}
+
+impl Recording {
+    pub fn read(bytes: Vec<u8>) -> Result<Self, Refusal> {
+        let replay = Replay::from_bytes(bytes).map_err(|cause| cause.to_string())?;
+        let info = replay.info();
+        if info.last_tick.0 > MAX_TICKS.min(info.tick_rate.saturating_mul(MAX_ROUND_SECONDS)) {
+            return Err("a ranked round can last an hour at most".into());
+        }
+        let transcript = Transcript::of(&replay).map_err(|cause| cause.to_string())?;
+        Ok(Self { replay, transcript })
+    }
+
+    /// Each player's stints, by name.
+    pub fn players(&self) -> BTreeMap<&str, Vec<&Stint>> {
+        let mut players = BTreeMap::<_, Vec<_>>::new();
+        for stint in &self.transcript.stints {
+            players.entry(stint.name.as_str()).or_default().push(stint);
+        }
+        players
+    }
+
+    /// The score of a player who was there at the end.
+    pub fn score(&self, stints: &[&Stint]) -> Option<i32> {
+        let last = (stints.last()).filter(|last| last.ticks.end == self.transcript.ticks().end)?;
+        self.replay.info().outcome.as_ref()?.scores[last.seat]
+    }
+
+    /// `statements_of` gives all that a player sent about this round.
+    pub fn weigh(&self, statements_of: impl Fn(&str) -> Vec<Transcript>) -> Result<(), Refusal> {
+        let (claim, players) = (&self.transcript, self.players());
+        let overlap = |pair: &[&Stint]| pair[0].ticks.end > pair[1].ticks.start;
+        if players.len() < 2
+            || claim.stints.iter().any(|stint| stint.is_bot)
+            || players
+                .values()
+                .any(|stints| stints.windows(2).any(overlap))
+        {
+            return Err(
+                "a ranked round takes two or more accounts, one seat each, and no bots".into(),
+            );
+        }
+        let slack = (SLACK_SECONDS * self.replay.info().tick_rate.min(240)) as usize;
+        let (mut stayers, mut dissenters) = (0, 0);
+        for (name, stints) in players {
+            let statements = statements_of(name);
+            let has_stayed = self.score(&stints).is_some();
+            let contradicts = |statement: &Transcript| {
+                statement
+                    .ticks()
+                    .any(|tick| statement.at(tick) != claim.at(tick))
+            };
+            let dissents = statements.iter().any(contradicts);
+            if dissents && has_stayed {
+                return Err(format!("the recordings disagree: \"{name}\" saw other inputs").into());
+            }
+            let is_vouched = |tick| statements.iter().any(|own| own.at(tick) == claim.at(tick));
+            let played = stints.iter().flat_map(|stint| stint.ticks.clone());
+            let unvouched = played.filter(|&tick| !is_vouched(tick)).count();
+            if statements.is_empty() || unvouched > slack * statements.len() {
+                return Err(
+                    format!("\"{name}\" has not vouched for the inputs of that seat").into(),
+                );
+            }
+            stayers += usize::from(has_stayed);
+            dissenters += usize::from(dissents);
+        }
+        // After a split, each side says that the other went away.
+        if dissenters >= stayers {
+            return Err("the recordings disagree on who left the match".into());
+        }
+        Ok(())
+    }
+}

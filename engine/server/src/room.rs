@@ -1,0 +1,194 @@
+//! One room, and who is in it.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use samestep::relay::{Listing, MAX_STATIONS, Plan, Switchboard, Tally};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::callers::Caller;
+use crate::court::Court;
+use crate::hub::lock;
+use crate::names::Name;
+use crate::refusal::Refusal;
+use crate::store::Advert;
+
+/// An empty room waits this long for connections that all broke at once, as when a proxy restarts.
+const LINGER_TIME: Duration = Duration::from_secs(20);
+/// The accounts that a ranked room admits in its lifetime.
+const MAX_ACCOUNTS: usize = 4 * MAX_STATIONS;
+
+pub struct Room {
+    pub board: Switchboard,
+    pub court: Court,
+    pub name_key: Option<String>,
+    pub founder: Caller,
+    plan: Plan,
+    code: String,
+    password: Option<blake3::Hash>,
+    crowd: Mutex<Crowd>,
+}
+
+struct Crowd {
+    players: usize,
+    spectators: usize,
+    last_left_at: Instant,
+    /// A quick match takes no more strangers once it has begun.
+    is_waiting: bool,
+    /// The keys of all accounts that came to play.
+    accounts: BTreeSet<String>,
+}
+
+/// Counts as being in the room until it is dropped.
+pub struct Visit {
+    pub room: Arc<Room>,
+    pub is_host: bool,
+    is_spectator: bool,
+}
+
+/// Equal for the plans that a quick match brings together.
+pub fn quick_key(plan: &Plan) -> String {
+    let Plan {
+        game,
+        rules_version,
+        capacity,
+        is_ranked,
+        ..
+    } = plan;
+    format!("{game} {rules_version} {capacity} {is_ranked}")
+}
+
+fn password_hash(password: &str) -> blake3::Hash {
+    blake3::hash(password.nfkc().collect::<String>().as_bytes())
+}
+
+impl Room {
+    pub fn new(
+        mut plan: Plan,
+        code: String,
+        is_quick: bool,
+        founder: Caller,
+        tally: Arc<Tally>,
+    ) -> Result<Self, Refusal> {
+        let name = plan.name.take().filter(|_| !is_quick);
+        let name = name.as_deref().map(Name::new).transpose()?;
+        let password = (plan.password.take()).filter(|password| !password.is_empty() && !is_quick);
+        plan.name = name.as_ref().map(|name| name.text.clone());
+        Ok(Self {
+            board: Switchboard::new(tally),
+            court: Court::default(),
+            name_key: name.map(|name| name.key),
+            founder,
+            plan,
+            code,
+            password: password.as_deref().map(password_hash),
+            crowd: Mutex::new(Crowd {
+                players: 0,
+                spectators: 0,
+                last_left_at: Instant::now(),
+                is_waiting: is_quick,
+                accounts: BTreeSet::new(),
+            }),
+        })
+    }
+
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn listing(&self) -> Listing {
+        let mut listing = Listing::default();
+        (listing.code, listing.name) = (self.code.clone(), self.plan.name.clone());
+        (listing.game, listing.rules_version) = (self.plan.game.clone(), self.plan.rules_version);
+        (listing.has_password, listing.is_ranked) = (self.has_password(), self.plan.is_ranked);
+        listing.capacity = self.plan.capacity;
+        listing.players = lock(&self.crowd).players.min(listing.capacity.into()) as u8;
+        listing
+    }
+
+    /// What other servers need to know.
+    pub fn advert(&self) -> Advert {
+        Advert {
+            listing: self.listing(),
+            name_key: self.name_key.clone(),
+            waits_for: self.is_waiting().then(|| quick_key(&self.plan)),
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        let crowd = lock(&self.crowd);
+        crowd.is_waiting && crowd.players > 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let crowd = lock(&self.crowd);
+        crowd.players + crowd.spectators == 0
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.is_empty() && lock(&self.crowd).last_left_at.elapsed() > LINGER_TIME
+    }
+
+    pub fn has_password(&self) -> bool {
+        self.password.is_some()
+    }
+
+    /// Hashes compare in constant time.
+    pub fn is_password(&self, guess: &str) -> bool {
+        self.password == Some(password_hash(guess))
+    }
+
+    pub fn has_admitted(&self, account: &Name) -> bool {
+        lock(&self.crowd).accounts.contains(&account.key)
+    }
+
+    /// Seats are given by the session, which knows whose are kept. This only counts.
+    pub fn visit(
+        self: &Arc<Self>,
+        account: Option<&Name>,
+        is_spectator: bool,
+    ) -> Result<Visit, Refusal> {
+        let mut crowd = lock(&self.crowd);
+        if let Some(account) = account.filter(|_| self.plan.is_ranked && !is_spectator) {
+            if crowd.accounts.len() >= MAX_ACCOUNTS && !crowd.accounts.contains(&account.key) {
+                return Err("this room takes no more accounts; ask for a new one".into());
+            }
+            crowd.accounts.insert(account.key.clone());
+        }
+        // Spectators must leave the players their connections.
+        if is_spectator && crowd.spectators >= MAX_STATIONS / 2 {
+            return Err("the room can't serve more spectators; try again when one has left".into());
+        }
+        *crowd.count(is_spectator) += 1;
+        crowd.is_waiting &= crowd.players < usize::from(self.plan.capacity);
+        Ok(Visit {
+            room: self.clone(),
+            is_host: false,
+            is_spectator,
+        })
+    }
+}
+
+impl Crowd {
+    fn count(&mut self, is_spectator: bool) -> &mut usize {
+        if is_spectator {
+            &mut self.spectators
+        } else {
+            &mut self.players
+        }
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        let mut crowd = lock(&self.room.crowd);
+        *crowd.count(self.is_spectator) -= 1;
+        crowd.last_left_at = Instant::now();
+        crowd.is_waiting &= !self.is_host;
+    }
+}

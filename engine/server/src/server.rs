@@ -1,0 +1,108 @@
+//! Starting and stopping.
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::UdpSocket;
+use tokio::runtime::Runtime;
+use tokio::task::JoinSet;
+
+use crate::hub::Hub;
+use crate::store::Store;
+use crate::{Config, http, stun};
+
+/// How long a stopping server waits for the results that it is verifying, and for its database.
+const STOP_TIME: Duration = Duration::from_secs(5);
+
+/// Why a server can't start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// The database can't be used, for this reason.
+    #[error("can't use the database: {0}")]
+    Database(String),
+    /// The system refused a thread or a socket.
+    #[error("can't start the server: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// A running server. Dropping it stops it cleanly, which blocks for up to 5 seconds, so it must not
+/// be started or dropped inside an async task.
+pub struct Server {
+    address: SocketAddr,
+    hub: Arc<Hub>,
+    services: JoinSet<()>,
+    runtime: Option<Runtime>,
+}
+
+impl Config {
+    /// Serves WebSockets and HTTP on `listener`, and STUN on the UDP port of the same number.
+    ///
+    /// # Errors
+    ///
+    /// If the database can't be opened, or was written by a newer version.
+    pub fn start(self, listener: TcpListener) -> Result<Server, StartError> {
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .thread_name("samestep server")
+            .enable_all()
+            .build()?;
+        let address = listener.local_addr()?;
+        listener.set_nonblocking(true)?;
+        let (hub, services) = runtime.block_on(async {
+            let url = (self.public_url.clone()).unwrap_or_else(|| format!("ws://{address}"));
+            let store = Store::open(&self.database, &url)
+                .await
+                .map_err(|cause| StartError::Database(cause.to_string()))?;
+            let mut services = JoinSet::new();
+            let stun_port = match UdpSocket::bind(address).await {
+                Ok(socket) => {
+                    services.spawn(stun::serve(socket));
+                    Some(address.port())
+                }
+                Err(cause) => {
+                    tracing::warn!(%address, %cause, "no STUN: more pairs will need the relay");
+                    None
+                }
+            };
+            let hub = Arc::new(Hub::new(self, store, stun_port));
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            services.spawn(http::serve(listener, hub.clone()));
+            services.spawn(hub.clone().keep_house());
+            tracing::info!(%address, url, "listening");
+            Ok::<_, StartError>((hub, services))
+        })?;
+        Ok(Server {
+            address,
+            hub,
+            services,
+            runtime: Some(runtime),
+        })
+    }
+}
+
+impl Server {
+    /// Where it listens.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let Some(runtime) = self.runtime.take() else {
+            return;
+        };
+        let wind_down = async {
+            self.services.shutdown().await;
+            let _ = self.hub.store.withdraw_all_rooms().await;
+            let _no_more_verdicts = self.hub.bench.acquire().await;
+            self.hub.store.close().await;
+        };
+        let is_clean =
+            runtime.block_on(async { tokio::time::timeout(STOP_TIME, wind_down).await.is_ok() });
+        runtime.shutdown_timeout(Duration::from_millis(100));
+        tracing::info!(is_clean, "stopped");
+    }
+}

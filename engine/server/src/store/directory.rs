@@ -1,0 +1,127 @@
+//! Which server has which room.
+
+use samestep::relay::{Listing, to_json};
+use sqlx::any::AnyArguments;
+use sqlx::query::Query;
+use sqlx::{Any, Result, query, query_scalar};
+
+use super::{Store, decode_error, now};
+
+/// A server that hasn't renewed its rooms for this long is taken to have died.
+pub(super) const STALE_SECONDS: i64 = 10;
+
+/// A room's row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advert {
+    pub listing: Listing,
+    pub name_key: Option<String>,
+    pub waits_for: Option<String>,
+}
+
+impl Store {
+    fn insert<'a>(&self, advert: &Advert) -> Query<'a, Any, AnyArguments> {
+        query("INSERT INTO rooms VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING")
+            .bind(advert.listing.code.clone())
+            .bind(advert.name_key.clone())
+            .bind(self.server.clone())
+            .bind(now())
+            .bind(advert.waits_for.clone())
+            .bind(to_json(&advert.listing))
+    }
+
+    /// Returns false if the name or the code is taken.
+    pub async fn claim_room(&self, advert: &Advert) -> Result<bool> {
+        let mut transaction = self.pool.begin().await?;
+        query("DELETE FROM rooms WHERE server <> $1 AND seen_at < $2")
+            .bind(&self.server)
+            .bind(now() - STALE_SECONDS)
+            .execute(&mut *transaction)
+            .await?;
+        let added = self.insert(advert).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(added.rows_affected() == 1)
+    }
+
+    pub async fn update_rooms(&self, adverts: &[Advert]) -> Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        for advert in adverts {
+            self.delete(&advert.listing.code)
+                .execute(&mut *transaction)
+                .await?;
+            self.insert(advert).execute(&mut *transaction).await?;
+        }
+        transaction.commit().await
+    }
+
+    /// Returns how many rooms this server has there.
+    pub async fn renew_rooms(&self) -> Result<u64> {
+        let renew = query("UPDATE rooms SET seen_at = $1 WHERE server = $2");
+        let renewed = renew
+            .bind(now())
+            .bind(&self.server)
+            .execute(&self.pool)
+            .await?;
+        Ok(renewed.rows_affected())
+    }
+
+    fn delete<'a>(&self, code: &str) -> Query<'a, Any, AnyArguments> {
+        let delete = query("DELETE FROM rooms WHERE code = $1 AND server = $2");
+        delete.bind(code.to_owned()).bind(self.server.clone())
+    }
+
+    pub async fn withdraw_room(&self, code: &str) -> Result<()> {
+        self.delete(code).execute(&self.pool).await.map(drop)
+    }
+
+    /// An SQLite file has one server, so all its rooms are ours, whatever our URL was.
+    pub async fn withdraw_all_rooms(&self) -> Result<()> {
+        let delete = match self.is_shared() {
+            true => query("DELETE FROM rooms WHERE server = $1").bind(&self.server),
+            false => query("DELETE FROM rooms"),
+        };
+        delete.execute(&self.pool).await.map(drop)
+    }
+
+    /// The other server that has a room with this code or this name.
+    pub async fn server_of(
+        &self,
+        code: Option<&str>,
+        name_key: Option<&str>,
+    ) -> Result<Option<String>> {
+        query_scalar(
+            "SELECT server FROM rooms WHERE server <> $1 AND seen_at >= $2
+             AND (code = $3 OR name_key = $4) ORDER BY code = $3 DESC LIMIT 1",
+        )
+        .bind(&self.server)
+        .bind(now() - STALE_SECONDS)
+        .bind(code.unwrap_or_default())
+        .bind(name_key.unwrap_or_default())
+        .fetch_optional(&self.pool)
+        .await
+    }
+
+    pub async fn server_waiting_for(&self, quick_key: &str) -> Result<Option<String>> {
+        query_scalar("SELECT server FROM rooms WHERE server <> $1 AND seen_at >= $2 AND waits_for = $3 LIMIT 1")
+            .bind(&self.server)
+            .bind(now() - STALE_SECONDS)
+            .bind(quick_key)
+            .fetch_optional(&self.pool)
+            .await
+    }
+
+    /// The other servers' rooms that have names.
+    pub async fn rooms_elsewhere(&self) -> Result<Vec<Listing>> {
+        let rows: Vec<String> = query_scalar(
+            "SELECT listing FROM rooms WHERE server <> $1 AND seen_at >= $2
+             AND name_key IS NOT NULL ORDER BY name_key LIMIT 2000",
+        )
+        .bind(&self.server)
+        .bind(now() - STALE_SECONDS)
+        .fetch_all(&self.pool)
+        .await?;
+        (rows
+            .iter()
+            .map(|row| serde_json::from_str(row).map_err(decode_error)))
+        .collect()
+    }
+}
