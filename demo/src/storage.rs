@@ -1,5 +1,8 @@
 //! The data folder: seat tokens, logins, replays and desync reports.
 
+mod preferences;
+mod replays;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
@@ -10,18 +13,25 @@ use samestep::{Error, SeatToken};
 
 use crate::failure::Failure;
 use crate::output::complain;
+pub use preferences::Preferences;
+pub use replays::StoredReplay;
 
 /// Far more than a token, so that a stray large file isn't read whole.
 const MAX_TOKEN_BYTES: u64 = 4096;
 const LOGINS: &str = "logins.json";
 const MAX_LOGINS_BYTES: u64 = 1 << 20;
 
+#[derive(Clone)]
 pub struct DataDir(PathBuf);
 
 impl DataDir {
     pub fn new(chosen: Option<&Path>) -> Self {
         let default = || dirs::data_dir().unwrap_or_default().join("samestep");
         Self(chosen.map_or_else(default, Path::to_owned))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     /// The recorder adds a number to the name if it is taken.

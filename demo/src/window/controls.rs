@@ -107,7 +107,7 @@ impl Controls {
                 .map_or(*tapped, |index| DIRECTIONS[index]);
         }
         self.clicked |= is_mouse_button_pressed(MouseButton::Left);
-        self.confirms = is_key_pressed(KeyCode::Enter) || is_key_pressed(KeyCode::KpEnter);
+        self.confirms = false;
         let states = self.gamepads.read();
         self.pads.resize_with(states.len(), TrackedPad::default);
         for (pad, state) in self.pads.iter_mut().zip(states) {
@@ -128,7 +128,7 @@ impl Controls {
             .for_each(|pad| (pad.tapped, pad.fired) = Default::default());
     }
 
-    /// Whether Enter or a gamepad's Start went down in this frame.
+    /// Whether a gamepad's Start went down in this frame.
     pub fn confirms(&self) -> bool {
         self.confirms
     }

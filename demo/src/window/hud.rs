@@ -8,7 +8,7 @@ use samestep::{Player, Stats, Tick, View};
 use super::{Align, Frame, Pen, Scene, palette};
 use crate::catalog::Title;
 
-const TOP_BAR: f32 = 60.0;
+pub const TOP_BAR: f32 = 60.0;
 const BOTTOM_BAR: f32 = 46.0;
 const TIMER_WIDTH: f32 = 110.0;
 

@@ -3,11 +3,13 @@
 mod controls;
 mod gamepad;
 pub mod hud;
+mod menus;
 mod panels;
 mod pen;
 mod replay_screen;
 mod scene;
 mod session_screen;
+mod ui;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,6 +28,7 @@ use crate::storage::DataDir;
 pub use controls::{Aim, Hands};
 pub use pen::{Align, Pen, palette};
 pub use scene::{Frame, Scene};
+use ui::{Listener, Ui};
 
 /// Where nothing waits for the display, frames beyond this rate would only burn the processor.
 const MIN_FRAME_TIME: Duration = Duration::from_micros(4000);
@@ -33,11 +36,27 @@ const MIN_FRAME_TIME: Duration = Duration::from_micros(4000);
 /// What a window shows.
 trait Screen {
     /// Runs and draws one frame. Returns how it ended once the window should close.
-    fn frame(&mut self, now: Duration, pen: &Pen) -> Option<Result<(), Failure>>;
+    fn frame(&mut self, ui: Ui<'_>) -> Option<Result<(), Failure>>;
+}
+
+pub fn show_menus(output: Output) -> Result<(), Failure> {
+    crate::driver::catch_signals();
+    let shown = require_display().and_then(|()| {
+        open("samestep", move || {
+            menus::Menus::new(DataDir::new(None), output)
+        })
+    });
+    shown.map_err(|_| {
+        Failure::Failed(
+            "the menus need a display, and none answers; run this on a desktop, or see --help for the commands".into(),
+        )
+    })
 }
 
 pub fn show_session<G: Title>(driver: Driver<G>) -> Result<(), Failure> {
-    open(G::NAME, || session_screen::SessionScreen::new(driver))
+    open(&format!("{} - samestep", G::NAME), || {
+        session_screen::SessionScreen::new(driver)
+    })
 }
 
 pub fn show_replay<G: Title>(
@@ -46,7 +65,7 @@ pub fn show_replay<G: Title>(
     data: DataDir,
     output: Output,
 ) -> Result<(), Failure> {
-    open(&format!("{} replay", G::NAME), move || {
+    open(&format!("{} replay - samestep", G::NAME), move || {
         replay_screen::ReplayScreen::new(replay, playback, data, output)
     })
 }
@@ -71,7 +90,7 @@ pub fn require_display() -> Result<(), Failure> {
 fn open<S: Screen>(title: &str, make_screen: impl FnOnce() -> S + 'static) -> Result<(), Failure> {
     static HAS_OPENED: AtomicBool = AtomicBool::new(false);
     let conf = Conf {
-        window_title: format!("{title} - samestep"),
+        window_title: title.to_owned(),
         window_width: 1280,
         window_height: 800,
         high_dpi: true,
@@ -108,10 +127,16 @@ async fn run(mut screen: impl Screen) -> Result<(), Failure> {
     // Closing the window must leave the match politely first.
     prevent_quit();
     let (start, mut pen, mut display) = (Instant::now(), Pen::new(), Display::default());
+    let mut listener = Listener::new();
     loop {
         let now = start.elapsed();
         pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
-        if let Some(ending) = screen.frame(now, &pen) {
+        let ui = Ui {
+            now,
+            pen: &pen,
+            inputs: listener.gather(),
+        };
+        if let Some(ending) = screen.frame(ui) {
             return ending;
         }
         display.show(&mut pen.canvas);
@@ -120,6 +145,7 @@ async fn run(mut screen: impl Screen) -> Result<(), Failure> {
     }
 }
 
-fn wants_to_quit() -> bool {
-    is_quit_requested() || is_key_pressed(KeyCode::Escape) || crate::driver::is_interrupted()
+/// Whether the window is being closed, by its button or by a signal.
+fn is_closing() -> bool {
+    is_quit_requested() || crate::driver::is_interrupted()
 }

@@ -14,6 +14,11 @@ pub mod palette {
     pub const MUTED: Color = Color::from_hex(0x93a0b4);
     pub const GOOD: Color = Color::from_hex(0x6fdc8c);
     pub const WARNING: Color = Color::from_hex(0xffc857);
+    pub const BAD: Color = Color::from_hex(0xff8a80);
+    /// What can be pressed, on a panel.
+    pub const RAISED: Color = Color::from_hex(0x2a3445);
+    pub const ACCENT: Color = Color::from_hex(0x2869d0);
+    pub const FOCUS: Color = Color::from_hex(0x8cc2ff);
 
     pub fn seat(seat: Seat) -> Color {
         Color::from_hex(
@@ -114,7 +119,12 @@ impl Pen {
 
     /// A box with rounded corners.
     pub fn panel(&self, area: Rect, color: Color) {
-        let radius = (8.0 * self.scale).min(area.w / 2.0).min(area.h / 2.0);
+        self.rounded(area, 8.0 * self.scale, color);
+    }
+
+    /// `radius` is in pixels.
+    pub fn rounded(&self, area: Rect, radius: f32, color: Color) {
+        let radius = radius.min(area.w / 2.0).min(area.h / 2.0);
         let (inner, centre) = (area.size() / 2.0 - radius, area.center());
         let corners = [
             vec2(1.0, 1.0),

@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 
 use macroquad::prelude::*;
 use samestep::replay::{Playback, Replay, ReplayError};
-use samestep::{Notice, Options, Player, Seat, Tick};
+use samestep::{Notice, Options, Seat, Tick};
 
-use super::panels::{Table, verdict};
+use super::panels::{Roster, verdict};
 use super::session_screen::SessionScreen;
-use super::{Pen, Scene, Screen, hud, palette, wants_to_quit};
+use super::ui::{Cursor, Icon, Key, Sheet, Ui};
+use super::{Pen, Scene, Screen, hud, is_closing, palette};
 use crate::catalog::Title;
-use crate::driver::{self, Driver};
+use crate::driver::Driver;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::sound::Speaker;
@@ -51,6 +52,8 @@ pub struct ReplayScreen<G: Title> {
     take_over: Option<TakeOver>,
     /// The match that was taken over. The replay comes back when it is left.
     live: Option<SessionScreen<G>>,
+    results: Cursor,
+    is_in_menus: bool,
     is_closing: bool,
 }
 
@@ -74,8 +77,15 @@ impl<G: Title> ReplayScreen<G> {
             ending: Ok(()),
             take_over: None,
             live: None,
+            results: Cursor::default(),
+            is_in_menus: false,
             is_closing: false,
         }
+    }
+
+    pub fn in_menus(mut self) -> Self {
+        self.is_in_menus = true;
+        self
     }
 
     fn tick(&self) -> Tick {
@@ -92,10 +102,7 @@ impl<G: Title> ReplayScreen<G> {
     fn read_controls(&mut self, now: Duration, pen: &Pen) {
         self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
         if is_key_pressed(KeyCode::Space) {
-            self.is_paused = !self.is_paused && !self.playback.is_at_end();
-            if self.playback.is_at_end() {
-                self.jump(Tick(0));
-            }
+            self.play_or_pause();
         }
         if is_key_pressed(KeyCode::Up) {
             self.speed_percent = (self.speed_percent * 2).min(1600);
@@ -125,6 +132,13 @@ impl<G: Title> ReplayScreen<G> {
             } else {
                 self.take_over = Some(TakeOver::Choosing);
             }
+        }
+    }
+
+    fn play_or_pause(&mut self) {
+        self.is_paused = !self.is_paused && !self.playback.is_at_end();
+        if self.playback.is_at_end() {
+            self.jump(Tick(0));
         }
     }
 
@@ -172,14 +186,20 @@ impl<G: Title> ReplayScreen<G> {
             .record(self.data.replay_path(G::ID));
         match self.playback.take_over(seat, options) {
             Ok(session) => {
-                self.live = Some(SessionScreen::new(Driver::new(session, None, self.output)))
+                let live = SessionScreen::new(Driver::new(session, None, self.output));
+                self.live = Some(if self.is_in_menus {
+                    live.in_menus()
+                } else {
+                    live
+                });
             }
             Err(error) => self.trouble = Some(error.to_string()),
         }
         (self.take_over, self.is_paused) = (None, true);
     }
 
-    fn draw(&mut self, now: Duration, seconds: f32, pen: &Pen) {
+    fn draw(&mut self, seconds: f32, ui: Ui<'_>) {
+        let Ui { now, pen, .. } = ui;
         let mut players = self.playback.players();
         let chosen = self.take_over.as_ref().and_then(TakeOver::seat);
         for player in &mut players {
@@ -190,13 +210,16 @@ impl<G: Title> ReplayScreen<G> {
         if let Some(take_over) = &self.take_over {
             take_over.draw(&players, now, pen);
         } else if self.playback.is_at_end() && !self.timeline.is_held() && !self.is_paused {
-            self.draw_results(&players, pen);
+            ui.dim();
+            self.show_results(ui);
+        } else {
+            self.show_buttons(ui);
         }
         if let Some(trouble) = &self.trouble {
             hud::draw_banner(trouble, 0, palette::WARNING, pen);
         }
         match (&self.take_over, chosen) {
-            (None, _) => hud::draw_hints(keys::HINTS, "T take over    M sound    Esc quit", pen),
+            (None, _) => hud::draw_hints(keys::HINTS, "T take over    M sound    Esc leave", pen),
             (_, None) => hud::draw_hints(
                 "Press a player's number, or click the name",
                 "Esc cancel",
@@ -209,42 +232,58 @@ impl<G: Title> ReplayScreen<G> {
         self.timeline.draw(self.tick(), self.indexed, &pace, pen);
     }
 
-    fn draw_results(&self, players: &[Player], pen: &Pen) {
-        let info = self.replay.info();
+    fn show_results(&mut self, ui: Ui<'_>) {
+        let (info, players) = (self.replay.info(), self.playback.players());
         let heading = match (&info.outcome, &info.desync) {
-            (Some(outcome), _) => verdict(players, outcome),
+            (Some(outcome), _) => verdict(&players, outcome),
             (None, Some(desync)) => format!("Desync at tick {}", desync.tick),
             (None, None) => "The recording stops here".to_owned(),
         };
-        let fields = info.desync.iter().flat_map(|desync| &desync.fields).take(4);
-        let mut notes: Vec<_> = fields
-            .map(|field| (field.to_string(), palette::WARNING))
-            .collect();
-        notes.push(("Space: watch again".to_owned(), palette::TEXT));
-        Table {
-            heading: &heading,
-            players,
+        let mut sheet = Sheet::new(heading);
+        let roster = Roster {
+            players: &players,
             outcome: info.outcome.as_ref(),
             shows_readiness: false,
-            notes: &notes,
+        };
+        roster.fill::<G, _>(&mut sheet);
+        for field in info.desync.iter().flat_map(|desync| &desync.fields).take(4) {
+            sheet.note(field.to_string(), palette::WARNING);
         }
-        .draw::<G>(pen);
+        sheet.button("Watch again", true);
+        sheet.button("Leave", false);
+        match self.results.show(sheet, ui) {
+            Some(true) => self.play_or_pause(),
+            Some(false) => self.is_closing = true,
+            None => {}
+        }
+    }
+
+    /// What Esc and Space do, for a finger.
+    fn show_buttons(&mut self, ui: Ui<'_>) {
+        self.is_closing |= self.is_in_menus && ui.floating_button(0, Icon::Cross);
+        let is_still = self.is_paused || self.playback.is_at_end();
+        let icon = if is_still { Icon::Play } else { Icon::Pause };
+        if ui.floating_button(self.is_in_menus.into(), icon) {
+            self.play_or_pause();
+        }
     }
 }
 
 impl<G: Title> Screen for ReplayScreen<G> {
-    fn frame(&mut self, now: Duration, pen: &Pen) -> Option<Result<(), Failure>> {
-        self.is_closing |= is_quit_requested() || driver::is_interrupted();
+    fn frame(&mut self, ui: Ui<'_>) -> Option<Result<(), Failure>> {
+        let Ui { now, pen, .. } = ui;
+        self.is_closing |= is_closing();
         if let Some(live) = &mut self.live {
-            let ending = live.frame(now, pen)?;
+            let ending = live.frame(ui)?;
             self.live = None;
             return (self.is_closing || ending.is_err()).then_some(ending);
         }
         self.index();
+        let escapes = ui.has_key(Key::Escape);
         match &mut self.take_over {
-            None if wants_to_quit() => self.is_closing = true,
+            None if escapes => self.is_closing = true,
             None => self.read_controls(now, pen),
-            Some(_) if wants_to_quit() => self.take_over = None,
+            Some(_) if escapes => self.take_over = None,
             Some(take_over) => {
                 if let Some(seat) = take_over.update(&self.playback.players(), now, pen) {
                     self.go_live(seat);
@@ -252,7 +291,7 @@ impl<G: Title> Screen for ReplayScreen<G> {
             }
         }
         let seconds = self.play(now);
-        self.draw(now, seconds, pen);
+        self.draw(seconds, ui);
         self.is_closing.then(|| self.ending.clone())
     }
 }

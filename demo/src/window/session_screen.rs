@@ -1,22 +1,28 @@
 //! A live session in a window, from the lobby to the results.
 
+mod lobby;
+
 use std::time::Duration;
 
 use macroquad::prelude::*;
+use samestep::online::Witness;
 use samestep::{LocalPlayer, Notice, Phase, Player, RosterChange, RoundResult};
 
 use super::controls::Controls;
 use super::hud::{self, NetworkOverlay};
-use super::panels::{Table, verdict};
-use super::{Pen, Scene, Screen, palette, wants_to_quit};
+use super::ui::{Cursor, Icon, Key, Sheet, Ui};
+use super::{Pen, Scene, Screen, is_closing, palette};
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::Failure;
 use crate::sound::Speaker;
+use lobby::Lobby;
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
 /// A program that reads the output isn't going to press a key.
 const UNATTENDED_TIME: Duration = Duration::from_secs(3);
+/// The end of a ranked round's recording gets this long to reach the server.
+const TESTIMONY_TIME: Duration = Duration::from_secs(2);
 
 pub struct SessionScreen<G: Title> {
     driver: Driver<G>,
@@ -31,6 +37,15 @@ pub struct SessionScreen<G: Title> {
     ending: Result<(), Failure>,
     open_at: Duration,
     is_quitting: bool,
+    is_in_menus: bool,
+    /// What the room plays by, in words, where this peer knows it.
+    rules: Option<String>,
+    lobby: Lobby,
+    /// Present while the player is asked whether to leave.
+    question: Option<Cursor>,
+    /// The session's time, which an offline match doesn't spend on that question.
+    clock: Duration,
+    updated_at: Duration,
 }
 
 impl<G: Title> SessionScreen<G> {
@@ -48,7 +63,27 @@ impl<G: Title> SessionScreen<G> {
             ending: Ok(()),
             open_at: Duration::ZERO,
             is_quitting: false,
+            is_in_menus: false,
+            rules: None,
+            lobby: Lobby::new(),
+            question: None,
+            clock: Duration::ZERO,
+            updated_at: Duration::ZERO,
         }
+    }
+
+    /// Leaving a round takes a second step, and an error that was shown here isn't passed on.
+    pub fn in_menus(mut self) -> Self {
+        self.is_in_menus = true;
+        self
+    }
+
+    pub fn with_rules(self, rules: Option<String>) -> Self {
+        Self { rules, ..self }
+    }
+
+    fn is_online(&self) -> bool {
+        self.driver.invitation.is_some()
     }
 
     fn locals(&self) -> Vec<&Player> {
@@ -59,15 +94,26 @@ impl<G: Title> SessionScreen<G> {
     }
 
     fn update(&mut self, now: Duration) {
+        let elapsed = now - std::mem::replace(&mut self.updated_at, now);
+        if self.question.is_some() && !self.is_online() {
+            return self.controls.forget_taps();
+        }
+        self.clock += elapsed;
         let (locals, mut was_read, mut notices) = (self.locals().len(), false, Vec::new());
         let read = |player: LocalPlayer| {
             was_read = true;
+            if self.question.is_some() {
+                return G::Input::default();
+            }
             self.scene
                 .input(&self.controls.hands(player.index, locals), player.seat)
         };
-        self.ending = self.driver.update(now, read, |notice| notices.push(notice));
+        self.ending = self
+            .driver
+            .update(self.clock, read, |notice| notices.push(notice));
         let session = &self.driver.session;
-        if was_read || session.phase() != Phase::Playing {
+        // The lobby reads the taps that are left, to turn the picks.
+        if was_read || !matches!(session.phase(), Phase::Playing | Phase::Lobby) {
             self.controls.forget_taps();
         }
         // Someone who has just left is named from the old list.
@@ -85,7 +131,10 @@ impl<G: Title> SessionScreen<G> {
                 self.speaker.follow(&event, G::Scene::sound);
                 return self.scene.on_event(&event);
             }
-            Notice::Finished(result) => return self.result = Some(result),
+            Notice::Finished(result) => {
+                self.lobby = Lobby::after_round(now);
+                return self.result = Some(result);
+            }
             Notice::Roster { seat, change, .. } => {
                 let player = self
                     .players
@@ -110,27 +159,9 @@ impl<G: Title> SessionScreen<G> {
         self.news.push((now, news));
     }
 
-    fn read_lobby_keys(&mut self) {
-        let locals: Vec<(u8, bool)> = self
-            .locals()
-            .iter()
-            .map(|player| (player.pick, player.is_ready))
-            .collect();
-        let (session, picks) = (&mut self.driver.session, G::PICKS.len().max(1) as i32);
-        for (index, &(pick, _)) in locals.iter().enumerate() {
-            let turn = self.controls.hands(index, locals.len()).tapped.x;
-            if turn != 0 {
-                session.set_pick(index, (i32::from(pick) + turn).rem_euclid(picks) as u8);
-            }
-        }
-        if let Some((_, is_ready)) = locals.first().filter(|_| self.controls.confirms()) {
-            session.set_ready(!is_ready);
-        }
-    }
-
     fn draw(&mut self, now: Duration, pen: &Pen) {
         let session = &self.driver.session;
-        let (phase, is_online) = (session.phase(), session.stats().packets_sent > 0);
+        let (phase, is_online) = (session.phase(), self.is_online());
         if let Some((view, limit)) = session.view().zip(session.tick_limit()) {
             hud::draw_round::<G>(
                 &mut self.scene,
@@ -146,13 +177,11 @@ impl<G: Title> SessionScreen<G> {
             .iter()
             .map(|(_, news)| (news.as_str(), palette::TEXT))
             .collect();
-        match phase {
-            Phase::Playing | Phase::Watching => {}
-            Phase::Reconnecting => banners.insert(
+        if phase == Phase::Reconnecting {
+            banners.insert(
                 0,
                 ("Connection lost. Trying to get back in…", palette::WARNING),
-            ),
-            _ => self.draw_table(phase, pen),
+            );
         }
         if let Some(left) = session.countdown() {
             hud::draw_countdown(left, pen);
@@ -182,81 +211,74 @@ impl<G: Title> SessionScreen<G> {
         }
     }
 
-    fn draw_table(&self, phase: Phase, pen: &Pen) {
-        let (session, mut notes) = (&self.driver.session, Vec::new());
-        let outcome = self.result.as_ref().map(|result| &result.outcome);
-        let heading = match (&self.ending, outcome, phase) {
-            (Err(_), ..) => "The match has stopped".to_owned(),
-            (_, Some(outcome), _) => verdict(&self.players, outcome),
-            (.., Phase::Connecting) => "Connecting…".to_owned(),
-            (.., Phase::Leaving | Phase::Closed) => "Leaving…".to_owned(),
-            _ => G::NAME.to_owned(),
+    fn show_question(&mut self, ui: Ui<'_>) {
+        let mut sheet = Sheet::new("Leave the match?").back(false);
+        let note = if self.is_online() {
+            "The match goes on while you decide."
+        } else {
+            "The match is paused."
         };
-        if let Err(failure) = &self.ending {
-            notes.extend(
-                failure
-                    .message()
-                    .split("; ")
-                    .map(|part| (part.to_owned(), palette::WARNING)),
-            );
-        } else if session.missing_peers() > 0 {
-            notes.push((
-                format!("Waiting for {} more", session.missing_peers()),
-                palette::WARNING,
-            ));
-            notes.extend(
-                self.driver
-                    .invitation
-                    .clone()
-                    .map(|invitation| (invitation, palette::TEXT)),
-            );
+        sheet.note(note, palette::MUTED);
+        sheet.button("Keep playing", false);
+        sheet.button("Leave", true);
+        ui.dim();
+        if let Some(leaves) = (self.question.as_mut()).and_then(|cursor| cursor.show(sheet, ui)) {
+            (self.question, self.is_quitting) = (None, leaves);
         }
-        if let Some(local) = self.locals().first().filter(|_| phase == Phase::Lobby) {
-            let ready = match (local.is_ready, outcome) {
-                (true, _) => "Enter: not ready",
-                (false, Some(_)) => "Enter: play again",
-                (false, None) => "Enter: ready",
-            };
-            let pick = if G::PICKS.is_empty() {
-                ""
-            } else {
-                "      A D or ← →: choose"
-            };
-            notes.push((format!("{ready}{pick}"), palette::TEXT));
+    }
+
+    /// The ways out of a running round.
+    fn offer_to_leave(&mut self, ui: Ui<'_>) {
+        if self.question.is_some() {
+            self.show_question(ui);
+        } else if !self.is_in_menus {
+            self.is_quitting |= ui.has_key(Key::Escape);
+        } else if ui.floating_button(0, Icon::Cross) || ui.has_key(Key::Escape) {
+            self.question = Some(Cursor::default());
         }
-        if let Some(path) = self.driver.replay.as_ref().filter(|_| outcome.is_some()) {
-            notes.push((format!("Replay: {path}"), palette::MUTED));
-        }
-        Table {
-            heading: &heading,
-            players: &self.players,
-            outcome,
-            shows_readiness: phase == Phase::Lobby,
-            notes: &notes,
-        }
-        .draw::<G>(pen);
     }
 }
 
 impl<G: Title> Screen for SessionScreen<G> {
-    fn frame(&mut self, now: Duration, pen: &Pen) -> Option<Result<(), Failure>> {
+    fn frame(&mut self, ui: Ui<'_>) -> Option<Result<(), Failure>> {
+        let now = ui.now;
         self.controls.gather();
         self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
-        self.is_quitting |= wants_to_quit();
+        self.is_quitting |= is_closing();
         self.shows_overlay ^= is_key_pressed(KeyCode::F3);
-        match self.driver.session.phase() {
-            _ if self.is_quitting => self.driver.session.leave(),
-            Phase::Lobby => self.read_lobby_keys(),
-            _ => {}
+        if self.is_quitting {
+            self.driver.session.leave();
         }
         self.update(now);
-        self.draw(now, pen);
-        if self.driver.session.phase() != Phase::Closed {
+        self.draw(now, ui.pen);
+        let phase = self.driver.session.phase();
+        if matches!(
+            phase,
+            Phase::Playing | Phase::Watching | Phase::Reconnecting
+        ) {
+            self.offer_to_leave(ui);
+        } else {
+            self.question = None;
+            self.show_lobby(ui);
+            self.controls.forget_taps();
+        }
+        if phase != Phase::Closed {
             self.open_at = now;
             return None;
         }
-        // A refusal at the door belongs in the terminal. Anything later stays up to be read.
+        let is_testifying = self
+            .driver
+            .witness
+            .as_ref()
+            .is_some_and(Witness::is_waiting);
+        if is_testifying && now < self.open_at + TESTIMONY_TIME {
+            return None;
+        }
+        // A refusal at the door belongs where the user came from. Anything later stays up to be read.
         let was_refused = self.ending.is_err() && self.locals().is_empty() && self.result.is_none();
+        if self.is_in_menus && !was_refused {
+            return self.is_quitting.then_some(Ok(()));
+        }
         let is_unattended = self.driver.output.is_json && now >= self.open_at + UNATTENDED_TIME;
         (self.is_quitting || was_refused || is_unattended).then(|| self.ending.clone())
     }

@@ -1,0 +1,113 @@
+//! The browser's storage, in place of the data folder.
+
+mod replays;
+mod shelf;
+
+use std::path::Path;
+
+use samestep::online::{Login, RoomUrl};
+use samestep::{Error, Game, Options, SeatToken};
+use serde_json::{Value, json};
+
+use crate::failure::Failure;
+use crate::output::complain;
+pub use replays::StoredReplay;
+use shelf::Shelf;
+
+const PREFERENCES: &str = "menus";
+const SEAT_TOKEN: &str = "seat-token";
+
+#[derive(Clone)]
+pub struct DataDir;
+
+#[derive(PartialEq, Eq)]
+pub struct Preferences {
+    pub name: String,
+    /// As it was typed.
+    pub server: String,
+    /// A game's id.
+    pub game: String,
+}
+
+fn login_key(url: &RoomUrl) -> String {
+    format!("login/{}", url.server())
+}
+
+impl DataDir {
+    /// A page has one store, and no paths.
+    pub fn new(_chosen: Option<&Path>) -> Self {
+        Self
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new("")
+    }
+
+    /// The engine writes desync reports only to files. The console still names what differed.
+    pub fn keep_reports<G: Game>(&self, options: Options<G>) -> Options<G> {
+        options
+    }
+
+    /// The account that was last logged in to at this server.
+    pub fn login(&self, url: &RoomUrl) -> Option<Login> {
+        serde_json::from_slice(&Shelf::Site.read(&login_key(url))?).ok()
+    }
+
+    /// Remembers or forgets a server's login.
+    pub fn set_login(&self, url: &RoomUrl, login: Option<Login>) -> Result<(), Failure> {
+        Shelf::Site.remove(&login_key(url));
+        let Some(login) = login else { return Ok(()) };
+        replays::write_making_room(&login_key(url), json!(login).to_string().as_bytes())
+            .map_err(|cause| Failure::Failed(format!("can't keep the login: {cause}")))
+    }
+
+    /// Whatever is missing or damaged is empty.
+    pub fn preferences(&self) -> Preferences {
+        let bytes = Shelf::Site.read(PREFERENCES).unwrap_or_default();
+        let stored: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let text = |key| stored[key].as_str().unwrap_or_default().to_owned();
+        Preferences {
+            name: text("name"),
+            server: text("server"),
+            game: text("game"),
+        }
+    }
+
+    pub fn set_preferences(&self, preferences: &Preferences) {
+        let Preferences { name, server, game } = preferences;
+        let text = json!({"name": name, "server": server, "game": game}).to_string();
+        if let Err(cause) = replays::write_making_room(PREFERENCES, text.as_bytes()) {
+            complain("warning", &format!("can't keep the name: {cause}"));
+        }
+    }
+
+    /// This tab's token, so that two tabs get two seats, and a reloaded one gets its own back.
+    pub fn seat(&self) -> Result<StoredSeat, Error> {
+        let stored = (Shelf::Tab.read(SEAT_TOKEN)).and_then(|bytes| SeatToken::from_bytes(&bytes));
+        let token = stored.map_or_else(SeatToken::generate, Ok)?;
+        let seat = StoredSeat { token };
+        seat.write();
+        Ok(seat)
+    }
+}
+
+pub struct StoredSeat {
+    pub token: SeatToken,
+}
+
+impl StoredSeat {
+    /// Stores `token` if it has changed.
+    pub fn keep(&mut self, token: &SeatToken) {
+        if self.token != *token {
+            self.token = token.clone();
+            self.write();
+        }
+    }
+
+    fn write(&self) {
+        if let Err(cause) = Shelf::Tab.write(SEAT_TOKEN, &self.token.to_bytes()) {
+            let message = format!("can't keep a seat token: {cause}; a reload loses the seat");
+            complain("warning", &message);
+        }
+    }
+}

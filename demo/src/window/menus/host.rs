@@ -1,0 +1,252 @@
+//! Opening a room, on this machine or on a server.
+
+use samestep::online::RoomUrl;
+
+use super::arrival::Arrival;
+use super::context::{GameCard, MAX_NAME_BYTES, MAX_PASSWORD_BYTES};
+use super::settings::SettingsPage;
+use super::{Context, Page, Step};
+use crate::catalog::{Job, Title, with_game};
+use crate::cli::{Host, Table};
+use crate::connecting::Connecting;
+use crate::failure::Failure;
+use crate::window::ui::{Cursor, Sheet, TextField, Ui};
+
+const SCHEMES: [(&str, &str); 2] = [("ws", "WebRTC (ws://)"), ("udp", "Plain UDP (udp://)")];
+const DEFAULT_PORT: &str = "7000";
+
+pub struct HostPage {
+    place: Place,
+    /// The peers to wait for beside this one.
+    guests: usize,
+    bots: usize,
+    /// The seats beyond those of the players and the bots.
+    spare_seats: usize,
+    trouble: Option<String>,
+    cursor: Cursor,
+}
+
+enum Place {
+    ThisMachine {
+        /// Into [`SCHEMES`].
+        scheme: usize,
+        port: TextField,
+    },
+    Server {
+        url: RoomUrl,
+        name: TextField,
+        password: TextField,
+        ranking: usize,
+    },
+}
+
+#[derive(Clone)]
+enum Action {
+    Open,
+    Settings,
+    Back,
+}
+
+/// A choice of 0 for a casual match, and 1 for a ranked one.
+pub fn offer_ranking<'a, A>(ranking: &'a mut usize, sheet: &mut Sheet<'a, A>) {
+    let is_ranked = *ranking == 1;
+    sheet.choice("Kind", ["Casual", "Ranked"], ranking);
+    if is_ranked {
+        sheet.hint("For accounts only. The server verifies each round.");
+    }
+}
+
+pub fn require_login(cx: &mut Context) -> Result<(), Failure> {
+    let refusal = || Failure::Usage("ranked play takes an account; go back and log in".into());
+    cx.login().map(drop).ok_or_else(refusal)
+}
+
+impl HostPage {
+    pub fn on_this_machine(game: &GameCard) -> Self {
+        let port = TextField::new(DEFAULT_PORT, 8);
+        Self::new(
+            Place::ThisMachine { scheme: 0, port },
+            game,
+            Cursor::on_button(),
+        )
+    }
+
+    pub fn on_server(url: RoomUrl, game: &GameCard) -> Self {
+        let place = Place::Server {
+            url,
+            name: TextField::new("", MAX_NAME_BYTES),
+            password: TextField::secret(MAX_PASSWORD_BYTES),
+            ranking: 0,
+        };
+        Self::new(place, game, Cursor::default())
+    }
+
+    fn new(place: Place, game: &GameCard, cursor: Cursor) -> Self {
+        Self {
+            place,
+            guests: 1,
+            bots: 0,
+            spare_seats: game.seats,
+            trouble: None,
+            cursor,
+        }
+    }
+
+    fn is_ranked(&self) -> bool {
+        matches!(self.place, Place::Server { ranking: 1, .. })
+    }
+
+    fn host(&self, cx: &mut Context) -> Result<Host, Failure> {
+        let (players, ranked) = (self.guests + 1, self.is_ranked());
+        let mut host = Host {
+            rules: cx.rules(),
+            ranked,
+            table: Table {
+                players: players as u8,
+                netcode: cx.game().settings.netcode(),
+                ..Table::default()
+            },
+            peer: cx.peer(),
+            ..Host::default()
+        };
+        if ranked {
+            require_login(cx)?;
+        } else {
+            host.table.bots = self.bots as u8;
+            host.table.capacity = Some((players + self.bots + self.spare_seats) as u8);
+        }
+        match &self.place {
+            Place::ThisMachine { scheme, port } => {
+                let refusal = |_| Failure::Usage("the port must be a number up to 65535".into());
+                let port: u16 = port.text().trim().parse().map_err(refusal)?;
+                let url = format!("{}://0.0.0.0:{port}", SCHEMES[*scheme].0);
+                host.listen = Some(url.parse().map_err(Failure::Usage)?);
+            }
+            Place::Server {
+                url,
+                name,
+                password,
+                ..
+            } => {
+                host.room = Some(url.with_room(name.text()));
+                host.password = Some(password.text().to_owned()).filter(|text| !text.is_empty());
+            }
+        }
+        Ok(host)
+    }
+}
+
+impl Page<Context> for HostPage {
+    fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
+        let (game, is_ranked) = (cx.game(), self.is_ranked());
+        let mut sheet = Sheet::new(format!("Host {}", game.name)).back(Action::Back);
+        match &mut self.place {
+            Place::ThisMachine { scheme, port } => {
+                sheet.choice("Connection", SCHEMES.map(|(_, name)| name), scheme);
+                sheet.field("Port", "0 for any free one", port);
+            }
+            Place::Server {
+                name,
+                password,
+                ranking,
+                ..
+            } => {
+                sheet.field("Room name", "None: joined by its code", name);
+                sheet.field("Password", "None", password);
+                offer_ranking(ranking, &mut sheet);
+            }
+        }
+        let players = self.guests + 1;
+        let taken = (players + self.bots).min(game.seats);
+        sheet.choice(
+            "Players to wait for, with you",
+            1..=game.seats,
+            &mut self.guests,
+        );
+        if !is_ranked {
+            sheet.choice(
+                "Bots",
+                0..=game.seats.saturating_sub(players),
+                &mut self.bots,
+            );
+            sheet.choice(
+                "Seats, for latecomers too",
+                taken..=game.seats,
+                &mut self.spare_seats,
+            );
+        }
+        let rules = game.settings.summary(true);
+        sheet.link("Settings", &rules, Action::Settings);
+        sheet.trouble(self.trouble.as_deref());
+        sheet.button("Open the room", Action::Open);
+        let action = self.cursor.show(sheet, ui)?;
+        self.trouble = None;
+        match action {
+            Action::Back => Some(Step::Back),
+            Action::Settings => Some(Step::open(SettingsPage::new(true))),
+            Action::Open => (self
+                .host(cx)
+                .and_then(|host| with_game(cx.game().id, Open(host))?))
+            .map(|connecting| Arrival::open(connecting, Some(rules)))
+            .map_err(|failure| self.trouble = Some(failure.message().to_owned()))
+            .ok(),
+        }
+    }
+}
+
+struct Open(Host);
+
+impl Job for Open {
+    type Output = Result<Connecting, Failure>;
+
+    fn run<G: Title>(self) -> Self::Output {
+        Connecting::host::<G>(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::menus::context::tests::context_in;
+    use crate::window::ui::tests::{DESKTOP, in_frame};
+    use crate::window::ui::{Input, Key};
+
+    /// What the form asks for after these inputs, one a frame.
+    fn filled(on_server: bool, inputs: &[Input]) -> Result<Host, Failure> {
+        let folder = tempfile::tempdir().unwrap();
+        let mut cx = context_in(folder.path());
+        let mut page = match on_server {
+            true => HostPage::on_server("a:1".parse().unwrap(), cx.game()),
+            false => HostPage::on_this_machine(cx.game()),
+        };
+        for inputs in inputs.chunks(1).chain([&[][..]]) {
+            in_frame(DESKTOP, inputs, |ui| page.frame(&mut cx, ui));
+        }
+        page.host(&mut cx)
+    }
+
+    #[test]
+    fn bots_and_seats_give_way_to_more_players() {
+        use Key::*;
+        let keys = [Down, Down, Down, Down, Left, Up, Right, Right].map(Input::Key);
+        let table = filled(true, &keys).unwrap().table;
+        assert_eq!((table.players, table.bots, table.capacity), (4, 4, Some(8)));
+    }
+
+    #[test]
+    fn a_port_beyond_the_range_is_refused() {
+        let mut inputs = [Key::Tab, Key::Tab, Key::Right, Key::Down]
+            .map(Input::Key)
+            .to_vec();
+        let listen = filled(false, &inputs).unwrap().listen.unwrap();
+        assert_eq!(listen.to_string(), "udp://0.0.0.0:7000");
+        inputs.push(Input::Text("0".into()));
+        assert!(filled(false, &inputs).is_err_and(|failure| failure.message().contains("port")));
+    }
+
+    #[test]
+    fn a_guest_cannot_open_a_ranked_room() {
+        let keys = [Key::Down, Key::Down, Key::Right].map(Input::Key);
+        assert!(filled(true, &keys).is_err_and(|failure| failure.message().contains("log in")));
+    }
+}

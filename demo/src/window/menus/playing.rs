@@ -1,0 +1,27 @@
+//! A match or a replay, as a page.
+
+use super::dialog::Alert;
+use super::{Context, Layer, Page, Step};
+use crate::window::Screen;
+use crate::window::ui::Ui;
+
+pub struct Playing(Box<dyn Screen>);
+
+impl Playing {
+    pub fn new(screen: impl Screen + 'static) -> Self {
+        Self(Box::new(screen))
+    }
+}
+
+impl Page<Context> for Playing {
+    fn frame(&mut self, _: &mut Context, ui: Ui<'_>) -> Option<Step> {
+        Some(match self.0.frame(ui)? {
+            Ok(()) => Step::Back,
+            Err(failure) => Step::replace(Alert::new("That didn't work", failure.message())),
+        })
+    }
+
+    fn layer(&self) -> Layer {
+        Layer::Game
+    }
+}
