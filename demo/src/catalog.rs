@@ -2,6 +2,7 @@
 
 use samestep::{Bot, Game};
 use samestep_games::Tunable;
+use samestep_games::arpg::Arpg;
 use samestep_games::danmaku::Danmaku;
 use samestep_games::shooter::Shooter;
 use samestep_games::snake::Snake;
@@ -39,7 +40,7 @@ macro_rules! catalog {
     };
 }
 
-catalog!(TankWar, Snake, Danmaku, Shooter);
+catalog!(TankWar, Snake, Danmaku, Shooter, Arpg);
 
 /// The game's default setup with each `KEY=VALUE` applied.
 pub fn setup<G: Title>(settings: &[String]) -> Result<G::Setup, Failure> {

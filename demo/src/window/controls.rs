@@ -38,6 +38,11 @@ pub struct Hands {
     pub tapped: IVec2,
     pub fires: bool,
     pub aim: Option<Aim>,
+    /// The keys that went down since the tick before, for a game with more than one action.
+    pub keys: Vec<KeyCode>,
+    /// Whether the mouse button or a finger went down since the tick before.
+    pub clicked: bool,
+    pub is_pointer_down: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -141,7 +146,10 @@ impl Controls {
         let mut hands = Hands::default();
         if player == 0 {
             hands.aim = Some(Aim::At(mouse_position().into()));
-            hands.fires = self.clicked || is_mouse_button_down(MouseButton::Left);
+            hands.keys.extend(&self.keys);
+            hands.clicked = self.clicked;
+            hands.is_pointer_down = is_mouse_button_down(MouseButton::Left);
+            hands.fires = hands.clicked || hands.is_pointer_down;
         }
         for (_, (layout, tapped)) in LAYOUTS
             .iter()

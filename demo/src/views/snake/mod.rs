@@ -20,7 +20,6 @@ use crate::sound::{Sound, Wave};
 use crate::window::{Frame, Hands, Scene, palette};
 use fruit::Orchard;
 use serpent::Serpent;
-use stage::Stage;
 
 /// However long a snake was, its crash leaves room for other effects.
 const MAX_BURSTS_ALONG_A_BODY: usize = 40;
@@ -98,7 +97,7 @@ impl Scene<Snake> for SnakeScene {
         self.orchard.follow(game.food(), frame.seconds);
         let (width, height) = game.size();
         let size = vec2(width.into(), height.into());
-        let stage = Stage::fit(size, frame.area, 14.0 * frame.pen.scale);
+        let stage = stage::fit(size, frame.area, 14.0 * frame.pen.scale);
         let canvas = &frame.pen.canvas;
         let serpents = || self.serpents.iter().flatten();
 

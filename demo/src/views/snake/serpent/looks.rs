@@ -10,7 +10,7 @@ use crate::canvas::{Canvas, Fill};
 use crate::views::plane::Surface;
 use crate::views::snake::mesh::{SHADOW, draw_ball, lit, shadow_of};
 use crate::views::snake::skin::{self, PATCH};
-use crate::views::snake::stage::Stage;
+use crate::views::stage::Stage;
 use crate::window::{Frame, palette};
 
 const RING_GAP: f32 = 0.125;

@@ -1,0 +1,184 @@
+//! The controls, against the buttons that a real frame draws.
+
+use std::time::Duration;
+
+use samestep::{Options, Room, Session};
+use samestep_games::arpg::{FIELD, Order, Skill};
+
+use super::controls::Button;
+use super::*;
+use crate::window::{Aim, Pen};
+
+const PHONES: [Vec2; 2] = [vec2(390.0, 800.0), vec2(844.0, 400.0)];
+
+/// A scene that shows a new hero with an open bag.
+struct Desk {
+    scene: ArpgScene,
+    area: Rect,
+}
+
+impl Desk {
+    fn new(size: Vec2) -> Self {
+        let mut session =
+            Session::local(Room::<Arpg>::new(Setup::default()), Options::new()).unwrap();
+        session.set_ready(true);
+        let mut now = Duration::ZERO;
+        while session.view().is_none_or(|view| view.tick().0 < 2) {
+            session.update(now, |_| Input::default()).unwrap();
+            now += Duration::from_millis(20);
+        }
+        let (view, players, mut pen) = (session.view().unwrap(), session.players(), Pen::new());
+        pen.begin(size, 1.0);
+        let (mut scene, area) = (ArpgScene::default(), pen.canvas.area());
+        scene.controls.is_bag_open = true;
+        scene.draw(&Frame {
+            view,
+            players: &players,
+            area,
+            seconds: 0.0,
+            pen: &pen,
+        });
+        Self { scene, area }
+    }
+
+    fn shown(&self) -> &Shown {
+        self.scene.controls.shown.as_ref().unwrap()
+    }
+
+    fn area_of(&self, button: Button) -> Rect {
+        let mut buttons = self.shown().buttons.iter();
+        buttons.find(|(_, shown)| *shown == button).unwrap().0
+    }
+
+    fn read(&mut self, hands: Hands) -> Input {
+        self.scene.controls.has_read_presses = false;
+        self.scene.controls.read(&hands)
+    }
+
+    /// A finger that is up again before the tick.
+    fn tap_at(&mut self, pixel: Vec2) -> Input {
+        self.read(Hands {
+            aim: Some(Aim::At(pixel)),
+            clicked: true,
+            fires: true,
+            ..Hands::default()
+        })
+    }
+
+    fn tap(&mut self, button: Button) -> Input {
+        self.tap_at(self.area_of(button).center())
+    }
+
+    fn press(&mut self, keys: &[KeyCode]) -> Input {
+        self.read(Hands {
+            keys: keys.to_vec(),
+            ..Hands::default()
+        })
+    }
+}
+
+#[test]
+fn a_tap_on_a_button_does_what_its_key_does_and_walks_nowhere() {
+    let casts = Skill::ALL.map(Button::Cast).into_iter();
+    for (button, key) in
+        casts
+            .chain([Button::Heal])
+            .zip([KeyCode::Q, KeyCode::R, KeyCode::T, KeyCode::F])
+    {
+        let tapped = Desk::new(PHONES[0]).tap(button);
+        assert_eq!(tapped, Desk::new(PHONES[0]).press(&[key]));
+        assert!(tapped != Input::default() && tapped.destination.is_none() && !tapped.strike);
+    }
+    assert!(Desk::new(PHONES[0]).tap(Button::Strike).strike);
+}
+
+#[test]
+fn a_slot_is_used_unless_discarding_was_chosen_first() {
+    let mut desk = Desk::new(PHONES[1]);
+    assert_eq!(desk.tap(Button::Slot(5)).order, Some(Order::Use(5)));
+    desk.tap(Button::Discard);
+    assert_eq!(desk.tap(Button::Slot(0)).order, Some(Order::Discard(0)));
+    desk.tap(Button::Bag);
+    assert!(!desk.scene.controls.is_bag_open);
+}
+
+#[test]
+fn a_press_counts_once_though_a_slow_frame_runs_two_ticks() {
+    let (mut controls, keys) = (Desk::new(PHONES[0]).scene.controls, vec![KeyCode::B]);
+    let hands = Hands {
+        keys,
+        ..Hands::default()
+    };
+    controls.read(&hands);
+    controls.read(&hands);
+    assert!(!controls.is_bag_open);
+}
+
+#[test]
+fn equal_orders_in_a_row_have_an_empty_tick_between_them() {
+    let (mut desk, upgrade) = (Desk::new(PHONES[0]), Some(Order::Upgrade(Skill::Smoke)));
+    let presses: [&[_]; 4] = [&[KeyCode::Key3], &[KeyCode::Key3], &[], &[]];
+    assert_eq!(
+        presses.map(|keys| desk.press(keys).order),
+        [upgrade, None, upgrade, None]
+    );
+}
+
+#[test]
+fn a_tap_on_the_ground_or_the_map_sets_the_destination() {
+    let mut desk = Desk::new(vec2(1280.0, 700.0));
+    let camp = desk.shown().hero.team.camp();
+    let pixel = desk
+        .shown()
+        .camera
+        .stage
+        .pixel(vec3(camp.x.to_f32().signum() * 16.02, 2.02, 0.0));
+    assert_eq!(
+        desk.tap_at(pixel).destination,
+        Some([camp.x.to_int().signum() as i16 * 256, 32])
+    );
+    assert_eq!(desk.press(&[]), Input::default());
+    let corner = desk.area_of(Button::Minimap).point();
+    let [x, y] = desk.tap_at(corner).destination.unwrap();
+    let [wanted_x, wanted_y] = Input::default().going_to(FIELD.min).destination.unwrap();
+    assert!(x.abs_diff(wanted_x) <= 1 && y.abs_diff(wanted_y) <= 1);
+}
+
+#[test]
+fn on_a_phone_every_button_is_in_view_uncovered_and_large_enough_for_a_thumb() {
+    for size in PHONES {
+        let desk = Desk::new(size);
+        let buttons = &desk.shown().buttons;
+        for (index, &(area, button)) in buttons.iter().enumerate() {
+            assert_eq!(desk.area.combine_with(area).size(), size);
+            if button != Button::Backing {
+                assert!(area.size().min_element() >= 36.0, "{area:?}");
+                assert!(
+                    !buttons[index + 1..]
+                        .iter()
+                        .any(|(later, _)| later.overlaps(&area))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_gamepads_right_stick_chooses_what_firing_casts() {
+    for (way, skill) in [Vec2::NEG_X, Vec2::NEG_Y, Vec2::X]
+        .into_iter()
+        .zip(Skill::ALL)
+    {
+        let hands = Hands {
+            aim: Some(Aim::Towards(way)),
+            fires: true,
+            ..Hands::default()
+        };
+        let input = Desk::new(PHONES[0]).read(hands);
+        assert_eq!(input.cast, Skill::ALL.map(|other| other == skill));
+        assert_eq!(
+            (input.strike, input.order),
+            (true, Some(Order::Upgrade(skill)))
+        );
+    }
+}
