@@ -60,6 +60,6 @@ fn detail<G: Game>(player: &Player) -> String {
         "direct"
     };
     let link = (player.ping).map(|ping| format!("{} ms {path}", ping.as_millis()));
-    let parts: Vec<String> = pick.into_iter().chain(link).collect();
+    let parts: Vec<String> = link.into_iter().chain(pick).collect();
     parts.join(" · ")
 }

@@ -129,6 +129,10 @@ pub struct LogOut {
 
 impl LogOut {
     pub fn begin(url: &RoomUrl, login: &Login, cx: &mut Context) -> Step {
+        // The server would refuse the account's name to a guest.
+        if cx.name.text().trim() == login.name {
+            cx.name = TextField::new("", MAX_NAME_BYTES);
+        }
         match cx.set_login(url, None) {
             Ok(()) => Step::open(Self {
                 pending: Client::new(url).log_out(login),
