@@ -24,6 +24,7 @@ fn each_games_golden_replay_leads_to_its_pinned_checksum() {
         ("snake", 0, 1500, 0, "3d99bd341980ed1c"),
         ("danmaku", 0, 1800, 0, "5d83110566f06d90"),
         ("shooter", 0, 1900, 3, "1c37647a9716656d"),
+        ("arpg", 0, 3600, 0, "7326037b81bcad0b"),
     ] {
         let verified =
             json!({"event": "verified", "ticks": ticks, "checksum": checksum, "complete": true});
