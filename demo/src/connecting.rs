@@ -4,12 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use samestep::online::{Client, Entry, NewRoom, Pending, RoomUrl, Witness};
-use samestep::transport::{Transport, UdpTransport, WebRtcOptions};
+use samestep::transport::{Transport, WebRtcOptions};
 use samestep::{Error, Probe};
 
 use crate::catalog::Title;
 use crate::cli::{Host, Join, Peer, Quick, Rules, Table};
-use crate::endpoint::Endpoint;
+use crate::endpoint::{Endpoint, dial_udp};
 use crate::failure::Failure;
 use crate::launch;
 use crate::storage::{DataDir, StoredSeat};
@@ -152,10 +152,7 @@ impl Connecting {
                 let (transport, url) = endpoint.listen(&webrtc_options(&attempt.peer)?)?;
                 (transport, plain(url), None)
             }
-            Stage::Dialling(place) => {
-                let transport = UdpTransport::connect(&place)?;
-                (Box::new(transport), plain(Endpoint::Udp(place)), None)
-            }
+            Stage::Dialling(place) => (dial_udp(&place)?, plain(Endpoint::Udp(place)), None),
             Stage::Entering(ref mut pending) => {
                 let Some(entry) = pending.poll().transpose()? else {
                     return self.go_on(attempt);

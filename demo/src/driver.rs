@@ -20,6 +20,7 @@ const ROUTE_INTERVAL: Duration = Duration::from_millis(100);
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes SIGINT and SIGTERM ask for a polite leave. A second signal ends the process at once.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn catch_signals() {
     let on_signal = || {
         if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
@@ -71,6 +72,11 @@ impl<G: Game> Driver<G> {
             seat,
             wall_clock: None,
         }
+    }
+
+    /// Whether this peer came to an online room to play, and not to watch.
+    pub fn wants_seat(&self) -> bool {
+        self.seat.is_some()
     }
 
     /// Updates the session, and hands on its notices after reporting them.

@@ -167,10 +167,10 @@ fn options<G: Title>(peer: &Peer) -> Result<Options<G>, Failure> {
         options = options.keyframes();
     }
     let data = DataDir::new(peer.data_dir.as_deref());
-    options = options.report_folder(data.report_folder());
-    let by_default = || (!peer.headless).then(|| data.replay_path(G::ID));
-    Ok(match peer.record.clone().or_else(by_default) {
+    options = data.keep_reports(options);
+    Ok(match &peer.record {
         Some(path) => options.record(path),
-        None => options,
+        None if peer.headless => options,
+        None => data.record(options),
     })
 }

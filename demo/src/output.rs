@@ -1,10 +1,10 @@
 //! What commands print: a sentence for people, or a JSON line for programs.
 
-use std::io::Write;
-
 use samestep::Desync;
 use samestep::online::{MatchRecord, Placing, Verdict};
 use serde_json::{Map, Value, json};
+
+use crate::platform::{print, print_error};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -18,14 +18,11 @@ impl Output {
         if let Value::Object(keys) = keys {
             line.extend(keys);
         }
-        let mut stdout = std::io::stdout().lock();
-        // A reader that has gone away is no reason to abandon the other players.
-        let _ = if self.is_json {
-            writeln!(stdout, "{}", Value::Object(line))
+        if self.is_json {
+            print(Value::Object(line));
         } else {
-            writeln!(stdout, "{sentence}")
-        };
-        let _ = stdout.flush();
+            print(sentence);
+        }
     }
 
     pub fn verdict(self, verdict: &Verdict) {
@@ -93,5 +90,5 @@ pub fn hex(checksum: u64) -> String {
 
 /// Writes a warning or an error to stderr.
 pub fn complain(level: &str, message: &str) {
-    let _ = writeln!(std::io::stderr(), "{level}: {message}");
+    print_error(format_args!("{level}: {message}"));
 }

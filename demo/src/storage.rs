@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use samestep::online::{Login, RoomUrl};
-use samestep::{Error, SeatToken};
+use samestep::{Error, Game, Options, SeatToken};
 
 use crate::failure::Failure;
 use crate::output::complain;
@@ -34,13 +34,13 @@ impl DataDir {
         &self.0
     }
 
-    /// The recorder adds a number to the name if it is taken.
-    pub fn replay_path(&self, game: &str) -> PathBuf {
-        self.0.join("replays").join(format!("{game}.replay"))
+    /// Has each round recorded among the replays. The recorder adds a number to a name that is taken.
+    pub fn record<G: Game>(&self, options: Options<G>) -> Options<G> {
+        options.record(self.0.join("replays").join(format!("{}.replay", G::ID)))
     }
 
-    pub fn report_folder(&self) -> PathBuf {
-        self.0.join("reports")
+    pub fn keep_reports<G: Game>(&self, options: Options<G>) -> Options<G> {
+        options.report_folder(self.0.join("reports"))
     }
 
     /// The path of a server's default database.

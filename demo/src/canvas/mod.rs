@@ -5,6 +5,7 @@
 
 mod display;
 mod glyphs;
+#[cfg(not(target_arch = "wasm32"))]
 mod raster;
 mod shapes;
 
@@ -14,6 +15,7 @@ use macroquad::prelude::*;
 
 pub use display::Display;
 use glyphs::Glyphs;
+#[cfg(not(target_arch = "wasm32"))]
 pub use raster::Raster;
 pub use shapes::vertex;
 

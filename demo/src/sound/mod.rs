@@ -1,6 +1,7 @@
 //! Sounds that events start, synthesised as they play. Having no sound device is no error.
 
 mod mixer;
+#[cfg_attr(target_arch = "wasm32", path = "web.rs")]
 mod output;
 
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,10 +1,12 @@
-//! What the players are pressing, on the keyboard, the mouse and gamepads.
+//! What the players are pressing, on the keyboard, the mouse, gamepads and a touch screen.
 
 use std::collections::HashSet;
 
 use macroquad::prelude::*;
 
+use super::Pen;
 use super::gamepad::{Gamepads, Pad};
+use super::touch::{Thumbs, TouchPad};
 
 const DIRECTIONS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::Y, IVec2::NEG_X, IVec2::X];
 
@@ -58,6 +60,8 @@ pub enum Aim {
 pub(super) struct Controls {
     gamepads: Gamepads,
     pads: Vec<TrackedPad>,
+    touch: TouchPad,
+    thumbs: TrackedPad,
     keys: HashSet<KeyCode>,
     /// By layout.
     tapped: [IVec2; 2],
@@ -90,10 +94,12 @@ impl TrackedPad {
 }
 
 impl Controls {
-    pub fn new() -> Self {
+    pub fn new(thumbs: Thumbs) -> Self {
         Self {
             gamepads: Gamepads::open(),
             pads: Vec::new(),
+            touch: TouchPad::new(thumbs),
+            thumbs: TrackedPad::default(),
             keys: HashSet::new(),
             tapped: Default::default(),
             clicked: false,
@@ -113,6 +119,7 @@ impl Controls {
         }
         self.clicked |= is_mouse_button_pressed(MouseButton::Left);
         self.confirms = false;
+        self.thumbs.update(self.touch.read());
         let states = self.gamepads.read();
         self.pads.resize_with(states.len(), TrackedPad::default);
         for (pad, state) in self.pads.iter_mut().zip(states) {
@@ -124,12 +131,17 @@ impl Controls {
         }
     }
 
+    pub fn draw(&self, pen: &Pen) {
+        self.touch.draw(pen);
+    }
+
     /// Call when a tick has read the controls, or none is going to.
     pub fn forget_taps(&mut self) {
         self.keys.clear();
         (self.tapped, self.clicked) = Default::default();
         self.pads
             .iter_mut()
+            .chain([&mut self.thumbs])
             .for_each(|pad| (pad.tapped, pad.fired) = Default::default());
     }
 
@@ -144,7 +156,15 @@ impl Controls {
         let is_own = |owner: usize| players <= 1 || owner == player;
         let is_down = |key: &KeyCode| is_key_down(*key) || self.keys.contains(key);
         let mut hands = Hands::default();
-        if player == 0 {
+        if player == 0 && self.touch.is_active() {
+            let pad = &self.thumbs;
+            hands.add(
+                pad.state.direction() + pad.tapped,
+                pad.tapped,
+                pad.fired || pad.state.fires,
+            );
+            hands.aim = pad.state.aim().map(Aim::Towards);
+        } else if player == 0 {
             hands.aim = Some(Aim::At(mouse_position().into()));
             hands.keys.extend(&self.keys);
             hands.clicked = self.clicked;

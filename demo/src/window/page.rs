@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::menus::Menus;
 use super::ui::{Listener, Ui};
-use super::{Pen, Screen};
+use super::{Pen, Screen, palette};
 use crate::canvas::Display;
 use crate::endpoint::Endpoint;
 use crate::output::Output;
@@ -34,6 +34,8 @@ async fn run(page: web_sys::Window) {
     page.set_onhashchange(Some(on_link.as_ref().unchecked_ref()));
 
     let is_hidden = || page.document().is_some_and(|document| document.hidden());
+    let (start, mut pen, mut display) = (Instant::now(), Pen::new(), Display::default());
+    warm_up(&mut pen, &mut display).await;
     // Nobody takes a seat by opening a link in the background.
     while is_hidden() {
         next_frame().await;
@@ -43,7 +45,6 @@ async fn run(page: web_sys::Window) {
     if let Some(link) = &link {
         menus.follow_link(link, wants_relay_only(&location));
     }
-    let (start, mut pen, mut display) = (Instant::now(), Pen::new(), Display::default());
     let (mut listener, mut shown_room) = (Listener::new(), None);
     loop {
         pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
@@ -65,6 +66,23 @@ async fn run(page: web_sys::Window) {
         while is_hidden() && shown_room.is_none() {
             next_frame().await;
         }
+    }
+}
+
+/// The first frame reads the font and compiles shaders. On a slow device, a server that was already
+/// called would give up on us meanwhile.
+async fn warm_up(pen: &mut Pen, display: &mut Display) {
+    // A browser lets a page run a few frames ahead of the graphics card.
+    for _ in 0..3 {
+        pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
+        pen.label(
+            "Starting…",
+            pen.canvas.area().center(),
+            17.0 / pen.scale,
+            palette::TEXT,
+        );
+        display.show(&mut pen.canvas);
+        next_frame().await;
     }
 }
 
@@ -92,7 +110,11 @@ fn show_address(page: &web_sys::Window, own: Option<&RoomUrl>, room: Option<&End
     };
     let without_room = |text: &str| text.find('#').unwrap_or(text.len());
     let current = page.location().href().unwrap_or_default();
-    let address = [&current[..without_room(&current)], &link[without_room(&link)..]].concat();
+    let address = [
+        &current[..without_room(&current)],
+        &link[without_room(&link)..],
+    ]
+    .concat();
     if let Ok(history) = page.history() {
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&address));
     }

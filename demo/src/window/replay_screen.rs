@@ -4,11 +4,12 @@ mod keys;
 mod take_over;
 mod timeline;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use macroquad::prelude::*;
 use samestep::replay::{Playback, Replay, ReplayError};
 use samestep::{Notice, Options, Seat, Tick};
+use web_time::Instant;
 
 use super::panels::{Roster, verdict};
 use super::session_screen::SessionScreen;
@@ -181,9 +182,7 @@ impl<G: Title> ReplayScreen<G> {
     }
 
     fn go_live(&mut self, seat: Seat) {
-        let options = Options::new()
-            .bot::<G::Bot>()
-            .record(self.data.replay_path(G::ID));
+        let options = self.data.record(Options::new().bot::<G::Bot>());
         match self.playback.take_over(seat, options) {
             Ok(session) => {
                 let live = SessionScreen::new(Driver::new(session, None, self.output));

@@ -3,7 +3,7 @@
 use macroquad::math::Rect;
 use samestep::{Game, GameEvent, Player, Seat, View};
 
-use super::{Hands, Pen};
+use super::{Hands, Pen, Thumbs};
 use crate::sound::Sound;
 
 /// Everything that a scene draws from.
@@ -28,6 +28,7 @@ impl<G: Game> Frame<'_, G> {
 pub trait Scene<G: Game>: Default {
     /// The controls of each local player that the game has room for, as shown on screen.
     const CONTROLS: &'static [&'static str];
+    const THUMBS: Thumbs = Thumbs::SteerAndFire;
 
     fn input(&mut self, hands: &Hands, seat: Seat) -> G::Input;
 

@@ -2,6 +2,7 @@
 
 mod lobby;
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use macroquad::prelude::*;
@@ -11,9 +12,10 @@ use samestep::{LocalPlayer, Notice, Phase, Player, RosterChange, RoundResult};
 use super::controls::Controls;
 use super::hud::{self, NetworkOverlay};
 use super::ui::{Cursor, Icon, Key, Sheet, Ui};
-use super::{Pen, Scene, Screen, is_closing, palette};
+use super::{Pen, Scene, Screen, is_closing, palette, touch};
 use crate::catalog::Title;
 use crate::driver::Driver;
+use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::sound::Speaker;
 use lobby::Lobby;
@@ -38,8 +40,8 @@ pub struct SessionScreen<G: Title> {
     open_at: Duration,
     is_quitting: bool,
     is_in_menus: bool,
-    /// What the room plays by, in words, where this peer knows it.
-    rules: Option<String>,
+    /// What the room plays by, in words, once this peer knows it.
+    rules: OnceCell<String>,
     lobby: Lobby,
     /// Present while the player is asked whether to leave.
     question: Option<Cursor>,
@@ -53,7 +55,7 @@ impl<G: Title> SessionScreen<G> {
         Self {
             driver,
             scene: G::Scene::default(),
-            controls: Controls::new(),
+            controls: Controls::new(G::Scene::THUMBS),
             speaker: Speaker::open(),
             overlay: NetworkOverlay::default(),
             shows_overlay: true,
@@ -64,7 +66,7 @@ impl<G: Title> SessionScreen<G> {
             open_at: Duration::ZERO,
             is_quitting: false,
             is_in_menus: false,
-            rules: None,
+            rules: OnceCell::new(),
             lobby: Lobby::new(),
             question: None,
             clock: Duration::ZERO,
@@ -76,10 +78,6 @@ impl<G: Title> SessionScreen<G> {
     pub fn in_menus(mut self) -> Self {
         self.is_in_menus = true;
         self
-    }
-
-    pub fn with_rules(self, rules: Option<String>) -> Self {
-        Self { rules, ..self }
     }
 
     fn is_online(&self) -> bool {
@@ -191,6 +189,7 @@ impl<G: Title> SessionScreen<G> {
         }
         let controls = match self.locals()[..] {
             [] if phase == Phase::Watching => "Watching".to_owned(),
+            [_] if touch::is_in_use() => G::Scene::THUMBS.hint().to_owned(),
             [_] => G::Scene::CONTROLS[0].to_owned(),
             ref several => {
                 let lines = several
@@ -200,12 +199,17 @@ impl<G: Title> SessionScreen<G> {
                 lines.collect::<Vec<_>>().join("        ")
             }
         };
-        let keys = if is_online {
+        let keys = if touch::is_in_use() {
+            ""
+        } else if is_online {
             "F3 network    M sound    Esc leave"
         } else {
             "M sound    Esc leave"
         };
         hud::draw_hints(&controls, keys, pen);
+        if phase == Phase::Playing {
+            self.controls.draw(pen);
+        }
         if is_online && self.shows_overlay && matches!(phase, Phase::Playing | Phase::Watching) {
             self.overlay.draw(&session.stats(), now, pen);
         }
@@ -240,6 +244,10 @@ impl<G: Title> SessionScreen<G> {
 }
 
 impl<G: Title> Screen for SessionScreen<G> {
+    fn room(&self) -> Option<&Endpoint> {
+        Some(&self.driver.invitation.as_ref()?.url)
+    }
+
     fn frame(&mut self, ui: Ui<'_>) -> Option<Result<(), Failure>> {
         let now = ui.now;
         self.controls.gather();

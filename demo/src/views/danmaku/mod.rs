@@ -20,7 +20,7 @@ use super::effects::Effects;
 use super::plane::float;
 use crate::catalog::Title;
 use crate::sound::Sound;
-use crate::window::{Aim, Frame, Hands, Scene, palette};
+use crate::window::{Aim, Frame, Hands, Scene, Thumbs, palette};
 use aim::Sights;
 use camera::Camera;
 use cast::{Cast, Smoothers};
@@ -51,6 +51,7 @@ impl Scene<Danmaku> for DanmakuScene {
         "W A S D move,  mouse aims,  click or Space fire",
         "arrows move,  Enter fires at the nearest",
     ];
+    const THUMBS: Thumbs = Thumbs::SteerAndAim;
 
     fn input(&mut self, hands: &Hands, seat: Seat) -> Input {
         self.aims[seat] = hands.aim;

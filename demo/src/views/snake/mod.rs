@@ -17,7 +17,7 @@ use samestep_games::snake::{Cell, Direction, Event, Input, Snake, SnakeBot};
 use super::effects::{Burst, Effects};
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Hands, Scene, palette};
+use crate::window::{Frame, Hands, Scene, Thumbs, palette};
 use fruit::Orchard;
 use serpent::Serpent;
 
@@ -42,6 +42,7 @@ impl Title for Snake {
 
 impl Scene<Snake> for SnakeScene {
     const CONTROLS: &'static [&'static str] = &["W A S D steer", "↑ ← ↓ → steer"];
+    const THUMBS: Thumbs = Thumbs::Steer;
 
     fn input(&mut self, hands: &Hands, seat: Seat) -> Input {
         let heading = self.serpents[seat].as_ref().map(Serpent::heading);

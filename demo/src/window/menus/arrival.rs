@@ -14,16 +14,13 @@ use crate::window::ui::{Cursor, Sheet, Ui};
 
 pub struct Arrival {
     connecting: Connecting,
-    /// What a host has set, for the lobby.
-    rules: Option<String>,
     cursor: Cursor,
 }
 
 impl Arrival {
-    pub fn open(connecting: Connecting, rules: Option<String>) -> Step {
+    pub fn open(connecting: Connecting) -> Step {
         Step::open(Self {
             connecting,
-            rules,
             cursor: Cursor::default(),
         })
     }
@@ -33,7 +30,7 @@ impl Arrival {
             return Ok(None);
         };
         let game = connected.game.clone();
-        with_game(&game, Enter(connected, self.rules.take(), cx.output))?.map(Some)
+        with_game(&game, Enter(connected, cx.output))?.map(Some)
     }
 }
 
@@ -59,14 +56,14 @@ impl Page<Context> for Arrival {
     }
 }
 
-struct Enter(Connected, Option<String>, Output);
+struct Enter(Connected, Output);
 
 impl Job for Enter {
     type Output = Result<Playing, Failure>;
 
     fn run<G: Title>(self) -> Self::Output {
-        let Self(connected, rules, output) = self;
+        let Self(connected, output) = self;
         let screen = SessionScreen::new(launch::online::<G>(connected, output)?);
-        Ok(Playing::new(screen.in_menus().with_rules(rules)))
+        Ok(Playing::new(screen.in_menus()))
     }
 }

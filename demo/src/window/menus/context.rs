@@ -53,6 +53,7 @@ pub struct Context {
     pub game: usize,
     pub name: TextField,
     pub server: TextField,
+    pub is_relay_only: bool,
     stored: Preferences,
     /// The last server asked about, so that its login isn't read from a file in every frame.
     account: Option<(RoomUrl, Option<Login>)>,
@@ -70,6 +71,7 @@ impl Context {
             output,
             games,
             stored,
+            is_relay_only: false,
             account: None,
         }
     }
@@ -113,6 +115,7 @@ impl Context {
         Peer {
             names: vec![self.name.text().trim().to_owned()],
             data_dir: Some(self.data.path().to_owned()),
+            relay_only: self.is_relay_only,
             ..Peer::default()
         }
     }

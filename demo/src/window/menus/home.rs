@@ -11,6 +11,7 @@ use super::server::ServerPage;
 use super::showcase::{OpenShowcase, Showcase};
 use super::{Context, Page, Step, draw_backdrop};
 use crate::catalog::with_game;
+use crate::platform::IS_PAGE;
 use crate::window::palette;
 use crate::window::ui::{Cursor, Sheet, Ui, inset};
 
@@ -80,7 +81,10 @@ impl Page<Context> for HomePage {
         if picture.size().min_element() >= MIN_PICTURE {
             self.draw_picture(cx.game().id, picture, ui);
         }
-        let mut sheet = Sheet::new("samestep").within(menu).close(Action::Quit);
+        let mut sheet = Sheet::new("samestep").within(menu);
+        if !IS_PAGE {
+            sheet = sheet.close(Action::Quit);
+        }
         sheet.choice("Game", cx.games.iter().map(|game| game.name), &mut cx.game);
         sheet.link(
             "Play offline",
@@ -92,11 +96,13 @@ impl Page<Context> for HomePage {
             "Quick match, rooms and the leaderboard",
             Action::Server,
         );
-        sheet.link(
-            "Host on this machine",
-            "For friends on your network",
-            Action::Host,
-        );
+        if !IS_PAGE {
+            sheet.link(
+                "Host on this machine",
+                "For friends on your network",
+                Action::Host,
+            );
+        }
         sheet.link(
             "Join or watch",
             "By address, room name or code",

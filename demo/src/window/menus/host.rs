@@ -187,7 +187,7 @@ impl Page<Context> for HostPage {
             Action::Open => (self
                 .host(cx)
                 .and_then(|host| with_game(cx.game().id, Open(host))?))
-            .map(|connecting| Arrival::open(connecting, Some(rules)))
+            .map(Arrival::open)
             .map_err(|failure| self.trouble = Some(failure.message().to_owned()))
             .ok(),
         }

@@ -15,9 +15,9 @@ use crate::window::ui::{Cursor, Sheet, TextField, Ui};
 pub struct JoinPage {
     /// The room, if it was chosen from a list. Otherwise it is typed.
     listed: Option<(RoomUrl, Listing)>,
-    typed: TextField,
+    pub(super) typed: TextField,
     password: TextField,
-    trouble: Option<String>,
+    pub(super) trouble: Option<String>,
     cursor: Cursor,
 }
 
@@ -73,7 +73,7 @@ impl JoinPage {
         }
     }
 
-    fn enter(&self, spectate: bool, cx: &mut Context) -> Result<Step, String> {
+    pub(super) fn enter(&self, spectate: bool, cx: &mut Context) -> Result<Step, String> {
         let url = match &self.listed {
             Some((url, _)) => Endpoint::Web(url.clone()),
             None => resolve(self.typed.text(), cx.server_url())?,
@@ -92,7 +92,7 @@ impl JoinPage {
             peer: cx.peer(),
         };
         let connecting = Connecting::join(&join).map_err(|failure| failure.message().to_owned())?;
-        Ok(Arrival::open(connecting, None))
+        Ok(Arrival::open(connecting))
     }
 }
 

@@ -7,6 +7,8 @@ mod dialog;
 mod home;
 mod host;
 mod join;
+#[cfg(target_arch = "wasm32")]
+mod link;
 mod offline;
 mod playing;
 mod query;
@@ -25,6 +27,7 @@ use macroquad::prelude::*;
 use super::ui::Ui;
 use super::{Screen, is_closing, palette};
 use crate::canvas::{Fill, vertex};
+use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::storage::DataDir;
@@ -64,6 +67,10 @@ impl Screen for Menus {
             self.cx.remember();
         }
         ends.then_some(Ok(()))
+    }
+
+    fn room(&self) -> Option<&Endpoint> {
+        self.pages.room()
     }
 }
 

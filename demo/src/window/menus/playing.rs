@@ -2,6 +2,7 @@
 
 use super::dialog::Alert;
 use super::{Context, Layer, Page, Step};
+use crate::endpoint::Endpoint;
 use crate::window::Screen;
 use crate::window::ui::Ui;
 
@@ -23,5 +24,9 @@ impl Page<Context> for Playing {
 
     fn layer(&self) -> Layer {
         Layer::Game
+    }
+
+    fn room(&self) -> Option<&Endpoint> {
+        self.0.room()
     }
 }

@@ -46,10 +46,7 @@ impl QuickPage {
             require_login(cx)?;
         }
         let connecting = with_game(cx.game().id, Search(quick))??;
-        Ok(Arrival::open(
-            connecting,
-            Some("Standard rules · rollback".to_owned()),
-        ))
+        Ok(Arrival::open(connecting))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The pages that lie on top of each other, and the ways between them.
 
+use crate::endpoint::Endpoint;
 use crate::window::ui::Ui;
 
 /// `C` is what all pages share.
@@ -9,6 +10,11 @@ pub trait Page<C> {
 
     fn layer(&self) -> Layer {
         Layer::Menu
+    }
+
+    /// The online room that it is in.
+    fn room(&self) -> Option<&Endpoint> {
+        None
     }
 }
 
@@ -51,6 +57,10 @@ impl<C> Stack<C> {
         self.0.last().map(|page| page.layer())
     }
 
+    pub fn room(&self) -> Option<&Endpoint> {
+        self.0.last()?.room()
+    }
+
     /// Only the top page hears the user, and only it can take a step. Returns whether it did.
     pub fn frame(&mut self, shared: &mut C, ui: Ui<'_>) -> bool {
         let Some((top, below)) = self.0.split_last_mut() else {
@@ -66,13 +76,20 @@ impl<C> Stack<C> {
         let Some(step) = top.frame(shared, ui) else {
             return false;
         };
+        self.take(step);
+        true
+    }
+
+    pub fn take(&mut self, step: Step<C>) {
         match step {
             Step::Open(page) => self.0.push(page),
-            Step::Replace(page) => *top = page,
+            Step::Replace(page) => {
+                self.0.pop();
+                self.0.push(page);
+            }
             Step::Back => drop(self.0.pop()),
             Step::Quit => self.0.clear(),
         }
-        true
     }
 }
 

@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use macroquad::color::Color;
 use macroquad::miniquad::window::clipboard_set;
-use samestep::Phase;
 use samestep::online::{Placing, Verdict};
+use samestep::{Netcode, Phase};
+use serde_json::json;
 
 use super::SessionScreen;
 use crate::catalog::Title;
+use crate::endpoint::Endpoint;
+use crate::platform::IS_PAGE;
 use crate::window::palette;
 use crate::window::panels::{Roster, verdict};
 use crate::window::ui::{Cursor, Entry, Input, Key, Sheet, Ui};
@@ -16,11 +19,29 @@ use crate::window::ui::{Cursor, Entry, Input, Key, Sheet, Ui};
 /// Players are still firing as a round ends, and mustn't press a button with that.
 const RESULTS_GUARD: Duration = Duration::from_millis(600);
 const COPIED_TIME: Duration = Duration::from_secs(2);
+const MAX_CHANGES_SHOWN: usize = 6;
+
+/// Where a room's setup differs from the default, and its netcode.
+fn describe<G: Title>(setup: &G::Setup, netcode: Netcode) -> String {
+    let changes = samestep::differences(setup, &G::Setup::default());
+    let shown = changes.iter().take(MAX_CHANGES_SHOWN);
+    let mut parts: Vec<_> = shown
+        .map(|change| format!("{} {}", change.path.replace(['_', '.'], " "), change.ours))
+        .collect();
+    match changes.len() - parts.len() {
+        0 if parts.is_empty() => parts.push("standard rules".to_owned()),
+        0 => {}
+        more => parts.push(format!("{more} more")),
+    }
+    parts.push(format!("{netcode:?}").to_lowercase());
+    parts.join(" · ")
+}
 
 pub struct Lobby {
     cursor: Cursor,
     deaf_until: Duration,
     copied_until: Duration,
+    was_seated: bool,
 }
 
 #[derive(Clone)]
@@ -36,6 +57,7 @@ impl Lobby {
             cursor: Cursor::on_button(),
             deaf_until: Duration::ZERO,
             copied_until: Duration::ZERO,
+            was_seated: false,
         }
     }
 
@@ -53,6 +75,12 @@ impl<G: Title> SessionScreen<G> {
         let locals: Vec<_> = self.locals().into_iter().cloned().collect();
         let mut picks: Vec<usize> = locals.iter().map(|player| player.pick.into()).collect();
         let readiness = (locals.first().filter(|_| phase == Phase::Lobby)).map(|own| own.is_ready);
+        let awaits_seat = phase == Phase::Lobby && locals.is_empty() && self.driver.wants_seat();
+        let was_seated = std::mem::replace(&mut self.lobby.was_seated, readiness.is_some());
+        // A page has no autopilot, so whatever drives one has to know when it can press Ready.
+        if IS_PAGE && readiness.is_some() && !was_seated {
+            self.driver.output.emit("lobby", json!({}), "in the lobby");
+        }
 
         let mut sheet = Sheet::new(self.heading(phase)).back(Action::Leave);
         let roster = Roster {
@@ -81,7 +109,7 @@ impl<G: Title> SessionScreen<G> {
             Input::Key(Key::Left | Key::Right) => false,
             Input::Key(Key::Escape) => true,
             // It is meant for the Ready button, which isn't there yet.
-            Input::Key(Key::Enter) if phase == Phase::Connecting => false,
+            Input::Key(Key::Enter) if phase == Phase::Connecting || awaits_seat => false,
             _ => ui.now >= self.lobby.deaf_until,
         };
         let inputs: Vec<Input> = ui.inputs.iter().filter(is_heard).cloned().collect();
@@ -139,7 +167,10 @@ impl<G: Title> SessionScreen<G> {
             } else {
                 ("copy", palette::FOCUS)
             };
-            let url = invitation.url.to_string();
+            let url = match &invitation.url {
+                Endpoint::Web(url) if IS_PAGE => url.web_link(),
+                url => url.to_string(),
+            };
             let title = match &invitation.code {
                 Some(code) => format!("Invite with code {code}"),
                 None => "Invite to this address".to_owned(),
@@ -150,7 +181,9 @@ impl<G: Title> SessionScreen<G> {
                     .action(Action::Copy(url)),
             );
         }
-        if let Some(rules) = self.rules.as_ref().filter(|_| is_inviting) {
+        let terms = (self.driver.session.setup()).zip(self.driver.session.netcode());
+        if let Some((setup, netcode)) = terms.filter(|_| is_inviting) {
+            let rules = self.rules.get_or_init(|| describe::<G>(setup, netcode));
             sheet.note(format!("Settings: {rules}"), palette::MUTED);
         }
         match self

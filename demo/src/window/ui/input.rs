@@ -6,6 +6,8 @@ use macroquad::miniquad::window::{clipboard_get, dpi_scale};
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::prelude::*;
 
+use crate::window::touch;
+
 /// One notch is 1 on X11, and 100 or more elsewhere, where touchpads also report single pixels.
 const WHEEL_PIXELS: f32 = if cfg!(target_os = "linux") { 64.0 } else { 1.0 };
 
@@ -79,6 +81,7 @@ impl EventHandler for Listener {
     fn draw(&mut self) {}
 
     fn key_down_event(&mut self, code: KeyCode, mods: KeyMods, is_repeat: bool) {
+        touch::set_in_use(false);
         let key = match code {
             KeyCode::V if is_shortcut(mods) => return self.paste(),
             KeyCode::Insert if mods.shift => return self.paste(),
@@ -116,6 +119,7 @@ impl EventHandler for Listener {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        touch::set_in_use(false);
         if button == MouseButton::Left {
             self.heard.push(Input::Press(vec2(x, y) / dpi_scale()));
         }
@@ -134,6 +138,7 @@ impl EventHandler for Listener {
     /// macroquad has already passed the touch on as the mouse.
     fn touch_event(&mut self, phase: TouchPhase, _: u64, _: f32, _: f32) {
         if phase == TouchPhase::Started {
+            touch::set_in_use(true);
             self.heard.push(Input::Touched);
         }
     }

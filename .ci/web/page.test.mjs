@@ -1,0 +1,253 @@
+// The web page against the native command. Run it through .ci/browser.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { Browser } from "./chromium.mjs";
+import { Native, runToEnd } from "./native.mjs";
+
+// The namespace's address. Unlike localhost, it gets none of the features that need HTTPS.
+const HOST = "10.99.0.1";
+// Drawing without a graphics card can stop a page for seconds, which is no crash.
+const DROP_AFTER_MS = 6000;
+const PHONE = { width: 360, height: 640, deviceScaleFactor: 0.5, mobile: true };
+const PASSWORD = "tenletters";
+
+const folder = mkdtempSync(join(tmpdir(), "samestep-browser-"));
+const [natives, tabs] = [[], []];
+let server, url, page, first, second;
+
+before(async () => {
+  const place = ["--listen", `ws://${HOST}:0`, "--data-dir", folder];
+  server = new Native("serve", ...place, "--web", process.env.PAGE);
+  [first, second] = [new Browser(folder), new Browser(folder)];
+  ({ url, page } = await server.waitFor({ event: "listening" }));
+});
+
+afterEach(async () => {
+  for (const native of natives.splice(0)) native.kill();
+  for (const tab of tabs.splice(0)) await tab.close();
+});
+
+after(async () => {
+  server.kill();
+  await Promise.all([first.close(), second.close()]);
+  rmSync(folder, { recursive: true, maxRetries: 5 });
+});
+
+function startPeer(...args) {
+  natives.push(new Native(...args, "--headless", "--data-dir", folder));
+  return natives.at(-1);
+}
+
+async function host(game, room, ...args) {
+  const where = ["--room", `${url}/${room}`, "--record", join(folder, `${room}.replay`)];
+  const native = startPeer("host", game, ...where, "--drop-after", DROP_AFTER_MS, ...args);
+  await native.waitFor({ event: "listening" });
+  return native;
+}
+
+async function open(browser, path, options) {
+  tabs.push(await browser.open(page + path, { prelude: noteConnections, ...options }));
+  return tabs.at(-1);
+}
+
+function noteConnections() {
+  window.connections = [];
+  window.RTCPeerConnection = class extends RTCPeerConnection {
+    constructor(...args) {
+      super(...args);
+      connections.push(this);
+    }
+  };
+}
+
+const countOpenConnections = (tab) =>
+  tab.evaluate("connections.filter((each) => each.signalingState !== 'closed').length");
+
+// Returns the tab's seat once the round has started.
+async function getReady(tab) {
+  await tab.waitFor({ event: "lobby" });
+  await tab.frames();
+  await tab.press("Enter");
+  return (await tab.waitFor({ event: "started" })).seat;
+}
+
+async function assertOneChecksum(...peers) {
+  const results = await Promise.all(peers.map((peer) => peer.waitFor({ event: "finished" })));
+  for (const { checksum, desyncs } of results) {
+    assert.deepEqual({ checksum, desyncs }, { checksum: results[0].checksum, desyncs: 0 });
+  }
+}
+
+// What the native host has recorded of a tank's input, without repeats and idle ticks.
+function recordedActions(room, seat) {
+  const out = join(folder, `${room}.json`);
+  runToEnd(["replay", "export", join(folder, `${room}.replay`), "--out", out, "--force"]);
+  const actions = JSON.parse(readFileSync(out)).inputs.flatMap(({ seats }) =>
+    Object.entries(seats[seat] ?? {}).flatMap(([key, value]) => (value ? `${key} ${value}` : [])),
+  );
+  return [...new Set(actions)];
+}
+
+// A native host and both browsers play a round of tanks, each browser with keys of its own.
+async function playThreeWay(room, query) {
+  const native = await host("tank", room, "--players", 3, "--ticks", 720);
+  const pages = [await open(first, `${query}#${room}`), await open(second, `${query}#${room}`)];
+  const seats = await Promise.all(pages.map(getReady));
+  for (const keys of [["KeyW", "KeyS"], ["KeyA", "ArrowRight"], ["Space", "KeyK"]]) {
+    await Promise.all(pages.map((tab, index) => tab.hold(keys[index], 700)));
+  }
+  await assertOneChecksum(native, ...pages);
+  assert.deepEqual(recordedActions(room, seats[0]), ["drive 1", "turn -1", "fire true"]);
+  assert.deepEqual(recordedActions(room, seats[1]), ["drive -1", "turn 1", "fire true"]);
+  return [native, ...pages];
+}
+
+const seatsReached = (peer, way) => new Set(peer.all({ event: "route", way }).map((e) => e.seat));
+
+test("the whole page takes under 3 MB to download", () => {
+  const names = readdirSync(process.env.PAGE).filter((name) => name.endsWith(".gz"));
+  const bytes = names.reduce((sum, name) => sum + statSync(join(process.env.PAGE, name)).size, 0);
+  assert.ok(names.includes("game_bg.wasm.gz") && bytes < 3e6, `${bytes} bytes in ${names}`);
+});
+
+test("two browsers and a native peer reach one checksum over WebRTC", async () => {
+  for (const peer of await playThreeWay("direct", "")) {
+    assert.equal(seatsReached(peer, "direct").size, 2);
+  }
+});
+
+test("two browsers and a native peer reach one checksum over the relay", async () => {
+  const peers = await playThreeWay("relayed", "?relay-only");
+  for (const peer of peers) {
+    assert.deepEqual([seatsReached(peer, "relayed").size, seatsReached(peer, "direct").size], [2, 0]);
+  }
+  assert.equal(await peers[1].evaluate("connections.length"), 0);
+});
+
+test("a hidden tab plays on, and a reloaded one gets its seat back", async () => {
+  const native = await host("shooter", "hidden", "--ticks", 1500);
+  const tab = await open(first, "#hidden");
+  const seat = await getReady(tab);
+  tabs.push(await first.open("about:blank"));
+  await tab.until("being hidden", () => tab.evaluate("document.hidden"));
+  await sleep(DROP_AFTER_MS + 2000);
+  assert.deepEqual(native.all({ event: "roster", change: "away" }), []);
+  await tab.call("Page.bringToFront");
+  await tab.reload();
+  assert.equal((await tab.waitFor({ event: "started" })).seat, seat);
+  await assertOneChecksum(native, tab);
+});
+
+test("a page outlives redials, being frozen, and peers that crash or leave", async () => {
+  const native = await host("tank", "rough", "--players", 4, "--ticks", 2400);
+  const victim = startPeer("join", `${url}/rough`);
+  const [tab, leaver] = [await open(first, "#rough"), await open(second, "#rough")];
+  const [seat, leaverSeat] = await Promise.all([tab, leaver].map(getReady));
+  const isDirectToAll = () => seatsReached(tab, "direct").size === 3;
+  await tab.until("direct paths", isDirectToAll);
+
+  await tab.evaluate("connections.forEach((each) => each.close())");
+  await tab.until("the relay", () => seatsReached(tab, "relayed").size === 3);
+  await sleep(1000);
+  tab.events = [];
+  await tab.until("new direct paths", isDirectToAll);
+
+  await leaver.press("Escape", "Tab", "Enter");
+  await tab.waitFor({ event: "roster", seat: leaverSeat, change: "left" });
+  await leaver.until("closed connections", async () => (await countOpenConnections(leaver)) === 0);
+
+  // As a phone does to a page in the background.
+  await tab.call("Debugger.enable");
+  await tab.call("Debugger.pause");
+  await native.waitFor({ event: "roster", seat, change: "away" });
+  await tab.call("Debugger.disable");
+  await native.waitFor({ event: "roster", seat, change: "back" });
+
+  victim.kill();
+  await assertOneChecksum(native, tab);
+});
+
+test("thumbs drive and fire on a phone", async () => {
+  const native = await host("tank", "phone", "--ticks", 360);
+  const tab = await open(first, "#phone", { screen: PHONE });
+  const seat = await getReady(tab);
+  await tab.touch("touchStart", [80, 500]);
+  await tab.touch("touchMove", [80, 450]);
+  await sleep(500);
+  await tab.touch("touchStart", [80, 450], [280, 500]);
+  await sleep(500);
+  await tab.touch("touchEnd");
+  await assertOneChecksum(native, tab);
+  assert.deepEqual(recordedActions("phone", seat), ["drive 1", "fire true"]);
+});
+
+test("a login outlasts a reload, and the server verifies a browser's ranked round", async () => {
+  const tab = await open(second, "");
+  await tab.started();
+  await tab.press("Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
+  await tab.type("ada");
+  await tab.press("Tab");
+  await tab.type(PASSWORD);
+  const elsewhere = ["--data-dir", join(folder, "ada")];
+  runToEnd(["account", "register", url, "ada", ...elsewhere], PASSWORD);
+  await tab.press("Enter");
+  await tab.until("a login", () => tab.evaluate("Object.keys(localStorage).join().includes('login')"));
+
+  runToEnd(["account", "register", url, "bob", "--data-dir", folder], PASSWORD);
+  await host("snake", "ranked", "--ranked", "--ticks", 180);
+  await tab.evaluate("location.hash = 'ranked'");
+  await getReady(tab);
+  const verdict = await tab.waitFor({ event: "verdict" });
+  assert.deepEqual(verdict.match?.players.map(({ name }) => name).sort(), ["ada", "bob"]);
+});
+
+test("every game plays offline, and its recording can be watched and taken over", async () => {
+  const tab = await open(first, "");
+  await tab.started();
+  await tab.evaluate("localStorage.clear()");
+  const games = runToEnd(["play", "--help"]).match(/^Keys of \w+/gm);
+  for (const _ of games) {
+    await tab.reload();
+    await tab.started();
+    await tab.press("ArrowRight", "Tab", "Enter", "Enter");
+    await tab.waitFor({ event: "started" });
+    await tab.hold("Space", 1000);
+    await tab.press("Escape", "Tab", "Enter");
+  }
+  const headers = await tab.evaluate("Object.values(localStorage).map((text) => text.slice(0, 64))");
+  for (const game of games.map((line) => line.split(" ")[2])) {
+    assert.ok(headers.some((text) => text[0] !== "{" && text.includes(game)), game);
+  }
+  await tab.reload();
+  await tab.started();
+  await tab.press("Tab", "Tab", "Tab", "Tab", "Enter", "Enter", "Space", "Home", "Period");
+  await tab.press("KeyT", "Digit1");
+  assert.ok((await tab.waitFor({ event: "started" })).tick > 0);
+});
+
+test("the page shows its progress, and says why it can't run", async () => {
+  const status = (tab, pattern) =>
+    tab.until(pattern, async () =>
+      pattern.test(await tab.evaluate("document.getElementById('status')?.textContent")),
+    );
+  const prelude = () => (HTMLCanvasElement.prototype.getContext = () => null);
+  await status(await open(first, "", { prelude }), /needs WebGL/);
+
+  const tab = await open(second, "");
+  await tab.started();
+  await tab.call("Network.enable");
+  await tab.call("Network.setCacheDisabled", { cacheDisabled: true });
+  const slow = { offline: false, latency: 0, downloadThroughput: 200e3, uploadThroughput: -1 };
+  await tab.call("Network.emulateNetworkConditions", slow);
+  await tab.reload();
+  await status(tab, /Loading… [1-9]\d%/);
+  await tab.call("Network.setBlockedURLs", { urls: ["*.wasm*"] });
+  await tab.reload();
+  await status(tab, /couldn't be downloaded/);
+});
