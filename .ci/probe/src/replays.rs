@@ -5,6 +5,7 @@ use samestep::{Game, List};
 use samestep_games as games;
 
 const GAMES: &[Rules] = &[
+    Rules::of::<games::arpg::Arpg>(),
     Rules::of::<games::danmaku::Danmaku>(),
     Rules::of::<games::shooter::Shooter>(),
     Rules::of::<games::snake::Snake>(),

@@ -24,7 +24,9 @@ pub fn verdict(players: &[Player], outcome: &Outcome) -> String {
         _ if outcome.scores.iter().flatten().count() < 2 => "Round over".to_owned(),
         [winner] => format!("{} wins", winner.name),
         [] => "Round over".to_owned(),
-        _ => "A draw".to_owned(),
+        _ if winners.len() == outcome.scores.iter().flatten().count() => "A draw".to_owned(),
+        [first, second] => format!("{} and {} win", first.name, second.name),
+        [first, ref others @ ..] => format!("{} and {} others win", first.name, others.len()),
     }
 }
 

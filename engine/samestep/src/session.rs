@@ -14,7 +14,7 @@ use crate::room::{
 use crate::stats::Meter;
 use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
-use crate::{Error, Notice, Options, Room, SeatToken, Stats, View};
+use crate::{Error, Netcode, Notice, Options, Room, SeatToken, Stats, View};
 
 /// A leaving peer waits this long at most for the others to hear its goodbye.
 const MAX_GOODBYE_TIME: Duration = Duration::from_secs(3);
@@ -446,6 +446,16 @@ impl<G: Game> Session<G> {
             return None;
         };
         Some(member.countdown()).filter(|left| !left.is_zero())
+    }
+
+    /// The setup that the host chose, once the room is known.
+    pub fn setup(&self) -> Option<&G::Setup> {
+        Some(&self.history.as_ref()?.setup)
+    }
+
+    /// The netcode that the host chose, once the room is known.
+    pub fn netcode(&self) -> Option<Netcode> {
+        Some(self.history.as_ref()?.terms.netcode)
     }
 
     /// The tick on which each round ends at the latest, once the room is known.

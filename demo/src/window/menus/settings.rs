@@ -27,8 +27,11 @@ pub struct Settings {
     values: Vec<(&'static Key, Value)>,
     /// Into [`NETCODES`].
     netcode: usize,
-    check: fn(&[(&str, &str)]) -> Result<(), SetupError>,
+    check: Check,
 }
+
+/// Tries keys and values on the game's default setup.
+type Check = fn(&[(&str, &str)]) -> Result<(), SetupError>;
 
 enum Value {
     /// Into the key's names.

@@ -80,7 +80,6 @@ fn would_block(error: &Error) -> bool {
 }
 
 fn handshake(url: &RoomUrl) -> Result<Stream, Breakdown> {
-    let unfit = |cause: io::Error| Breakdown::Unfit(cause.to_string());
     let tcp = reach(url)?;
     let control = tcp.try_clone().map_err(unfit)?;
     (control.set_nodelay(true))
@@ -110,6 +109,18 @@ fn handshake(url: &RoomUrl) -> Result<Stream, Breakdown> {
         })?;
     control.set_nonblocking(true).map_err(unfit)?;
     Ok(stream)
+}
+
+fn unfit(cause: io::Error) -> Breakdown {
+    Breakdown::Unfit(
+        match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(_)) => {
+                "its certificate is untrusted, expired or for another name".into()
+            }
+            Some(rustls::Error::InvalidMessage(_)) => "it has no TLS, and so takes ws://".into(),
+            _ => cause.to_string(),
+        },
+    )
 }
 
 /// A name may have addresses that don't work from here, so the time is shared between them.

@@ -20,6 +20,8 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(60);
 const DOUBT_AFTER: Duration = Duration::from_millis(150);
 /// After this much, the direct path carries only probes. More would pile up in its queue.
 const BROKEN_AFTER: Duration = Duration::from_millis(400);
+/// Longer, so that the hitches of a slow machine aren't shown as changes of path.
+const SHOWN_DIRECT_TIME: Duration = Duration::from_secs(1);
 /// After this much, a new handshake may find another path.
 const REDIAL_AFTER: Duration = Duration::from_secs(5);
 /// A handshake doubles its wait after each lost packet, so a fresh one often overtakes an unlucky
@@ -36,7 +38,7 @@ struct Direct {
     channel: Channel,
     sent_at: Option<Instant>,
     heard_at: Option<Instant>,
-    /// When the peer's newest packet came, if that said that it hears us.
+    /// When the peer last said that it hears us.
     confirmed_at: Option<Instant>,
 }
 
@@ -71,7 +73,7 @@ impl Pair {
     }
 
     pub fn is_direct(&self, now: Instant) -> bool {
-        self.is_confirmed_within(BROKEN_AFTER, now)
+        self.is_confirmed_within(SHOWN_DIRECT_TIME, now)
     }
 
     fn is_confirmed_within(&self, span: Duration, now: Instant) -> bool {
@@ -89,7 +91,9 @@ impl Pair {
 
     pub fn send(&mut self, datagram: &[u8], uplink: &mut Uplink, now: Instant) {
         self.sent_at = Some(now);
-        if !self.is_confirmed_within(DOUBT_AFTER, now) {
+        let is_sure = |direct: &Direct| direct.confirmed_at == direct.heard_at;
+        if !self.is_confirmed_within(DOUBT_AFTER, now) || !self.direct.as_ref().is_some_and(is_sure)
+        {
             uplink.send_datagram(self.station, datagram);
         }
         if let Some(direct) = &mut self.direct
@@ -188,7 +192,10 @@ impl Direct {
             let Some((&hears, datagram)) = packet.split_first() else {
                 continue;
             };
-            (self.heard_at, self.confirmed_at) = (Some(now), (hears == 1).then_some(now));
+            self.heard_at = Some(now);
+            if hears == 1 {
+                self.confirmed_at = Some(now);
+            }
             if (1..=MAX_DATAGRAM_BYTES).contains(&datagram.len()) {
                 deliver(datagram.to_vec());
             }
