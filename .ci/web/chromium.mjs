@@ -123,7 +123,11 @@ class Tab extends Journal {
   }
 
   async press(...codes) {
-    for (const code of codes) await this.hold(code, 0);
+    for (const code of codes) {
+      const send = (type) => this.call("Input.dispatchKeyEvent", { type, code });
+      await Promise.all([send("keyDown"), send("keyUp")]);
+      await this.frames();
+    }
   }
 
   async type(word) {

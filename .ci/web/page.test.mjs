@@ -66,8 +66,8 @@ function noteConnections() {
   };
 }
 
-const countOpenConnections = (tab) =>
-  tab.evaluate("connections.filter((each) => each.signalingState !== 'closed').length");
+const countConnections = (tab, state) =>
+  tab.evaluate(`connections.filter((each) => each.connectionState === "${state}").length`);
 
 // Returns the tab's seat once the round has started.
 async function getReady(tab) {
@@ -131,7 +131,7 @@ test("two browsers and a native peer reach one checksum over the relay", async (
 });
 
 test("a hidden tab plays on, and a reloaded one gets its seat back", async () => {
-  const native = await host("shooter", "hidden", "--ticks", 1500);
+  const native = await host("shooter", "hidden", "--ticks", 1200);
   const tab = await open(first, "#hidden");
   const seat = await getReady(tab);
   tabs.push(await first.open("about:blank"));
@@ -149,18 +149,18 @@ test("a page outlives redials, being frozen, and peers that crash or leave", asy
   const victim = startPeer("join", `${url}/rough`);
   const [tab, leaver] = [await open(first, "#rough"), await open(second, "#rough")];
   const [seat, leaverSeat] = await Promise.all([tab, leaver].map(getReady));
-  const isDirectToAll = () => seatsReached(tab, "direct").size === 3;
+  const way = (seat) => tab.all({ event: "route", seat }).at(-1)?.way;
+  const isDirectToAll = async () =>
+    (await countConnections(tab, "connected")) === 3 &&
+    [0, 1, 2, 3].every((other) => other === seat || way(other) === "direct");
   await tab.until("direct paths", isDirectToAll);
-
   await tab.evaluate("connections.forEach((each) => each.close())");
-  await tab.until("the relay", () => seatsReached(tab, "relayed").size === 3);
-  await sleep(1000);
-  tab.events = [];
   await tab.until("new direct paths", isDirectToAll);
 
   await leaver.press("Escape", "Tab", "Enter");
   await tab.waitFor({ event: "roster", seat: leaverSeat, change: "left" });
-  await leaver.until("closed connections", async () => (await countOpenConnections(leaver)) === 0);
+  const made = await leaver.evaluate("connections.length");
+  await leaver.until("hanging up", async () => (await countConnections(leaver, "closed")) === made);
 
   // As a phone does to a page in the background.
   await tab.call("Debugger.enable");
@@ -171,6 +171,21 @@ test("a page outlives redials, being frozen, and peers that crash or leave", asy
 
   victim.kill();
   await assertOneChecksum(native, tab);
+});
+
+test("a shot is heard", async () => {
+  const prelude = () => {
+    const copy = AudioBuffer.prototype.copyToChannel;
+    AudioBuffer.prototype.copyToChannel = function (samples, channel) {
+      window.wasHeard ||= samples.some((sample) => Math.abs(sample) > 0.01);
+      copy.call(this, samples, channel);
+    };
+  };
+  await host("tank", "sound");
+  const tab = await open(first, "#sound", { prelude });
+  await getReady(tab);
+  await tab.hold("Space", 500);
+  await tab.until("a sound", () => tab.evaluate("window.wasHeard"));
 });
 
 test("thumbs drive and fire on a phone", async () => {

@@ -213,7 +213,8 @@ impl NetworkOverlay {
             format!("received {:.1} kB/s", received / 1000.0),
         ];
         // In fixed columns, so that a changing figure doesn't move its neighbours.
-        for (column, figure) in figures.iter().enumerate() {
+        let columns = (pen.canvas.area().w / (140.0 * pen.scale)) as usize;
+        for (column, figure) in figures.iter().enumerate().take(columns) {
             let at = vec2(
                 (16.0 + 140.0 * column as f32) * pen.scale,
                 pen.canvas.area().h - 12.0 * pen.scale,

@@ -14,6 +14,9 @@ use crate::endpoint::Endpoint;
 use crate::output::Output;
 use crate::storage::DataDir;
 
+/// At the scale that fits a phone, the scoreboard couldn't be read.
+const MIN_SCALE: f32 = 0.6;
+
 /// Returns at once. From then on the page calls for frames, even while it is hidden.
 pub fn show_page() {
     let Some(page) = web_sys::window() else {
@@ -47,7 +50,7 @@ async fn run(page: web_sys::Window) {
     }
     let (mut listener, mut shown_room) = (Listener::new(), None);
     loop {
-        pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
+        begin_frame(&mut pen);
         // The first page can't be left, so the menus never end.
         menus.frame(Ui {
             now: start.elapsed(),
@@ -69,12 +72,17 @@ async fn run(page: web_sys::Window) {
     }
 }
 
+fn begin_frame(pen: &mut Pen) {
+    pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
+    pen.scale = pen.scale.max(MIN_SCALE);
+}
+
 /// The first frame reads the font and compiles shaders. On a slow device, a server that was already
 /// called would give up on us meanwhile.
 async fn warm_up(pen: &mut Pen, display: &mut Display) {
     // A browser lets a page run a few frames ahead of the graphics card.
     for _ in 0..3 {
-        pen.begin(vec2(screen_width(), screen_height()), screen_dpi_scale());
+        begin_frame(pen);
         pen.label(
             "Starting…",
             pen.canvas.area().center(),

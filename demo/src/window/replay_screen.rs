@@ -14,7 +14,7 @@ use web_time::Instant;
 use super::panels::{Roster, verdict};
 use super::session_screen::SessionScreen;
 use super::ui::{Cursor, Icon, Key, Sheet, Ui};
-use super::{Pen, Scene, Screen, hud, is_closing, palette};
+use super::{Pen, Scene, Screen, hud, is_closing, palette, touch};
 use crate::catalog::Title;
 use crate::driver::Driver;
 use crate::failure::Failure;
@@ -218,6 +218,7 @@ impl<G: Title> ReplayScreen<G> {
             hud::draw_banner(trouble, 0, palette::WARNING, pen);
         }
         match (&self.take_over, chosen) {
+            (None, _) if touch::is_in_use() => hud::draw_hints("Drag the bar to seek", "", pen),
             (None, _) => hud::draw_hints(keys::HINTS, "T take over    M sound    Esc leave", pen),
             (_, None) => hud::draw_hints(
                 "Press a player's number, or click the name",

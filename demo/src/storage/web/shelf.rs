@@ -45,7 +45,9 @@ impl Shelf {
     pub fn names(self) -> io::Result<Vec<String>> {
         let storage = self.open()?;
         let name = |index| Some(storage.key(index).ok()??.strip_prefix(PREFIX)?.to_owned());
-        Ok((0..storage.length().unwrap_or(0)).filter_map(name).collect())
+        Ok((0..storage.length().unwrap_or(0))
+            .filter_map(name)
+            .collect())
     }
 }
 

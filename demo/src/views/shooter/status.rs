@@ -14,6 +14,7 @@ use crate::window::{Align, Frame, palette};
 pub const DANGER: Color = Color::from_hex(0xff5a4a);
 const CARD: Vec2 = vec2(132.0, 42.0);
 const GAP: f32 = 6.0;
+const CARDS_IN_A_ROW: usize = 3;
 
 /// A bar and a name over each ship. Where names would overlap, only the topmost ship has one.
 pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>) {
@@ -48,9 +49,17 @@ pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>)
     }
 }
 
+/// As a phone is held. There is no width to spare then, and the cards go above the field.
+fn is_upright(frame: &Frame<'_, Shooter>) -> bool {
+    frame.area.h > 1.4 * frame.area.w
+}
+
 /// The part of the frame's area that leaves a column for the cards. The other side loses as much,
 /// to keep the field in the middle.
 pub fn room_between_cards(frame: &Frame<'_, Shooter>) -> Rect {
+    if is_upright(frame) {
+        return frame.area;
+    }
     let (Rect { x, y, w, h }, column) = (frame.area, (CARD.x + 2.0 * GAP) * frame.pen.scale);
     Rect::new(x + column, y, w - 2.0 * column, h)
 }
@@ -63,10 +72,15 @@ pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
         .y
         .min(frame.area.bottom() - ships().count() as f32 * (size.y + gap));
     for (index, (seat, ship)) in ships().enumerate() {
-        let corner = vec2(
-            field.x - size.x - 2.0 * gap,
-            top + index as f32 * (size.y + gap),
-        );
+        let corner = if is_upright(frame) {
+            let cell = [index % CARDS_IN_A_ROW, index / CARDS_IN_A_ROW].map(|at| at as f32);
+            frame.area.point() + gap + Vec2::from(cell) * (size + gap)
+        } else {
+            vec2(
+                field.x - size.x - 2.0 * gap,
+                top + index as f32 * (size.y + gap),
+            )
+        };
         draw_card(
             Rect::new(corner.x, corner.y, size.x, size.y),
             seat,

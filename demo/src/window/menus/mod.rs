@@ -30,6 +30,7 @@ use crate::canvas::{Fill, vertex};
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::platform::IS_PAGE;
 use crate::storage::DataDir;
 use context::Context;
 use stack::{Layer, Page, Stack};
@@ -63,7 +64,8 @@ impl Screen for Menus {
         }
         let has_moved = self.pages.frame(&mut self.cx, ui);
         let ends = self.pages.top().is_none() || (self.is_closing && !is_in_game);
-        if has_moved || ends {
+        // A page is closed without warning.
+        if has_moved || ends || IS_PAGE {
             self.cx.remember();
         }
         ends.then_some(Ok(()))

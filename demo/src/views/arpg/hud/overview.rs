@@ -71,7 +71,9 @@ impl Hud<'_> {
     pub(super) fn draw_stores(&mut self) {
         let (area, game) = (self.shot.frame.area, self.shot.frame.view.confirmed());
         let beside_map = area.x + (MAP_SIZE.0 + 22.0 + STORES_WIDTH / 2.0) * self.unit;
-        let middle = vec2(area.center().x.max(beside_map), area.y + 30.0 * self.unit);
+        // In a narrow window, the corner belongs to the button that leaves the match.
+        let drop = if self.is_wide() { 30.0 } else { 90.0 };
+        let middle = vec2(area.center().x.max(beside_map), area.y + drop * self.unit);
         self.backing(self.place(middle, (-STORES_WIDTH / 2.0, -23.0), (STORES_WIDTH, 46.0)));
         icons::crystal(&self.pen.canvas, middle, 14.0 * self.unit);
         for (team, side) in Team::ALL.into_iter().zip([-1.0, 1.0]) {
