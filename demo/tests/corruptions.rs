@@ -1,4 +1,4 @@
-//! A thousand altered fields across all games. The simulation's referee works out offline which
+//! 250 altered fields in each game. The simulation's referee works out offline which
 //! field each one was, and fails a match in which any peer reports another.
 
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use samestep::testing::{Fault, FaultKind, Simulation};
 use samestep::transport::Conditions;
 use samestep::{Bot, Game, Netcode, Room, Seat, Tick};
-use samestep_games::{danmaku, shooter, snake, tank};
+use samestep_games::{arpg, danmaku, shooter, snake, tank};
 
 fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>() {
     for seed in 0..250u32 {
@@ -60,4 +60,9 @@ fn in_danmaku() {
 #[test]
 fn in_the_shooter() {
     are_named_and_repaired::<shooter::Shooter, shooter::ShooterBot>();
+}
+
+#[test]
+fn in_the_arpg() {
+    are_named_and_repaired::<arpg::Arpg, arpg::ArpgBot>();
 }

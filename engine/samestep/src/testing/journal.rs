@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, Seat, Tick};
 
+use crate::transport::Address;
 use crate::{
     Desync, Error, EventId, EventStatus, GameEvent, Notice, Phase, RosterChange, RoundResult,
     Session,
@@ -58,6 +59,8 @@ pub(super) struct Journal<G: Game> {
     pub mishandled_event: Option<Tick>,
     pub drops: u32,
     pub split_at: Option<Duration>,
+    /// The other members that it knew last, before any split.
+    pub companions: Vec<Address>,
     pub branch: u32,
     pub desyncs: Vec<Desync>,
     pub error: Option<Error>,
@@ -83,6 +86,7 @@ impl<G: Game> Journal<G> {
             mishandled_event: None,
             drops: 0,
             split_at: None,
+            companions: Vec::new(),
             branch: 0,
             desyncs: Vec::new(),
             error: None,
@@ -111,6 +115,9 @@ impl<G: Game> Journal<G> {
             }
         }
         self.branch = session.branch();
+        if self.split_at.is_none() {
+            session.seat_token().players[..].clone_into(&mut self.companions);
+        }
         if session.phase() == Phase::Playing {
             self.played_at = Some(now);
         }

@@ -40,7 +40,10 @@ pub(crate) fn corrupt<T: State>(state: &mut T, seed: u64) {
     let start = Rng::new(seed).below(bytes.len() as u32) as usize;
     for index in (start..bytes.len()).chain(0..start) {
         bytes[index] ^= 1;
-        if let Ok(changed) = samestep_core::from_bytes(&bytes) {
+        // A flipped tag can make the bytes after it mean other fields.
+        if let Ok(changed) = samestep_core::from_bytes(&bytes)
+            && samestep_core::differences(state, &changed).len() == 1
+        {
             return state.copy_from(&changed);
         }
         bytes[index] ^= 1;

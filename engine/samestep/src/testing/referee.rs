@@ -141,10 +141,16 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     }
     let is_in_time =
         |other: &Actor<G>| other.journal.results.is_empty() || other.journal.branch != 0;
+    // A room whose members have all changed meanwhile is nowhere that this peer could look.
+    let was_gone =
+        |other: &Actor<G>| other.was_stopped && other.journal.played_at < journal.split_at;
+    let mut companions =
+        (stage.actors.iter()).filter(|other| journal.companions.contains(&other.address));
     if journal
         .split_at
         .is_some_and(|at| at > stage.calm_from + RECOVERY_TIME / 2)
         && !stage.actors.iter().all(is_in_time)
+        && !companions.all(was_gone)
     {
         return Err("went on alone although the others were in reach".to_owned());
     }
