@@ -54,7 +54,11 @@ impl Config {
             let url = (self.public_url.clone()).unwrap_or_else(|| format!("ws://{address}"));
             let store = Store::open(&self.database, &url)
                 .await
-                .map_err(|cause| StartError::Database(cause.to_string()))?;
+                .map_err(|error| match error {
+                    // Without sqlx's own preamble.
+                    sqlx::Error::Configuration(cause) => StartError::Database(cause.to_string()),
+                    other => StartError::Database(other.to_string()),
+                })?;
             let mut services = JoinSet::new();
             let stun_port = match UdpSocket::bind(address).await {
                 Ok(socket) => {

@@ -46,19 +46,17 @@ impl Store {
             options.max_connections(8)
         } else {
             // SQLite has one writer anyway, and a database in memory dies with its connection.
-            (options
-                .max_connections(1)
-                .idle_timeout(None)
-                .max_lifetime(None))
-            .after_connect(|connection, _| {
-                let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
-                Box::pin(async move { connection.execute(pragmas).await.map(drop) })
-            })
+            (options.max_connections(1).idle_timeout(None)).max_lifetime(None)
         };
         let pool = options.connect(&url).await.map_err(|error| match error {
             Error::PoolTimedOut => Error::Configuration("it doesn't answer".into()),
             other => other,
         })?;
+        if !is_postgres {
+            // Not in the pool's hook, which would hide the error from a file that is no database.
+            let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+            pool.execute(pragmas).await?;
+        }
         let store = Self {
             pool,
             is_postgres,
