@@ -9,7 +9,7 @@ use super::corrupt;
 use super::stage::{Actor, Stage};
 use crate::replay::{Replay, ReplayError, Rerun};
 use crate::timeline::Digest;
-use crate::{Desync, Error, Notice, Outcome};
+use crate::{Desync, Error, Notice, Outcome, RosterChange};
 
 /// A peer that has had a working network and a running room for this long must be back in.
 const RECOVERY_TIME: Duration = Duration::from_secs(10);
@@ -50,11 +50,11 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
 /// Each desync must have been planted, and be reported with the very field that was altered.
 fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
     let journal = &actor.journal;
-    if let Some(desync) = journal
-        .desyncs
-        .iter()
-        .find(|desync| stage.planted.iter().all(|(_, tick)| *tick != desync.tick))
-    {
+    let is_planted = |desync: &Desync| {
+        let mut ticks = stage.planted.iter().map(|&(_, tick)| tick);
+        ticks.any(|tick| tick == desync.tick || is_first_comparison(stage, desync, tick))
+    };
+    if let Some(desync) = journal.desyncs.iter().find(|desync| !is_planted(desync)) {
         return Err(format!("reported a {desync}"));
     }
     // Any other mishap, or a second desync, may rightly take a desync's place or hide its fields.
@@ -93,6 +93,20 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
             "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"
         )),
     }
+}
+
+/// A peer that is alone when its state is altered can't tell until it shares a tick with a newcomer.
+fn is_first_comparison<G: Game>(stage: &Stage<G>, desync: &Desync, altered_at: Tick) -> bool {
+    let journals = || stage.actors.iter().map(|actor| &actor.journal);
+    let mut reported = journals().flat_map(|journal| &journal.desyncs);
+    let mut changes = journals().flat_map(|journal| &journal.roster_changes);
+    reported.all(|other| other.tick == desync.tick)
+        && changes.any(|&(tick, seat, change)| {
+            matches!(change, RosterChange::Joined | RosterChange::Back)
+                && desync.seats == [seat]
+                && altered_at <= tick
+                && tick + 1 == desync.tick
+        })
 }
 
 /// The fields that a fault on `tick` alters, worked out offline. `None` if the round ends before.
