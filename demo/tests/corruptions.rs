@@ -1,5 +1,5 @@
-//! 250 altered fields in each game. The simulation's referee works out offline which
-//! field each one was, and fails a match in which any peer reports another.
+//! Over a thousand altered fields across all games. The simulation's referee works out
+//! offline which field each one was, and fails a match in which any peer reports another.
 
 use std::time::Duration;
 
@@ -8,8 +8,8 @@ use samestep::transport::Conditions;
 use samestep::{Bot, Game, Netcode, Room, Seat, Tick};
 use samestep_games::{arpg, danmaku, shooter, snake, tank};
 
-fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>() {
-    for seed in 0..250u32 {
+fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>(stride: usize) {
+    for seed in (0..250u32).step_by(stride) {
         let (players, tick) = (3 + seed % 2, Tick(1 + seed));
         let seat = Seat::new((seed / 4 % players) as u8).unwrap();
         let netcode = if seed % 4 < 2 {
@@ -44,25 +44,26 @@ fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>() {
 
 #[test]
 fn in_tank_war() {
-    are_named_and_repaired::<tank::TankWar, tank::TankBot>();
+    are_named_and_repaired::<tank::TankWar, tank::TankBot>(1);
 }
 
 #[test]
 fn in_snake() {
-    are_named_and_repaired::<snake::Snake, snake::SnakeBot>();
+    are_named_and_repaired::<snake::Snake, snake::SnakeBot>(1);
 }
 
 #[test]
 fn in_danmaku() {
-    are_named_and_repaired::<danmaku::Danmaku, danmaku::DanmakuBot>();
+    are_named_and_repaired::<danmaku::Danmaku, danmaku::DanmakuBot>(1);
 }
 
 #[test]
 fn in_the_shooter() {
-    are_named_and_repaired::<shooter::Shooter, shooter::ShooterBot>();
+    are_named_and_repaired::<shooter::Shooter, shooter::ShooterBot>(1);
 }
 
 #[test]
 fn in_the_arpg() {
-    are_named_and_repaired::<arpg::Arpg, arpg::ArpgBot>();
+    // Each peer of each match builds the map's mesh, which takes most of the time.
+    are_named_and_repaired::<arpg::Arpg, arpg::ArpgBot>(7);
 }
