@@ -26,6 +26,10 @@ impl Tapes {
         self.clone()
     }
 
+    fn count(&self) -> usize {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
     pub fn all(&self) -> Vec<Vec<u8>> {
         self.0
             .lock()
@@ -62,6 +66,8 @@ pub(super) struct Journal<G: Game> {
     /// The other members that it knew last, before any split.
     pub companions: Vec<Address>,
     pub branch: u32,
+    /// The branch of each tape. A guest can go over from one branch to another.
+    pub tape_branches: Vec<u32>,
     pub desyncs: Vec<Desync>,
     pub error: Option<Error>,
     /// The tick in view, and when it came.
@@ -88,6 +94,7 @@ impl<G: Game> Journal<G> {
             split_at: None,
             companions: Vec::new(),
             branch: 0,
+            tape_branches: Vec::new(),
             desyncs: Vec::new(),
             error: None,
             shown: Default::default(),
@@ -115,6 +122,10 @@ impl<G: Game> Journal<G> {
             }
         }
         self.branch = session.branch();
+        self.tape_branches.resize(self.tapes.count(), self.branch);
+        if let Some(open) = self.tape_branches.last_mut() {
+            *open = self.branch;
+        }
         if self.split_at.is_none() {
             session.seat_token().players[..].clone_into(&mut self.companions);
         }

@@ -214,11 +214,9 @@ fn judge_recordings<G: Game>(actor: &Actor<G>, records: &mut Records) -> Result<
         (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
     let is_unbroken =
         journal.drops == 0 && journal.desyncs.is_empty() && tapes.len() <= journal.starts;
-    for tape in tapes {
+    for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
-        let record = records
-            .entry((journal.branch, replay.info().seed))
-            .or_default();
+        let record = records.entry((branch, replay.info().seed)).or_default();
         let mut rerun = Rerun::<G>::new(&replay).map_err(unreadable)?;
         while rerun.step(false).map_err(unreadable)? {
             let (tick, digest) = (rerun.timeline.tick(), rerun.timeline.digest());

@@ -72,6 +72,11 @@ fn a_newcomer_keeps_its_seat_when_the_coordinator_dies_while_seating_it() {
 }
 
 #[test]
+fn a_guest_of_a_dead_match_goes_over_to_one_that_split_from_it() {
+    assert_eq!(varied::<Tally>(8182).run(8182).unwrap().failure, None);
+}
+
+#[test]
 fn chaos_really_inflicts_every_incident() {
     let mut missing = BTreeSet::from(INCIDENTS);
     for seed in 0..300 {
