@@ -17,6 +17,7 @@ mod failure;
 mod launch;
 mod output;
 mod platform;
+mod preferences;
 mod sound;
 #[cfg_attr(target_arch = "wasm32", path = "storage/web/mod.rs")]
 mod storage;

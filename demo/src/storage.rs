@@ -13,7 +13,6 @@ use samestep::{Error, Game, Options, SeatToken};
 
 use crate::failure::Failure;
 use crate::output::complain;
-pub use preferences::Preferences;
 pub use replays::StoredReplay;
 
 /// Far more than a token, so that a stray large file isn't read whole.

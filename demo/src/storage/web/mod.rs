@@ -7,10 +7,11 @@ use std::path::Path;
 
 use samestep::online::{Login, RoomUrl};
 use samestep::{Error, Game, Options, SeatToken};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::failure::Failure;
 use crate::output::complain;
+use crate::preferences::Preferences;
 pub use replays::StoredReplay;
 use shelf::Shelf;
 
@@ -19,15 +20,6 @@ const SEAT_TOKEN: &str = "seat-token";
 
 #[derive(Clone)]
 pub struct DataDir;
-
-#[derive(PartialEq, Eq)]
-pub struct Preferences {
-    pub name: String,
-    /// As it was typed.
-    pub server: String,
-    /// A game's id.
-    pub game: String,
-}
 
 fn login_key(url: &RoomUrl) -> String {
     format!("login/{}", url.server())
@@ -63,20 +55,11 @@ impl DataDir {
 
     /// Whatever is missing or damaged is empty.
     pub fn preferences(&self) -> Preferences {
-        let bytes = Shelf::Site.read(PREFERENCES).unwrap_or_default();
-        let stored: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        let text = |key| stored[key].as_str().unwrap_or_default().to_owned();
-        Preferences {
-            name: text("name"),
-            server: text("server"),
-            game: text("game"),
-        }
+        Preferences::from_bytes(&Shelf::Site.read(PREFERENCES).unwrap_or_default())
     }
 
     pub fn set_preferences(&self, preferences: &Preferences) {
-        let Preferences { name, server, game } = preferences;
-        let text = json!({"name": name, "server": server, "game": game}).to_string();
-        if let Err(cause) = replays::write_making_room(PREFERENCES, text.as_bytes()) {
+        if let Err(cause) = replays::write_making_room(PREFERENCES, &preferences.to_bytes()) {
             complain("warning", &format!("can't keep the name: {cause}"));
         }
     }

@@ -7,7 +7,8 @@ use crate::catalog::{IDS, Job, Title, with_game};
 use crate::cli::{Peer, Rules};
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::storage::{DataDir, Preferences};
+use crate::preferences::Preferences;
+use crate::storage::DataDir;
 use crate::window::Scene;
 use crate::window::ui::TextField;
 
