@@ -193,7 +193,7 @@ impl Volley<'_> {
             let mut anchor = tag.launch(self.setup, from, heading);
             // It slows down a little, so as to arrive in a whole number of ticks.
             let flight = distance.to_bits() / tag.stride(self.setup).to_bits().max(1);
-            if flight + 1 < i32::from(anchor.ticks_left) {
+            if flight < i32::from(anchor.ticks_left) - 1 {
                 let landing = self
                     .setup
                     .arena()

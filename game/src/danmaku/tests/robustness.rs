@@ -41,6 +41,16 @@ fn no_state_that_decodes_panics() {
 }
 
 #[test]
+fn an_anchor_without_speed_can_be_thrown_at_any_cursor_that_decodes() {
+    let settings = "start_weapon=anchor_launcher anchor=0,16,0,10";
+    let mut m = Match::staged(settings, &[(100, 100)]);
+    m.fighter_mut(A).cursor = Vec2::new(Fx::MAX, Fx::MAX);
+    m.hold(&[A], Input::default().firing(true), 1);
+    assert_eq!(m.bullets(BulletKind::Anchor).len(), 1);
+    take_overflows();
+}
+
+#[test]
 fn any_bytes_as_a_setup_are_refused_or_play() {
     (0..150).for_each(Match::check_damaged_setup::<DanmakuBot>);
 }
