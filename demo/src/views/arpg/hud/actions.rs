@@ -33,14 +33,7 @@ impl Hud<'_> {
             let has_news = button == Button::Bag && hero.better_equipment().is_some();
             self.button(area, button, has_news.then_some(palette::WARNING));
             self.draw_face(hero, button, area);
-            self.text(
-                key,
-                area.point(),
-                (4.0, 9.0),
-                11.0,
-                Align::Left,
-                palette::WARNING,
-            );
+            self.key_label(area, key);
             self.text(
                 name,
                 area.center(),
@@ -64,14 +57,7 @@ impl Hud<'_> {
                     Align::Centre,
                     palette::WARNING,
                 );
-                self.text(
-                    &index.to_string(),
-                    area.point(),
-                    (4.0, 9.0),
-                    11.0,
-                    Align::Left,
-                    palette::WARNING,
-                );
+                self.key_label(area, &index.to_string());
             }
         }
     }

@@ -109,14 +109,7 @@ impl Hud<'_> {
             );
             let is_on = button == Button::Discard && self.controls.is_discarding;
             self.button(area, button, is_on.then_some(colors::DANGER));
-            self.text(
-                key,
-                area.point(),
-                (4.0, 9.0),
-                11.0,
-                Align::Left,
-                palette::WARNING,
-            );
+            self.key_label(area, key);
             self.text(
                 name,
                 area.center(),

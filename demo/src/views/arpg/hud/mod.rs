@@ -75,6 +75,12 @@ impl Hud<'_> {
         (self.pen).label(text, at, size * self.unit / self.pen.scale, color);
     }
 
+    /// Names the key of the button at `area`, in its corner.
+    fn key_label(&self, area: Rect, key: &str) {
+        let color = palette::WARNING;
+        self.text(key, area.point(), (4.0, 9.0), 11.0, Align::Left, color);
+    }
+
     fn backing(&mut self, area: Rect) {
         self.pen.panel(area, GLASS);
         self.buttons.push((area, Button::Backing));
