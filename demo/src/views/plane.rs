@@ -3,11 +3,18 @@
 use std::ops::Deref;
 
 use macroquad::prelude::*;
+use samestep::Fx;
 
 use crate::canvas::{Canvas, vertex};
 
 pub fn float(vector: samestep::Vec2) -> Vec2 {
     vec2(vector.x.to_f32(), vector.y.to_f32())
+}
+
+/// The reverse of [`float`]. It is only for inputs, which reach every peer as integers.
+pub fn fixed(vector: Vec2) -> samestep::Vec2 {
+    let part = |part: f32| Fx::from_bits((part * Fx::ONE.to_bits() as f32) as i32);
+    samestep::Vec2::new(part(vector.x), part(vector.y))
 }
 
 /// The largest view of a field that fits an area, centred in it.

@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use macroquad::prelude::*;
-use samestep::Fx;
 use samestep_games::arpg::{FIELD, Hero, Input, Order, Setup, Skill};
 
 use super::camera::Camera;
-use crate::views::plane::float;
+use crate::views::plane::{fixed, float};
 use crate::window::{Aim, Hands};
 
 /// A skill that is asked for this many ticks too early is still cast.
@@ -104,10 +103,7 @@ impl Controls {
             cast: self.cast_ticks.map(|ticks| ticks > 0),
             order: self.last_order,
         };
-        let fixed = |part: f32| Fx::from_bits((part * Fx::ONE.to_bits() as f32) as i32);
-        goal.map_or(input, |goal| {
-            input.going_to(samestep::Vec2::new(fixed(goal.x), fixed(goal.y)))
-        })
+        goal.map_or(input, |goal| input.going_to(fixed(goal)))
     }
 
     /// Returns where the pointer sends the hero.

@@ -1,10 +1,10 @@
 //! Turns a mouse, a stick or no device at all into a point of the arena.
 
 use macroquad::prelude::*;
-use samestep::{Fx, MAX_SEATS, Seat};
+use samestep::{MAX_SEATS, Seat};
 use samestep_games::danmaku::{Danmaku, Input, Setup, Weapon};
 
-use crate::views::plane::{Plane, float};
+use crate::views::plane::{Plane, fixed, float};
 use crate::window::Aim;
 
 /// How far from the player a fully tilted stick puts the cursor.
@@ -66,13 +66,7 @@ impl Sights {
     }
 
     pub fn aim(&self, input: Input, aim: Option<Aim>, seat: Seat) -> Input {
-        let fixed = |part: f32| Fx::from_bits((part * Fx::ONE.to_bits() as f32) as i32);
-        self.cursor(aim, seat).map_or(input, |cursor| {
-            input.aiming(
-                &self.setup,
-                samestep::Vec2::new(fixed(cursor.x), fixed(cursor.y)),
-            )
-        })
+        (self.cursor(aim, seat)).map_or(input, |cursor| input.aiming(&self.setup, fixed(cursor)))
     }
 }
 
