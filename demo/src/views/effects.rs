@@ -8,7 +8,6 @@ use samestep::{EventId, EventStatus, GameEvent};
 use super::plane::Surface;
 use crate::window::palette;
 
-/// The oldest give way beyond this many.
 const MAX_EFFECTS: usize = 512;
 const PUFFS: u8 = 9;
 /// The share of an explosion's time in which it burns. Only smoke is left after it.
@@ -33,16 +32,53 @@ pub struct Burst {
 /// Draws a burst that has come so far, from 0 to 1.
 type Look = fn(&Burst, Surface<'_>, f32);
 
-struct Effect {
+struct Effect<T> {
     event: EventId,
     age: f32,
-    burst: Burst,
-    look: Look,
+    seconds: f32,
+    value: T,
+}
+
+/// Effects of any kind that are under way. The oldest give way beyond `MOST`.
+pub struct Running<T, const MOST: usize>(Vec<Effect<T>>);
+
+impl<T, const MOST: usize> Default for Running<T, MOST> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T, const MOST: usize> Running<T, MOST> {
+    /// Runs `value` for `seconds` if the event is new, and withdraws it if the event is cancelled.
+    pub fn follow<E>(&mut self, event: &GameEvent<E>, seconds: f32, value: T) {
+        if event.status == EventStatus::Cancelled {
+            self.0.retain(|effect| effect.event != event.id);
+        } else if event.is_new {
+            if self.0.len() == MOST {
+                self.0.remove(0);
+            }
+            self.0.push(Effect {
+                event: event.id,
+                age: 0.0,
+                seconds,
+                value,
+            });
+        }
+    }
+
+    /// Gives `draw` each effect and how far it has come, from 0 to 1. Then `seconds` pass.
+    pub fn draw(&mut self, seconds: f32, draw: impl Fn(&T, f32)) {
+        self.0.retain_mut(|effect| {
+            draw(&effect.value, effect.age / effect.seconds);
+            effect.age += seconds;
+            effect.age < effect.seconds
+        });
+    }
 }
 
 #[derive(Default)]
 pub struct Effects {
-    running: Vec<Effect>,
+    running: Running<(Burst, Look), MAX_EFFECTS>,
 }
 
 impl Effects {
@@ -57,27 +93,11 @@ impl Effects {
     }
 
     fn track<E>(&mut self, event: &GameEvent<E>, burst: Burst, look: Look) {
-        if event.status == EventStatus::Cancelled {
-            self.running.retain(|effect| effect.event != event.id);
-        } else if event.is_new {
-            if self.running.len() == MAX_EFFECTS {
-                self.running.remove(0);
-            }
-            self.running.push(Effect {
-                event: event.id,
-                age: 0.0,
-                burst,
-                look,
-            });
-        }
+        self.running.follow(event, burst.seconds, (burst, look));
     }
 
     pub fn draw(&mut self, plane: Surface<'_>, seconds: f32) {
-        self.running.retain_mut(|effect| {
-            (effect.look)(&effect.burst, plane, effect.age / effect.burst.seconds);
-            effect.age += seconds;
-            effect.age < effect.burst.seconds
-        });
+        (self.running).draw(seconds, |(burst, look), done| look(burst, plane, done));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use macroquad::prelude::*;
-use samestep::{EventId, EventStatus, GameEvent};
+use samestep::GameEvent;
 use samestep_games::arpg::{Attack, Deed, Event, Find, Who};
 
 use super::bounds::Bounds;
@@ -12,20 +12,16 @@ use super::clay::scatter;
 use super::hud::icons;
 use super::{Shot, colors};
 use crate::canvas::Fill;
-use crate::views::effects::{Burst, Effects};
+use crate::views::effects::{Burst, Effects, Running};
 use crate::views::plane::{Surface, float};
 use crate::window::palette;
 
-/// The oldest give way beyond this many.
 const MAX_SPELLS: usize = 256;
 /// Blades and bursts are drawn at this height.
 const WAIST: f32 = 0.9;
 
 struct Spell {
-    id: EventId,
     event: Event,
-    age: f32,
-    seconds: f32,
     /// Which way its text floats, from -0.5 to 0.5, so that numbers in a row don't cover each other.
     drift: f32,
 }
@@ -33,7 +29,7 @@ struct Spell {
 #[derive(Default)]
 pub struct Spells {
     bursts: Effects,
-    running: Vec<Spell>,
+    running: Running<Spell, MAX_SPELLS>,
 }
 
 impl Spells {
@@ -50,34 +46,21 @@ impl Spells {
             Deed::Delivered(..) | Deed::Levelled(_) => 1.4,
             _ => return,
         };
-        if event.status == EventStatus::Cancelled {
-            self.running.retain(|spell| spell.id != event.id);
-        } else if event.is_new {
-            if self.running.len() == MAX_SPELLS {
-                self.running.remove(0);
-            }
-            let drift = scatter(event.tick.0 as i32, event.value.position.x.to_bits()) - 0.5;
-            let (id, event) = (event.id, event.value);
-            self.running.push(Spell {
-                id,
-                event,
-                age: 0.0,
-                seconds,
-                drift,
-            });
-        }
+        let spell = Spell {
+            event: event.value,
+            drift: scatter(event.tick.0 as i32, event.value.position.x.to_bits()) - 0.5,
+        };
+        self.running.follow(event, seconds, spell);
     }
 
     pub fn draw(&mut self, shot: &Shot<'_>, cast: &Cast) {
         let (canvas, seconds) = (&shot.frame.pen.canvas, shot.frame.seconds);
         (shot.camera.stage).paint_at(canvas, 0.4, |plane| self.bursts.draw(plane, seconds));
-        self.running.retain_mut(|spell| {
+        self.running.draw(seconds, |spell, done| {
             let bounds = Bounds::standing(float(spell.event.position), 6.0, 3.0);
             if shot.camera.has_in_view(bounds) {
-                spell.draw(shot, cast);
+                spell.draw(shot, cast, done);
             }
-            spell.age += seconds;
-            spell.age < spell.seconds
         });
     }
 }
@@ -111,8 +94,8 @@ fn burst(event: &Event) -> Option<Burst> {
 }
 
 impl Spell {
-    fn draw(&self, shot: &Shot<'_>, cast: &Cast) {
-        let (done, place) = (self.age / self.seconds, float(self.event.position));
+    fn draw(&self, shot: &Shot<'_>, cast: &Cast, done: f32) {
+        let place = float(self.event.position);
         let (pen, stage) = (shot.frame.pen, shot.camera.stage);
         let holder = |seat| cast.position(seat).unwrap_or(place);
         let rise = |text: &str, height: f32, size: f32, color: Color| {
