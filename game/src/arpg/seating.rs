@@ -19,7 +19,7 @@ impl Arpg {
                 self.drop_loot(crystals, hero.body.position, step.setup());
             }
         }
-        // Those who picked a team go first, in the order of arrival, so that a bot's pick doesn't
+        // Those who picked a team go first, in the order of the seats, so that a bot's pick doesn't
         // crowd out a person's. The others even out the sides, in an order drawn by lot.
         while let Some(seat) = (step.players().map(|(seat, _)| seat))
             .filter(|&seat| self.heroes[seat].is_none())

@@ -135,7 +135,7 @@ impl Scene<Danmaku> for DanmakuScene {
     }
 }
 
-/// The area for the arena, the strip below it, and the first again without a margin for the border.
+/// The area for the arena, the strip below it, and the first again, less a margin for the border.
 fn lay_out(frame: &Frame<'_, Danmaku>) -> (Rect, Rect, Rect) {
     let Rect { x, y, w, h } = frame.area;
     let (strip, margin) = (status::height(frame.pen), 6.0 * frame.pen.scale);
