@@ -144,7 +144,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u8: "a whole number", u16: "a whole number", u32: "a whole number", Fx: "a number");
+numbers!(u8: "a whole number", u16: "a whole number", Fx: "a number");
 
 /// Makes a type a [`Setting`] whose values are names: `names!(Size: "small" => Size::Small, …)`.
 macro_rules! names {

@@ -15,6 +15,7 @@ const GLANCES_AN_ORDER: u32 = 3;
 const DISTANCE_BIAS: i32 = 4;
 
 /// Plays the game through ordinary input.
+#[derive(Clone, Debug)]
 pub struct ArpgBot {
     rng: Rng,
     clock: u32,

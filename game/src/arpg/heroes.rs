@@ -69,12 +69,12 @@ impl Hero {
     }
 
     /// Returns the percent by which what it wears as `gear` adds damage, stops damage or adds speed.
-    pub fn bonus(&self, gear: Gear, setup: &Setup) -> u32 {
+    pub(super) fn bonus(&self, gear: Gear, setup: &Setup) -> u32 {
         self.worn[gear as usize].map_or(0, |grade| gear.bonus(grade, setup))
     }
 
     /// Returns the damage of `skill`, or of the sword for `None`, before the foe's armour.
-    pub fn damage(&self, skill: Option<Skill>, setup: &Setup) -> u32 {
+    pub(super) fn damage(&self, skill: Option<Skill>, setup: &Setup) -> u32 {
         let base = skill.map_or(setup.sword_damage, |skill| skill.base_damage(setup));
         let upgrades = skill.map_or(0, |skill| self.upgrades_of(skill));
         let percent =

@@ -25,6 +25,7 @@ pub struct Input {
 
 /// Something to do with the bag or an upgrade point. One that is impossible does nothing.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Order {
     /// Consumes or wears what is in this slot of the bag.
     Use(u8),

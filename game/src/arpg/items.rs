@@ -11,6 +11,7 @@ const PICKUP_RANGE: Fx = Fx::ratio(13, 10);
 
 /// Something that fits a slot of the bag.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Item {
     /// Heals a little.
     Bread,

@@ -83,6 +83,7 @@ const fn round(kind: ObstacleKind, x: i32, y: i32, radius: i32) -> (ObstacleKind
 
 /// A choice of obstacles. Camps, mines and monsters are in the same places in all.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Layout {
     /// Walls, boulders and trees.
     Ruins,
@@ -102,6 +103,7 @@ pub struct Obstacle {
 
 /// What an obstacle is. Only a wall also blocks sight, and with it every attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ObstacleKind {
     /// A straight stretch of masonry.
     Wall,
@@ -139,7 +141,7 @@ impl Layout {
     }
 
     /// Returns whether no wall lies between two points.
-    pub fn is_in_sight(self, from: Vec2, to: Vec2) -> bool {
+    pub(super) fn is_in_sight(self, from: Vec2, to: Vec2) -> bool {
         // A circle without a radius would slip through the joint of two walls.
         let (ray, span) = (
             Circle::new(from, Fx::ratio(1, 100)),

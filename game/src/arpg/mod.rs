@@ -69,7 +69,7 @@ impl Team {
     pub const ALL: [Self; 2] = [Self::Sun, Self::Moon];
 
     /// Returns the other team.
-    pub fn rival(self) -> Self {
+    fn rival(self) -> Self {
         match self {
             Self::Sun => Self::Moon,
             Self::Moon => Self::Sun,

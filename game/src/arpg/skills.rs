@@ -38,7 +38,7 @@ impl Skill {
     pub const ALL: [Self; 3] = [Self::Whirl, Self::Lightning, Self::Smoke];
 
     /// Returns how far from the hero's middle it reaches a foe's edge.
-    pub fn range(self, setup: &Setup) -> Fx {
+    pub(super) fn range(self, setup: &Setup) -> Fx {
         [setup.whirl_range, setup.lightning_range, setup.smoke_range][self as usize]
     }
 

@@ -135,8 +135,8 @@ impl Danmaku {
         self.ticks_left
     }
 
-    /// Returns the presence of `seat` in the last tick. All but empty seats are on the scoreboard.
-    pub fn presence(&self, seat: Seat) -> Presence {
+    /// The presence of `seat` in the last tick.
+    fn presence(&self, seat: Seat) -> Presence {
         self.players[seat].presence
     }
 

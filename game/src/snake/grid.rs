@@ -31,7 +31,7 @@ pub enum Direction {
 
 impl Cell {
     /// Returns the next cell in `direction`, which may lie off the board.
-    pub fn neighbour(self, direction: Direction) -> Self {
+    pub(super) fn neighbour(self, direction: Direction) -> Self {
         let (x, y) = direction.offset();
         Self {
             x: self.x.saturating_add(x),
@@ -55,7 +55,7 @@ impl Direction {
     }
 
     /// Returns the direction that leads back.
-    pub fn opposite(self) -> Self {
+    pub(super) fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
     }
 }

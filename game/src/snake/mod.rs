@@ -171,8 +171,8 @@ impl Snake {
         self.ticks_since_move
     }
 
-    /// Returns the presence of `seat` in the last tick. All but empty seats are on the scoreboard.
-    pub fn presence(&self, seat: Seat) -> Presence {
+    /// The presence of `seat` in the last tick.
+    fn presence(&self, seat: Seat) -> Presence {
         self.players[seat].presence
     }
 
@@ -182,7 +182,7 @@ impl Snake {
     }
 
     /// Returns every living snake.
-    pub fn bodies(&self) -> impl Iterator<Item = (Seat, &Body)> {
+    fn bodies(&self) -> impl Iterator<Item = (Seat, &Body)> {
         Seat::all().filter_map(|seat| Some((seat, self.body(seat)?)))
     }
 
@@ -213,7 +213,7 @@ impl Snake {
 
 impl Body {
     /// Returns the cell of the head.
-    pub fn head(&self) -> Cell {
+    fn head(&self) -> Cell {
         self.head
     }
 

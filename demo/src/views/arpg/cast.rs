@@ -182,12 +182,10 @@ impl Cast {
                         _ => (0.0, None),
                     };
                     match Species::of(index) {
-                        Species::Goblin => {
-                            figures::goblin(&mut clay, pose.stance(1.1, 0.0, leap, attack))
-                        }
                         Species::Boss => {
                             figures::boss(&mut clay, pose.stance(1.0, 0.0, leap, attack))
                         }
+                        _ => figures::goblin(&mut clay, pose.stance(1.1, 0.0, leap, attack)),
                     }
                 }
             }
@@ -203,7 +201,7 @@ impl Cast {
         let pen = shot.frame.pen;
         for (who, pose, bounds) in self.in_view(shot).filter(|(_, pose, _)| pose.health > 0) {
             let top = pose.position.extend(bounds.max.z + 0.5);
-            let (at, unit) = (shot.camera.stage.pixel(top), shot.camera.scale_at(top));
+            let (at, unit) = shot.spot(top);
             let bar = |width: f32, most: u16, color| {
                 let area = Rect::new(
                     at.x - width * unit / 2.0,

@@ -8,6 +8,7 @@ use crate::time::ticks;
 
 /// A kind of monster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Species {
     /// Small and quick, with one weak attack.
     Goblin,
@@ -17,6 +18,7 @@ pub enum Species {
 
 /// A monster's attack. It marks a circle on the ground, and lands there after a wind-up.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Attack {
     /// A goblin's spear.
     Stab,
@@ -39,7 +41,7 @@ impl Species {
     }
 
     /// Returns the health of an unhurt one.
-    pub fn health(self, setup: &Setup) -> u16 {
+    pub(super) fn health(self, setup: &Setup) -> u16 {
         [setup.goblin_health, setup.boss_health][self as usize]
     }
 

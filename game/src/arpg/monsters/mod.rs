@@ -38,6 +38,7 @@ pub struct Monster {
 
 /// A state of a monster's machine.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mood {
     /// Strolls from post to post, until a hero comes near or hurts it.
     Patrol,

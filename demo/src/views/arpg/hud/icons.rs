@@ -105,6 +105,7 @@ pub fn gear(canvas: &Canvas, gear: Gear, at: Vec2, size: f32, color: Color) {
 pub fn item(canvas: &Canvas, item: Item, at: Vec2, size: f32) {
     let sketch = Sketch(canvas, at, size);
     match item {
+        Item::Equipment(kind, grade) => gear(canvas, kind, at, size, colors::grade(grade)),
         Item::Bread => {
             let crust = Color::from_hex(0xd99a4e);
             for step in -2..=2 {
@@ -119,7 +120,7 @@ pub fn item(canvas: &Canvas, item: Item, at: Vec2, size: f32) {
                 );
             }
         }
-        Item::Potion => {
+        _ => {
             let glass = Color::from_hex(0xcfe3ee);
             sketch.line((0.0, -0.75), (0.0, 0.0), 0.42, glass);
             sketch.disc((0.0, 0.28), 0.68, glass);
@@ -127,7 +128,6 @@ pub fn item(canvas: &Canvas, item: Item, at: Vec2, size: f32) {
             sketch.disc((-0.22, 0.1), 0.13, WHITE);
             sketch.line((0.0, -0.98), (0.0, -0.7), 0.32, WOOD);
         }
-        Item::Equipment(kind, grade) => gear(canvas, kind, at, size, colors::grade(grade)),
     }
 }
 

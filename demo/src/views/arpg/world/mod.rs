@@ -121,10 +121,10 @@ fn prop_for(obstacle: &Obstacle) -> Prop {
             min: min.extend(0.0),
             max: max.extend(WALL_HEIGHT),
         }),
-        ObstacleKind::Boulder => Prop::Boulder(place, radius),
         ObstacleKind::Tree => Prop::Tree(place, radius),
         ObstacleKind::Fire => Prop::Fire(place, radius),
         ObstacleKind::Mine => Prop::Mine(place, radius),
+        _ => Prop::Boulder(place, radius),
     }
 }
 
