@@ -4,9 +4,9 @@ mod online;
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use samestep::Netcode;
 use samestep::testing::Fault;
 
@@ -66,7 +66,7 @@ pub enum Command {
 #[derive(Args, Clone, Default)]
 pub struct Rules {
     /// Which game
-    #[arg(value_parser = PossibleValuesParser::new(IDS), ignore_case = true)]
+    #[arg(value_parser = game_parser(), ignore_case = true)]
     pub game: String,
     /// End the match after this many ticks, unless its rules end it sooner
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -79,19 +79,31 @@ pub struct Rules {
     pub settings: Vec<String>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Mode {
-    #[default]
-    Rollback,
-    Lockstep,
+/// A game's id in any case, which comes out as the catalog spells it.
+fn game_parser() -> impl TypedValueParser<Value = String> {
+    PossibleValuesParser::new(IDS).map(|id| id.to_lowercase())
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Mode {
+    /// Over a network, predict the others' inputs or wait for them
+    #[arg(long, value_name = "MODE", default_value = "rollback", value_parser = netcode_parser(), ignore_case = true)]
+    pub netcode: Netcode,
+}
+
+fn netcode_parser() -> impl TypedValueParser<Value = Netcode> {
+    PossibleValuesParser::new(["rollback", "lockstep"]).map(|name| {
+        if name.eq_ignore_ascii_case("lockstep") {
+            Netcode::Lockstep
+        } else {
+            Netcode::Rollback
+        }
+    })
 }
 
 impl From<Mode> for Netcode {
     fn from(mode: Mode) -> Self {
-        match mode {
-            Mode::Rollback => Self::Rollback,
-            Mode::Lockstep => Self::Lockstep,
-        }
+        mode.netcode
     }
 }
 
@@ -140,14 +152,7 @@ pub struct Play {
     /// How many bots play too [default: depends on the game]
     #[arg(long, value_name = "N")]
     pub bots: Option<u8>,
-    /// Makes no difference without a network
-    #[arg(
-        long,
-        value_name = "MODE",
-        value_enum,
-        default_value_t,
-        ignore_case = true
-    )]
+    #[command(flatten)]
     pub netcode: Mode,
     #[command(flatten)]
     pub peer: Peer,
@@ -178,14 +183,7 @@ pub struct Simulate {
     /// The share of packets that are lost
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
     pub loss: u32,
-    /// Predict the others' inputs, or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        value_enum,
-        default_value_t,
-        ignore_case = true
-    )]
+    #[command(flatten)]
     pub netcode: Mode,
     /// Draw crashes, leaves, joins, outages, partitions and damaged packets from the seed
     #[arg(long)]
@@ -271,4 +269,27 @@ pub fn parse() -> Cli {
         );
         std::process::exit(exit_status(Err(Failure::Usage(message))).into())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_and_a_netcode_are_read_in_any_case() {
+        for (options, netcode) in [
+            ("", Netcode::Rollback),
+            ("--netcode LockStep", Netcode::Lockstep),
+        ] {
+            let line = format!("samestep simulate TANK {options}");
+            let command = Cli::try_parse_from(line.split_whitespace())
+                .unwrap()
+                .command;
+            let Some(Command::Simulate(simulate)) = command else {
+                panic!("{line} is read as another command");
+            };
+            assert_eq!(simulate.rules.game, "tank");
+            assert_eq!(Netcode::from(simulate.netcode), netcode);
+        }
+    }
 }

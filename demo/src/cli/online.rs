@@ -3,12 +3,10 @@
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 use samestep::online::RoomUrl;
 
-use super::{Mode, Peer, Rules};
-use crate::catalog::IDS;
+use super::{Mode, Peer, Rules, game_parser};
 use crate::endpoint::Endpoint;
 
 #[derive(Args, Clone, Default)]
@@ -49,14 +47,7 @@ pub struct Table {
     /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
     #[arg(long, value_name = "N")]
     pub rounds: Option<u32>,
-    /// Predict the others' inputs, or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        value_enum,
-        default_value_t,
-        ignore_case = true
-    )]
+    #[command(flatten)]
     pub netcode: Mode,
     /// Keep spectators this far behind
     #[arg(long, value_name = "MS", default_value_t = 0)]
@@ -76,7 +67,7 @@ impl Default for Table {
             bots: 0,
             capacity: None,
             rounds: None,
-            netcode: Mode::Rollback,
+            netcode: Mode::default(),
             spectator_delay: 0,
             drop_after: 1000,
             grace: 10_000,
@@ -101,7 +92,7 @@ pub struct Join {
 #[derive(Args, Clone)]
 pub struct Quick {
     /// Which game
-    #[arg(value_parser = PossibleValuesParser::new(IDS), ignore_case = true)]
+    #[arg(value_parser = game_parser(), ignore_case = true)]
     pub game: String,
     /// The server
     pub url: RoomUrl,
@@ -174,7 +165,7 @@ pub struct Credentials {
 #[derive(Args)]
 pub struct Leaderboard {
     /// Which game
-    #[arg(value_parser = PossibleValuesParser::new(IDS), ignore_case = true)]
+    #[arg(value_parser = game_parser(), ignore_case = true)]
     pub game: String,
     /// The server
     pub url: RoomUrl,

@@ -66,7 +66,7 @@ fn log_out(server: &ServerUrl, output: Output) -> Result<(), Failure> {
 
 pub fn leaderboard(board: &Leaderboard, output: Output) -> Result<(), Failure> {
     let client = Client::new(&board.url);
-    let standings = client.leaderboard(&board.game.to_lowercase()).wait()?;
+    let standings = client.leaderboard(&board.game).wait()?;
     let lines = standings.iter().zip(1..).map(|(standing, place)| {
         let (rating, wins, matches) = (standing.rating, standing.wins, standing.matches);
         format!(

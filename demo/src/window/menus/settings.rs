@@ -1,6 +1,6 @@
 //! A game's keys and the netcode, as a form.
 
-use samestep::SetupError;
+use samestep::{Netcode, SetupError};
 use samestep_games::{Key, Tunable};
 
 use super::{Context, Page, Step};
@@ -9,14 +9,14 @@ use crate::window::ui::{Cursor, Sheet, TextField, Ui};
 
 /// Room for the longest list of numbers that a key takes.
 const MAX_VALUE_BYTES: usize = 64;
-const NETCODES: [(Mode, &str, &str); 2] = [
+const NETCODES: [(Netcode, &str, &str); 2] = [
     (
-        Mode::Rollback,
+        Netcode::Rollback,
         "Rollback",
         "Your keys act at once, and the others' are predicted.",
     ),
     (
-        Mode::Lockstep,
+        Netcode::Lockstep,
         "Lockstep",
         "Every key waits until all players have it.",
     ),
@@ -64,7 +64,8 @@ impl Settings {
     }
 
     pub fn netcode(&self) -> Mode {
-        NETCODES[self.netcode].0
+        let (netcode, ..) = NETCODES[self.netcode];
+        Mode { netcode }
     }
 
     /// In the order of the keys, where a preset comes before what it would overwrite.
