@@ -22,10 +22,8 @@ const MIN_FRAME_TIME: Duration = Duration::from_micros(4000);
 
 pub fn show_menus(output: Output) -> Result<(), Failure> {
     crate::driver::catch_signals();
-    let shown = require_display().and_then(|()| {
-        open("samestep", move || {
-            menus::Menus::new(DataDir::new(None), output)
-        })
+    let shown = open("samestep", move || {
+        menus::Menus::new(DataDir::new(None), output)
     });
     shown.map_err(|_| {
         Failure::Failed(
@@ -46,8 +44,13 @@ pub fn show_replay<G: Title>(
     data: DataDir,
     output: Output,
 ) -> Result<(), Failure> {
-    open(&format!("{} replay - samestep", G::NAME), move || {
+    let shown = open(&format!("{} replay - samestep", G::NAME), move || {
         replay_screen::ReplayScreen::new(replay, playback, data, output)
+    });
+    shown.map_err(|_| {
+        Failure::Failed(
+            "the viewer needs a display, and none answers; run this on a desktop, or make a GIF with replay export".into(),
+        )
     })
 }
 
@@ -70,6 +73,7 @@ pub fn require_display() -> Result<(), Failure> {
 /// some systems the event loop never returns.
 fn open<S: Screen>(title: &str, make_screen: impl FnOnce() -> S + 'static) -> Result<(), Failure> {
     static HAS_OPENED: AtomicBool = AtomicBool::new(false);
+    require_display()?;
     let conf = Conf {
         window_title: title.to_owned(),
         window_width: 1280,

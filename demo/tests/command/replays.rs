@@ -58,6 +58,12 @@ fn diff_succeeds_on_the_same_match_and_otherwise_names_what_differs() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_the_viewer_points_to_the_export() {
+    run(recorded().path(), "replay play a.replay").assert_refused(1, "replay export");
+}
+
+#[test]
 fn a_json_export_holds_the_chosen_ticks() {
     let folder = recorded();
     let export = |name: &str, options: &str| -> Value {

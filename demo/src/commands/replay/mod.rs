@@ -81,7 +81,6 @@ impl Job for Watch<'_> {
         let Self(opened, data) = self;
         let playback =
             Playback::<G>::unindexed(&opened.replay).map_err(|error| opened.blame(error))?;
-        window::require_display()?;
         crate::driver::catch_signals();
         window::show_replay(opened.replay, playback, data, opened.output)
     }
