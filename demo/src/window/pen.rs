@@ -110,11 +110,15 @@ impl Pen {
 
     /// `text`, cut short with an ellipsis if it is wider than `max_width` pixels.
     pub fn shorten(&self, text: &str, size: f32, max_width: f32) -> String {
-        let (mut kept, mut shown) = (text.to_owned(), text.to_owned());
-        while self.width(&shown, size) > max_width && kept.pop().is_some() {
-            shown = format!("{kept}…");
+        if text.is_empty() || self.width(text, size) <= max_width {
+            return text.to_owned();
         }
-        shown
+        let (ellipsis, mut width) = (self.width("…", size), 0.0);
+        let fits = |letter: &char| {
+            width += self.width(letter.encode_utf8(&mut [0; 4]), size);
+            width + ellipsis <= max_width
+        };
+        text.chars().take_while(fits).chain(['…']).collect()
     }
 
     /// A box with rounded corners.
@@ -139,5 +143,18 @@ impl Pen {
         };
         let outline: [Vec2; 20] = std::array::from_fn(outline);
         self.canvas.fan(centre, &outline, color);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_of_any_length_is_cut_to_the_letters_that_fit() {
+        let pen = Pen::new();
+        let room = pen.width("WWW…", 20.0) + 1.0;
+        let shown = ["WWW", &"W".repeat(100_000)].map(|text| pen.shorten(text, 20.0, room));
+        assert_eq!(shown, ["WWW", "WWW…"]);
     }
 }
