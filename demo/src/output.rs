@@ -21,7 +21,7 @@ impl Output {
         if self.is_json {
             print(Value::Object(line));
         } else {
-            print(sentence);
+            print(printable(&sentence.to_string()));
         }
     }
 
@@ -90,5 +90,20 @@ pub fn hex(checksum: u64) -> String {
 
 /// Writes a warning or an error to stderr.
 pub fn complain(level: &str, message: &str) {
-    print_error(format_args!("{level}: {message}"));
+    print_error(format_args!("{level}: {}", printable(message)));
+}
+
+/// Text from a server or a file must not be able to give a terminal commands.
+fn printable(text: &str) -> String {
+    text.replace(|each: char| each.is_control() && each != '\n', "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_only_control_character_that_is_printed_is_the_line_break() {
+        assert_eq!(printable("Zoë\x1b[2J\r\nb"), "Zoë\u{fffd}[2J\u{fffd}\nb");
+    }
 }
