@@ -15,11 +15,7 @@ impl Report {
             eprintln!("error: unknown argument {unknown:?}; the only option is --json");
             std::process::exit(2);
         }
-        if cfg!(debug_assertions) {
-            eprintln!(
-                "warning: this is a debug build; add --release for figures that mean something"
-            );
-        }
+        warn_of_debug_build();
         Self {
             is_json: !arguments.is_empty(),
         }
@@ -32,5 +28,12 @@ impl Report {
         } else {
             println!("{sentence}")
         }
+    }
+}
+
+/// Says so on stderr if this build is too slow to be measured.
+pub fn warn_of_debug_build() {
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; add --release for figures that mean something");
     }
 }

@@ -33,8 +33,11 @@ pub fn medians<const N: usize>(mut trials: [Trial<'_>; N]) -> [f64; N] {
             }
         }
     }
-    samples.map(|mut samples| {
-        samples.sort();
-        samples[samples.len() / 2].as_nanos() as f64 / 1000.0
-    })
+    samples.map(median_us)
+}
+
+/// There is at least one sample.
+pub(crate) fn median_us(mut samples: Vec<Duration>) -> f64 {
+    samples.sort();
+    samples[samples.len() / 2].as_nanos() as f64 / 1000.0
 }

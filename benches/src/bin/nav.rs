@@ -9,6 +9,7 @@ use samestep::nav::{NavError, NavMesh};
 use samestep_benches::nav::files::{MeshFile, parse_queries};
 use samestep_benches::nav::generated::{self, Field};
 use samestep_benches::nav::{Query, lengths, race};
+use samestep_benches::report::warn_of_debug_build;
 use samestep_benches::stopwatch::time;
 use serde_json::json;
 
@@ -20,9 +21,7 @@ fn main() -> ExitCode {
         .skip(1)
         .filter(|word| word != "--json")
         .collect();
-    if cfg!(debug_assertions) {
-        eprintln!("warning: this is a debug build; add --release for figures that mean something");
-    }
+    warn_of_debug_build();
     let result = match &arguments[..] {
         [] => run_generated(),
         [mesh, queries] => run_files(mesh, queries),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use samestep::nav::{NavMesh, PathEnd};
 use samestep::{Fx, List, Vec2};
 
-use crate::stopwatch::time;
+use crate::stopwatch::{median_us, time};
 
 /// An end on a slanted wall may be rounded to just off the mesh. This near, it counts as on it.
 const ON_EDGE: f64 = 0.001;
@@ -140,9 +140,5 @@ fn medians(runners: usize, mut run: impl FnMut(usize)) -> Vec<f64> {
             samples.push(time(|| run(runner)).1);
         }
     }
-    let median = |mut samples: Vec<Duration>| {
-        samples.sort();
-        samples[samples.len() / 2].as_nanos() as f64 / 1000.0
-    };
-    samples.into_iter().map(median).collect()
+    samples.into_iter().map(median_us).collect()
 }

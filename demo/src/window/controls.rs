@@ -157,13 +157,8 @@ impl Controls {
         let is_down = |key: &KeyCode| is_key_down(*key) || self.keys.contains(key);
         let mut hands = Hands::default();
         if player == 0 && self.touch.is_active() {
-            let pad = &self.thumbs;
-            hands.add(
-                pad.state.direction() + pad.tapped,
-                pad.tapped,
-                pad.fired || pad.state.fires,
-            );
-            hands.aim = pad.state.aim().map(Aim::Towards);
+            hands.add_pad(&self.thumbs);
+            hands.aim = self.thumbs.state.aim().map(Aim::Towards);
         } else if player == 0 {
             hands.aim = Some(Aim::At(mouse_position().into()));
             hands.keys.extend(&self.keys);
@@ -194,11 +189,7 @@ impl Controls {
             .enumerate()
             .filter(|(index, _)| is_own(players.wrapping_sub(index + 1)))
         {
-            hands.add(
-                pad.state.direction() + pad.tapped,
-                pad.tapped,
-                pad.fired || pad.state.fires,
-            );
+            hands.add_pad(pad);
             hands.aim = pad.aim.map(Aim::Towards).or(hands.aim);
         }
         hands
@@ -214,6 +205,11 @@ impl Hands {
             tapped
         };
         self.fires |= fires;
+    }
+
+    fn add_pad(&mut self, pad: &TrackedPad) {
+        let direction = pad.state.direction() + pad.tapped;
+        self.add(direction, pad.tapped, pad.fired || pad.state.fires);
     }
 }
 

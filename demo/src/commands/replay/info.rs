@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Opened;
 use crate::output::hex;
+use crate::window::hud::minutes;
 
 pub(super) fn print(opened: &Opened<'_>) {
     let info = opened.replay.info();
@@ -13,11 +14,10 @@ pub(super) fn print(opened: &Opened<'_>) {
         info.game.to_string(),
         format!("seed {}", info.seed),
         format!(
-            "ticks {} to {} ({}:{:02})",
+            "ticks {} to {} ({})",
             info.first_tick,
             info.last_tick,
-            seconds / 60,
-            seconds % 60
+            minutes(seconds)
         ),
         format!("keyframes {}", info.keyframes),
         match (&checksum, &info.desync) {
