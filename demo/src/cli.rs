@@ -125,10 +125,10 @@ pub struct Peer {
     /// Where the replay goes. An existing file is kept, and a number added to the name
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Save the state every 10 seconds in the replay, so that it needs no indexing to be sought in
+    /// Save the state every 10 seconds in the replay, so that seeking needs no indexing
     #[arg(long)]
     pub keyframes: bool,
-    /// The folder for replays, desync reports and the seat token
+    /// The folder for replays, desync reports, logins and the seat token
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// A STUN or TURN server for WebRTC, as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT

@@ -41,7 +41,7 @@ pub struct Table {
     /// How many bots play on top of them
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u8,
-    /// The number of seats, for players who come later too [default: 8]
+    /// The number of seats, for players who come later too [default: 8, or --players with --ranked]
     #[arg(long, value_name = "N")]
     pub capacity: Option<u8>,
     /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
