@@ -66,6 +66,32 @@ impl<'a, G: Game> Step<'a, G> {
     /// Describes the tick that follows `tick` completed ones. Its events are appended to `events`.
     ///
     /// A session does this for you. Call it to test rules on their own.
+    ///
+    /// ```
+    /// # use samestep_core::{SetupError, State};
+    /// # #[derive(State)]
+    /// # struct Race { distances: [i32; 8] }
+    /// # impl Game for Race {
+    /// #     const ID: &'static str = "race";
+    /// #     const RULES_VERSION: u32 = 1;
+    /// #     type Setup = ();
+    /// #     type Input = bool;
+    /// #     type Event = ();
+    /// #     fn start(_: &(), _: u64) -> Result<Self, SetupError> { Ok(Self { distances: [0; 8] }) }
+    /// #     fn step(&mut self, step: &mut Step<'_, Self>) {
+    /// #         for (seat, runs) in step.players() { self.distances[seat] += i32::from(runs); }
+    /// #     }
+    /// # }
+    /// use samestep_core::{Game, Presence, Roster, Seat, Step, Tick};
+    ///
+    /// let (mut roster, mut events) = (Roster::default(), Vec::new());
+    /// roster.set(Seat::new(1).unwrap(), Presence::Playing, 0);
+    ///
+    /// let mut race = Race::start(&(), 0)?;
+    /// race.step(&mut Step::new(&(), Tick(0), &roster, &[true; 8], &mut events));
+    /// assert_eq!(race.distances, [0, 1, 0, 0, 0, 0, 0, 0]);
+    /// # Ok::<(), SetupError>(())
+    /// ```
     pub fn new(
         setup: &'a G::Setup,
         tick: Tick,
@@ -150,6 +176,39 @@ impl SetupError {
 ///
 /// A bot runs outside the simulation, on one peer. Only its inputs are shared and recorded, so its
 /// memory is never rolled back, and the state it sees may jump.
+///
+/// ```
+/// # use samestep_core::{Game, SetupError, State, Step};
+/// # #[derive(State)]
+/// # struct Race { distances: [i32; 8] }
+/// # impl Game for Race {
+/// #     const ID: &'static str = "race";
+/// #     const RULES_VERSION: u32 = 1;
+/// #     type Setup = ();
+/// #     type Input = bool;
+/// #     type Event = ();
+/// #     fn start(_: &(), _: u64) -> Result<Self, SetupError> { Ok(Self { distances: [0; 8] }) }
+/// #     fn step(&mut self, _: &mut Step<'_, Self>) {}
+/// # }
+/// use samestep_core::{Bot, Seat};
+///
+/// // Runs only while someone is ahead of it.
+/// struct Hare;
+///
+/// impl Bot<Race> for Hare {
+///     fn new(_seed: u64) -> Self {
+///         Hare
+///     }
+///
+///     fn play(&mut self, race: &Race, _setup: &(), seat: Seat) -> bool {
+///         race.distances.iter().any(|&other| other > race.distances[seat])
+///     }
+/// }
+///
+/// let race = Race { distances: [5, 9, 0, 0, 0, 0, 0, 0] };
+/// assert!(Hare.play(&race, &(), Seat::new(0).unwrap()));
+/// assert!(!Hare.play(&race, &(), Seat::new(1).unwrap()));
+/// ```
 pub trait Bot<G: Game>: Send + 'static {
     /// Returns a bot whose choices follow from `seed` and from what it is shown.
     fn new(seed: u64) -> Self

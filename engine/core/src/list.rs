@@ -21,6 +21,18 @@ pub struct Full;
 /// It takes up to 16 KiB on first use and doubles from there, so a steady tick doesn't allocate and
 /// a generous bound costs little. Reading, sorting and changing elements go through the slice it
 /// dereferences to.
+///
+/// ```
+/// use samestep_core::{Full, List};
+///
+/// let mut cards = List::<u8, 2>::new();
+/// cards.push(9)?;
+/// cards.push(4)?;
+/// assert_eq!(cards.push(7), Err(Full));
+/// cards.sort();
+/// assert_eq!(cards[..], [4, 9]);
+/// # Ok::<(), Full>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct List<T, const N: usize> {
     items: Vec<T>,

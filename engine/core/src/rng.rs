@@ -7,6 +7,15 @@ const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 /// A PCG32 generator (XSH RR 64/32) to keep in a state. It is not for secrets.
 ///
 /// What each method returns for a seed never changes, since replays depend on it.
+///
+/// ```
+/// use samestep_core::Rng;
+///
+/// let (mut ours, mut theirs) = (Rng::new(7), Rng::new(7));
+/// let roll = ours.between(1, 6);
+/// assert!((1..=6).contains(&roll));
+/// assert_eq!(theirs.between(1, 6), roll);
+/// ```
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub struct Rng {
     state: u64,

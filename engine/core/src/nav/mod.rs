@@ -48,6 +48,19 @@ const DEFAULT_STEP_LIMIT: u32 = 1 << 20;
 /// point, leave no way between them.
 ///
 /// A query depends on its arguments and the mesh alone, and doesn't allocate.
+///
+/// ```
+/// use samestep_core::{Fx, Vec2, nav::NavMesh};
+///
+/// let at = |x, y| Vec2::new(Fx::from_int(x), Fx::from_int(y));
+/// let room = [at(0, 0), at(10, 0), at(10, 10), at(0, 10)];
+/// let pillar = [at(4, 4), at(6, 4), at(6, 6), at(4, 6)];
+/// let mesh = NavMesh::new(&room, &[pillar], Fx::ONE)?;
+///
+/// assert!(!mesh.is_clear(at(2, 5), at(8, 5)));
+/// assert_eq!(mesh.nearest(at(-3, 5)), at(1, 5));
+/// # Ok::<(), samestep_core::nav::NavError>(())
+/// ```
 pub struct NavMesh {
     mesh: Mesh,
     step_limit: u32,
