@@ -35,6 +35,7 @@ pub struct Projectile<T> {
 
 /// What becomes of a projectile that came near a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fate {
     /// It flies on, unless it has expired or left the field.
     Keep,
