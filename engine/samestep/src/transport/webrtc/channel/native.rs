@@ -14,24 +14,20 @@ use matchbox_socket::{
     SignalingError, Signaller, SignallerBuilder, WebRtcSocket,
 };
 
-use super::{ESTABLISHED, FIRST_CONTACT, MAX_SIGNALS};
-use crate::transport::webrtc::signal::Step;
+use super::{ESTABLISHED, FIRST_CONTACT};
 
 const OTHER: PeerId = PeerId(uuid::Uuid::max());
 
-pub(in crate::transport::webrtc) struct Channel {
+pub(super) struct Backend {
     /// Ends matchbox's task when it is dropped.
     stop: oneshot::Sender<()>,
     socket: WebRtcSocket,
     events: mpsc::UnboundedSender<PeerEvent>,
     requests: mpsc::UnboundedReceiver<PeerRequest>,
-    signals_left: u32,
     state: Option<PeerState>,
-    has_heard: bool,
 }
 
-impl Channel {
-    /// `None` if WebRTC can't run here now.
+impl Backend {
     pub fn open(makes_offer: bool, ice: RtcIceServerConfig) -> Option<Self> {
         let ((events, to_matchbox), (from_matchbox, requests)) =
             (mpsc::unbounded(), mpsc::unbounded());
@@ -56,9 +52,7 @@ impl Channel {
             socket,
             events,
             requests,
-            signals_left: MAX_SIGNALS,
             state: None,
-            has_heard: false,
         })
     }
 
@@ -70,46 +64,33 @@ impl Channel {
         self.stop.is_canceled() || self.state == Some(PeerState::Disconnected)
     }
 
-    pub fn give_signal(&mut self, step: &Step) {
-        if let Some(data) = step.to_matchbox().filter(|_| self.signals_left > 0) {
-            self.signals_left -= 1;
-            let sender = OTHER;
-            let _ = self
-                .events
-                .unbounded_send(PeerEvent::Signal { sender, data });
-        }
+    pub fn give_signal(&mut self, data: PeerSignal) {
+        let sender = OTHER;
+        let event = PeerEvent::Signal { sender, data };
+        let _ = self.events.unbounded_send(event);
     }
 
-    pub fn take_signals(&mut self) -> impl Iterator<Item = Step> {
-        let signal = |request| match request {
-            PeerRequest::Signal { data, .. } => Some::<PeerSignal>(data),
+    pub fn take_signals(&mut self) -> impl Iterator<Item = PeerSignal> {
+        std::iter::from_fn(|| self.requests.try_recv().ok()).filter_map(|request| match request {
+            PeerRequest::Signal { data, .. } => Some(data),
             PeerRequest::KeepAlive => None,
-        };
-        std::iter::from_fn(|| self.requests.try_recv().ok())
-            .filter_map(move |request| Step::from_matchbox(&signal(request)?))
+        })
     }
 
     pub fn receive(&mut self) -> Vec<Packet> {
         let changes = self.socket.try_update_peers().unwrap_or_default();
         self.state = changes.last().map(|(_, state)| *state).or(self.state);
         let mut packets = Vec::new();
-        for index in [FIRST_CONTACT, ESTABLISHED] {
-            if let Ok(channel) = self.socket.get_channel_mut(index) {
+        for lane in [FIRST_CONTACT, ESTABLISHED] {
+            if let Ok(channel) = self.socket.get_channel_mut(lane) {
                 packets.extend(channel.receive().into_iter().map(|(_, packet)| packet));
             }
         }
-        self.has_heard |= !packets.is_empty();
         packets
     }
 
-    pub fn send(&mut self, packet: Vec<u8>) {
-        let index = if self.has_heard {
-            ESTABLISHED
-        } else {
-            FIRST_CONTACT
-        };
-        if let Ok(channel) = self.socket.get_channel_mut(index) {
-            // A closed channel is packet loss like any other.
+    pub fn send(&mut self, lane: usize, packet: Vec<u8>) {
+        if let Ok(channel) = self.socket.get_channel_mut(lane) {
             let _ = channel.try_send(packet.into(), OTHER);
         }
     }

@@ -20,19 +20,16 @@ use web_sys::{
     RtcPeerConnectionIceEvent, RtcSdpType, RtcSessionDescriptionInit,
 };
 
-use super::{ESTABLISHED, FIRST_CONTACT, MAX_SIGNALS};
-use crate::transport::webrtc::signal::Step;
+use super::{ESTABLISHED, FIRST_CONTACT};
 
 /// Some seconds of play. A browser delivers packets whether we poll or not.
 const MAX_UNREAD_PACKETS: usize = 1024;
 const MAX_UNSENT_BYTES: u32 = 64 << 10;
 
-pub(in crate::transport::webrtc) struct Channel {
+pub(super) struct Backend {
     /// A page has one thread, so it is never really sent.
     connection: SendWrapper<Connection>,
     signals: mpsc::UnboundedSender<PeerSignal>,
-    signals_left: u32,
-    has_heard: bool,
 }
 
 struct Connection {
@@ -52,8 +49,7 @@ struct Inbox {
     has_failed: bool,
 }
 
-impl Channel {
-    /// `None` if WebRTC can't run here now.
+impl Backend {
     pub fn open(makes_offer: bool, ice: RtcIceServerConfig) -> Option<Self> {
         let mut connection = Connection::new(&ice).ok()?;
         connection.add_lane(FIRST_CONTACT);
@@ -69,8 +65,6 @@ impl Channel {
         Some(Self {
             connection: SendWrapper::new(connection),
             signals,
-            signals_left: MAX_SIGNALS,
-            has_heard: false,
         })
     }
 
@@ -84,33 +78,21 @@ impl Channel {
             || (lanes.iter()).any(|lane| lane.ready_state() == RtcDataChannelState::Closed)
     }
 
-    pub fn give_signal(&mut self, step: &Step) {
-        if let Some(signal) = step.to_matchbox().filter(|_| self.signals_left > 0) {
-            self.signals_left -= 1;
-            let _ = self.signals.unbounded_send(signal);
-        }
+    pub fn give_signal(&mut self, signal: PeerSignal) {
+        let _ = self.signals.unbounded_send(signal);
     }
 
-    pub fn take_signals(&mut self) -> impl Iterator<Item = Step> {
-        let signals = std::mem::take(&mut self.connection.inbox.borrow_mut().signals);
-        (signals.into_iter()).filter_map(|signal| Step::from_matchbox(&signal))
+    pub fn take_signals(&mut self) -> impl Iterator<Item = PeerSignal> {
+        std::mem::take(&mut self.connection.inbox.borrow_mut().signals).into_iter()
     }
 
     pub fn receive(&mut self) -> Vec<Packet> {
-        let packets = std::mem::take(&mut self.connection.inbox.borrow_mut().packets);
-        self.has_heard |= !packets.is_empty();
-        packets
+        std::mem::take(&mut self.connection.inbox.borrow_mut().packets)
     }
 
-    pub fn send(&mut self, packet: Vec<u8>) {
-        let index = if self.has_heard {
-            ESTABLISHED
-        } else {
-            FIRST_CONTACT
-        };
-        let lane = &self.connection.lanes[index];
+    pub fn send(&mut self, lane: usize, packet: Vec<u8>) {
+        let lane = &self.connection.lanes[lane];
         if lane.buffered_amount() < MAX_UNSENT_BYTES {
-            // A closed channel is packet loss like any other.
             let _ = lane.send_with_u8_array(&packet);
         }
     }
