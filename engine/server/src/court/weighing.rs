@@ -10,8 +10,8 @@ use crate::refusal::Refusal;
 /// What a crash can cut from the end of a recording, with room for a slow upload.
 const SLACK_SECONDS: u32 = 3;
 pub const MAX_ROUND_SECONDS: u32 = 3600;
-/// An hour at the highest tick rate. A file's own rate can be anything until it is verified.
-const MAX_TICKS: u32 = MAX_ROUND_SECONDS * 240;
+/// The highest that a session allows. A file can claim any.
+const MAX_TICK_RATE: u32 = 240;
 
 /// A recording that has been read, and not yet believed.
 pub struct Recording {
@@ -22,8 +22,7 @@ pub struct Recording {
 impl Recording {
     pub fn read(bytes: Vec<u8>) -> Result<Self, Refusal> {
         let replay = Replay::from_bytes(bytes).map_err(|cause| cause.to_string())?;
-        let info = replay.info();
-        if info.last_tick.0 > MAX_TICKS.min(info.tick_rate.saturating_mul(MAX_ROUND_SECONDS)) {
+        if replay.info().last_tick.0 > ticks_in(MAX_ROUND_SECONDS, &replay) {
             return Err("a ranked round can last an hour at most".into());
         }
         let transcript = Transcript::of(&replay).map_err(|cause| cause.to_string())?;
@@ -59,7 +58,7 @@ impl Recording {
                 "a ranked round takes two or more accounts, one seat each, and no bots".into(),
             );
         }
-        let slack = (SLACK_SECONDS * self.replay.info().tick_rate.min(240)) as usize;
+        let slack = ticks_in(SLACK_SECONDS, &self.replay) as usize;
         let (mut stayers, mut dissenters) = (0, 0);
         for (name, stints) in players {
             let statements = statements_of(name);
@@ -90,4 +89,8 @@ impl Recording {
         }
         Ok(())
     }
+}
+
+fn ticks_in(seconds: u32, replay: &Replay) -> u32 {
+    seconds * replay.info().tick_rate.min(MAX_TICK_RATE)
 }
