@@ -31,7 +31,6 @@ impl ggrs::Config for Config {
     type InputPredictor = ggrs::PredictRepeatLast;
     /// The timeline keeps the states.
     type State = ();
-
     type Address = usize;
 }
 
