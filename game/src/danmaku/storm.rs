@@ -9,21 +9,22 @@ use crate::time::ticks;
 /// A gust blows at most this many degrees off straight in. With half of the widest spread on top,
 /// all its bullets still head into the arena.
 const MAX_SLANT: i32 = 44;
+/// Keeps a tick short where gusts find no room. The storm preset needs about one.
+const MAX_GUSTS_PER_TICK: u16 = 256;
 
 impl Danmaku {
     /// Fills the arena as if the storm had long been blowing. Were all gusts to start at the edge
     /// at once, they would cross it as one wall.
     pub(super) fn gather_storm(&mut self, setup: &Setup) {
-        self.blow_until_full(setup, setup.width.max(setup.height));
+        self.blow_until_full(setup, setup.storm, setup.width.max(setup.height));
     }
 
     pub(super) fn blow_storm(&mut self, setup: &Setup) {
-        self.blow_until_full(setup, Fx::ZERO);
+        self.blow_until_full(setup, MAX_GUSTS_PER_TICK, Fx::ZERO);
     }
 
-    fn blow_until_full(&mut self, setup: &Setup, most_head_start: Fx) {
-        // The bound ends the loop even if gusts find no room.
-        for _ in 0..setup.storm {
+    fn blow_until_full(&mut self, setup: &Setup, most_gusts: u16, most_head_start: Fx) {
+        for _ in 0..most_gusts {
             if self.monster_bullets.len() >= usize::from(setup.storm) {
                 return;
             }

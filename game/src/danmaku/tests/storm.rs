@@ -57,3 +57,11 @@ fn dodging_pays_in_the_storm() {
         "{dodging} and {still}"
     );
 }
+
+#[test]
+fn a_tick_blows_at_most_256_gusts() {
+    let mut m = Match::new(setup_with("storm=50000 storm_count=8"), 0, 1);
+    m.game.monster_bullets = Default::default();
+    m.run(1);
+    assert!((1000..=256 * 8).contains(&m.game.bullet_count()));
+}
