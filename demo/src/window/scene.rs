@@ -21,6 +21,10 @@ impl<G: Game> Frame<'_, G> {
     pub fn player(&self, seat: Seat) -> Option<&Player> {
         self.players.iter().find(|player| player.seat == seat)
     }
+
+    pub fn is_local(&self, seat: Seat) -> bool {
+        self.player(seat).is_some_and(|player| player.is_local)
+    }
 }
 
 /// One game's look and controls. It reads the state and never decides anything. Each round gets a

@@ -118,7 +118,7 @@ impl<'a> Cast<'a> {
                         .label(&left.ceil().to_string(), plane.point(at), 22.0, color);
                     continue;
                 }
-                if stage.is_local(seat) {
+                if stage.frame.is_local(seat) {
                     plane.disc(at, radius * SURROUND, color.with_alpha(0.16));
                 }
                 if fighter.shield_ticks > 0 {
@@ -147,7 +147,7 @@ impl<'a> Cast<'a> {
             .max(MIN_HITBOX_RADIUS / stage.plane.scale);
         batch.layer(stage.plane, |layer| {
             for (seat, _, at) in self.standing() {
-                if stage.is_local(seat) {
+                if stage.frame.is_local(seat) {
                     let ring = ship_radius(setup) * SURROUND;
                     stage
                         .plane

@@ -69,12 +69,6 @@ impl Stage<'_> {
         )
     }
 
-    pub fn is_local(&self, seat: Seat) -> bool {
-        self.frame
-            .player(seat)
-            .is_some_and(|player| player.is_local)
-    }
-
     pub fn draw_floor(&self) {
         let (plane, arena) = (self.plane, self.frame.view.setup().arena());
         let (floor, size) = (plane.rect(arena), float(arena.max));

@@ -86,7 +86,7 @@ impl Pose {
             ship,
             position: vec2(x, now.y),
             radius,
-            is_local: frame.player(seat).is_some_and(|player| player.is_local),
+            is_local: frame.is_local(seat),
             bank: *bank,
         }
     }

@@ -96,7 +96,7 @@ fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
     let write = |text: &str, x, align, color| pen.text(text, at(x, 15.0), 14.0, align, color);
     pen.panel(card, palette::PANEL);
     let color = palette::seat(seat);
-    if frame.player(seat).is_some_and(|player| player.is_local) {
+    if frame.is_local(seat) {
         pen.panel(card, color.with_alpha(0.3));
     }
     pen.canvas

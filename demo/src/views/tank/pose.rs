@@ -77,10 +77,7 @@ impl Pose {
             _ => (0.52, 0.4, 0.18),
         };
         plane.disc(self.position, self.radius, SHADOW);
-        if frame
-            .player(self.seat)
-            .is_some_and(|player| player.is_local)
-        {
+        if frame.is_local(self.seat) {
             plane.ring(
                 self.position,
                 self.radius * 1.08,

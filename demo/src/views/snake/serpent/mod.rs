@@ -75,7 +75,7 @@ impl Serpent {
 
     fn glide(&mut self, body: &Body, frame: &Frame<'_, Snake>) {
         let view = &frame.view;
-        self.is_local = (frame.player(self.seat)).is_some_and(|player| player.is_local);
+        self.is_local = frame.is_local(self.seat);
         (self.heading, self.vigour) = (body.heading(), 1.0);
         let kept = 0.5f32.powf(frame.seconds / TURN_SECONDS);
         self.exit = offset(body.next_heading()).lerp(self.exit, kept);
