@@ -34,7 +34,7 @@ pub(super) struct Stream {
     first_in_flight: u32,
     next_expected: u32,
     early: BTreeMap<u32, Vec<u8>>,
-    received: Vec<u8>,
+    received: VecDeque<u8>,
     owes_ack: bool,
 }
 
@@ -46,19 +46,16 @@ impl Stream {
 
     /// The next whole message. Memory grows with the bytes that came, never with a stated length.
     pub fn pop(&mut self, limit: usize) -> Result<Option<Vec<u8>>, TooLong> {
-        let Some((length, rest)) = self.received.split_first_chunk() else {
+        if self.received.len() < 4 {
             return Ok(None);
-        };
-        let length = u32::from_le_bytes(*length) as usize;
+        }
+        let length = u32::from_le_bytes(std::array::from_fn(|index| self.received[index])) as usize;
         if length > limit {
             self.received.clear();
             return Err(TooLong);
         }
-        let Some(message) = rest.get(..length).map(<[u8]>::to_vec) else {
-            return Ok(None);
-        };
-        self.received.drain(..4 + length);
-        Ok(Some(message))
+        let is_whole = self.received.len() - 4 >= length;
+        Ok(is_whole.then(|| self.received.drain(..4 + length).skip(4).collect()))
     }
 
     /// Bytes that the peer has not yet acknowledged.

@@ -46,10 +46,12 @@ pub(super) fn accept<G: Game>(
         })
         .count();
     let link = &mut cx.net.links[index];
-    if link.peer.follower.is_some() {
+    if link.peer.follower.is_some() || link.backlog() >= MAX_BACKLOG_BYTES {
         return;
     }
-    let Some((welcome, sent)) = welcome(request, history).filter(|_| rivals < MAX_FOLLOWERS) else {
+    // A welcome costs a snapshot, so none is made for a guest that is turned away.
+    let offer = (rivals < MAX_FOLLOWERS).then(|| welcome(request, history));
+    let Some((welcome, sent)) = offer.flatten() else {
         return link.send(&Message::Crowded);
     };
     let is_kept = history
@@ -142,7 +144,6 @@ pub(super) fn serve<G: Game>(history: &History<G>, cx: &mut Context<G>) {
             let Some((slice, reached)) = history.log.slice(follower.sent, limit) else {
                 // What it needs has been forgotten. It will ask again, for a snapshot.
                 link.send(&Message::Crowded);
-                follower.welcome = None;
                 follower.sent = limit;
                 break;
             };
