@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use samestep::online::{Client, Entry, NewRoom, Pending, RoomUrl, Witness};
 use samestep::transport::{Transport, WebRtcOptions};
-use samestep::{Error, Probe};
+use samestep::{Error, Probe, SeatToken};
 
 use crate::catalog::Title;
 use crate::cli::{Host, Join, Peer, Quick, Rules, Table};
 use crate::endpoint::{Endpoint, dial_udp};
 use crate::failure::Failure;
 use crate::launch;
-use crate::storage::{DataDir, StoredSeat};
+use crate::storage::DataDir;
 
 /// What this peer does in the room.
 pub enum Part {
@@ -43,7 +43,7 @@ pub struct Connected {
     pub part: Part,
     pub peer: Peer,
     pub transport: Box<dyn Transport>,
-    pub seat: StoredSeat,
+    pub token: SeatToken,
     pub invitation: Invitation,
     pub witness: Option<Witness>,
 }
@@ -60,7 +60,7 @@ struct Attempt {
     game: Option<String>,
     part: Part,
     peer: Peer,
-    seat: StoredSeat,
+    token: SeatToken,
 }
 
 /// A room on its way. Dropping it gives up.
@@ -136,7 +136,7 @@ impl Connecting {
             stage,
             game: game.map(Into::into),
             part,
-            seat: DataDir::new(peer.data_dir.as_deref()).seat()?,
+            token: DataDir::new(peer.data_dir.as_deref()).seat_token()?,
             peer,
         })))
     }
@@ -191,7 +191,7 @@ impl Connecting {
             },
         };
         let Some(game) = attempt.game.take() else {
-            let probe = Probe::new(transport, &attempt.seat.token)?;
+            let probe = Probe::new(transport, &attempt.token)?;
             attempt.stage = Stage::Probing(Box::new(probe), invitation);
             return self.go_on(attempt);
         };
@@ -200,7 +200,7 @@ impl Connecting {
             part: attempt.part,
             peer: attempt.peer,
             transport,
-            seat: attempt.seat,
+            token: attempt.token,
             invitation,
             witness,
         }))
@@ -234,7 +234,7 @@ fn client(url: &RoomUrl, peer: &mut Peer) -> Result<Client, Failure> {
         if peer.names.iter().all(|name| name.trim().is_empty()) {
             peer.names = vec![login.name.clone()];
         }
-        client = client.login(login);
+        client = client.account(login);
     }
     Ok(client.players(&peer.names))
 }

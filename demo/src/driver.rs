@@ -10,7 +10,6 @@ use serde_json::json;
 use crate::connecting::Invitation;
 use crate::failure::Failure;
 use crate::output::{Output, complain, hex};
-use crate::storage::StoredSeat;
 
 /// How often a headless peer looks at the network.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -46,6 +45,8 @@ pub struct Driver<G: Game> {
     pub replay: Option<String>,
     /// What others can join, in an online room.
     pub invitation: Option<Invitation>,
+    /// Whether this peer came to an online room to play, and not to watch.
+    pub wants_seat: bool,
     /// Present in a ranked room.
     pub witness: Option<Witness>,
     /// What the server made of the last ranked round, once it has said.
@@ -53,13 +54,12 @@ pub struct Driver<G: Game> {
     /// By seat, whether its player was last reported as relayed.
     routes: [Option<bool>; MAX_SEATS],
     routes_due: Duration,
-    seat: Option<StoredSeat>,
     /// When the round started, if its time isn't the session's.
     wall_clock: Option<Instant>,
 }
 
 impl<G: Game> Driver<G> {
-    pub fn new(session: Session<G>, seat: Option<StoredSeat>, output: Output) -> Self {
+    pub fn new(session: Session<G>, output: Output) -> Self {
         Self {
             session,
             output,
@@ -69,14 +69,9 @@ impl<G: Game> Driver<G> {
             verdict: None,
             routes: [None; MAX_SEATS],
             routes_due: Duration::ZERO,
-            seat,
+            wants_seat: false,
             wall_clock: None,
         }
-    }
-
-    /// Whether this peer came to an online room to play, and not to watch.
-    pub fn wants_seat(&self) -> bool {
-        self.seat.is_some()
     }
 
     /// Updates the session, and hands on its notices after reporting them.
@@ -90,10 +85,7 @@ impl<G: Game> Driver<G> {
             self.session.leave();
         }
         let result = self.session.update(now, controls);
-        loop {
-            let Some(notice) = self.session.notices().next() else {
-                break;
-            };
+        for notice in self.session.notices() {
             self.report(&notice);
             on_notice(notice);
         }
@@ -102,8 +94,9 @@ impl<G: Game> Driver<G> {
             self.output.verdict(&verdict);
             self.verdict = Some(verdict);
         }
-        if let Some(seat) = &mut self.seat {
-            seat.keep(self.session.seat_token());
+        #[cfg(target_arch = "wasm32")]
+        if self.wants_seat {
+            crate::storage::keep_seat_token(self.session.seat_token());
         }
         // Whatever the session objects to now came from the room, not from the command line.
         result.map_err(|error| Failure::Failed(Failure::from(error).message().to_owned()))
@@ -195,7 +188,9 @@ impl<G: Game> Driver<G> {
                     format!("recording to {path}"),
                 );
             }
-            Notice::ReportFailed(cause) => complain("warning", cause),
+            Notice::ReportFailed(cause) | Notice::SeatTokenFailed(cause) => {
+                complain("warning", cause)
+            }
             Notice::RecordingFailed(cause) => {
                 self.replay = None;
                 complain(

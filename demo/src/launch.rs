@@ -29,7 +29,7 @@ pub fn local<G: Title>(play: &Play, output: Output) -> Result<Driver<G>, Failure
     if !peer.headless {
         session.set_ready(true);
     }
-    Ok(Driver::new(session, None, output))
+    Ok(Driver::new(session, output))
 }
 
 /// A match in the room that was reached. `G` is its [game](Connected::game).
@@ -38,27 +38,26 @@ pub fn online<G: Title>(connected: Connected, output: Output) -> Result<Driver<G
         part,
         peer,
         transport,
-        seat,
+        token,
         invitation,
         witness,
         ..
     } = connected;
-    let mut options = options::<G>(&peer)?.seat_token(seat.token.clone());
+    let mut options = options::<G>(&peer)?.seat_token(token);
     if let Some(witness) = &witness {
         options = options
             .players([witness.name()])
             .record_with(witness.recorder());
     }
-    let (session, seat) = match part {
+    let session = match &part {
         Part::Host(rules, table) => {
-            let room = hosted_room(&rules, &table, &peer)?;
-            (Session::host(transport, room, options)?, Some(seat))
+            Session::host(transport, hosted_room(rules, table, &peer)?, options)?
         }
-        Part::Player => (Session::join(transport, options)?, Some(seat)),
-        // A spectator must not hold on to a token that a restarted player may be looking for.
-        Part::Spectator => (Session::watch(transport, options)?, None),
+        Part::Player => Session::join(transport, options)?,
+        Part::Spectator => Session::watch(transport, options)?,
     };
-    let mut driver = Driver::new(session, seat, output);
+    let mut driver = Driver::new(session, output);
+    driver.wants_seat = !matches!(part, Part::Spectator);
     (driver.invitation, driver.witness) = (Some(invitation), witness);
     Ok(driver)
 }

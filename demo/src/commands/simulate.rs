@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use samestep::Room;
-use samestep::testing::{Report, Simulation};
+use samestep::testing::{Simulation, SimulationReport};
 use samestep::transport::Conditions;
 use serde_json::json;
 
@@ -101,7 +101,7 @@ fn simulation<G: Title>(arguments: &Simulate, mut room: Room<G>, seed: u64) -> S
 }
 
 impl Totals {
-    fn add(&mut self, seed: u64, report: &Report, output: Output) {
+    fn add(&mut self, seed: u64, report: &SimulationReport, output: Output) {
         report
             .desyncs
             .iter()

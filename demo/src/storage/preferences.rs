@@ -1,6 +1,6 @@
 //! The file that holds the menus' preferences.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 
 use super::{DataDir, write_secret};
@@ -22,9 +22,7 @@ impl DataDir {
     /// A folder that can't be used only costs typing them again.
     pub fn set_preferences(&self, preferences: &Preferences) {
         let path = self.0.join(FILE_NAME);
-        let written =
-            fs::create_dir_all(&self.0).and_then(|()| write_secret(&path, &preferences.to_bytes()));
-        if let Err(cause) = written {
+        if let Err(cause) = write_secret(&self.0, FILE_NAME, &preferences.to_bytes()) {
             complain(
                 "warning",
                 &format!(

@@ -185,7 +185,7 @@ impl<G: Title> ReplayScreen<G> {
         let options = self.data.record(Options::new().bot::<G::Bot>());
         match self.playback.take_over(seat, options) {
             Ok(session) => {
-                let live = SessionScreen::new(Driver::new(session, None, self.output));
+                let live = SessionScreen::new(Driver::new(session, self.output));
                 self.live = Some(if self.is_in_menus {
                     live.in_menus()
                 } else {

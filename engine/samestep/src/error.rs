@@ -1,7 +1,7 @@
 //! Why a session can't start or go on.
 
-use std::io;
 use std::net::SocketAddr;
+use std::{fmt, io};
 
 use samestep_core::SetupError;
 
@@ -9,7 +9,9 @@ use crate::net::PROTOCOL_VERSION;
 use crate::{Desync, GameInfo};
 
 /// Why a session can't start or go on. Each message names the cause and the way out.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+///
+/// `Debug` prints that message too, since it is what `unwrap` and a failed `main` show.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The options contradict each other or pass a limit.
@@ -18,7 +20,7 @@ pub enum Error {
     /// The game refused its setup.
     #[error("{0}")]
     Setup(#[from] SetupError),
-    /// The transport failed.
+    /// The [transport](crate::transport::Transport) can't go on, for this reason.
     #[error("{0}")]
     Transport(String),
     /// A room server refused, for this reason.
@@ -75,12 +77,13 @@ pub enum Error {
     Desync(Box<Desync>),
 }
 
-impl Error {
-    /// The error for a [`Transport`](crate::transport::Transport) that can't go on.
-    pub fn transport(message: impl Into<String>) -> Self {
-        Self::Transport(message.into())
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
     }
+}
 
+impl Error {
     pub(crate) fn cannot_listen(address: SocketAddr, cause: &io::Error) -> Self {
         Self::Transport(match cause.kind() {
             io::ErrorKind::AddrInUse => format!("{address} is already in use; choose another port"),

@@ -57,6 +57,9 @@
 //!
 //! [`Session::host`] and [`Session::join`] put the same loop online. [`replay`] reads what
 //! sessions record, and [`testing`] puts your rules through rollbacks and bad networks.
+//!
+//! The feature `webrtc` adds `transport::WebRtcTransport`, for browsers and peers behind routers,
+//! and `online`, the client of a room server.
 
 mod clock;
 mod desync;
@@ -67,8 +70,9 @@ mod notice;
 #[cfg(feature = "webrtc")]
 pub mod online;
 mod options;
+mod player;
 mod probe;
-#[cfg(feature = "relay")]
+#[cfg(feature = "_relay")]
 #[doc(hidden)]
 pub mod relay;
 pub mod replay;
@@ -86,9 +90,18 @@ pub use desync::Desync;
 pub use error::Error;
 pub use notice::{Notice, Outcome, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
+pub use player::{LocalPlayer, Player};
 pub use probe::{GameInfo, Probe};
 pub use samestep_core::*;
-pub use session::{LocalPlayer, Phase, Player, Session};
+pub use session::{Phase, Session};
 pub use stats::Stats;
 pub use timeline::{EventId, EventStatus, GameEvent, Smoother, View};
 pub use token::SeatToken;
+
+/// What the fuzz targets need. It is no part of the API.
+#[cfg(feature = "_fuzz")]
+#[doc(hidden)]
+pub mod fuzz {
+    pub use crate::net::tamper::{Outgoing, with_tampering};
+    pub use crate::transport::webrtc::fuzz::{read_relayed, read_reply};
+}

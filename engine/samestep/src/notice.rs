@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use samestep_core::{MAX_SEATS, Seat, State, Tick};
@@ -52,6 +53,9 @@ pub enum Notice<E> {
     RecordingFailed(String),
     /// A desync's report couldn't be written, for this reason.
     ReportFailed(String),
+    /// The [seat token's file](crate::SeatToken::open) was damaged or can't be written, as this
+    /// says. The session goes on.
+    SeatTokenFailed(String),
 }
 
 /// What happened to a seat.
@@ -107,25 +111,37 @@ pub struct RoundResult {
     pub stats: Stats,
 }
 
-/// Notices that the program has not yet taken.
-pub(crate) struct Notices<E>(VecDeque<Notice<E>>);
+/// Notices that the program has not yet taken. They are shared with the iterator that takes them,
+/// so that it neither borrows the session nor allocates.
+pub(crate) struct Notices<E>(Arc<Mutex<VecDeque<Notice<E>>>>);
 
 impl<E> Notices<E> {
     /// Keeps memory bounded in a program that never asks for its notices.
     const MAX_WAITING: usize = 1 << 16;
 
     pub fn new() -> Self {
-        Self(VecDeque::new())
+        Self(Arc::default())
     }
 
     pub fn push(&mut self, notice: Notice<E>) {
-        if self.0.len() == Self::MAX_WAITING {
-            self.0.pop_front();
+        let mut waiting = self.waiting();
+        if waiting.len() == Self::MAX_WAITING {
+            waiting.pop_front();
         }
-        self.0.push_back(notice);
+        waiting.push_back(notice);
     }
 
     pub fn pop(&mut self) -> Option<Notice<E>> {
-        self.0.pop_front()
+        self.waiting().pop_front()
+    }
+
+    /// Takes one after another. Those that it doesn't get to stay.
+    pub fn drain(&self) -> impl Iterator<Item = Notice<E>> + use<E> {
+        let mut same = Self(Arc::clone(&self.0));
+        std::iter::from_fn(move || same.pop())
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, VecDeque<Notice<E>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -255,7 +255,8 @@ impl<G: Game> Options<G> {
         }
     }
 
-    /// Claims the seats that this token held, if the room still keeps them.
+    /// Claims the seats that this token held, if the room still keeps them. With a token from
+    /// [`SeatToken::open`], joining again after a crash is all that it takes.
     #[must_use]
     pub fn seat_token(self, token: SeatToken) -> Self {
         Self {

@@ -8,6 +8,7 @@ use samestep_core::{Game, schema_hash};
 use crate::clock::Stopwatch;
 use crate::name::printable;
 use crate::net::{Answer, Card, GameMark, Network};
+use crate::token::Claim;
 use crate::transport::{Address, Transport};
 use crate::{Error, SeatToken};
 
@@ -76,7 +77,7 @@ impl Search {
     pub fn poll<T: Default>(
         &mut self,
         net: &mut Network<T>,
-        token: Option<&SeatToken>,
+        claim: &Claim,
         now: Duration,
     ) -> Result<Option<(Address, Card)>, Error> {
         match net.take_answer() {
@@ -88,11 +89,7 @@ impl Search {
             self.next_knock = now + KNOCK_INTERVAL;
             let mut doors = net.entry_points().to_vec();
             if now >= *self.began.get_or_insert(now) + FALLBACK_AFTER {
-                doors.extend(
-                    token
-                        .map(|token| token.fallbacks(&doors))
-                        .unwrap_or_default(),
-                );
+                doors.extend(claim.fallbacks(&doors));
             }
             doors.into_iter().for_each(|address| net.knock(address));
         }
@@ -107,7 +104,7 @@ impl Search {
 /// Asks a room which game it plays, for a program that has several.
 pub struct Probe {
     net: Network<()>,
-    token: SeatToken,
+    claim: Claim,
     search: Search,
     stopwatch: Stopwatch,
     now: Duration,
@@ -121,8 +118,8 @@ impl Probe {
     /// If the system gives no random numbers.
     pub fn new(transport: impl Transport, token: &SeatToken) -> Result<Self, Error> {
         Ok(Self {
-            net: Network::new(Box::new(transport), token.secret)?,
-            token: token.clone(),
+            net: Network::new(Box::new(transport), token.claim.secret)?,
+            claim: token.claim.clone(),
             search: Search::default(),
             stopwatch: Stopwatch::default(),
             now: Duration::ZERO,
@@ -138,10 +135,7 @@ impl Probe {
     pub fn update(&mut self, now: Duration) -> Result<Option<GameInfo>, Error> {
         self.now += self.stopwatch.lap(now).1;
         self.net.receive(self.now)?;
-        match self
-            .search
-            .poll(&mut self.net, Some(&self.token), self.now)?
-        {
+        match self.search.poll(&mut self.net, &self.claim, self.now)? {
             None if self.search.has_failed(self.now) => Err(Error::NoAnswer),
             found => Ok(found.map(|(_, card)| card.game.info())),
         }

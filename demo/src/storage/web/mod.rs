@@ -3,6 +3,7 @@
 mod replays;
 mod shelf;
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use samestep::online::{Login, RoomUrl};
@@ -65,32 +66,21 @@ impl DataDir {
     }
 
     /// This tab's token, so that two tabs get two seats, and a reloaded one gets its own back.
-    pub fn seat(&self) -> Result<StoredSeat, Error> {
+    pub fn seat_token(&self) -> Result<SeatToken, Error> {
         let stored = (Shelf::Tab.read(SEAT_TOKEN)).and_then(|bytes| SeatToken::from_bytes(&bytes));
-        let token = stored.map_or_else(SeatToken::generate, Ok)?;
-        let seat = StoredSeat { token };
-        seat.write();
-        Ok(seat)
+        stored.map_or_else(SeatToken::generate, Ok)
     }
 }
 
-pub struct StoredSeat {
-    pub token: SeatToken,
-}
-
-impl StoredSeat {
-    /// Stores `token` if it has changed.
-    pub fn keep(&mut self, token: &SeatToken) {
-        if self.token != *token {
-            self.token = token.clone();
-            self.write();
-        }
+/// Stores this tab's token if it has changed.
+pub fn keep_seat_token(token: &SeatToken) {
+    thread_local! {
+        static KEPT: RefCell<Option<SeatToken>> = const { RefCell::new(None) };
     }
-
-    fn write(&self) {
-        if let Err(cause) = Shelf::Tab.write(SEAT_TOKEN, &self.token.to_bytes()) {
-            let message = format!("can't keep a seat token: {cause}; a reload loses the seat");
-            complain("warning", &message);
-        }
+    if KEPT.replace(Some(token.clone())).as_ref() != Some(token)
+        && let Err(cause) = Shelf::Tab.write(SEAT_TOKEN, &token.to_bytes())
+    {
+        let message = format!("can't keep a seat token: {cause}; a reload loses the seat");
+        complain("warning", &message);
     }
 }

@@ -75,7 +75,7 @@ impl<G: Title> SessionScreen<G> {
         let locals: Vec<_> = self.locals().into_iter().cloned().collect();
         let mut picks: Vec<usize> = locals.iter().map(|player| player.pick.into()).collect();
         let readiness = (locals.first().filter(|_| phase == Phase::Lobby)).map(|own| own.is_ready);
-        let awaits_seat = phase == Phase::Lobby && locals.is_empty() && self.driver.wants_seat();
+        let awaits_seat = phase == Phase::Lobby && locals.is_empty() && self.driver.wants_seat;
         let was_seated = std::mem::replace(&mut self.lobby.was_seated, readiness.is_some());
         // A page has no autopilot, so whatever drives one has to know when it can press Ready.
         if IS_PAGE && readiness.is_some() && !was_seated {

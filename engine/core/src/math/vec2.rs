@@ -24,6 +24,19 @@ impl Vec2 {
         Self { x, y }
     }
 
+    /// Converts whole numbers, as [`Fx::from_int`] does.
+    #[inline]
+    pub const fn from_ints(x: i32, y: i32) -> Self {
+        Self::new(Fx::from_int(x), Fx::from_int(y))
+    }
+
+    /// Returns the nearest `[x, y]`. It is for drawing: never feed it back into the rules.
+    #[inline]
+    #[expect(clippy::disallowed_types)]
+    pub fn to_f32(self) -> [f32; 2] {
+        [self.x.to_f32(), self.y.to_f32()]
+    }
+
     /// Returns the dot product.
     #[inline]
     #[track_caller]

@@ -14,6 +14,7 @@ use super::State;
 pub const BATCH_BYTES: usize = 4096;
 
 /// Takes the [`checksum`](super::checksum) of one state after another without allocating.
+#[doc(hidden)]
 pub struct Checksummer {
     /// Encoded, but not hashed yet.
     batch: Vec<u8>,

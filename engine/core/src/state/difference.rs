@@ -24,6 +24,7 @@ pub struct Difference {
 
 impl Difference {
     /// A field with its value in the first and in the second state.
+    #[doc(hidden)]
     pub fn new(path: String, ours: String, theirs: String) -> Self {
         Self { path, ours, theirs }
     }

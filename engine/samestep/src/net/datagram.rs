@@ -6,6 +6,8 @@ use samestep_core::{List, State};
 use siphasher::sip::SipHasher24;
 
 use super::identity::Identity;
+#[cfg(any(test, feature = "_fuzz"))]
+use super::tamper::{self, Outgoing};
 use crate::transport::Address;
 
 /// Raised whenever peers of two builds would misread each other.
@@ -114,6 +116,8 @@ pub(super) fn card(card: &Card) -> Vec<u8> {
 
 fn greeting(version: u8, kind: u8, body: &[u8]) -> Vec<u8> {
     let mut datagram = [MAGIC, &[version, kind][..], body].concat();
+    #[cfg(any(test, feature = "_fuzz"))]
+    tamper::offer(Outgoing::Greeting, &mut datagram, 0);
     OPEN_KEY.seal(0, &mut datagram, 0);
     datagram
 }

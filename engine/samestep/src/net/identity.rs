@@ -4,6 +4,8 @@ use samestep_core::State;
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use super::datagram::MacKey;
+#[cfg(any(test, feature = "_fuzz"))]
+use super::tamper::{self, Outgoing};
 use crate::Error;
 use crate::transport::Address;
 
@@ -95,7 +97,13 @@ impl Credentials {
 pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Error> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|cause| {
-        Error::transport(format!("the system gives no random numbers: {cause}"))
+        Error::Transport(format!("the system gives no random numbers: {cause}"))
     })?;
+    #[cfg(any(test, feature = "_fuzz"))]
+    {
+        let mut chosen = bytes.to_vec();
+        tamper::offer(Outgoing::Secret, &mut chosen, 0);
+        bytes.copy_from_slice(&chosen);
+    }
     Ok(bytes)
 }

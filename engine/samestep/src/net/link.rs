@@ -10,6 +10,8 @@ use super::identity::{Contact, Credentials, PeerId};
 use super::numbering::{Numbering, Stamp};
 use super::status::{StatusBytes, StatusExchange};
 use super::stream::Stream;
+#[cfg(any(test, feature = "_fuzz"))]
+use super::tamper::{self, Outgoing};
 use crate::transport::Address;
 
 /// The most that a packet carries, so that it fits a datagram when introduced and forwarded.
@@ -130,7 +132,10 @@ impl<T> Link<T> {
     }
 
     pub fn send(&mut self, message: &impl State) {
-        self.stream.push(&samestep_core::to_bytes(message));
+        let bytes = &mut samestep_core::to_bytes(message);
+        #[cfg(any(test, feature = "_fuzz"))]
+        tamper::offer(Outgoing::Message, bytes, 0);
+        self.stream.push(bytes);
     }
 
     /// The next reliable message. A peer that sends an overlong or malformed one is not heard again.
@@ -245,8 +250,8 @@ impl<T> Link<T> {
         if let Some(status) = status {
             StatusExchange::write(status, with_preface, out);
         }
-        #[cfg(test)]
-        crate::testing::garble(&mut out[start + 2..]);
+        #[cfg(any(test, feature = "_fuzz"))]
+        tamper::offer(Outgoing::Packet, out, start);
         self.send_key.seal(number, out, start);
     }
 

@@ -9,6 +9,8 @@ mod link;
 mod numbering;
 mod status;
 mod stream;
+#[cfg(any(test, feature = "_fuzz"))]
+pub(crate) mod tamper;
 
 use std::time::Duration;
 

@@ -9,8 +9,17 @@ use crate::relay::{Plan, Reply, Request, Wish};
 use crate::transport::{WebRtcOptions, WebRtcTransport};
 
 /// A room to open on a server.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct NewRoom(Plan);
+
+/// Leaves out the password.
+impl std::fmt::Debug for NewRoom {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (out.debug_struct("NewRoom").field("game", &self.0.game))
+            .field("name", &self.0.name)
+            .finish_non_exhaustive()
+    }
+}
 
 impl NewRoom {
     /// A room for all of the game's seats, which only its code leads to.
@@ -90,7 +99,7 @@ impl Client {
 
     /// Enters rooms as this account.
     #[must_use]
-    pub fn login(mut self, login: Login) -> Self {
+    pub fn account(mut self, login: Login) -> Self {
         self.login = Some(login);
         self
     }

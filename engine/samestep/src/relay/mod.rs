@@ -1,4 +1,4 @@
-//! What a room's meeting point and its clients share. docs/server.md describes the messages.
+//! What a room's meeting point and its clients share.
 //!
 //! This is public for `samestep-server` alone, which pins this crate's version. It is no part of
 //! the API.

@@ -13,8 +13,10 @@ mod playback;
 mod reader;
 mod recorder;
 mod rerun;
-#[cfg(feature = "relay")]
+#[cfg(feature = "_relay")]
 pub(crate) mod transcript;
+
+use std::fmt;
 
 use samestep_core::{SetupError, Tick};
 
@@ -28,8 +30,8 @@ pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};
 pub(crate) use rerun::Rerun;
 pub use rerun::Verified;
 
-/// Why a replay can't be read or doesn't verify.
-#[derive(Debug, thiserror::Error)]
+/// Why a replay can't be read or doesn't verify. `Debug` prints the same as `Display`.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// The file can't be read.
@@ -78,4 +80,10 @@ pub enum ReplayError {
         "the replay doesn't verify: by tick {0} its inputs lead to another state than the recorded one"
     )]
     Mismatch(Tick),
+}
+
+impl fmt::Debug for ReplayError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
 }

@@ -135,8 +135,8 @@ impl<G: Game> Playback<G> {
     }
 
     /// Takes the game's events since the last call. All of them are confirmed.
-    pub fn notices(&mut self) -> impl Iterator<Item = Notice<G::Event>> {
-        std::iter::from_fn(|| self.rerun.notices.pop())
+    pub fn notices(&mut self) -> impl Iterator<Item = Notice<G::Event>> + use<G> {
+        self.rerun.notices.drain()
     }
 
     /// What to draw.

@@ -41,6 +41,28 @@ pub struct Info {
 }
 
 /// A replay whose chunks have been checked. Cloning it is cheap.
+///
+/// ```
+#[doc = include_str!("../doc_game.txt")]
+/// # use samestep::{Options, Phase, Room, Session, Tick};
+/// use samestep::replay::{Playback, Replay};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("round.replay");
+/// # let (room, mut now) = (Room::new(()).tick_limit(100), std::time::Duration::ZERO);
+/// # let mut session = Session::<MyGame>::local(room, Options::new().record(&path))?;
+/// # while session.phase() != Phase::Closed {
+/// #     now += std::time::Duration::from_millis(16);
+/// #     session.update(now, |_| 1)?;
+/// # }
+///
+/// let replay = Replay::open(path)?;
+/// assert!(replay.verify::<MyGame>()?.is_complete);
+///
+/// let mut playback = Playback::<MyGame>::new(&replay)?;
+/// playback.seek(Tick(50))?;
+/// assert_eq!(playback.view().tick(), Tick(50));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Replay(Arc<Contents>);
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use samestep_core::{Game, Roster, SetupError, Tick};
+use samestep_core::{Game, Roster, SetupError, State, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Replay, ReplayError};
@@ -100,6 +100,9 @@ impl<G: Game> Rerun<G> {
                 ours: ours.info(),
                 theirs: header.game.info(),
             });
+        }
+        if (header.tick_rate, header.input_bytes.into()) != (G::TICK_RATE, G::Input::MAX_BYTES) {
+            return Err(SetupError::new("its tick rate or input size is not the game's").into());
         }
         let setup = samestep_core::from_bytes(&header.setup)
             .map_err(|_| SetupError::new("it is malformed"))?;

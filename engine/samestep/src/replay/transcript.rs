@@ -101,7 +101,8 @@ impl Transcript {
             }
         }
         if self.stints.len() > Self::MAX_STINTS {
-            return Err(ReplayError::TooLarge);
+            let cause = format!("seats change hands over {} times", Self::MAX_STINTS);
+            return Err(std::io::Error::other(cause).into());
         }
         Ok(())
     }

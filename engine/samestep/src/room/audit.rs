@@ -4,7 +4,7 @@ use samestep_core::{Game, Tick};
 
 use super::inquiry::{Inquiry, Progress};
 use super::log::Position;
-use super::member::fellows;
+use super::member::{fellows, fellows_mut};
 use super::{Context, History};
 use crate::Error;
 use crate::net::PeerId;
@@ -83,12 +83,7 @@ impl Audit {
         if let Progress::Closed = progress {
             self.closed_cases = inquiry.case;
             self.inquiry = None;
-            for fellow in cx
-                .net
-                .links
-                .iter_mut()
-                .filter_map(|link| link.peer.fellow.as_mut())
-            {
+            for fellow in fellows_mut(cx) {
                 fellow.claims.waiting = None;
                 fellow
                     .testimony

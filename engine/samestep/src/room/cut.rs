@@ -13,7 +13,7 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::log::{Bookmark, Position, Slice};
-use super::member::{fellows, timeout};
+use super::member::{fellows, fellows_mut, timeout};
 use super::message::{Message, Ranks, Stance, Status};
 use super::succession::Plan;
 use super::{Context, History};
@@ -266,12 +266,7 @@ impl Cut {
 
     fn abandon<G: Game>(&mut self, cx: &mut Context<G>) {
         if self.collected.take().is_some() {
-            for fellow in cx
-                .net
-                .links
-                .iter_mut()
-                .filter_map(|link| link.peer.fellow.as_mut())
-            {
+            for fellow in fellows_mut(cx) {
                 (fellow.vote.asked_at, fellow.vote.report) = (None, None);
             }
         }

@@ -307,10 +307,11 @@ impl Guest {
             _ if cx.now >= self.attempt_began + ATTEMPT_TIME => self.start_over(cx)?,
             _ => {}
         }
-        if let Some((address, card)) = self.search.poll(&mut cx.net, Some(&cx.token), cx.now)? {
+        if let Some((address, card)) = self.search.poll(&mut cx.net, &cx.token.claim, cx.now)? {
             let ours = GameMark::of::<G>();
             if card.game == ours {
-                cx.token.entry_point = cx.net.entry_points().first().copied().unwrap_or_default();
+                cx.token.claim.entry_point =
+                    cx.net.entry_points().first().copied().unwrap_or_default();
                 cx.net.connect(
                     &Contact {
                         identity: card.identity,

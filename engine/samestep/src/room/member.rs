@@ -141,7 +141,7 @@ impl<G: Game> Member<G> {
                 None => fresh,
             });
         }
-        cx.token.players = fellows(cx).map(|(link, _)| link.contact.address).collect();
+        cx.token.claim.players = fellows(cx).map(|(link, _)| link.contact.address).collect();
         Ok(())
     }
 
@@ -334,6 +334,10 @@ pub(super) fn fellows<G: Game>(
         .links
         .iter()
         .filter_map(|link| Some((link, link.peer.fellow.as_ref()?)))
+}
+
+pub(super) fn fellows_mut<G: Game>(cx: &mut Context<G>) -> impl Iterator<Item = &mut Fellow> {
+    (cx.net.links.iter_mut()).filter_map(|link| link.peer.fellow.as_mut())
 }
 
 /// How long a member may be silent.

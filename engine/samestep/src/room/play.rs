@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use samestep_core::{Bot, Game, MAX_SEATS, Seat, State, Tick};
 
-use super::member::fellows;
+use super::member::{fellows, fellows_mut};
 use super::message::Status;
 use super::pacing::{self, Latency};
 use super::tracks::{KEPT_TICKS, Tracks};
@@ -247,12 +247,7 @@ impl<G: Game> Play<G> {
             .max()
             .unwrap_or_default();
         (stats.input_delay, stats.prediction_window) = (self.latency.delay, self.latency.window);
-        for fellow in cx
-            .net
-            .links
-            .iter_mut()
-            .filter_map(|link| link.peer.fellow.as_mut())
-        {
+        for fellow in fellows_mut(cx) {
             fellow.lead.discount(elapsed, G::TICK_RATE, speed);
         }
         self.clock.run(elapsed, speed);

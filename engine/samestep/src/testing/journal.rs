@@ -118,7 +118,10 @@ impl<G: Game> Journal<G> {
                 Notice::Split => self.split_at = self.split_at.or(Some(now)),
                 Notice::Desync(desync) => self.desyncs.push(desync),
                 Notice::Finished(result) => self.results.push(result),
-                Notice::Recording(_) | Notice::RecordingFailed(_) | Notice::ReportFailed(_) => {}
+                Notice::Recording(_)
+                | Notice::RecordingFailed(_)
+                | Notice::ReportFailed(_)
+                | Notice::SeatTokenFailed(_) => {}
             }
         }
         self.branch = session.branch();
@@ -127,7 +130,7 @@ impl<G: Game> Journal<G> {
             *open = self.branch;
         }
         if self.split_at.is_none() {
-            session.seat_token().players[..].clone_into(&mut self.companions);
+            session.seat_token().claim.players[..].clone_into(&mut self.companions);
         }
         if session.phase() == Phase::Playing {
             self.played_at = Some(now);

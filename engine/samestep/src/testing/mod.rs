@@ -17,7 +17,7 @@ mod tests;
 pub use fault::{Fault, FaultKind};
 pub use monkey::Monkey;
 pub(crate) use monkey::corrupt;
-pub use simulation::{Report, Simulation};
+pub use simulation::{Simulation, SimulationReport};
 pub use sync_test::{SyncReport, SyncTest};
 #[cfg(test)]
-pub(crate) use tests::{garble, tally::Tally};
+pub(crate) use tests::tally::Tally;

@@ -25,14 +25,9 @@ const MAX_STANDSTILL: Duration = Duration::from_secs(30);
 /// - the confirmed events are those of that offline run, and every predicted event ends once.
 ///
 /// ```
-/// # use samestep::{Game, Room, SetupError, State, Step, testing::Simulation, transport::Conditions};
-/// # #[derive(State)] struct MyGame(u32);
-/// # impl Game for MyGame {
-/// #     const ID: &'static str = "mine"; const RULES_VERSION: u32 = 1;
-/// #     type Setup = (); type Input = u8; type Event = ();
-/// #     fn start(_: &(), _: u64) -> Result<Self, SetupError> { Ok(Self(0)) }
-/// #     fn step(&mut self, step: &mut Step<'_, Self>) { for (_, i) in step.players() { self.0 += u32::from(i) } }
-/// # }
+#[doc = include_str!("../doc_game.txt")]
+/// use samestep::{Room, testing::Simulation, transport::Conditions};
+///
 /// let network = Conditions::default().rtt(std::time::Duration::from_millis(100)).loss(5);
 /// let simulation = Simulation::<MyGame>::new(Room::new(()).peers(4).tick_limit(900)).conditions(network).chaos();
 /// for seed in 0..3 {
@@ -52,7 +47,8 @@ pub struct Simulation<G: Game> {
 /// How a simulated match went. The same seed always gives the same report.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Report {
+#[must_use = "a broken promise is its `failure`, and no error"]
+pub struct SimulationReport {
     /// The first promise that was broken.
     pub failure: Option<String>,
     /// What the peers reported when their states differed, once for each tick. One that wasn't
@@ -126,8 +122,8 @@ impl<G: Game> Simulation<G> {
     /// # Errors
     ///
     /// If the room or a fault is impossible. A broken promise is the report's
-    /// [`failure`](Report::failure) instead.
-    pub fn run(&self, seed: u64) -> Result<Report, Error> {
+    /// [`failure`](SimulationReport::failure) instead.
+    pub fn run(&self, seed: u64) -> Result<SimulationReport, Error> {
         let (stage, _, has_stalled) = self.perform(seed)?;
         let stall =
             has_stalled.then(|| format!("the match stalled for good at tick {}", stage.tick()));
@@ -150,7 +146,7 @@ impl<G: Game> Simulation<G> {
         for desync in journals().flat_map(|journal| &journal.desyncs) {
             desyncs.entry(desync.tick).or_insert_with(|| desync.clone());
         }
-        Ok(Report {
+        Ok(SimulationReport {
             failure: stall.or_else(|| referee::judge(&stage).err()),
             desyncs: desyncs.into_values().collect(),
             outcome: result.map(|result| result.outcome.clone()),

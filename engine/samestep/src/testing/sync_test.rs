@@ -15,6 +15,13 @@ const ROLLBACK_TICKS: usize = 8;
 ///
 /// That catches state kept outside the [`State`](crate::State), and steps that depend on the clock
 /// or on hash order.
+///
+/// ```
+#[doc = include_str!("../doc_game.txt")]
+/// let report = samestep::testing::SyncTest::<MyGame>::new(()).run(1)?;
+/// assert_eq!((report.desync, report.overflows), (None, None));
+/// # Ok::<(), samestep::Error>(())
+/// ```
 pub struct SyncTest<G: Game> {
     setup: G::Setup,
     ticks: u32,
@@ -24,6 +31,7 @@ pub struct SyncTest<G: Game> {
 /// What a [`SyncTest`] found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[must_use = "a difference is its `desync`, and no error"]
 pub struct SyncReport {
     /// The ticks played. The rules or a desync may end the round early.
     pub ticks: Tick,

@@ -6,7 +6,7 @@
 mod memory;
 mod udp;
 #[cfg(feature = "webrtc")]
-mod webrtc;
+pub(crate) mod webrtc;
 
 use samestep_core::State;
 
@@ -45,7 +45,7 @@ impl Address {
     }
 }
 
-/// An unreliable datagram socket that never blocks.
+/// An unreliable datagram socket that never blocks. The example `custom_transport` makes one.
 pub trait Transport: Send + 'static {
     /// Sends a datagram, or drops it if that isn't possible now.
     fn send(&mut self, to: Address, datagram: &[u8]);

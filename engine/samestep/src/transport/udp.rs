@@ -64,7 +64,7 @@ impl UdpTransport {
 /// Prefers IPv4, so that a host and a joiner who both type `localhost` meet.
 pub(super) fn resolve(address: impl ToSocketAddrs) -> Result<SocketAddr, Error> {
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::transport(format!(
+        Error::Transport(format!(
             "can't look up that address ({cause}); check the host and port"
         ))
     };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep::testing::{Report, Simulation};
+use samestep::testing::{Simulation, SimulationReport};
 use samestep::{Bot, Game, Netcode, Rng, Room, Seat, SetupError, State, Step};
 
 use crate::table::{ms, room, rtt};
@@ -11,7 +11,7 @@ use crate::tally::Tally;
 const MODES: [Netcode; 2] = [Netcode::Rollback, Netcode::Lockstep];
 
 #[track_caller]
-fn sound(simulation: &Simulation<Tally>, seed: u64) -> Report {
+fn sound(simulation: &Simulation<Tally>, seed: u64) -> SimulationReport {
     let report = simulation.run(seed).unwrap();
     assert_eq!(report.failure, None, "seed {seed}");
     report

@@ -58,7 +58,7 @@ fn a_ranked_room_takes_a_login_that_has_not_ended() {
     let (site, room) = (Site::new(), || NewRoom::of::<Sums>().name("a").ranked());
     assert_refused(site.guest().create(room()), "log in");
     let login = site.guest().register("Ann", PASSWORD).wait().unwrap();
-    let ann = site.guest().login(login.clone());
+    let ann = site.guest().account(login.clone());
     let _room = ann.create(room()).wait().unwrap();
     assert_refused(site.guest().join("a", None), "log in");
     ann.log_out(&login).wait().unwrap();

@@ -62,7 +62,7 @@ impl Site {
 
     pub fn member(&self, name: &str) -> Client {
         let login = self.guest().register(name, PASSWORD).wait().unwrap();
-        self.guest().login(login).players([name])
+        self.guest().account(login).players([name])
     }
 
     /// The status and the body.

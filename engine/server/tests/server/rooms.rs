@@ -213,7 +213,7 @@ fn servers_on_one_postgres_share_accounts_and_rooms() {
     assert_refused(second.guest().create(room().name("Shared")), "already");
     let mut guest = second
         .guest()
-        .login(login)
+        .account(login)
         .players(["Ann"])
         .join("shared", None)
         .wait()

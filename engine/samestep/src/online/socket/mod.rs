@@ -71,9 +71,12 @@ impl Socket {
 
     /// Polls for the answer to the request.
     pub fn first_reply(&mut self) -> Result<Option<Reply>, Error> {
-        while let Some(incoming) = self.read()? {
-            if let Incoming::Reply(reply) = incoming {
-                return Ok(Some(reply));
+        // Bounded, so that a flood of other messages can't put off the deadline.
+        for _ in 0..16 {
+            match self.read()? {
+                Some(Incoming::Reply(reply)) => return Ok(Some(reply)),
+                Some(_) => {}
+                None => break,
             }
         }
         if self.opened_at.elapsed() > FIRST_REPLY_TIME {
@@ -135,7 +138,7 @@ impl Socket {
         self.unanswered_since = None;
         Ok(Some(match frame {
             Frame::Binary(message) => Incoming::Binary(message),
-            Frame::Text(text) => match parse(&text) {
+            Frame::Text(text) => match parse_reply(&text) {
                 Some(Reply::Refused(cause)) => return Err(Error::Refused(cause)),
                 Some(reply) => Incoming::Reply(reply),
                 // A newer server may say more. To us that is as good as a heartbeat.
@@ -146,7 +149,7 @@ impl Socket {
 
     fn explain(&self, cause: Breakdown) -> Error {
         let url = &self.url;
-        Error::transport(match cause {
+        Error::Transport(match cause {
             Breakdown::Unreachable => format!(
                 "nobody is listening at {url}; check the address, and that the host or server is running"
             ),
@@ -164,7 +167,7 @@ impl Socket {
 }
 
 /// Every text in a reply may end up on a terminal, so all are cleaned here, once.
-fn parse(text: &str) -> Option<Reply> {
+pub(crate) fn parse_reply(text: &str) -> Option<Reply> {
     fn clean(value: &mut Value) {
         match value {
             Value::String(text) => *text = printable(text),
@@ -184,7 +187,7 @@ mod tests {
 
     #[test]
     fn a_server_cannot_send_control_characters() {
-        let reply = parse(r#"{"refused": "no\u001b[2J\n"}"#);
+        let reply = parse_reply(r#"{"refused": "no\u001b[2J\n"}"#);
         assert!(matches!(reply, Some(Reply::Refused(cause)) if cause == "no\u{fffd}[2J\u{fffd}"));
     }
 }

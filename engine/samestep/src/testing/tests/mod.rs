@@ -4,7 +4,6 @@ mod steady;
 #[path = "../../../tests/session/tally.rs"]
 pub(crate) mod tally;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use samestep_core::{Game, Rng};
 
 use super::Simulation;
 use super::chaos::{INCIDENTS, Incident};
+use crate::net::tamper::{Outgoing, with_tampering};
 use crate::room::Faults;
 use crate::transport::Conditions;
 use crate::{Netcode, Room};
@@ -127,30 +127,26 @@ fn the_referee_catches_a_coordinator_that_cuts_before_the_longest_log() {
     ));
 }
 
-thread_local! {
-    static GARBLER: RefCell<Option<Rng>> = const { RefCell::new(None) };
-}
-
-/// While a test asks for it, changes bytes of packets before they are sealed, as a hostile or
-/// broken member could.
-pub(crate) fn garble(packet: &mut [u8]) {
-    GARBLER.with_borrow_mut(|rng| {
+/// Now and then changes a byte of a packet.
+fn garbler(mut rng: Rng) -> impl FnMut(Outgoing, &mut Vec<u8>) {
+    move |kind, bytes| {
         // Long packets hold the messages, which are rare and have the most to get wrong.
-        if let Some(rng) = rng
+        if kind == Outgoing::Packet
+            && let [_, _, packet @ ..] = &mut bytes[..]
             && rng.chance(1, if packet.len() > 80 { 12 } else { 1500 })
         {
             let byte = &mut packet[rng.below(packet.len() as u32) as usize];
             *byte = [*byte ^ 1, 0, 0xff, rng.next_u32() as u8][rng.below(4) as usize];
         }
-    });
+    }
 }
 
 #[test]
 fn authentic_packets_with_wrong_contents_cause_no_panic() {
     let mut upset = 0;
     for seed in seeds() {
-        GARBLER.set(Some(Rng::new(seed)));
-        upset += u32::from(varied::<Tally>(seed).run(seed).unwrap().failure.is_some());
+        let report = with_tampering(garbler(Rng::new(seed)), || varied::<Tally>(seed).run(seed));
+        upset += u32::from(report.unwrap().failure.is_some());
     }
     assert!(upset > 0, "the changes reach nothing");
 }

@@ -1,6 +1,8 @@
 //! A room's peers, reached through a WebSocket relay at once and through WebRTC where that works.
 
 mod channel;
+#[cfg(feature = "_fuzz")]
+pub(crate) mod fuzz;
 #[cfg(not(target_arch = "wasm32"))]
 mod meeting_point;
 mod options;

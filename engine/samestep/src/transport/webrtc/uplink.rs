@@ -26,7 +26,7 @@ pub(super) enum Parcel {
 }
 
 impl Parcel {
-    fn parse(message: &[u8]) -> Option<(Station, Self)> {
+    pub fn parse(message: &[u8]) -> Option<(Station, Self)> {
         let (from, payload) = Station::split(message)?;
         let parcel = match payload.split_first()? {
             _ if message.len() > MAX_RELAYED_BYTES => return None,

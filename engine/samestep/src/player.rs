@@ -1,0 +1,60 @@
+//! Who is in a room.
+
+use std::time::Duration;
+
+use samestep_core::Seat;
+
+use crate::room::Seating;
+
+/// A player at this peer whose input is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LocalPlayer {
+    /// The place in [`Options::players`](crate::Options::players): use it to choose a keyboard layout or a gamepad.
+    pub index: usize,
+    /// The seat that the input is for.
+    pub seat: Seat,
+}
+
+/// Someone with a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Player {
+    /// It stays the same for as long as they are in the room.
+    pub seat: Seat,
+    /// Free of control characters.
+    pub name: String,
+    /// Their choice among [`Game::PICKS`](crate::Game::PICKS).
+    pub pick: u8,
+    /// Whether this is one of the [room's bots](crate::Room::bots).
+    pub is_bot: bool,
+    /// Whether they are one of this peer's players.
+    pub is_local: bool,
+    /// Whether they have lost their connection, and may come back.
+    pub is_away: bool,
+    /// Whether they are ready for the next round.
+    pub is_ready: bool,
+    /// The round trip to their peer, if we have a link to it.
+    pub ping: Option<Duration>,
+    /// Whether that link goes through a relay or a third peer.
+    pub is_relayed: bool,
+}
+
+impl Player {
+    pub(crate) fn list(seating: &Seating) -> Vec<Self> {
+        let player = |seat: Seat| {
+            seating[seat].as_ref().map(|sitter| Self {
+                seat,
+                name: sitter.name.to_string(),
+                pick: sitter.pick,
+                is_bot: sitter.is_bot,
+                is_local: false,
+                is_away: sitter.is_away,
+                is_ready: sitter.is_bot,
+                ping: None,
+                is_relayed: false,
+            })
+        };
+        Seat::all().filter_map(player).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! What a lobby shows, and what its players choose.
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::{Role, Session};
+use crate::room::History;
+use crate::{Netcode, Player};
+
+impl<G: Game> Session<G> {
+    /// Everyone with a seat, in seat order.
+    pub fn players(&self) -> Vec<Player> {
+        let Some(history) = &self.history else {
+            return Vec::new();
+        };
+        let epoch = &history.current().epoch;
+        let mut players = Player::list(&epoch.seating());
+        for player in players
+            .iter_mut()
+            .filter(|player| !player.is_bot && !player.is_away)
+        {
+            let Some(owner) = epoch.seats[player.seat]
+                .as_ref()
+                .map(|occupant| occupant.owner)
+            else {
+                continue;
+            };
+            let link = self.cx.net.link(owner);
+            player.is_local = owner == self.cx.net.id();
+            player.ping = link.map(|link| link.gauge.rtt());
+            player.is_relayed = link.is_some_and(|link| self.cx.net.is_relayed(link, self.cx.now));
+            let profile = if player.is_local {
+                Some(&self.cx.profile)
+            } else {
+                link.and_then(|link| link.peer.profile.as_ref())
+            };
+            let Some(profile) = profile else { continue };
+            player.is_ready = profile.ready_for > epoch.round;
+            let wish = epoch
+                .players_of(owner)
+                .zip(&profile.players)
+                .find(|(seat, _)| *seat == player.seat);
+            if let Some((_, (_, pick))) = wish.filter(|_| !history.in_round()) {
+                player.pick = *pick;
+            }
+        }
+        players
+    }
+
+    /// How many more peers the next round is waiting for.
+    pub fn missing_peers(&self) -> usize {
+        self.history.as_ref().map_or(0, History::missing_peers)
+    }
+
+    /// What is left of the [countdown](crate::Room::countdown), while it runs.
+    pub fn countdown(&self) -> Option<Duration> {
+        let Role::Member(member) = &self.role else {
+            return None;
+        };
+        Some(member.countdown()).filter(|left| !left.is_zero())
+    }
+
+    /// The setup that the host chose, once the room is known.
+    pub fn setup(&self) -> Option<&G::Setup> {
+        Some(&self.history.as_ref()?.setup)
+    }
+
+    /// The netcode that the host chose, once the room is known.
+    pub fn netcode(&self) -> Option<Netcode> {
+        Some(self.history.as_ref()?.terms.netcode)
+    }
+
+    /// The tick on which each round ends at the latest, once the room is known.
+    pub fn tick_limit(&self) -> Option<Tick> {
+        self.history
+            .as_ref()
+            .map(|history| history.terms.tick_limit)
+    }
+
+    /// Says whether this peer's players are ready for the next round. It begins when all are.
+    pub fn set_ready(&mut self, ready: bool) {
+        let next_round = self
+            .history
+            .as_ref()
+            .map_or(0, History::round)
+            .saturating_add(1);
+        self.cx.profile.ready_for = if ready { next_round } else { 0 };
+        self.cx.profile_version += 1;
+    }
+
+    /// Chooses among [`Game::PICKS`] for a [local player](crate::LocalPlayer::index), from the next round
+    /// on. An unknown player or pick is ignored.
+    pub fn set_pick(&mut self, player: usize, pick: u8) {
+        if let Some((_, slot)) = self
+            .cx
+            .profile
+            .players
+            .get_mut(player)
+            .filter(|_| usize::from(pick) < G::PICKS.len())
+        {
+            *slot = pick;
+            self.cx.profile_version += 1;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What each fuzz target does with its input. docs/development.md says how to run them.
+
+mod client;
+mod datagram;
+mod game;
+mod replay;
+mod room;
+mod server;
+mod snapshot;
+#[path = "../../engine/samestep/tests/session/tally.rs"]
+mod tally;
+mod text;
+
+use samestep::State;
+use samestep_games::arpg::{Arpg, ArpgBot};
+use samestep_games::danmaku::{Danmaku, DanmakuBot};
+use samestep_games::shooter::{Shooter, ShooterBot};
+use samestep_games::snake::{Snake, SnakeBot};
+use samestep_games::tank::{TankBot, TankWar};
+
+/// Inputs are a few kilobytes. One that takes this much has had a stated length believed.
+const MAX_HELD_BYTES: u64 = 256 << 20;
+
+/// Something to feed with bytes.
+pub struct Target {
+    /// Of its binary, and of its folders in `corpus/` and `cases/`.
+    pub name: &'static str,
+    /// Returns well-formed inputs.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    /// Returns whether the input got past the first checks.
+    feed: fn(&[u8]) -> bool,
+}
+
+impl Target {
+    /// Panics if `data` breaks a promise.
+    pub fn run(&self, data: &[u8]) {
+        let held = allocation_counter::measure(|| _ = (self.feed)(data)).bytes_max;
+        assert!(held < MAX_HELD_BYTES, "{held} bytes were held at once");
+    }
+}
+
+macro_rules! targets {
+    ($($constant:ident $name:literal $seeds:expr, $feed:expr;)+) => {
+        $(
+            #[doc = concat!("The target `", $name, "`.")]
+            pub const $constant: Target = Target { name: $name, seeds: $seeds, feed: $feed };
+        )+
+        /// All targets.
+        pub const TARGETS: &[Target] = &[$($constant),+];
+    };
+}
+
+targets! {
+    DATAGRAM "datagram" datagram::seeds, datagram::feed;
+    ROOM "room" room::seeds, room::feed;
+    REPLAY "replay" replay::seeds, replay::feed;
+    SNAPSHOT "snapshot" snapshot::seeds, snapshot::feed;
+    TEXT "text" text::seeds, text::feed;
+    CLIENT "client" client::seeds, client::feed;
+    SERVER "server" server::seeds, server::feed;
+    TANK "tank" game::seeds::<TankWar, TankBot>, game::feed::<TankWar, TankBot>;
+    SNAKE "snake" game::seeds::<Snake, SnakeBot>, game::feed::<Snake, SnakeBot>;
+    DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot>, game::feed::<Danmaku, DanmakuBot>;
+    SHOOTER "shooter" game::seeds::<Shooter, ShooterBot>, game::feed::<Shooter, ShooterBot>;
+    ARPG "arpg" game::seeds::<Arpg, ArpgBot>, game::feed::<Arpg, ArpgBot>;
+}
+
+/// Splits an input into pieces, each after a head and a 16-bit length. The last is cut to fit.
+fn pieces<Head: State>(mut data: &[u8]) -> impl Iterator<Item = (Head, &[u8])> {
+    std::iter::from_fn(move || {
+        let (head, length) = <(Head, u16)>::decode(&mut data).ok()?;
+        Some((head, data.split_off(..data.len().min(length.into()))?))
+    })
+}
+
+/// One of the [`pieces`].
+fn piece(head: impl State, body: &[u8]) -> Vec<u8> {
+    [&samestep::to_bytes(&(head, body.len() as u16)), body].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::TARGETS;
+
+    #[test]
+    fn every_seed_gets_past_the_first_checks() {
+        for target in TARGETS {
+            for (number, seed) in (target.seeds)().iter().enumerate() {
+                assert!((target.feed)(seed), "seed {number} of {}", target.name);
+            }
+        }
+    }
+
+    #[test]
+    fn what_the_fuzzer_found_stays_fixed() {
+        let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
+        let mut count = 0;
+        for target in TARGETS {
+            for case in fs::read_dir(cases.join(target.name)).into_iter().flatten() {
+                let path = case.unwrap().path();
+                println!("{}", path.display());
+                target.run(&fs::read(path).unwrap());
+                count += 1;
+            }
+        }
+        assert!(count > 0);
+    }
+}

@@ -1,0 +1,91 @@
+//! Replays and desync reports, through everything that reads one.
+//!
+//! A file's checksums would stop nearly every change. So unless the input starts like a file, its
+//! pieces are chunks, which are sealed first.
+
+#[path = "../../engine/samestep/tests/session/replays/chunks.rs"]
+#[expect(dead_code, reason = "it is shared with the engine's tests")]
+mod chunks;
+
+use std::fs;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use samestep::relay::{Transcript, round_of};
+use samestep::replay::{Playback, Replay};
+use samestep::testing::Monkey;
+use samestep::transport::{Conditions, MemoryNetwork};
+use samestep::{Options, Room, Seat, Session, Tick};
+
+use crate::tally::Tally;
+use crate::{piece, pieces};
+
+/// A host's recording with a keyframe, that of a late joiner, and a report.
+static FILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    let [early, late] = ["early", "late"].map(|name| folder.path().join(name));
+    let network = MemoryNetwork::new(Conditions::default(), 1);
+    let door = network.listen();
+    let line = network.connect(door.address());
+    let room = Room::<Tally>::new(3).peers(1).seed(1).tick_limit(630);
+    let mut host = Session::host(door, room, Options::new().keyframes().record(&early)).unwrap();
+    let mut joiner = Session::<Tally>::join(line, Options::new().record(&late)).unwrap();
+    for frame in 0..800 {
+        let now = Duration::from_millis(17) * frame;
+        network.set_time(now);
+        host.update(now, |_| (frame / 50) as u8).unwrap();
+        if frame > 500 {
+            joiner.update(now, |_| (frame / 7) as u8).unwrap();
+        }
+    }
+    let report = include_bytes!("../../demo/tests/golden/report.replay");
+    [
+        fs::read(early).unwrap(),
+        fs::read(late).unwrap(),
+        report.into(),
+    ]
+});
+
+pub fn feed(data: &[u8]) -> bool {
+    let file = if data.starts_with(b"SS") {
+        data.to_vec()
+    } else {
+        chunks::seal(&Vec::from_iter(
+            pieces(data).map(|(kind, body)| (kind, body.to_vec())),
+        ))
+    };
+    _ = round_of(&file);
+    let Ok(replay) = Replay::from_bytes(file) else {
+        return false;
+    };
+    let (first, last) = (replay.info().first_tick, replay.info().last_tick);
+    _ = Transcript::of(&replay).map(|transcript| transcript.ticks());
+    _ = replay.verify::<Tally>();
+    _ = replay.diff::<Tally>(&Replay::from_bytes(FILES[0].clone()).unwrap());
+    if let Ok(export) = replay.export::<Tally>(last - 20..Tick(u32::MAX), |_| {}) {
+        _ = serde_json::to_vec(&export);
+    }
+    if let Ok(mut playback) = Playback::<Tally>::unindexed(&replay) {
+        playback.index(100);
+        for (frame, tick) in (0..).zip([last, first + 5, last - 5]) {
+            _ = playback.seek(tick);
+            _ = playback.update(Duration::from_millis(40) * frame);
+            _ = (playback.players(), playback.view().tick());
+        }
+        let (seat, options) = (Seat::new(0).unwrap(), Options::new().bot::<Monkey>());
+        if let Ok(mut session) = playback.take_over(seat, options) {
+            (0..3).for_each(|frame| _ = session.update(Duration::from_millis(40) * frame, |_| 1));
+        }
+    }
+    true
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    let unsealed = |file: &Vec<u8>| {
+        (chunks::split(file)
+            .iter()
+            .flat_map(|(kind, body)| piece(*kind, body)))
+        .collect()
+    };
+    FILES.iter().map(unsealed).chain(FILES.clone()).collect()
+}
