@@ -2,6 +2,9 @@
 //!
 //! An input is an [`Opening`], and then [`Move`]s for as long as they decode.
 
+use std::any::Any;
+use std::sync::Mutex;
+
 use samestep::{Bot, Game, MAX_SEATS, Presence, Roster, Seat, State, Step, Tick};
 use samestep::{checksum, from_bytes, to_bytes};
 
@@ -27,6 +30,17 @@ struct Move<Input> {
     ticks: u8,
 }
 
+/// A copy, since making the ARPG's builds a navmesh.
+pub fn default_setup<S: State + Default>() -> S {
+    static MADE: Mutex<Vec<Box<dyn Any + Send>>> = Mutex::new(Vec::new());
+    let mut made = MADE.lock().unwrap();
+    if !made.iter().any(|setup| setup.is::<S>()) {
+        made.push(Box::new(S::default()));
+    }
+    let setup = made.iter().find_map(|setup| setup.downcast_ref::<S>());
+    setup.unwrap().duplicate()
+}
+
 fn roster_of(players: usize) -> Roster {
     let mut roster = Roster::default();
     for seat in Seat::all().take(players) {
@@ -46,7 +60,7 @@ pub fn feed<G: Game<Setup: Default>, B: Bot<G>>(mut data: &[u8]) -> bool {
         setup,
         state,
     } = opening;
-    let setup = setup.unwrap_or_default();
+    let setup = setup.unwrap_or_else(default_setup);
     // A session, too, lets `start` check the setup before it takes a snapshot.
     let Ok(fresh) = G::start(&setup, seed) else {
         return false;
@@ -91,7 +105,7 @@ pub fn feed<G: Game<Setup: Default>, B: Bot<G>>(mut data: &[u8]) -> bool {
 
 /// The state after bots have played for a while.
 pub fn played<G: Game<Setup: Default>, B: Bot<G>>(players: usize, ticks: u32) -> G {
-    let (setup, roster) = (G::Setup::default(), roster_of(players));
+    let (setup, roster) = (default_setup(), roster_of(players));
     let mut game = G::start(&setup, 1).unwrap();
     let mut bots: [B; MAX_SEATS] = std::array::from_fn(|seat| B::new(seat as u64));
     let mut inputs = [G::Input::default(); MAX_SEATS];
@@ -110,13 +124,14 @@ pub fn played<G: Game<Setup: Default>, B: Bot<G>>(players: usize, ticks: u32) ->
     game
 }
 
-pub fn seeds<G: Game<Setup: Default>, B: Bot<G>>() -> Vec<Vec<u8>> {
+/// Some have a setup, if `SETUPS`. The ARPG's is so slow to decode that it has a target of its own.
+pub fn seeds<G: Game<Setup: Default>, B: Bot<G>, const SETUPS: bool>() -> Vec<Vec<u8>> {
     let seed = |(players, ticks, has_setup): (usize, u32, bool)| {
         let mut bytes = to_bytes(&Opening {
             seed: 1,
             tick: Tick(ticks),
             roster: roster_of(players),
-            setup: has_setup.then(G::Setup::default),
+            setup: (has_setup && SETUPS).then(default_setup::<G::Setup>),
             state: (ticks > 0).then(|| played::<G, B>(players, ticks)),
         });
         for seat in Seat::all().take(4) {

@@ -11,6 +11,9 @@ mod snapshot;
 mod tally;
 mod text;
 
+use std::fs;
+use std::path::PathBuf;
+
 use samestep::State;
 use samestep_games::arpg::{Arpg, ArpgBot};
 use samestep_games::danmaku::{Danmaku, DanmakuBot};
@@ -24,14 +27,30 @@ const MAX_HELD_BYTES: u64 = 256 << 20;
 /// Something to feed with bytes.
 pub struct Target {
     /// Of its binary, and of its folders in `corpus/` and `cases/`.
-    pub name: &'static str,
+    name: &'static str,
     /// Returns well-formed inputs.
-    pub seeds: fn() -> Vec<Vec<u8>>,
+    seeds: fn() -> Vec<Vec<u8>>,
     /// Returns whether the input got past the first checks.
     feed: fn(&[u8]) -> bool,
 }
 
 impl Target {
+    /// Fills its corpus with the seeds, if `cargo fuzz` has just made that folder.
+    pub fn seed_corpus(&self) {
+        let corpus = self.folder("corpus");
+        if fs::read_dir(&corpus).is_ok_and(|mut files| files.next().is_none()) {
+            for (number, seed) in (self.seeds)().iter().enumerate() {
+                fs::write(corpus.join(format!("seed-{number}")), seed).unwrap();
+            }
+        }
+    }
+
+    fn folder(&self, kind: &str) -> PathBuf {
+        [env!("CARGO_MANIFEST_DIR"), kind, self.name]
+            .iter()
+            .collect()
+    }
+
     /// Panics if `data` breaks a promise.
     pub fn run(&self, data: &[u8]) {
         let held = allocation_counter::measure(|| _ = (self.feed)(data)).bytes_max;
@@ -45,8 +64,8 @@ macro_rules! targets {
             #[doc = concat!("The target `", $name, "`.")]
             pub const $constant: Target = Target { name: $name, seeds: $seeds, feed: $feed };
         )+
-        /// All targets.
-        pub const TARGETS: &[Target] = &[$($constant),+];
+        #[cfg(test)]
+        const TARGETS: &[Target] = &[$($constant),+];
     };
 }
 
@@ -58,11 +77,12 @@ targets! {
     TEXT "text" text::seeds, text::feed;
     CLIENT "client" client::seeds, client::feed;
     SERVER "server" server::seeds, server::feed;
-    TANK "tank" game::seeds::<TankWar, TankBot>, game::feed::<TankWar, TankBot>;
-    SNAKE "snake" game::seeds::<Snake, SnakeBot>, game::feed::<Snake, SnakeBot>;
-    DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot>, game::feed::<Danmaku, DanmakuBot>;
-    SHOOTER "shooter" game::seeds::<Shooter, ShooterBot>, game::feed::<Shooter, ShooterBot>;
-    ARPG "arpg" game::seeds::<Arpg, ArpgBot>, game::feed::<Arpg, ArpgBot>;
+    TANK "tank" game::seeds::<TankWar, TankBot, true>, game::feed::<TankWar, TankBot>;
+    SNAKE "snake" game::seeds::<Snake, SnakeBot, true>, game::feed::<Snake, SnakeBot>;
+    DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot, true>, game::feed::<Danmaku, DanmakuBot>;
+    SHOOTER "shooter" game::seeds::<Shooter, ShooterBot, true>, game::feed::<Shooter, ShooterBot>;
+    ARPG "arpg" game::seeds::<Arpg, ArpgBot, false>, game::feed::<Arpg, ArpgBot>;
+    ARPG_SETUP "arpg_setup" game::seeds::<Arpg, ArpgBot, true>, game::feed::<Arpg, ArpgBot>;
 }
 
 /// Splits an input into pieces, each after a head and a 16-bit length. The last is cut to fit.
@@ -80,10 +100,7 @@ fn piece(head: impl State, body: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-    use std::path::Path;
-
-    use super::TARGETS;
+    use super::*;
 
     #[test]
     fn every_seed_gets_past_the_first_checks() {
@@ -96,10 +113,9 @@ mod tests {
 
     #[test]
     fn what_the_fuzzer_found_stays_fixed() {
-        let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
         let mut count = 0;
         for target in TARGETS {
-            for case in fs::read_dir(cases.join(target.name)).into_iter().flatten() {
+            for case in fs::read_dir(target.folder("cases")).into_iter().flatten() {
                 let path = case.unwrap().path();
                 println!("{}", path.display());
                 target.run(&fs::read(path).unwrap());

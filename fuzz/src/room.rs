@@ -3,12 +3,14 @@
 //!
 //! The first byte chooses the match. Each piece then changes one thing that is sent.
 
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use samestep::fuzz::{Outgoing, with_tampering};
-use samestep::testing::Simulation;
+use samestep::testing::{Monkey, Simulation};
 use samestep::transport::Conditions;
-use samestep::{Netcode, Rng, Room, State};
+use samestep::{Bot, Netcode, Rng, Room, Seat, State};
 
 use crate::tally::Tally;
 use crate::{piece, pieces};
@@ -55,6 +57,30 @@ impl Edit {
     }
 }
 
+/// A peer that was told other terms may rightly play for days. This player walks out.
+struct Impatient(Monkey);
+
+struct WalkedOut;
+
+thread_local! {
+    static INPUTS_LEFT: Cell<u32> = const { Cell::new(0) };
+}
+
+impl Bot<Tally> for Impatient {
+    fn new(seed: u64) -> Self {
+        Self(Bot::<Tally>::new(seed))
+    }
+
+    fn play(&mut self, game: &Tally, setup: &u32, seat: Seat) -> u8 {
+        match INPUTS_LEFT.get().checked_sub(1) {
+            Some(left) => INPUTS_LEFT.set(left),
+            // Unlike a panic, this doesn't reach the fuzzer's hook.
+            None => resume_unwind(Box::new(WalkedOut)),
+        }
+        self.0.play(game, setup, seat)
+    }
+}
+
 /// Makes keys and ids the same in each run.
 pub fn fix_secret(rng: &mut Rng, bytes: &mut [u8]) {
     bytes.fill_with(|| rng.next_u32() as u8);
@@ -92,7 +118,13 @@ pub fn feed(data: &[u8]) -> bool {
             *count = count.saturating_add(1);
         }
     };
-    with_tampering(tamperer, || simulation.run(1)).is_ok_and(|report| report.outcome.is_some())
+    INPUTS_LEFT.set(2000);
+    let play = AssertUnwindSafe(|| simulation.bot::<Impatient>().run(1));
+    match with_tampering(tamperer, || catch_unwind(play)) {
+        Ok(report) => report.is_ok_and(|report| report.outcome.is_some()),
+        Err(cause) if cause.is::<WalkedOut>() => false,
+        Err(panic) => resume_unwind(panic),
+    }
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {

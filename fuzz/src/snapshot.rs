@@ -1,4 +1,4 @@
-//! Each game's state and setup, as a joiner or a replay gets them. The first byte chooses the type.
+//! Each game's state, as a joiner or a replay gets it. The first byte chooses the game.
 
 use samestep::{State, checksum, differences, from_bytes, to_bytes};
 use samestep_games::{arpg, danmaku, shooter, snake, tank};
@@ -19,21 +19,27 @@ fn read<T: State>(bytes: &[u8]) -> bool {
     true
 }
 
-macro_rules! games {
-    ($($module:ident::$game:ident $bot:ident),+) => {
-        const READERS: &[fn(&[u8]) -> bool] = &[$(read::<$module::$game>, read::<$module::Setup>),+];
+const READERS: [fn(&[u8]) -> bool; 5] = [
+    read::<tank::TankWar>,
+    read::<snake::Snake>,
+    read::<danmaku::Danmaku>,
+    read::<shooter::Shooter>,
+    read::<arpg::Arpg>,
+];
 
-        pub fn seeds() -> Vec<Vec<u8>> {
-            let encodings = [$(
-                to_bytes(&played::<$module::$game, $module::$bot>(4, 300)),
-                to_bytes(&$module::Setup::default())
-            ),+];
-            (0..).zip(encodings).map(|(choice, bytes)| [vec![choice], bytes].concat()).collect()
-        }
-    };
+pub fn seeds() -> Vec<Vec<u8>> {
+    let states = [
+        to_bytes(&played::<tank::TankWar, tank::TankBot>(4, 300)),
+        to_bytes(&played::<snake::Snake, snake::SnakeBot>(4, 300)),
+        to_bytes(&played::<danmaku::Danmaku, danmaku::DanmakuBot>(4, 300)),
+        to_bytes(&played::<shooter::Shooter, shooter::ShooterBot>(4, 300)),
+        to_bytes(&played::<arpg::Arpg, arpg::ArpgBot>(4, 300)),
+    ];
+    (0..)
+        .zip(states)
+        .map(|(choice, bytes)| [vec![choice], bytes].concat())
+        .collect()
 }
-
-games!(tank::TankWar TankBot, snake::Snake SnakeBot, danmaku::Danmaku DanmakuBot, shooter::Shooter ShooterBot, arpg::Arpg ArpgBot);
 
 pub fn feed(data: &[u8]) -> bool {
     (data.split_first())

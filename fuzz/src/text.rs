@@ -6,9 +6,11 @@ use samestep::transport::WebRtcOptions;
 use samestep::{Fx, SeatToken, from_bytes, to_bytes};
 use samestep_games::{Tunable, arpg, danmaku, shooter, snake, tank};
 
+use crate::game::default_setup;
+
 /// Whatever is taken must reach the other peers.
 fn set<S: Tunable + samestep::State>(key: &str, value: &str) -> bool {
-    let mut setup = S::default();
+    let mut setup = default_setup::<S>();
     let is_taken = setup.set(key, value).is_ok();
     assert!(!is_taken || from_bytes::<S>(&to_bytes(&setup)).is_ok());
     is_taken

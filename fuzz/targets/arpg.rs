@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::ARPG.run(data));
+use samestep_fuzz::ARPG;
+
+libfuzzer_sys::fuzz_target!(init: ARPG.seed_corpus(), |data: &[u8]| ARPG.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::CLIENT.run(data));
+use samestep_fuzz::CLIENT;
+
+libfuzzer_sys::fuzz_target!(init: CLIENT.seed_corpus(), |data: &[u8]| CLIENT.run(data));

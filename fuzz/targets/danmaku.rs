@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::DANMAKU.run(data));
+use samestep_fuzz::DANMAKU;
+
+libfuzzer_sys::fuzz_target!(init: DANMAKU.seed_corpus(), |data: &[u8]| DANMAKU.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::DATAGRAM.run(data));
+use samestep_fuzz::DATAGRAM;
+
+libfuzzer_sys::fuzz_target!(init: DATAGRAM.seed_corpus(), |data: &[u8]| DATAGRAM.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::REPLAY.run(data));
+use samestep_fuzz::REPLAY;
+
+libfuzzer_sys::fuzz_target!(init: REPLAY.seed_corpus(), |data: &[u8]| REPLAY.run(data));

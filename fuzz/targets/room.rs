@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::ROOM.run(data));
+use samestep_fuzz::ROOM;
+
+libfuzzer_sys::fuzz_target!(init: ROOM.seed_corpus(), |data: &[u8]| ROOM.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::SERVER.run(data));
+use samestep_fuzz::SERVER;
+
+libfuzzer_sys::fuzz_target!(init: SERVER.seed_corpus(), |data: &[u8]| SERVER.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::SHOOTER.run(data));
+use samestep_fuzz::SHOOTER;
+
+libfuzzer_sys::fuzz_target!(init: SHOOTER.seed_corpus(), |data: &[u8]| SHOOTER.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::SNAKE.run(data));
+use samestep_fuzz::SNAKE;
+
+libfuzzer_sys::fuzz_target!(init: SNAKE.seed_corpus(), |data: &[u8]| SNAKE.run(data));

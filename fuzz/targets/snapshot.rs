@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::SNAPSHOT.run(data));
+use samestep_fuzz::SNAPSHOT;
+
+libfuzzer_sys::fuzz_target!(init: SNAPSHOT.seed_corpus(), |data: &[u8]| SNAPSHOT.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::TANK.run(data));
+use samestep_fuzz::TANK;
+
+libfuzzer_sys::fuzz_target!(init: TANK.seed_corpus(), |data: &[u8]| TANK.run(data));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| samestep_fuzz::TEXT.run(data));
+use samestep_fuzz::TEXT;
+
+libfuzzer_sys::fuzz_target!(init: TEXT.seed_corpus(), |data: &[u8]| TEXT.run(data));

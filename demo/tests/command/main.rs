@@ -5,6 +5,7 @@
 
 mod games;
 mod golden;
+mod manual;
 mod offline;
 mod online;
 mod process;
