@@ -91,12 +91,9 @@ fn draw(pong: &Pong) {
 async fn main() -> Result<(), Error> {
     let token = SeatToken::open("saves")?;
     let options = Options::new().seat_token(token).record("saves/pong.replay");
+    let room = Room::new(()).rounds(u32::MAX);
     let mut session = match std::env::args().nth(1) {
-        None => Session::host(
-            UdpTransport::listen("0.0.0.0:7777")?,
-            Room::new(()),
-            options,
-        )?,
+        None => Session::host(UdpTransport::listen("0.0.0.0:7777")?, room, options)?,
         Some(host) => Session::join(UdpTransport::connect(host)?, options)?,
     };
     let start = Instant::now();

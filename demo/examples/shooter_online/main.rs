@@ -20,7 +20,7 @@ async fn main() -> Result<(), Error> {
     let options = Options::new()
         .seat_token(SeatToken::open("saves")?)
         .record("saves/shooter.replay");
-    let room = Room::new(());
+    let room = Room::new(()).rounds(u32::MAX);
     let mut session = match std::env::args().nth(1) {
         None => Session::host(UdpTransport::listen("0.0.0.0:7777")?, room, options)?,
         Some(host) => Session::join(UdpTransport::connect(host)?, options)?,

@@ -45,6 +45,19 @@ fn a_restarted_player_has_the_same_seat_and_score() {
 }
 
 #[test]
+fn a_session_keeps_its_token_in_the_folder_that_it_came_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let token = SeatToken::open(folder.path()).unwrap();
+    let at_first = token.to_bytes();
+    let mut table = Table::playing(room(2, 600), 2, rtt(50));
+    let third = table.join(Options::new().seat_token(token));
+    table.run(ms(2000));
+    let stored = std::fs::read(folder.path().join("seat-1.token")).unwrap();
+    assert_ne!(stored, at_first, "it has learnt where the others are");
+    assert_eq!(stored, table.peers[third].session.seat_token().to_bytes());
+}
+
+#[test]
 fn a_kept_seat_is_not_given_to_anyone_without_its_token() {
     let mut table = Table::playing(room(2, 600).capacity(2), 2, rtt(50));
     table.peers[1].is_running = false;

@@ -72,6 +72,10 @@ fn a_file_that_cannot_be_played_names_the_cause() {
         "tally (rules version 9",
     );
     assert_refused(forge(|chunks| chunks[0].1[1] = b'r'), "is of rally");
+    assert_refused(
+        forge(|chunks| chunks[0].1[TICK_LIMIT - 5] = 240),
+        "tick rate",
+    );
 }
 
 #[test]
