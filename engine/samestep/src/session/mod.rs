@@ -257,11 +257,3 @@ impl<G: Game> Session<G> {
         stable.map_or(0, |segment| segment.epoch.branch)
     }
 }
-
-/// Engines keep a session in a resource that moves between threads.
-const _: () = {
-    const fn is_send<T: Send>() {}
-    const fn _for_any_game<G: Game>() {
-        is_send::<Session<G>>();
-    }
-};

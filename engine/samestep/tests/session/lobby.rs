@@ -308,3 +308,13 @@ fn someone_left_alone_in_an_endless_room_waits_for_company() {
     table.run_until(|table| !table.peers[newcomer].outcomes().is_empty());
     assert_eq!(table.peers[1].session.missing_peers(), 0);
 }
+
+#[test]
+fn a_session_can_move_to_another_thread() {
+    let mut session = samestep::Session::local(room(1, 60), Options::new()).unwrap();
+    let thread = std::thread::spawn(move || {
+        (0..10).for_each(|frame| session.update(ms(16 * frame), |_| 1).unwrap());
+        session.phase()
+    });
+    assert_eq!(thread.join().unwrap(), Phase::Playing);
+}
