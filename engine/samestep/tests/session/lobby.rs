@@ -311,7 +311,7 @@ fn someone_left_alone_in_an_endless_room_waits_for_company() {
 
 #[test]
 fn a_session_can_move_to_another_thread() {
-    let mut session = samestep::Session::local(room(1, 60), Options::new()).unwrap();
+    let mut session = Session::local(room(1, 60), Options::new()).unwrap();
     let thread = std::thread::spawn(move || {
         (0..10).for_each(|frame| session.update(ms(16 * frame), |_| 1).unwrap());
         session.phase()
