@@ -8,7 +8,7 @@ use samestep::Fx;
 use crate::canvas::{Canvas, vertex};
 
 pub fn float(vector: samestep::Vec2) -> Vec2 {
-    vec2(vector.x.to_f32(), vector.y.to_f32())
+    vector.to_f32().into()
 }
 
 /// The reverse of [`float`]. It is only for inputs, which reach every peer as integers.
