@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use samestep_core::SetupError;
 
-use crate::net::PROTOCOL_VERSION;
+use crate::version::PROTOCOL_VERSION;
 use crate::{Desync, GameInfo};
 
 /// Why a session can't start or go on. Each message names the cause and the way out.

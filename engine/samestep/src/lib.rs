@@ -64,6 +64,7 @@
 mod clock;
 mod desync;
 mod error;
+mod identity;
 mod name;
 mod net;
 mod notice;
@@ -79,29 +80,34 @@ pub mod replay;
 mod rollback;
 mod room;
 mod rows;
+mod seating;
 mod session;
 mod stats;
+#[cfg(any(test, feature = "_fuzz"))]
+mod tamper;
 pub mod testing;
 mod timeline;
 mod token;
 pub mod transport;
+mod version;
 
 pub use desync::Desync;
 pub use error::Error;
 pub use notice::{Notice, Outcome, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
 pub use player::{LocalPlayer, Player};
-pub use probe::{GameInfo, Probe};
+pub use probe::Probe;
 pub use samestep_core::*;
 pub use session::{Phase, Session};
 pub use stats::Stats;
 pub use timeline::{EventId, EventStatus, GameEvent, Smoother, View};
 pub use token::SeatToken;
+pub use version::GameInfo;
 
 /// What the fuzz targets need. It is no part of the API.
 #[cfg(feature = "_fuzz")]
 #[doc(hidden)]
 pub mod fuzz {
-    pub use crate::net::tamper::{Outgoing, with_tampering};
+    pub use crate::tamper::{Outgoing, with_tampering};
     pub use crate::transport::webrtc::fuzz::{read_relayed, read_reply};
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use samestep_core::Seat;
 
-use crate::room::Seating;
+use crate::seating::Seating;
 
 /// A player at this peer whose input is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +43,14 @@ pub struct Player {
 impl Player {
     pub(crate) fn list(seating: &Seating) -> Vec<Self> {
         let player = |seat: Seat| {
-            seating[seat].as_ref().map(|sitter| Self {
+            seating[seat].as_ref().map(|holder| Self {
                 seat,
-                name: sitter.name.to_string(),
-                pick: sitter.pick,
-                is_bot: sitter.is_bot,
+                name: holder.name.to_string(),
+                pick: holder.pick,
+                is_bot: holder.is_bot,
                 is_local: false,
-                is_away: sitter.is_away,
-                is_ready: sitter.is_bot,
+                is_away: holder.is_away,
+                is_ready: holder.is_bot,
                 ping: None,
                 is_relayed: false,
             })

@@ -1,69 +1,18 @@
 //! Finding a room, and asking what it plays.
 
-use std::fmt;
 use std::time::Duration;
 
-use samestep_core::{Game, schema_hash};
-
 use crate::clock::Stopwatch;
-use crate::name::printable;
-use crate::net::{Answer, Card, GameMark, Network};
+use crate::net::{Answer, Card, Network};
 use crate::token::Claim;
 use crate::transport::{Address, Transport};
-use crate::{Error, SeatToken};
+use crate::{Error, GameInfo, SeatToken};
 
 const KNOCK_INTERVAL: Duration = Duration::from_millis(100);
 /// How long the entry points get before the addresses in a seat token are tried as well.
 const FALLBACK_AFTER: Duration = Duration::from_secs(1);
 /// Sixty knocks: enough at any loss that a match could be played at.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(6);
-
-/// Which rules a room or a replay needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GameInfo {
-    /// [`Game::ID`].
-    pub id: String,
-    /// [`Game::RULES_VERSION`].
-    pub rules_version: u32,
-    /// A hash of the fields of the state, the setup and the input.
-    pub schema: u64,
-}
-
-impl fmt::Display for GameInfo {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            out,
-            "{} (rules version {}, schema {:08x})",
-            self.id, self.rules_version, self.schema as u32
-        )
-    }
-}
-
-impl GameMark {
-    pub(crate) fn of<G: Game>() -> Self {
-        const {
-            assert!(
-                G::ID.len() <= Self::MAX_ID_BYTES,
-                "a game's ID is at most 32 bytes long"
-            )
-        };
-        let schema = schema_hash::<(G, G::Setup, G::Input)>();
-        Self {
-            id: G::ID.bytes().collect(),
-            rules_version: G::RULES_VERSION,
-            schema,
-        }
-    }
-
-    pub(crate) fn info(&self) -> GameInfo {
-        GameInfo {
-            id: printable(&self.id),
-            rules_version: self.rules_version,
-            schema: self.schema,
-        }
-    }
-}
 
 /// Knocks until a member of the room answers.
 #[derive(Default)]

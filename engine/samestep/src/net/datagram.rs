@@ -2,16 +2,14 @@
 
 use std::hash::Hasher;
 
-use samestep_core::{List, State};
+use samestep_core::State;
 use siphasher::sip::SipHasher24;
 
-use super::identity::Identity;
+use crate::identity::Identity;
 #[cfg(any(test, feature = "_fuzz"))]
-use super::tamper::{self, Outgoing};
+use crate::tamper::{self, Outgoing};
 use crate::transport::Address;
-
-/// Raised whenever peers of two builds would misread each other.
-pub(crate) const PROTOCOL_VERSION: u8 = 1;
+use crate::version::{GameMark, PROTOCOL_VERSION};
 
 const MAGIC: &[u8; 4] = b"SMST";
 /// A forger can only guess, one datagram at a time: at a million a second, that takes years.
@@ -32,6 +30,18 @@ pub(super) const PACKET: u8 = 0x80;
 pub(super) struct MacKey(pub [u8; 16]);
 
 impl MacKey {
+    /// The keys for sending to and receiving from `other`. Only the two peers can derive them.
+    pub fn pair(own: &crate::identity::Credentials, other: &Identity) -> (Self, Self) {
+        let theirs = other.key.exchange_key().unwrap_or_default();
+        let shared = x25519_dalek::x25519(own.exchange_secret(), theirs);
+        let derive = |ends| {
+            let material = [&shared[..], &samestep_core::to_bytes(&ends)].concat();
+            let key = blake3::derive_key("samestep link key 1", &material);
+            Self(std::array::from_fn(|index| key[index]))
+        };
+        (derive((own.id, other.id())), derive((other.id(), own.id)))
+    }
+
     fn tag(&self, number: u32, bytes: &[u8]) -> u64 {
         let mut hasher = SipHasher24::new_with_key(&self.0);
         hasher.write(&number.to_le_bytes());
@@ -54,18 +64,6 @@ impl MacKey {
             .fold(0, |all, &byte| all << 8 | u64::from(byte));
         (self.tag(number, body) == stated).then_some(body)
     }
-}
-
-/// Which rules a room plays by. Peers must agree on all of it.
-#[derive(State, Clone, Debug, PartialEq, Eq)]
-pub(crate) struct GameMark {
-    pub id: List<u8, { GameMark::MAX_ID_BYTES }>,
-    pub rules_version: u32,
-    pub schema: u64,
-}
-
-impl GameMark {
-    pub const MAX_ID_BYTES: usize = 32;
 }
 
 /// A member's answer to a knock.

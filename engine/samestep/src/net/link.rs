@@ -6,12 +6,12 @@ use samestep_core::{DecodeError, State};
 
 use super::datagram::{INTRODUCTION, MacKey, PACKET};
 use super::gauge::Gauge;
-use super::identity::{Contact, Credentials, PeerId};
 use super::numbering::{Numbering, Stamp};
 use super::status::{StatusBytes, StatusExchange};
 use super::stream::Stream;
+use crate::identity::{Contact, Credentials, PeerId};
 #[cfg(any(test, feature = "_fuzz"))]
-use super::tamper::{self, Outgoing};
+use crate::tamper::{self, Outgoing};
 use crate::transport::Address;
 
 /// The most that a packet carries, so that it fits a datagram when introduced and forwarded.
@@ -85,7 +85,7 @@ pub(crate) struct Link<T> {
 
 impl<T: Default> Link<T> {
     pub(super) fn new(own: &Credentials, contact: Contact, now: Duration) -> Self {
-        let (send_key, receive_key) = own.link_keys(&contact.identity);
+        let (send_key, receive_key) = MacKey::pair(own, &contact.identity);
         Self {
             id: contact.identity.id(),
             contact,

@@ -4,25 +4,22 @@
 
 mod datagram;
 mod gauge;
-mod identity;
 mod link;
 mod numbering;
 mod status;
 mod stream;
-#[cfg(any(test, feature = "_fuzz"))]
-pub(crate) mod tamper;
 
 use std::time::Duration;
 
 use samestep_core::State;
 
 use crate::Error;
+use crate::identity::{Contact, Credentials, Identity, PeerId};
 use crate::transport::{Address, MAX_DATAGRAM_BYTES, Transport};
-pub(crate) use datagram::{Answer, Card, GameMark, PROTOCOL_VERSION};
+use crate::version::GameMark;
+pub(crate) use datagram::{Answer, Card};
 use datagram::{FORWARD, FORWARDED, Greeting, INTRODUCTION, PACKET};
 pub(crate) use gauge::Gauge;
-use identity::Credentials;
-pub(crate) use identity::{Contact, Identity, PeerId, SeatKey, random_bytes};
 use link::Path;
 pub(crate) use link::{Interest, Link, MAX_STATUS_BYTES};
 pub(crate) use status::StatusBytes;
@@ -114,6 +111,10 @@ impl<T: Default> Network<T> {
 
     pub fn identity(&self) -> Identity {
         self.own.identity
+    }
+
+    pub fn credentials(&self) -> &Credentials {
+        &self.own
     }
 
     pub fn traffic(&self) -> Traffic {

@@ -10,7 +10,7 @@ use web_time::Instant;
 use super::socket::{Incoming, Socket};
 use super::{Login, RoomUrl, Verdict};
 use crate::Error;
-use crate::net::random_bytes;
+use crate::identity::random_bytes;
 use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, STATEMENT_END};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);

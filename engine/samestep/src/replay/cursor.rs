@@ -8,8 +8,8 @@ use super::format::{
 };
 use crate::Outcome;
 use crate::desync::Findings;
-use crate::room::{Seating, playing_seats, roster};
 use crate::rows::{Layout, MAX_INPUT_BYTES, Row, SeatSet};
+use crate::seating::{Seating, playing_seats, roster};
 use crate::timeline::{Digest, MAX_TICKS, Snapshot};
 
 /// What a chunk after the header holds.

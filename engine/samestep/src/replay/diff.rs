@@ -5,8 +5,8 @@ use std::fmt;
 use samestep_core::{Game, Seat, State, Tick, differences, from_bytes};
 
 use super::{Replay, ReplayError, Rerun};
-use crate::room::roster;
 use crate::rows::InputCodec;
+use crate::seating::roster;
 
 /// The first thing that differs between two replays. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -215,8 +215,8 @@ impl<G: Game> Pair<G> {
         Seat::all().find_map(|seat| {
             let [ours, theirs] = self.0.each_ref().map(|rerun| rerun.seating[seat].as_ref());
             let (spot, sitters) = (self.spot(Kind::Roster, Some(seat)), [ours?, theirs?]);
-            spot.values("name", sitters.map(|sitter| &sitter.name))
-                .or_else(|| spot.values("bot", sitters.map(|sitter| sitter.is_bot)))
+            spot.values("name", sitters.map(|holder| &holder.name))
+                .or_else(|| spot.values("bot", sitters.map(|holder| holder.is_bot)))
         })
     }
 

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 use super::cursor::Entry;
 use super::{Replay, ReplayError, Rerun};
 use crate::Player;
-use crate::room::Seating;
 use crate::rows::InputCodec;
+use crate::seating::Seating;
 
 impl Replay {
     /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
@@ -49,7 +49,7 @@ impl Replay {
                 checksum: format!("{:016x}", rerun.timeline.checksum()),
                 scores: rerun
                     .timeline
-                    .outcome(&crate::room::roster(&rerun.seating))
+                    .outcome(&crate::seating::roster(&rerun.seating))
                     .scores
                     .inspect(),
             },

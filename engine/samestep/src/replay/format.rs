@@ -4,9 +4,9 @@ use samestep_core::{Game, List, State, Tick};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
-use crate::net::GameMark;
 use crate::room::{MAX_SETUP_BYTES, Terms};
 use crate::timeline::Snapshot;
+use crate::version::GameMark;
 
 const MAGIC: &[u8; 8] = b"SSREPLAY";
 pub(super) const FORMAT_VERSION: u16 = 1;

@@ -100,7 +100,7 @@ impl<G: Game> Playback<G> {
         if timeline.is_over() {
             return Err(refuse("the round is over; go back a little"));
         }
-        if seating[seat].as_ref().is_none_or(|sitter| sitter.is_away) {
+        if seating[seat].as_ref().is_none_or(|holder| holder.is_away) {
             return Err(refuse("nobody is playing there; choose another seat"));
         }
         let snapshot = timeline

@@ -10,8 +10,8 @@ use samestep_core::{Seat, Tick};
 use super::ReplayError;
 use super::cursor::{Cursor, Entry};
 use super::format::{ChunkReader, Header, MAX_FILE_BYTES};
-use crate::room::Seating;
 use crate::rows::Row;
+use crate::seating::Seating;
 use crate::{Desync, GameInfo, Outcome, Player};
 
 /// What a replay says about itself. [`Replay::verify`] shows whether it is true.

@@ -7,11 +7,11 @@ use samestep_core::{Game, Roster, SetupError, State, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Replay, ReplayError};
-use crate::net::GameMark;
 use crate::notice::Notices;
-use crate::room::{Seating, roster};
 use crate::rows::Row;
+use crate::seating::{Seating, roster};
 use crate::timeline::{Digest, Snapshot, Timeline};
+use crate::version::GameMark;
 
 /// Often enough for a bar to move in a slow game, and seldom enough to cost nothing in a fast one.
 const TICKS_PER_REPORT: u32 = 256;

@@ -6,7 +6,7 @@ use samestep_core::{Seat, State, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Header, Replay, ReplayError};
-use crate::room::Seating;
+use crate::seating::Seating;
 
 /// An unbroken stretch of play by one holder of a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,10 +82,10 @@ impl Transcript {
         to: Tick,
     ) -> Result<(), ReplayError> {
         for seat in Seat::all() {
-            let Some(sitter) = seating[seat].as_ref().filter(|sitter| !sitter.is_away) else {
+            let Some(holder) = seating[seat].as_ref().filter(|holder| !holder.is_away) else {
                 continue;
             };
-            let (name, is_bot) = (sitter.name.to_string(), sitter.is_bot);
+            let (name, is_bot) = (holder.name.to_string(), holder.is_bot);
             match self.stints.iter_mut().rfind(|stint| stint.seat == seat) {
                 Some(last)
                     if (last.ticks.end, &last.name, last.is_bot) == (from.0, &name, is_bot) =>

@@ -7,7 +7,7 @@ use super::log::Position;
 use super::member::{fellows, fellows_mut};
 use super::{Context, History};
 use crate::Error;
-use crate::net::PeerId;
+use crate::identity::PeerId;
 use crate::rollback::MAX_DEPTH_TICKS;
 
 /// What another member has said about its digests in this epoch.

@@ -17,7 +17,7 @@ use super::member::{fellows, fellows_mut, timeout};
 use super::message::{Message, Ranks, Stance, Status};
 use super::succession::Plan;
 use super::{Context, History};
-use crate::net::PeerId;
+use crate::identity::PeerId;
 
 /// How long a member may lag an epoch behind, beyond the round trip, before we send it ours.
 const HELP_AFTER: Duration = Duration::from_millis(100);

@@ -1,12 +1,13 @@
 //! Who is in the room, and in which seat, from one cut to the next.
 
-use samestep_core::{List, MAX_SEATS, Presence, Roster, Seat, State, Tick};
+use samestep_core::{List, MAX_SEATS, Seat, State, Tick};
 
 use super::message::Profile;
 use super::terms::Terms;
+use crate::identity::{Contact, PeerId, SeatKey};
 use crate::name::Name;
-use crate::net::{Contact, PeerId, SeatKey};
 use crate::rows::SeatSet;
+use crate::seating::{SeatHolder, Seating};
 
 /// The furthest that a new owner's first input may lie after its epoch's start.
 pub(crate) const MAX_LEAD_TICKS: u32 = 180;
@@ -25,44 +26,9 @@ impl EpochNumber {
     }
 }
 
-/// A seat's holder, as players and replays see it.
-#[derive(State, Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Sitter {
-    pub name: Name,
-    pub pick: u8,
-    pub is_bot: bool,
-    pub is_away: bool,
-}
-
-pub(crate) type Seating = [Option<Sitter>; MAX_SEATS];
-
-pub(crate) fn roster(seating: &Seating) -> Roster {
-    let mut roster = Roster::default();
-    for seat in Seat::all() {
-        if let Some(sitter) = &seating[seat] {
-            roster.set(
-                seat,
-                if sitter.is_away {
-                    Presence::Away
-                } else {
-                    Presence::Playing
-                },
-                sitter.pick,
-            );
-        }
-    }
-    roster
-}
-
-pub(crate) fn playing_seats(roster: &Roster) -> SeatSet {
-    Seat::all()
-        .filter(|&seat| roster.presence(seat) == Presence::Playing)
-        .collect()
-}
-
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Occupant {
-    pub sitter: Sitter,
+    pub holder: SeatHolder,
     /// Only this key can take the seat back.
     pub key: SeatKey,
     /// Only this peer's inputs count.
@@ -101,14 +67,14 @@ impl Epoch {
         let first_bot = profile.players.len() + usize::from(terms.peers) - 1;
         for (number, seat) in (1..=bots).zip(Seat::all().skip(first_bot)) {
             let name = Name::new(&format!("Bot {number}")).unwrap_or_default();
-            let sitter = Sitter {
+            let holder = SeatHolder {
                 name,
                 pick: (usize::from(number) % picks.max(1)) as u8,
                 is_bot: true,
                 is_away: false,
             };
             epoch.seats[seat] = Some(Occupant {
-                sitter,
+                holder,
                 key: host.identity.key,
                 owner,
                 first_input: Tick(0),
@@ -125,12 +91,12 @@ impl Epoch {
             members: [host].into_iter().collect(),
             ..Self::empty(host)
         };
-        for (other, sitter) in Seat::all().zip(seating.clone()) {
+        for (other, holder) in Seat::all().zip(seating.clone()) {
             let (key, owner) = (host.identity.key, host.identity.id());
-            epoch.seats[other] = sitter.map(|sitter| Occupant {
-                sitter: Sitter {
+            epoch.seats[other] = holder.map(|holder| Occupant {
+                holder: SeatHolder {
                     is_bot: other != seat,
-                    ..sitter
+                    ..holder
                 },
                 key,
                 owner,
@@ -160,7 +126,7 @@ impl Epoch {
     pub fn seating(&self) -> Seating {
         self.seats
             .each_ref()
-            .map(|occupant| Some(occupant.as_ref()?.sitter.clone()))
+            .map(|occupant| Some(occupant.as_ref()?.holder.clone()))
     }
 
     pub fn occupants(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
@@ -171,7 +137,7 @@ impl Epoch {
     pub fn seats_of(&self, peer: PeerId) -> SeatSet {
         let owned = self
             .occupants()
-            .filter(|(_, occupant)| occupant.owner == peer && !occupant.sitter.is_away);
+            .filter(|(_, occupant)| occupant.owner == peer && !occupant.holder.is_away);
         owned.map(|(seat, _)| seat).collect()
     }
 
@@ -180,7 +146,7 @@ impl Epoch {
         let is_person = |seat: &Seat| {
             self.seats[*seat]
                 .as_ref()
-                .is_some_and(|occupant| !occupant.sitter.is_bot)
+                .is_some_and(|occupant| !occupant.holder.is_bot)
         };
         self.seats_of(peer).iter().filter(is_person)
     }
@@ -191,7 +157,7 @@ impl Epoch {
 
     pub fn keeps_seat_for(&self, key: SeatKey) -> bool {
         self.occupants()
-            .any(|(_, occupant)| occupant.key == key && !occupant.sitter.is_bot)
+            .any(|(_, occupant)| occupant.key == key && !occupant.holder.is_bot)
     }
 
     /// Whether an epoch from a peer can be played.
@@ -203,7 +169,7 @@ impl Epoch {
             .collect();
         let seats_are_valid = self.occupants().all(|(seat, occupant)| {
             seat.number() < terms.capacity
-                && occupant.sitter.is_away != ids.contains(&occupant.owner)
+                && occupant.holder.is_away != ids.contains(&occupant.owner)
                 && occupant.first_input <= self.base + MAX_LEAD_TICKS
         });
         let members_are_valid = (ids.iter().enumerate())
@@ -221,10 +187,10 @@ impl Epoch {
         self.members.retain(|member| member.identity.id() != peer);
         for seat in self.seats_of(peer).iter() {
             match &mut self.seats[seat] {
-                Some(bot) if bot.sitter.is_bot => {
+                Some(bot) if bot.holder.is_bot => {
                     (bot.owner, bot.first_input) = (heir, first_input)
                 }
-                Some(player) if keep_seats => player.sitter.is_away = true,
+                Some(player) if keep_seats => player.holder.is_away = true,
                 slot => *slot = None,
             }
         }
@@ -232,7 +198,7 @@ impl Epoch {
 
     pub fn free_away_seats(&mut self) {
         for slot in &mut self.seats {
-            slot.take_if(|occupant| occupant.sitter.is_away);
+            slot.take_if(|occupant| occupant.holder.is_away);
         }
     }
 
@@ -254,9 +220,9 @@ impl Epoch {
                 .seats
                 .iter_mut()
                 .flatten()
-                .filter(|kept| kept.key == key && kept.sitter.is_away)
+                .filter(|kept| kept.key == key && kept.holder.is_away)
             {
-                (kept.owner, kept.first_input, kept.sitter.is_away) = (owner, first_input, false);
+                (kept.owner, kept.first_input, kept.holder.is_away) = (owner, first_input, false);
             }
         } else {
             let free: Vec<Seat> = open
@@ -270,14 +236,14 @@ impl Epoch {
                 let unnamed =
                     || Name::new(&format!("Player {}", seat.number() + 1)).unwrap_or_default();
                 let name = if name.is_empty() { unnamed() } else { name };
-                let sitter = Sitter {
+                let holder = SeatHolder {
                     name,
                     pick,
                     is_bot: false,
                     is_away: false,
                 };
                 self.seats[seat] = Some(Occupant {
-                    sitter,
+                    holder,
                     key,
                     owner,
                     first_input,
@@ -295,7 +261,7 @@ impl Epoch {
         let seats: Vec<Seat> = self.players_of(peer).collect();
         for (seat, (_, pick)) in seats.into_iter().zip(&profile.players) {
             if let Some(occupant) = &mut self.seats[seat] {
-                occupant.sitter.pick = *pick;
+                occupant.holder.pick = *pick;
             }
         }
     }

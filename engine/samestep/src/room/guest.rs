@@ -8,8 +8,10 @@ use super::message::{Follow, MAX_STATE_MESSAGE_BYTES, Message, Stance, Status};
 
 use super::watch::Watch;
 use super::{Context, HEARTBEAT, History, Peer};
-use crate::net::{Contact, GameMark, Interest, Link, PeerId};
+use crate::identity::{Contact, PeerId};
+use crate::net::{Interest, Link};
 use crate::probe::Search;
+use crate::version::GameMark;
 use crate::{Desync, Error};
 
 /// The member that feeds us is replaced when it has been silent or stranded for this long.

@@ -10,7 +10,7 @@ use super::member::fellows;
 use super::message::Message;
 use super::{Context, History, feed, report};
 use crate::desync::Findings;
-use crate::net::PeerId;
+use crate::identity::PeerId;
 use crate::timeline::{Digest, Snapshot};
 use crate::{Desync, Error, Notice};
 

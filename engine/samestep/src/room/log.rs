@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use samestep_core::{List, Roster, State, Tick};
 
-use super::epoch::{self, Epoch, EpochId, EpochNumber};
+use super::epoch::{Epoch, EpochId, EpochNumber};
 use super::terms::Terms;
-use crate::net::PeerId;
+use crate::identity::PeerId;
 use crate::rows::{EMPTY_ROW, Layout, Row};
 use crate::timeline::Digest;
 
@@ -72,7 +72,7 @@ pub(crate) struct Segment {
 
 impl Segment {
     fn new(epoch: Epoch, start: Tick, digest: Digest, input_bytes: usize) -> Self {
-        let roster = epoch::roster(&epoch.seating());
+        let roster = crate::seating::roster(&epoch.seating());
         Self {
             id: epoch.id(),
             member_ids: epoch
@@ -81,7 +81,7 @@ impl Segment {
                 .map(|member| member.identity.id())
                 .collect(),
             layout: Layout {
-                seats: epoch::playing_seats(&roster),
+                seats: crate::seating::playing_seats(&roster),
                 input_bytes,
             },
             epoch,

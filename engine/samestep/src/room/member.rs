@@ -13,7 +13,8 @@ use super::message::{MAX_STATE_MESSAGE_BYTES, Message, Ranks, Status};
 use super::pacing::Lead;
 use super::play::{Controls, Play};
 use super::{Context, HEARTBEAT, History, Peer, feed};
-use crate::net::{GameMark, Interest, Link};
+use crate::net::{Interest, Link};
+use crate::version::GameMark;
 use crate::{Error, Notice};
 
 /// Nothing waits on a silent peer before the first round, and a window may be slow to open.

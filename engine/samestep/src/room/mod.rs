@@ -33,7 +33,7 @@ use crate::replay::Recorder;
 use crate::stats::Meter;
 use crate::{Options, SeatToken};
 pub(crate) use cut::CutStep;
-pub(crate) use epoch::{Epoch, Seating, playing_seats, roster};
+pub(crate) use epoch::Epoch;
 pub(crate) use guest::Guest;
 pub(crate) use history::History;
 pub(crate) use member::{Member, Turn};

@@ -8,11 +8,13 @@ use super::member::{fellows, fellows_mut};
 use super::message::Status;
 use super::pacing::{self, Latency};
 use super::tracks::{KEPT_TICKS, Tracks};
-use super::{Context, History, playing_seats};
+use super::{Context, History};
 use crate::clock::{self, Clock, SUBTICKS};
-use crate::net::{MAX_STATUS_BYTES, PeerId, StatusBytes};
+use crate::identity::PeerId;
+use crate::net::{MAX_STATUS_BYTES, StatusBytes};
 use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
 use crate::rows::{EMPTY_ROW, InputCodec, Layout, Row, SeatSet};
+use crate::seating::playing_seats;
 use crate::{Error, LocalPlayer, Netcode};
 
 /// Inputs further ahead of the log than this would overwrite ones that are still needed.
@@ -378,7 +380,8 @@ impl<G: Game> Play<G> {
 mod tests {
     use super::*;
     use crate::Room;
-    use crate::net::{Contact, Network};
+    use crate::identity::Contact;
+    use crate::net::Network;
     use crate::room::{Epoch, Profile, Terms};
     use crate::testing::Tally;
     use crate::transport::Offline;

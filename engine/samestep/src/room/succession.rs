@@ -9,7 +9,8 @@ use super::member::fellows;
 use super::message::{Ranks, Stance};
 use super::{Context, History, Peer, Profile};
 use crate::clock;
-use crate::net::{Link, PeerId};
+use crate::identity::PeerId;
+use crate::net::Link;
 use crate::rows::SeatSet;
 
 /// Time for a new owner to get the commit and catch up, on top of two round trips.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, List, Rng, State, Tick};
 
-use crate::net::random_bytes;
+use crate::identity::random_bytes;
 use crate::options::in_range;
 use crate::timeline::MAX_TICKS;
 use crate::{Error, Netcode, Room};

@@ -3,7 +3,7 @@
 use samestep_core::{MAX_SEATS, Seat, Tick};
 
 use super::epoch::Epoch;
-use crate::net::PeerId;
+use crate::identity::PeerId;
 use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row, SeatSet};
 
 /// More than twice what the prediction depth and the input delay can put between two peers.
@@ -36,7 +36,7 @@ impl Tracks {
         for seat in Seat::all() {
             let playing = epoch.seats[seat]
                 .as_ref()
-                .filter(|occupant| !occupant.sitter.is_away);
+                .filter(|occupant| !occupant.holder.is_away);
             let source = playing.map(|occupant| (occupant.owner, occupant.first_input));
             let track = &mut self.tracks[seat];
             if track.source != source {

@@ -6,10 +6,12 @@ use samestep_core::{Game, Seat, SetupError, Tick};
 
 use super::{Role, Session};
 use crate::clock::Stopwatch;
-use crate::net::{Contact, Network};
+use crate::identity::Contact;
+use crate::net::Network;
 use crate::notice::Notices;
 use crate::replay::{Header, Recorder};
-use crate::room::{Context, Epoch, Faults, Guest, History, Member, Profile, Seating, Terms};
+use crate::room::{Context, Epoch, Faults, Guest, History, Member, Profile, Terms};
+use crate::seating::Seating;
 use crate::stats::Meter;
 use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
@@ -71,7 +73,7 @@ impl<G: Game> Session<G> {
         seat: Seat,
         options: Options<G>,
     ) -> Result<Self, Error> {
-        if seating[seat].as_ref().is_none_or(|sitter| sitter.is_away) || seat.number() >= G::SEATS {
+        if seating[seat].as_ref().is_none_or(|holder| holder.is_away) || seat.number() >= G::SEATS {
             return Err(Error::Options(format!(
                 "nobody is playing in seat {seat} on tick {}",
                 snapshot.tick

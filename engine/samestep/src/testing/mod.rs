@@ -16,7 +16,6 @@ mod tests;
 
 pub use fault::{Fault, FaultKind};
 pub use monkey::Monkey;
-pub(crate) use monkey::corrupt;
 pub use simulation::{Simulation, SimulationReport};
 pub use sync_test::{SyncReport, SyncTest};
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Random inputs and random damage, for any game.
+//! Random inputs, for any game.
 
 use samestep_core::{Bot, Game, Rng, Seat, State};
 
@@ -31,21 +31,5 @@ impl<G: Game> Bot<G> for Monkey {
             }
         }
         G::Input::decode(&mut &self.bytes[..]).unwrap_or_default()
-    }
-}
-
-/// Flips one bit in one field of `state`, if any such change is a valid state.
-pub(crate) fn corrupt<T: State>(state: &mut T, seed: u64) {
-    let mut bytes = samestep_core::to_bytes(state);
-    let start = Rng::new(seed).below(bytes.len() as u32) as usize;
-    for index in (start..bytes.len()).chain(0..start) {
-        bytes[index] ^= 1;
-        // A flipped tag can make the bytes after it mean other fields.
-        if let Ok(changed) = samestep_core::from_bytes(&bytes)
-            && samestep_core::differences(state, &changed).len() == 1
-        {
-            return state.copy_from(&changed);
-        }
-        bytes[index] ^= 1;
     }
 }

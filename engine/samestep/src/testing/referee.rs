@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use samestep_core::{Game, Seat, Tick};
 
-use super::corrupt;
 use super::stage::{Actor, Stage};
 use crate::replay::{Replay, ReplayError, Rerun};
-use crate::timeline::Digest;
+use crate::timeline::{Digest, corrupt};
 use crate::{Desync, Error, Notice, Outcome, RosterChange};
 
 /// A peer that has had a working network and a running room for this long must be back in.

@@ -4,6 +4,7 @@
 //! construction. A rollback copies it over the prediction and steps that again. No tick in between
 //! is saved, which makes a rollback of any depth cost two copies.
 
+mod corrupt;
 mod events;
 mod smoother;
 mod view;
@@ -19,6 +20,7 @@ use twox_hash::XxHash3_64;
 use crate::Outcome;
 use crate::notice::Notices;
 use crate::rows::{InputCodec, Row};
+pub(crate) use corrupt::corrupt;
 use events::Ledger;
 pub use events::{EventId, EventStatus, GameEvent};
 pub use smoother::Smoother;
@@ -225,7 +227,7 @@ impl<G: Game> Timeline<G> {
         );
         self.tick += 1;
         if self.planted_fault == Some(self.tick) {
-            crate::testing::corrupt(&mut self.confirmed, self.tick.0.into());
+            corrupt(&mut self.confirmed, self.tick.0.into());
         }
         let checksum = self.checksummer.checksum(&self.confirmed);
         self.digest = self.digest.then(checksum);

@@ -7,8 +7,8 @@ use crate::desync::Findings;
 use crate::replay::format::{
     ChunkWriter, DESYNC, HEADER, Header, KEYFRAME, OUTCOME, SEATING, TICKS,
 };
-use crate::room::{Seating, playing_seats, roster};
 use crate::rows::{Layout, Row, SeatSet};
+use crate::seating::{Seating, playing_seats, roster};
 use crate::timeline::{Digest, Snapshot};
 
 pub(crate) struct Draft {

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use super::format::Header;
 use crate::notice::Notices;
-use crate::room::Seating;
 use crate::rows::Row;
+use crate::seating::Seating;
 use crate::timeline::{Digest, Snapshot};
 use crate::{Notice, Outcome};
 pub(crate) use draft::Draft;

@@ -11,8 +11,8 @@ use samestep_core::{Game, Rng};
 
 use super::Simulation;
 use super::chaos::{INCIDENTS, Incident};
-use crate::net::tamper::{Outgoing, with_tampering};
 use crate::room::Faults;
+use crate::tamper::{Outgoing, with_tampering};
 use crate::transport::Conditions;
 use crate::{Netcode, Room};
 use tally::Tally;

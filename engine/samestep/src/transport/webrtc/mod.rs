@@ -18,7 +18,7 @@ use web_time::Instant;
 
 use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
-use crate::net::random_bytes;
+use crate::identity::random_bytes;
 use crate::online::RoomUrl;
 use crate::relay::{Admission, Application, MAX_STATIONS, Station, Wish};
 #[cfg(not(target_arch = "wasm32"))]

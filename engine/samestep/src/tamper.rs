@@ -34,7 +34,7 @@ pub fn with_tampering<T>(
 }
 
 /// Hands `bytes[start..]` to the tamperer, if there is one.
-pub(super) fn offer(kind: Outgoing, bytes: &mut Vec<u8>, start: usize) {
+pub(crate) fn offer(kind: Outgoing, bytes: &mut Vec<u8>, start: usize) {
     TAMPERER.with_borrow_mut(|tamperer| {
         if let Some(tamperer) = tamperer {
             let mut part = bytes.split_off(start);

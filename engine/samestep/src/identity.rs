@@ -1,17 +1,16 @@
-//! Who a peer is, and the keys that a pair of peers derives from that.
+//! Who a peer is: the key that owns its seats, signs its statements and opens its links.
 
+use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use samestep_core::State;
-use x25519_dalek::{PublicKey, StaticSecret};
 
-use super::datagram::MacKey;
-#[cfg(any(test, feature = "_fuzz"))]
-use super::tamper::{self, Outgoing};
 use crate::Error;
+#[cfg(any(test, feature = "_fuzz"))]
+use crate::tamper::{self, Outgoing};
 use crate::transport::Address;
 
 /// One stay of one peer in a room. A peer that comes back has a new id, so nothing that it sent
 /// before can be mistaken for what it sends now.
-#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PeerId(u64);
 
 impl PeerId {
@@ -21,15 +20,37 @@ impl PeerId {
     }
 }
 
-/// The public half of a seat token. Seats belong to it.
-#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SeatKey([u8; 32]);
+/// The public half of a seat token, an Ed25519 key. Seats belong to it.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SeatKey(pub [u8; 32]);
+
+/// An Ed25519 signature.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Signature(pub [u8; 64]);
+
+impl SeatKey {
+    /// `None` for bytes that are no point, and for a point of low order, whose signatures and shared
+    /// secrets anyone could work out.
+    fn point(&self) -> Option<VerifyingKey> {
+        (VerifyingKey::from_bytes(&self.0).ok()).filter(|point| !point.is_weak())
+    }
+
+    /// The same key in its X25519 form, if it is a sound one.
+    pub fn exchange_key(&self) -> Option<[u8; 32]> {
+        Some(self.point()?.to_montgomery().to_bytes())
+    }
+
+    pub fn has_signed(&self, message: &[u8], signature: &Signature) -> bool {
+        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
+        (self.point()).is_some_and(|point| point.verify_strict(message, &signature).is_ok())
+    }
+}
 
 /// Everything needed to open a link to a peer.
-#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Identity {
     pub key: SeatKey,
-    nonce: u64,
+    pub nonce: u64,
 }
 
 impl Identity {
@@ -46,25 +67,26 @@ impl Identity {
 }
 
 /// An identity and where it was last seen.
-#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Contact {
     pub identity: Identity,
     pub address: Address,
 }
 
 /// This peer's own identity with its secret.
-pub(super) struct Credentials {
-    secret: StaticSecret,
+#[derive(Clone)]
+pub(crate) struct Credentials {
+    secret: SigningKey,
     pub identity: Identity,
     pub id: PeerId,
 }
 
 impl Credentials {
+    /// `secret` is a seat token's.
     pub fn new(secret: [u8; 32]) -> Result<Self, Error> {
-        let secret = StaticSecret::from(secret);
-        let key = SeatKey(PublicKey::from(&secret).to_bytes());
+        let secret = SigningKey::from_bytes(&secret);
         let identity = Identity {
-            key,
+            key: SeatKey(secret.verifying_key().to_bytes()),
             nonce: u64::from_le_bytes(random_bytes()?),
         };
         Ok(Self {
@@ -79,18 +101,13 @@ impl Credentials {
         Self::new(self.secret.to_bytes())
     }
 
-    /// The keys for sending to and receiving from `other`. Only the two peers can derive them.
-    pub fn link_keys(&self, other: &Identity) -> (MacKey, MacKey) {
-        let shared = self.secret.diffie_hellman(&PublicKey::from(other.key.0));
-        let derive = |from: PeerId, to: PeerId| {
-            let hash = blake3::Hasher::new_derive_key("samestep link key 1")
-                .update(shared.as_bytes())
-                .update(&from.0.to_le_bytes())
-                .update(&to.0.to_le_bytes())
-                .finalize();
-            MacKey(std::array::from_fn(|index| hash.as_bytes()[index]))
-        };
-        (derive(self.id, other.id()), derive(other.id(), self.id))
+    /// The X25519 secret that goes with [`SeatKey::exchange_key`].
+    pub fn exchange_secret(&self) -> [u8; 32] {
+        self.secret.to_scalar_bytes()
+    }
+
+    pub fn sign(&self, message: &[u8]) -> Signature {
+        Signature(self.secret.sign(message).to_bytes())
     }
 }
 
