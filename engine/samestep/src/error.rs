@@ -67,6 +67,12 @@ pub enum Error {
     /// No player could be reached any more.
     #[error("lost the connection to the room; check the network and join again")]
     ConnectionLost,
+    /// This program didn't run for so long that the others went on without it, and none of them
+    /// can be reached any more.
+    #[error(
+        "this game was suspended, and the others went on without it and are gone; keep it running during a match"
+    )]
+    Suspended,
     /// The room sent something that can't be right.
     #[error("the room sent {0}; check that everyone runs the same build")]
     BadPeer(&'static str),

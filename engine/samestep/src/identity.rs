@@ -1,5 +1,7 @@
 //! Who a peer is: the key that owns its seats, signs its statements and opens its links.
 
+use std::cell::RefCell;
+
 use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use samestep_core::State;
 
@@ -28,6 +30,12 @@ pub(crate) struct SeatKey(pub [u8; 32]);
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature(pub [u8; 64]);
 
+thread_local! {
+    /// Hashes of recent good signatures. Each is met several times: in a statement, in copies that
+    /// are passed on, and in a certificate.
+    static VERIFIED: RefCell<[Option<blake3::Hash>; 256]> = const { RefCell::new([None; 256]) };
+}
+
 impl SeatKey {
     /// `None` for bytes that are no point, and for a point of low order, whose signatures and shared
     /// secrets anyone could work out.
@@ -41,8 +49,17 @@ impl SeatKey {
     }
 
     pub fn has_signed(&self, message: &[u8], signature: &Signature) -> bool {
-        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
-        (self.point()).is_some_and(|point| point.verify_strict(message, &signature).is_ok())
+        let mut hasher = blake3::Hasher::new();
+        let hash = (hasher.update(&self.0).update(&signature.0).update(message)).finalize();
+        VERIFIED.with_borrow_mut(|verified| {
+            let slot = &mut verified[usize::from(hash.as_bytes()[0])];
+            let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
+            let is_valid = |point: VerifyingKey| point.verify_strict(message, &signature).is_ok();
+            if *slot != Some(hash) && self.point().is_some_and(is_valid) {
+                *slot = Some(hash);
+            }
+            *slot == Some(hash)
+        })
     }
 }
 

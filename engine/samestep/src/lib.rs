@@ -61,8 +61,10 @@
 //! The feature `webrtc` adds `transport::WebRtcTransport`, for browsers and peers behind routers,
 //! and `online`, the client of a room server.
 
+mod agreement;
 mod clock;
 mod desync;
+mod digest;
 mod error;
 mod identity;
 mod name;

@@ -41,15 +41,18 @@ pub struct Stats {
 pub(crate) struct Meter {
     pub stats: Stats,
     pub round_time: Duration,
+    /// The session's totals.
+    pub traffic: Traffic,
     traffic_before: Traffic,
     shown: Tick,
     standing_for: Duration,
 }
 
 impl Meter {
-    pub fn start_round(&mut self, traffic: Traffic) {
+    pub fn start_round(&mut self) {
         *self = Self {
-            traffic_before: traffic,
+            traffic: self.traffic,
+            traffic_before: self.traffic,
             ..Self::default()
         };
     }
@@ -71,7 +74,8 @@ impl Meter {
         }
     }
 
-    pub fn read(&self, traffic: Traffic) -> Stats {
+    pub fn read(&self) -> Stats {
+        let traffic = self.traffic;
         Stats {
             bytes_sent: traffic.bytes_sent - self.traffic_before.bytes_sent,
             packets_sent: traffic.packets_sent - self.traffic_before.packets_sent,

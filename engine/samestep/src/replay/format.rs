@@ -4,8 +4,7 @@ use samestep_core::{Game, List, State, Tick};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
-use crate::room::{MAX_SETUP_BYTES, Terms};
-use crate::timeline::Snapshot;
+use crate::timeline::{MAX_SETUP_BYTES, Snapshot};
 use crate::version::GameMark;
 
 const MAGIC: &[u8; 8] = b"SSREPLAY";
@@ -39,14 +38,14 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub fn new<G: Game>(terms: &Terms, round: u32, snapshot: Option<Snapshot>) -> Self {
+    pub fn new<G: Game>(tick_limit: Tick, seed: u64, setup: &[u8], snapshot: Option<Snapshot>) -> Self {
         Self {
             game: GameMark::of::<G>(),
             tick_rate: G::TICK_RATE,
             input_bytes: G::Input::MAX_BYTES as u8,
-            tick_limit: terms.tick_limit,
-            seed: terms.seed(round),
-            setup: terms.setup.clone(),
+            tick_limit,
+            seed,
+            setup: setup.iter().copied().collect(),
             snapshot,
         }
     }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, Tick};
+use samestep_core::{Game, Tick};
 
 use super::index::{Index, MAX_INDEX_BYTES};
 use super::{Replay, ReplayError, Rerun};
 use crate::clock::{Clock, NORMAL_SPEED, Stopwatch};
-use crate::{Error, Notice, Options, Player, Session, View};
+use crate::{Notice, Player, View};
 
-/// Plays a replay in real time. Drive and draw it like a [`Session`].
+/// Plays a replay in real time. Drive and draw it like a [`Session`](crate::Session).
 pub struct Playback<G: Game> {
-    rerun: Rerun<G>,
+    pub(crate) rerun: Rerun<G>,
     index: Index<G>,
     clock: Clock,
     stopwatch: Stopwatch,
@@ -76,37 +76,6 @@ impl<G: Game> Playback<G> {
         self.clock = Clock::new(G::TICK_RATE);
         self.is_between_ticks = false;
         self.index.seek(&mut self.rerun, target)
-    }
-
-    /// Starts a local session from the current tick, with the local player in `seat` and the
-    /// [bot](Options::bot) of `options` in the other playing seats. The playback stays as it is.
-    ///
-    /// # Errors
-    ///
-    /// If the round is over, nobody plays in `seat`, or the options pass a limit.
-    pub fn take_over(&self, seat: Seat, options: Options<G>) -> Result<Session<G>, Error> {
-        let Rerun {
-            timeline,
-            replay,
-            seating,
-            ..
-        } = &self.rerun;
-        let refuse = |cause: &str| {
-            Error::Options(format!(
-                "can't take over seat {seat} at tick {}: {cause}",
-                timeline.tick()
-            ))
-        };
-        if timeline.is_over() {
-            return Err(refuse("the round is over; go back a little"));
-        }
-        if seating[seat].as_ref().is_none_or(|holder| holder.is_away) {
-            return Err(refuse("nobody is playing there; choose another seat"));
-        }
-        let snapshot = timeline
-            .snapshot()
-            .ok_or_else(|| refuse("the state is too large"))?;
-        Session::resume(replay.header(), seating, snapshot, seat, options)
     }
 
     /// Runs the ticks that are due. `now` is the time since any fixed moment.

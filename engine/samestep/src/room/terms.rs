@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use samestep_core::{Game, List, Rng, State, Tick};
 
+use crate::agreement::{Config, Hash};
 use crate::identity::random_bytes;
 use crate::options::in_range;
-use crate::timeline::MAX_TICKS;
+use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS};
 use crate::{Error, Netcode, Room};
 
-pub(crate) const MAX_SETUP_BYTES: usize = 1 << 20;
+pub(crate) type SetupBytes = List<u8, MAX_SETUP_BYTES>;
 
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Terms {
     /// Tells this room from another that is later hosted at the same address.
-    room: u64,
-    pub setup: List<u8, MAX_SETUP_BYTES>,
+    pub room: u32,
+    /// The setup can be large, and travels apart.
+    pub setup: Hash,
     seed: u64,
     pub netcode: Netcode,
     pub tick_limit: Tick,
@@ -29,14 +31,14 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
-    pub fn new<G: Game>(room: &Room<G>) -> Result<Self, Error> {
+    pub fn new<G: Game>(room: &Room<G>) -> Result<(Self, SetupBytes), Error> {
         let milliseconds =
             |duration: Duration| u32::try_from(duration.as_millis()).unwrap_or(u32::MAX);
         let setup = samestep_core::to_bytes(&room.setup);
         in_range("the setup's size in bytes", setup.len(), 0, MAX_SETUP_BYTES)?;
         let terms = Self {
-            room: u64::from_le_bytes(random_bytes()?),
-            setup: setup.into_iter().collect(),
+            room: u32::from_le_bytes(random_bytes()?),
+            setup: Hash::of_bytes(&setup),
             seed: room.seed.unwrap_or(u64::from_le_bytes(random_bytes()?)),
             netcode: room.netcode,
             tick_limit: room.tick_limit.map_or(MAX_TICKS, Tick),
@@ -49,7 +51,7 @@ impl Terms {
             grace_ms: milliseconds(room.grace),
         };
         terms.validate::<G>()?;
-        Ok(terms)
+        Ok((terms, setup.into_iter().collect()))
     }
 
     pub fn validate<G: Game>(&self) -> Result<(), Error> {
@@ -82,6 +84,18 @@ impl Terms {
             Duration::ZERO,
             seconds(3600),
         )
+    }
+
+    pub fn config<G: Game>(&self) -> Config {
+        Config {
+            input_bytes: G::Input::MAX_BYTES,
+            capacity: self.capacity,
+            rounds: self.rounds,
+            tick_limit: self.tick_limit,
+            joins_mid_round: G::JOIN_MID_ROUND,
+            drop_after: self.drop_after(),
+            grace: self.grace(),
+        }
     }
 
     pub fn seed(&self, round: u32) -> u64 {

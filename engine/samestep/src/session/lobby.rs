@@ -26,12 +26,12 @@ impl<G: Game> Session<G> {
             else {
                 continue;
             };
-            let link = self.cx.net.link(owner);
-            player.is_local = owner == self.cx.net.id();
+            let link = self.mesh.net.link(owner);
+            player.is_local = owner == self.mesh.net.id();
             player.ping = link.map(|link| link.gauge.rtt());
-            player.is_relayed = link.is_some_and(|link| self.cx.net.is_relayed(link, self.cx.now));
+            player.is_relayed = link.is_some_and(|link| self.mesh.net.is_relayed(link, self.now));
             let profile = if player.is_local {
-                Some(&self.cx.profile)
+                Some(self.mesh.profile())
             } else {
                 link.and_then(|link| link.peer.profile.as_ref())
             };
@@ -85,22 +85,20 @@ impl<G: Game> Session<G> {
             .as_ref()
             .map_or(0, History::round)
             .saturating_add(1);
-        self.cx.profile.ready_for = if ready { next_round } else { 0 };
-        self.cx.profile_version += 1;
+        self.mesh.profile_mut().ready_for = if ready { next_round } else { 0 };
     }
 
     /// Chooses among [`Game::PICKS`] for a [local player](crate::LocalPlayer::index), from the next round
     /// on. An unknown player or pick is ignored.
     pub fn set_pick(&mut self, player: usize, pick: u8) {
         if let Some((_, slot)) = self
-            .cx
-            .profile
+            .mesh
+            .profile_mut()
             .players
             .get_mut(player)
             .filter(|_| usize::from(pick) < G::PICKS.len())
         {
             *slot = pick;
-            self.cx.profile_version += 1;
         }
     }
 }

@@ -2,14 +2,16 @@
 
 mod lobby;
 mod start;
+mod take_over;
 
 use std::time::Duration;
 
-use samestep_core::Game;
+use samestep_core::{Game, Tick};
 
+use crate::agreement::CutStep;
 use crate::clock::Stopwatch;
-use crate::room::{Context, CutStep, Faults, Guest, History, Member, Turn};
-use crate::{Error, LocalPlayer, Notice, SeatToken, Stats, View};
+use crate::room::{Cheat, Frame, Guest, History, Member, Mesh, Output, Turn};
+use crate::{Error, LocalPlayer, Notice, Options, SeatToken, Stats, View};
 
 /// A leaving peer waits this long at most for the others to hear its goodbye.
 const MAX_GOODBYE_TIME: Duration = Duration::from_secs(3);
@@ -28,14 +30,16 @@ pub enum Phase {
     Watching,
     /// Cut off from the room, and trying to get back in.
     Reconnecting,
-    /// Saying goodbye. Keep updating: this takes about a round trip, and 3 seconds at most.
+    /// Saying goodbye. Keep updating: this takes about a round trip, and 3 seconds at most after
+    /// [`leave`](Session::leave). After the last round a player first stays for a few seconds if
+    /// another peer still lacks the result.
     Leaving,
     /// Done. The recording is closed and the session can be dropped.
     Closed,
 }
 
 enum Role<G: Game> {
-    Guest(Guest),
+    Guest(Box<Guest>),
     Member(Box<Member<G>>),
     Closed,
 }
@@ -74,12 +78,27 @@ enum Role<G: Game> {
 /// # Ok::<(), samestep::Error>(())
 /// ```
 pub struct Session<G: Game> {
-    cx: Context<G>,
+    /// The protocol's time, in which long gaps between updates are shortened.
+    now: Duration,
+    stopwatch: Stopwatch,
+    options: Options<G>,
+    shows_predictions: bool,
+    token: SeatToken,
+    mesh: Mesh,
     history: Option<History<G>>,
     role: Role<G>,
-    stopwatch: Stopwatch,
-    goodbye_deadline: Duration,
+    out: Output<G>,
+    departure: Option<Departure>,
     failure: Option<Error>,
+}
+
+/// The way out of the room.
+struct Departure {
+    since: Duration,
+    /// Whether the program or an error asked for it. Otherwise the match is over.
+    is_asked: bool,
+    /// Set once we have said goodbye.
+    deadline: Option<Duration>,
 }
 
 impl<G: Game> Session<G> {
@@ -99,28 +118,27 @@ impl<G: Game> Session<G> {
         mut controls: impl FnMut(LocalPlayer) -> G::Input,
     ) -> Result<(), Error> {
         let (real, elapsed) = self.stopwatch.lap(now);
-        self.cx.now += elapsed;
-        if self.history.as_ref().is_some_and(History::in_round) {
-            self.cx.meter.let_pass(real);
+        self.now += elapsed;
+        if let Some(history) = &mut self.history {
+            history.now = self.now;
+            if history.in_round() {
+                self.out.meter.let_pass(real);
+            }
         }
-        if let Err(error) = self.take_turn(elapsed, &mut controls) {
+        if let Err(error) = self.take_turn(real, elapsed, &mut controls) {
             self.fail(error);
         }
-        if let Some(cause) = self.cx.token.store() {
-            self.cx.notices.push(Notice::SeatTokenFailed(cause));
+        self.out.meter.traffic = self.mesh.net.traffic();
+        self.update_token();
+        if let Some(timeline) = (self.history.as_ref()).and_then(|history| history.timeline.as_ref()) {
+            self.out.meter.note_shown(timeline.shown_tick());
         }
-        if let Some(timeline) = self
-            .history
-            .as_ref()
-            .and_then(|history| history.timeline.as_ref())
-        {
-            self.cx.meter.note_shown(timeline.shown_tick());
-        }
-        if self.cx.net.has_closed(self.cx.now) || self.cx.now >= self.goodbye_deadline {
+        let deadline = self.departure.as_ref().and_then(|departure| departure.deadline);
+        if self.mesh.net.has_closed(self.now) || deadline.is_some_and(|deadline| self.now >= deadline) {
             self.close();
         }
         if self.history.as_ref().is_some_and(History::has_ended) {
-            self.leave();
+            self.depart(false);
         }
         match (&self.role, &self.failure) {
             (Role::Closed, Some(error)) => Err(error.clone()),
@@ -130,59 +148,119 @@ impl<G: Game> Session<G> {
 
     fn take_turn(
         &mut self,
+        real: Duration,
         elapsed: Duration,
         controls: &mut dyn FnMut(LocalPlayer) -> G::Input,
     ) -> Result<(), Error> {
-        let cx = &mut self.cx;
         if matches!(self.role, Role::Closed) {
             return Ok(());
         }
-        cx.net.receive(cx.now)?;
+        let (mesh, out) = (&mut self.mesh, &mut self.out);
+        mesh.net.receive(self.now)?;
         if let Role::Guest(guest) = &mut self.role
-            && guest.update(elapsed, &mut self.history, cx)?
+            && guest.update((self.now, elapsed), &mut self.token.claim, &mut self.history, mesh, out)?
             && let Some(history) = &mut self.history
         {
-            self.role = Role::Member(Box::new(Member::new(history, cx)?));
+            let desyncs = std::mem::take(&mut guest.desyncs);
+            self.role = Role::Member(Box::new(Member::new(desyncs, history, mesh, out)?));
         }
         if let (Role::Member(member), Some(history)) = (&mut self.role, &mut self.history) {
-            match member.update(elapsed, history, cx, controls)? {
-                Turn::Stays => {}
-                Turn::Dropped => {
-                    cx.notices.push(Notice::Dropped);
-                    self.role = Role::Guest(Guest::returning(history, cx)?);
-                }
+            let mut frame = Frame {
+                real,
+                elapsed,
+                options: &self.options,
+                shows_predictions: self.shows_predictions,
+                controls,
+            };
+            let turn = member.update(&mut frame, history, mesh, out)?;
+            if turn != Turn::Stays {
+                self.role = Role::Guest(Box::new(Guest::returning((member, turn), history, mesh, out)?));
             }
         }
+        self.say_goodbye_if_due();
         Ok(())
+    }
+
+    /// Has the token remember this match and where its players are.
+    fn update_token(&mut self) {
+        if let (Role::Member(_), Some(history)) = (&self.role, &self.history) {
+            let (claim, last) = (&mut self.token.claim, history.log.last());
+            let linked = (last.member_ids.iter()).filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address));
+            let players = linked.chain(last.epoch.away_addresses());
+            if !claim.players.iter().copied().eq(players.clone()) {
+                claim.players = players.collect();
+            }
+            // A match of one's own, offline, is nothing to come back to.
+            if !claim.players.is_empty() {
+                claim.last_match = Some(history.match_id());
+            }
+        }
+        if let Some(cause) = self.token.store() {
+            self.out.notices.push(Notice::SeatTokenFailed(cause));
+        }
     }
 
     /// Leaves as politely as the cause allows.
     fn fail(&mut self, error: Error) {
-        if self.cx.is_leaving {
+        tracing::warn!(%error, "the session can't go on");
+        if self.departure.is_some() {
             return self.close();
         }
-
         self.failure = Some(error);
-        self.leave();
+        self.depart(true);
+        self.say_goodbye();
     }
 
     /// Gives up this peer's seats and begins to say goodbye.
     pub fn leave(&mut self) {
-        if !std::mem::replace(&mut self.cx.is_leaving, true) {
-            self.goodbye_deadline = self.cx.now + MAX_GOODBYE_TIME;
-            self.cx.net.close();
+        self.depart(true);
+    }
+
+    fn depart(&mut self, is_asked: bool) {
+        let departure = self.departure.get_or_insert(Departure {
+            since: self.now,
+            is_asked,
+            deadline: None,
+        });
+        if is_asked && !std::mem::replace(&mut departure.is_asked, true) {
+            departure.since = self.now;
         }
+        self.say_goodbye_if_due();
+    }
+
+    fn say_goodbye_if_due(&mut self) {
+        let Some(departure) = (self.departure.as_ref()).filter(|departure| departure.deadline.is_none()) else {
+            return;
+        };
+        let is_due = match (&self.role, &self.history) {
+            (Role::Member(member), Some(history)) => {
+                member.may_leave(self.now - departure.since, departure.is_asked, history, &self.mesh)
+            }
+            _ => true,
+        };
+        if is_due {
+            self.say_goodbye();
+        }
+    }
+
+    fn say_goodbye(&mut self) {
+        if let Some(departure) = &mut self.departure {
+            let from = if departure.is_asked { departure.since } else { self.now };
+            departure.deadline = Some(from + MAX_GOODBYE_TIME);
+        }
+        match (&mut self.role, &self.history) {
+            (Role::Member(member), Some(history)) => member.leave(history, &mut self.mesh, &mut self.out),
+            (Role::Guest(guest), _) => guest.has_left = true,
+            _ => {}
+        }
+        self.mesh.net.close();
     }
 
     fn close(&mut self) {
         self.role = Role::Closed;
-        self.cx.recorder.close(&mut self.cx.notices);
-        if let Some(timeline) = self
-            .history
-            .as_mut()
-            .and_then(|history| history.timeline.as_mut())
-        {
-            timeline.cancel_events(&mut self.cx.notices);
+        self.out.recorder.close(&mut self.out.notices);
+        if let Some(timeline) = (self.history.as_mut()).and_then(|history| history.timeline.as_mut()) {
+            timeline.cancel_events(&mut self.out.notices);
         }
     }
 
@@ -190,7 +268,7 @@ impl<G: Game> Session<G> {
     ///
     /// The iterator doesn't borrow the session, so the loop over it is free to use that.
     pub fn notices(&mut self) -> impl Iterator<Item = Notice<G::Event>> + use<G> {
-        self.cx.notices.drain()
+        self.out.notices.drain()
     }
 
     /// What to draw, once a round has begun. After a round it stays on the last state.
@@ -208,7 +286,7 @@ impl<G: Game> Session<G> {
         let in_round = self.history.as_ref().is_some_and(History::in_round);
         match &self.role {
             Role::Closed => Phase::Closed,
-            _ if self.cx.is_leaving => Phase::Leaving,
+            _ if self.departure.is_some() => Phase::Leaving,
             Role::Member(member) if member.cut_step() == CutStep::Stranded => Phase::Reconnecting,
             Role::Member(_) if in_round => Phase::Playing,
             Role::Guest(_) if self.history.is_none() => Phase::Connecting,
@@ -221,23 +299,36 @@ impl<G: Game> Session<G> {
     /// With `false`, the view holds confirmed states only: nothing shown is ever corrected, and
     /// everything comes later. Lockstep is always like that.
     pub fn show_predictions(&mut self, show: bool) {
-        self.cx.shows_predictions = show;
+        self.shows_predictions = show;
     }
 
     /// The token to [come back with](crate::Options::seat_token) after a crash. It also remembers
     /// where the other players are, so store it again when it changes. One from
     /// [`SeatToken::open`] is stored for you.
     pub fn seat_token(&self) -> &SeatToken {
-        &self.cx.token
+        &self.token
     }
 
     /// Figures for a network overlay.
     pub fn stats(&self) -> Stats {
-        self.cx.meter.read(self.cx.net.traffic())
+        self.out.meter.read()
     }
 
-    pub(crate) fn faults(&mut self) -> &mut Faults {
-        &mut self.cx.faults
+    /// Has the state altered on `tick`, for a test.
+    pub(crate) fn plant_desync(&mut self, tick: Tick) {
+        (self.history.iter_mut()).for_each(|history| history.planted_desyncs.push(tick));
+    }
+
+    /// Makes this peer lie, for a test.
+    pub(crate) fn cheat(&mut self, cheat: Box<dyn Cheat>) {
+        self.mesh.cheat = Some(cheat);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn ignore_quorum(&mut self) {
+        if let Role::Member(member) = &mut self.role {
+            member.ignore_quorum();
+        }
     }
 
     pub(crate) fn cut_step(&self) -> CutStep {

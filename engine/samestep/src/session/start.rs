@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, SetupError, Tick};
+use samestep_core::Game;
 
 use super::{Role, Session};
+use crate::agreement::{Epoch, Hash, Mark, Players};
 use crate::clock::Stopwatch;
 use crate::identity::Contact;
 use crate::net::Network;
-use crate::notice::Notices;
-use crate::replay::{Header, Recorder};
-use crate::room::{Context, Epoch, Faults, Guest, History, Member, Profile, Terms};
-use crate::seating::Seating;
-use crate::stats::Meter;
+use crate::room::message::Profile;
+use crate::room::{Guest, History, Member, Mesh, Output, Owner, Terms};
 use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
 use crate::{Error, Options, Room, SeatToken};
@@ -38,73 +36,56 @@ impl<G: Game> Session<G> {
         options: Options<G>,
     ) -> Result<Self, Error> {
         let mut session = Self::new(transport, options, true)?;
-        let (cx, terms) = (&mut session.cx, Terms::new(&room)?);
-        cx.token.claim.entry_point = Address::default();
-        let players = cx.profile.players.len() + usize::from(room.peers) - 1;
+        Terms::new(&room)?;
+        session.token.claim.entry_point = Address::default();
+        let players = session.mesh.profile().players.len() + usize::from(room.peers) - 1;
         if players + usize::from(room.bots) > usize::from(room.capacity) {
             let (bots, seats) = (room.bots, room.capacity);
             return Err(Error::Options(format!(
                 "{players} players and {bots} bots don't fit in {seats} seats"
             )));
         }
-        if room.bots > 0 && cx.options.bot.is_none() {
+        if room.bots > 0 && session.options.bot.is_none() {
             return Err(Error::Options(
                 "bots need someone to play them; name one with Options::bot".into(),
             ));
         }
-        let host = Contact {
-            identity: cx.net.identity(),
-            address: Address::default(),
-        };
-        let epoch = Epoch::founded_by(host, &cx.profile, &terms, room.bots, G::PICKS.len());
-        let history =
-            session
-                .history
-                .insert(History::new(terms, epoch, Tick(0), Default::default())?);
-        session.role = Role::Member(Box::new(Member::new(history, cx)?));
+        let picks = (1..=room.bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8);
+        let epoch = |host, players: &Players| Epoch::founded_by(host, players, room.peers, picks);
+        session.found(&room, epoch, None)?;
         Ok(session)
     }
 
-    /// A local session that goes on from a replay's state, with bots in all playing seats but `seat`.
-    pub(crate) fn resume(
-        header: &Header,
-        seating: &Seating,
-        snapshot: Snapshot,
-        seat: Seat,
-        options: Options<G>,
-    ) -> Result<Self, Error> {
-        if seating[seat].as_ref().is_none_or(|holder| holder.is_away) || seat.number() >= G::SEATS {
-            return Err(Error::Options(format!(
-                "nobody is playing in seat {seat} on tick {}",
-                snapshot.tick
-            )));
+    /// Becomes the only member of a room's first `epoch`, which begins with `snapshot` if in a round.
+    pub(super) fn found(
+        &mut self,
+        room: &Room<G>,
+        epoch: impl FnOnce(Contact, &Players) -> Epoch,
+        snapshot: Option<Snapshot>,
+    ) -> Result<(), Error> {
+        let (terms, setup) = Terms::new(room)?;
+        let (mesh, out) = (&mut self.mesh, &mut self.out);
+        let (identity, address) = (mesh.net.identity(), Address::default());
+        let epoch = Epoch {
+            terms: Hash::of(&terms),
+            ..epoch(Contact { identity, address }, &mesh.profile().players)
+        };
+        let mark = Mark {
+            digest: (snapshot.as_ref().map(|snapshot| snapshot.digest)).unwrap_or_default(),
+            ..Mark::default()
+        };
+        let owner = Owner {
+            id: mesh.net.id(),
+            key: identity.key,
+            wants_seat: true,
+        };
+        let start = (epoch.base, mark);
+        let history = self.history.insert(History::new((terms, setup), epoch, start, owner)?);
+        if let Some(snapshot) = snapshot {
+            history.begin_from(snapshot, None, out)?;
         }
-        let mut session = Self::new(Offline, options, true)?;
-        let setup = samestep_core::from_bytes(&header.setup)
-            .map_err(|_| SetupError::new("the setup is malformed"))?;
-        let terms = Terms::new(
-            &Room::<G>::new(setup)
-                .seed(header.seed)
-                .tick_limit(header.tick_limit.0)
-                .peers(1),
-        )?;
-        let cx = &mut session.cx;
-        let epoch = Epoch::taken_over(
-            Contact {
-                identity: cx.net.identity(),
-                address: Address::default(),
-            },
-            seating,
-            seat,
-            snapshot.tick,
-        );
-        let history =
-            session
-                .history
-                .insert(History::new(terms, epoch, snapshot.tick, snapshot.digest)?);
-        history.begin_from(snapshot, cx)?;
-        session.role = Role::Member(Box::new(Member::new(history, cx)?));
-        Ok(session)
+        self.role = Role::Member(Box::new(Member::new(Default::default(), history, mesh, out)?));
+        Ok(())
     }
 
     /// Asks for a seat in the room that `transport` leads to.
@@ -128,7 +109,7 @@ impl<G: Game> Session<G> {
         Self::new(transport, options, false)
     }
 
-    fn new(
+    pub(super) fn new(
         transport: impl Transport,
         mut options: Options<G>,
         wants_seat: bool,
@@ -143,32 +124,21 @@ impl<G: Game> Session<G> {
             // A spectator must not hold on to a file that a restarted player may be looking for.
             token = SeatToken::homeless(token.claim);
         }
-        let cx = Context {
-            now: Duration::ZERO,
-            net: Network::new(Box::new(transport), token.claim.secret)?,
-            token,
-            wants_seat,
-            shows_predictions: true,
-            is_leaving: false,
-            profile: Profile {
-                players,
-                ready_for: if options.waits_in_lobby { 0 } else { u32::MAX },
-            },
-            profile_version: 1,
-            announced_round: 0,
-            notices: Notices::new(),
-            recorder: Recorder::new(std::mem::take(&mut options.destinations)),
-            meter: Meter::default(),
-            strikes: Default::default(),
-            faults: Faults::default(),
-            options,
+        let profile = Profile {
+            players,
+            ready_for: if options.waits_in_lobby { 0 } else { u32::MAX },
         };
         Ok(Self {
-            cx,
-            history: None,
-            role: Role::Guest(Guest::new(G::TICK_RATE, Duration::ZERO)),
+            now: Duration::ZERO,
             stopwatch: Stopwatch::default(),
-            goodbye_deadline: Duration::MAX,
+            shows_predictions: true,
+            mesh: Mesh::new(Network::new(Box::new(transport), token.claim.secret)?, profile),
+            token,
+            history: None,
+            role: Role::Guest(Box::new(Guest::new(G::TICK_RATE, wants_seat, Duration::ZERO))),
+            out: Output::new(&mut options),
+            options,
+            departure: None,
             failure: None,
         })
     }

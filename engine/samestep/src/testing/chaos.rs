@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
+use super::liar::LIES_TO_MEMBERS;
 use super::stage::Stage;
 use crate::Error;
-use crate::room::CutStep;
+use crate::agreement::CutStep;
+use crate::transport::Conditions;
 
 /// What can happen in a match with chaos.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,10 +30,26 @@ pub(super) enum Incident {
     /// Two halves, or as near as the number of players allows.
     Partition,
     CrashDuringCut,
-    CoordinatorDiesAfterAsking,
-    CoordinatorDiesWithSomeReports,
-    CoordinatorDiesWhileCommitting,
+    CrashAfterCalling,
+    CrashWithSomeReports,
+    CrashAfterVoting,
+    /// One player at most, who goes on lying to the end.
+    Liar,
+    /// It updates 10 to 20 times a second from now on.
+    SlowMachine,
+    /// One player's, or everyone's.
+    OutageOfAMinute,
+    /// At once, or after an outage.
+    NewAddress,
+    /// Its uplink carries little more than its inputs, behind a long queue.
+    NarrowLine,
 }
+
+/// These last, so a match has fewer of them.
+pub(super) const HARDSHIPS: [Incident; 5] = {
+    use Incident::*;
+    [Liar, SlowMachine, OutageOfAMinute, NewAddress, NarrowLine]
+};
 
 pub(super) const INCIDENTS: [Incident; 17] = {
     use Incident::*;
@@ -50,9 +68,9 @@ pub(super) const INCIDENTS: [Incident; 17] = {
         OneWayCutLink,
         Partition,
         CrashDuringCut,
-        CoordinatorDiesAfterAsking,
-        CoordinatorDiesWithSomeReports,
-        CoordinatorDiesWhileCommitting,
+        CrashAfterCalling,
+        CrashWithSomeReports,
+        CrashAfterVoting,
     ]
 };
 
@@ -76,7 +94,7 @@ pub(super) struct Chaos {
 }
 
 impl Chaos {
-    /// Plans up to six incidents in the first two thirds of the round. Half of them follow hard on
+    /// Plans up to six incidents and two hardships in the first two thirds of the round. Half the incidents follow hard on
     /// the one before, so that they meet the room while it is still recovering.
     pub fn draw<G: Game>(stage: &mut Stage<G>, ticks: u32, seats_used: u8, capacity: u8) -> Self {
         let rng = &mut stage.rng;
@@ -91,6 +109,10 @@ impl Chaos {
                 Tick(tick + 1),
                 INCIDENTS[rng.below(INCIDENTS.len() as u32) as usize],
             ));
+        }
+        for _ in 0..rng.below(3) {
+            let hardship = HARDSHIPS[rng.below(HARDSHIPS.len() as u32) as usize];
+            planned.push((Tick(1 + rng.below(ticks / 3 * 2)), hardship));
         }
         planned.sort_by(|a, b| b.cmp(a));
         Self {
@@ -124,7 +146,7 @@ impl Chaos {
         stage.actors[actor]
             .session
             .as_ref()
-            .filter(|_| !stage.actors[actor].was_stopped)?;
+            .filter(|_| !stage.actors[actor].was_stopped && stage.actors[actor].lie.is_none())?;
         stage.players().find(|&other| other != actor)?;
         stage.crash(actor);
         if stage.rng.chance(1, 2) {
@@ -175,10 +197,7 @@ impl Chaos {
                 self.sequels
                     .push((stage.now + duration, Sequel::Crash(stage.actors.len() - 1)));
             }
-            (Incident::Outage, Some(_)) => {
-                stage.block(Some(first), None, duration);
-                stage.block(None, Some(first), duration);
-            }
+            (Incident::Outage, Some(_)) => cut_off(stage, first, duration),
             (Incident::Pause, Some(_)) => stage.pause(first, duration),
             (Incident::CutLink, Some(second)) => cut(stage, &[first], &[second], duration),
             (Incident::OneWayCutLink, Some(second)) => {
@@ -197,9 +216,9 @@ impl Chaos {
             }
             (
                 Incident::CrashDuringCut
-                | Incident::CoordinatorDiesAfterAsking
-                | Incident::CoordinatorDiesWithSomeReports
-                | Incident::CoordinatorDiesWhileCommitting,
+                | Incident::CrashAfterCalling
+                | Incident::CrashWithSomeReports
+                | Incident::CrashAfterVoting,
                 Some(_),
             ) => {
                 self.ambush = Some(incident);
@@ -207,6 +226,26 @@ impl Chaos {
                 self.planned
                     .push((Tick(0), causes[stage.rng.below(3) as usize]));
                 return Ok(None);
+            }
+            (Incident::Liar, Some(_)) if stage.actors.iter().all(|actor| actor.lie.is_none()) => {
+                let lie = LIES_TO_MEMBERS[stage.rng.below(LIES_TO_MEMBERS.len() as u32) as usize];
+                stage.corrupt(first, lie);
+            }
+            (Incident::SlowMachine, _) => stage.actors[first].frame_time = milliseconds(stage, 50, 100),
+            (Incident::OutageOfAMinute, Some(_)) => {
+                let count = if stage.rng.chance(1, 3) { players.len() } else { 1 };
+                (players[..count].iter()).for_each(|&player| cut_off(stage, player, Duration::from_secs(60)));
+            }
+            (Incident::NewAddress, Some(_)) => {
+                if stage.rng.chance(1, 2) {
+                    cut_off(stage, first, duration);
+                }
+                stage.relocate(first);
+            }
+            (Incident::NarrowLine, _) => {
+                let bits_per_second = u64::from(G::TICK_RATE.max(60)) * 8000;
+                let line = Conditions::default().bandwidth(bits_per_second).buffer(64_000);
+                stage.network.set_uplink(stage.actors[first].address, line);
             }
             _ => return Ok(None),
         }
@@ -219,13 +258,13 @@ impl Chaos {
         };
         let is_time = matches!(
             (incident, session.cut_step()),
-            (Incident::CrashDuringCut, CutStep::Frozen)
-                | (Incident::CoordinatorDiesAfterAsking, CutStep::Collecting(0))
+            (Incident::CrashDuringCut, CutStep::Collecting(_) | CutStep::Voted)
+                | (Incident::CrashAfterCalling, CutStep::Collecting(0))
                 | (
-                    Incident::CoordinatorDiesWithSomeReports,
+                    Incident::CrashWithSomeReports,
                     CutStep::Collecting(1..)
                 )
-                | (Incident::CoordinatorDiesWhileCommitting, CutStep::Committed)
+                | (Incident::CrashAfterVoting, CutStep::Voted)
         );
         let players = stage.players().count();
         if is_time && self.crash(stage, actor).is_some() {
@@ -241,6 +280,11 @@ impl Chaos {
             self.happened.push((incident, players));
         }
     }
+}
+
+fn cut_off<G: Game>(stage: &mut Stage<G>, actor: usize, duration: Duration) {
+    stage.block(Some(actor), None, duration);
+    stage.block(None, Some(actor), duration);
 }
 
 fn cut<G: Game>(stage: &mut Stage<G>, left: &[usize], right: &[usize], duration: Duration) {

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use samestep_core::{Game, Seat, Tick};
 
-use crate::transport::Address;
 use crate::{
     Desync, Error, EventId, EventStatus, GameEvent, Notice, Phase, RosterChange, RoundResult,
     Session,
@@ -63,8 +62,10 @@ pub(super) struct Journal<G: Game> {
     pub mishandled_event: Option<Tick>,
     pub drops: u32,
     pub split_at: Option<Duration>,
-    /// The other members that it knew last, before any split.
-    pub companions: Vec<Address>,
+    /// When it last got its seat, last looked at who plays, and began to leave.
+    pub seated_at: Duration,
+    pub acquainted_at: Duration,
+    pub left_at: Option<Duration>,
     pub branch: u32,
     /// The branch of each tape. A guest can go over from one branch to another.
     pub tape_branches: Vec<u32>,
@@ -73,8 +74,6 @@ pub(super) struct Journal<G: Game> {
     /// The tick in view, and when it came.
     pub shown: (Tick, Duration),
     pub longest_stall: Duration,
-    /// The last time that it was in a round with a seat.
-    pub played_at: Option<Duration>,
     /// The time that it played, multiplied by the number of other peers that did.
     pub link_time: Duration,
 }
@@ -92,14 +91,15 @@ impl<G: Game> Journal<G> {
             mishandled_event: None,
             drops: 0,
             split_at: None,
-            companions: Vec::new(),
+            seated_at: Duration::ZERO,
+            acquainted_at: Duration::ZERO,
+            left_at: None,
             branch: 0,
             tape_branches: Vec::new(),
             desyncs: Vec::new(),
             error: None,
             shown: Default::default(),
             longest_stall: Duration::ZERO,
-            played_at: None,
             link_time: Duration::ZERO,
         }
     }
@@ -129,11 +129,10 @@ impl<G: Game> Journal<G> {
         if let Some(open) = self.tape_branches.last_mut() {
             *open = self.branch;
         }
-        if self.split_at.is_none() {
-            session.seat_token().claim.players[..].clone_into(&mut self.companions);
-        }
-        if session.phase() == Phase::Playing {
-            self.played_at = Some(now);
+        match session.phase() {
+            Phase::Connecting | Phase::Watching => self.seated_at = now,
+            Phase::Leaving | Phase::Closed => _ = self.left_at.get_or_insert(now),
+            _ => {}
         }
         if let Some(tick) = session
             .view()

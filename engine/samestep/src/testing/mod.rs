@@ -6,6 +6,7 @@
 mod chaos;
 mod fault;
 mod journal;
+mod liar;
 mod monkey;
 mod referee;
 mod simulation;

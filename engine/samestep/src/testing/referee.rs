@@ -10,7 +10,8 @@ use crate::replay::{Replay, ReplayError, Rerun};
 use crate::timeline::{Digest, corrupt};
 use crate::{Desync, Error, Notice, Outcome, RosterChange};
 
-/// A peer that has had a working network and a running room for this long must be back in.
+/// A peer that has had a player of its match in reach for this long must be back in. After half of
+/// it, it must not give up.
 const RECOVERY_TIME: Duration = Duration::from_secs(10);
 
 /// The digest of each tick that some peer recorded, by branch and round seed.
@@ -26,7 +27,7 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
         reported().any(|desync| desync.tick == tick && desync.seats.contains(&seat))
     };
     let fault_prevailed = !stage.planted.iter().all(was_blamed);
-    for (index, actor) in stage.actors.iter().enumerate() {
+    for (index, actor) in (stage.actors.iter().enumerate()).filter(|(_, actor)| actor.lie.is_none()) {
         let seat = actor
             .journal
             .seat
@@ -37,7 +38,7 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
                 if fault_prevailed {
                     Ok(())
                 } else {
-                    judge_recordings(actor, &mut records)
+                    judge_recordings(actor, stage.honest().count() < stage.actors.len(), &mut records)
                 }
             })
             .and_then(|()| judge_results(actor, &mut results))
@@ -53,7 +54,12 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
         let mut ticks = stage.planted.iter().map(|&(_, tick)| tick);
         ticks.any(|tick| tick == desync.tick || is_first_comparison(stage, desync, tick))
     };
-    if let Some(desync) = journal.desyncs.iter().find(|desync| !is_planted(desync)) {
+    // Of two players, a liar can't be told from its victim.
+    let is_a_lie = |desync: &Desync| {
+        let liar = stage.actors.iter().find(|actor| actor.lie.is_some());
+        liar.is_some_and(|liar| desync.seats[..] == *liar.journal.seat.as_slice() || stage.honest().any(|it| it.was_alone_with_liar))
+    };
+    if let Some(desync) = (journal.desyncs.iter()).find(|desync| !is_planted(desync) && !is_a_lie(desync)) {
         return Err(format!("reported a {desync}"));
     }
     // Any other mishap, or a second desync, may rightly take a desync's place or hide its fields.
@@ -61,7 +67,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
         && stage
             .actors
             .iter()
-            .all(|actor| !actor.was_stopped && !actor.was_disturbed && actor.began_at.is_zero());
+            .all(|actor| !actor.was_stopped && !actor.was_disturbed && actor.lie.is_none() && actor.began_at.is_zero());
     let ([(seat, tick)], true) = (&stage.planted[..], is_calm) else {
         return Ok(());
     };
@@ -82,9 +88,8 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
     };
     match &journal.desyncs[..] {
         [] if altered.is_empty() => Ok(()),
-        // Of two peers, the one that isn't the coordinator is blamed.
         [desync]
-            if paths(desync) == altered && (desync.seats == [*seat] || stage.actors.len() == 2) =>
+            if paths(desync) == altered && desync.seats == [*seat] =>
         {
             Ok(())
         }
@@ -128,52 +133,33 @@ fn altered_fields<G: Game>(tape: Vec<u8>, tick: Tick) -> Option<Vec<String>> {
     )
 }
 
+/// Each excuse here is one of the limits in docs/protocol.md.
 fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
-    let journal = &actor.journal;
-    // Whether the room went on for long after this peer's troubles were over.
-    let deadline = actor.began_at.max(stage.calm_from) + RECOVERY_TIME;
-    let had_time = stage.actors.iter().any(|other| {
-        other.address != actor.address
-            && other.journal.branch == 0
-            && other.journal.played_at > Some(deadline)
-    });
-    let door = &stage.actors[actor.door];
-    let lost_its_door =
-        journal.starts == 0 && (door.was_stopped || door.was_disturbed || actor.was_disturbed);
+    let (journal, shut_out) = (&actor.journal, actor.shut_out);
     match &journal.error {
-        Some(Error::NoAnswer | Error::MatchOver | Error::ConnectionLost)
-            if !had_time || lost_its_door => {}
-        Some(Error::Desync(_)) => {}
+        Some(Error::NoAnswer | Error::MatchOver | Error::ConnectionLost | Error::Suspended)
+            if shut_out.at_close < RECOVERY_TIME / 2 => {}
+        Some(Error::Desync(_)) if !stage.planted.is_empty() => {}
         Some(error) => return Err(format!("failed: {error}")),
-        None if !actor.was_stopped
-            && !journal.results.last().is_some_and(|result| result.is_last) =>
-        {
+        None if !actor.was_stopped && !has_finished(actor) => {
             return Err("closed without finishing".to_owned());
         }
         None => {}
     }
-    let is_in_time =
-        |other: &Actor<G>| other.journal.results.is_empty() || other.journal.branch != 0;
-    // A room whose members have all changed meanwhile is nowhere that this peer could look.
-    let was_gone =
-        |other: &Actor<G>| other.was_stopped && other.journal.played_at < journal.split_at;
-    let mut companions =
-        (stage.actors.iter()).filter(|other| journal.companions.contains(&other.address));
-    if journal
-        .split_at
-        .is_some_and(|at| at > stage.calm_from + RECOVERY_TIME / 2)
-        && !stage.actors.iter().all(is_in_time)
-        && !companions.all(was_gone)
-    {
+    if shut_out.at_split >= RECOVERY_TIME / 2 {
         return Err("went on alone although the others were in reach".to_owned());
     }
-    if journal.drops > 0 && stage.actors.iter().all(|actor| !actor.was_disturbed) {
+    if shut_out.longest >= RECOVERY_TIME {
+        return Err("wasn't let in although the others were in reach".to_owned());
+    }
+    let is_spared = |actor: &Actor<G>| !actor.was_disturbed && !actor.was_alone_with_liar;
+    if journal.drops > 0 && !actor.was_alone_with_liar && stage.actors.iter().all(|actor| !actor.was_disturbed) {
         return Err("was dropped and lost confirmed ticks, although no link was cut".to_owned());
     }
-    let deserves_seat =
-        !actor.is_spectator && !actor.was_stopped && journal.error.is_none() && G::JOIN_MID_ROUND;
-    if deserves_seat && journal.played_at.is_none_or(|at| at < stage.calm_from) && had_time {
-        return Err("never got its seat".to_owned());
+    let got_further = |other: &Actor<G>| is_spared(other) && has_finished(other) && other.journal.seat.is_some() && other.journal.branch == 0;
+    let is_there = journal.starts > 0 && !actor.was_stopped && is_spared(actor);
+    if is_there && stage.planted.is_empty() && stage.honest().any(got_further) && (!has_finished(actor) || journal.branch != 0) {
+        return Err("missed the result of players that it could always reach".to_owned());
     }
     if let Some(tick) = journal.mishandled_event {
         return Err(format!("announced or ended an event of tick {tick} twice"));
@@ -182,6 +168,10 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         return Err("never ended a predicted event".to_owned());
     }
     Ok(())
+}
+
+fn has_finished<G: Game>(actor: &Actor<G>) -> bool {
+    actor.journal.results.last().is_some_and(|result| result.is_last)
 }
 
 /// `results` holds the checksum of each round that some peer finished, by branch.
@@ -206,12 +196,13 @@ fn judge_results<G: Game>(
 }
 
 /// Runs each recording offline, and holds it against the peer's own account and the others' recordings.
-fn judge_recordings<G: Game>(actor: &Actor<G>, records: &mut Records) -> Result<(), String> {
+fn judge_recordings<G: Game>(actor: &Actor<G>, was_lied_to: bool, records: &mut Records) -> Result<(), String> {
     let journal = &actor.journal;
     let unreadable = |error: ReplayError| format!("made a bad recording: {error}");
     let (tapes, mut events, mut outcomes) =
         (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
-    let is_unbroken =
+    // A liar can have confirmed ticks taken back, whose events were announced.
+    let is_unbroken = !was_lied_to &&
         journal.drops == 0 && journal.desyncs.is_empty() && tapes.len() <= journal.starts;
     for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
@@ -238,8 +229,7 @@ fn judge_recordings<G: Game>(actor: &Actor<G>, records: &mut Records) -> Result<
     {
         return Err("announced other results than it recorded".to_owned());
     }
-    let has_finished = journal.results.last().is_some_and(|result| result.is_last);
-    let events_match = if has_finished {
+    let events_match = if has_finished(actor) {
         journal.confirmed_events == events
     } else {
         journal.confirmed_events.starts_with(&events)

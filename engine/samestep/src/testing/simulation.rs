@@ -9,7 +9,6 @@ use super::chaos::Chaos;
 use super::stage::Stage;
 use super::{Fault, FaultKind, Monkey, referee};
 use crate::options::{BotMaker, in_range};
-use crate::room::Faults;
 use crate::transport::Conditions;
 use crate::{Desync, Error, Outcome, Room};
 
@@ -41,7 +40,8 @@ pub struct Simulation<G: Game> {
     bot: BotMaker<G>,
     has_chaos: bool,
     faults: Vec<Fault>,
-    pub(super) sabotage: Faults,
+    #[cfg(test)]
+    pub(super) ignores_quorum: bool,
 }
 
 /// How a simulated match went. The same seed always gives the same report.
@@ -79,7 +79,8 @@ impl<G: Game> Simulation<G> {
             bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
             has_chaos: false,
             faults: Vec::new(),
-            sabotage: Faults::default(),
+            #[cfg(test)]
+            ignores_quorum: false,
         }
     }
 
@@ -99,8 +100,9 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Draws mishaps from the seed: crashes, also at each step of a cut, leaves, joins, rejoins,
-    /// spectators, outages, paused processes, cut links and partitions. Datagrams are also damaged,
-    /// repeated, and delayed by seconds.
+    /// spectators, outages of up to a minute, paused processes, cut links, partitions, slow machines,
+    /// narrow lines, changed addresses and a player who lies. Datagrams are also damaged, repeated,
+    /// and delayed by seconds.
     #[must_use]
     pub fn chaos(self) -> Self {
         Self {
@@ -127,7 +129,7 @@ impl<G: Game> Simulation<G> {
         let (stage, _, has_stalled) = self.perform(seed)?;
         let stall =
             has_stalled.then(|| format!("the match stalled for good at tick {}", stage.tick()));
-        let journals = || stage.actors.iter().map(|actor| &actor.journal);
+        let journals = || stage.honest().map(|actor| &actor.journal);
         let result =
             journals().find_map(|journal| journal.results.last().filter(|result| result.is_last));
         let finishers =
@@ -177,7 +179,10 @@ impl<G: Game> Simulation<G> {
             conditions = conditions.damage(1).duplication(1).stragglers(1);
         }
         let mut stage = Stage::new(conditions, self.bot, seed);
-        stage.faults = self.sabotage.clone();
+        #[cfg(test)]
+        {
+            stage.ignores_quorum = self.ignores_quorum;
+        }
         let peers = self.room.peers - self.latecomers();
         stage.host(self.room.clone().seed(seed).peers(peers))?;
         (1..peers).try_for_each(|_| stage.join(None, false))?;
@@ -198,8 +203,10 @@ impl<G: Game> Simulation<G> {
 
         let (mut faults, mut moved_at) = (self.faults.clone(), Duration::ZERO);
         while let Some(updated) = stage.step() {
-            moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
-            if stage.now > moved_at + self.room.grace + MAX_STANDSTILL {
+            if stage.actors[updated].lie.is_none() {
+                moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
+            }
+            if stage.now > moved_at.max(stage.calm_from) + self.room.grace + MAX_STANDSTILL {
                 return Ok((stage, chaos, true));
             }
             // A desync is planted ahead of time, so that it strikes on exactly its tick.
@@ -246,7 +253,7 @@ fn inflict<G: Game>(fault: Fault, stage: &mut Stage<G>) -> Result<(), Error> {
             stage.actors[holder?]
                 .session
                 .iter_mut()
-                .for_each(|session| session.faults().desync_at.push(fault.tick));
+                .for_each(|session| session.plant_desync(fault.tick));
         }
     }
     Ok(())

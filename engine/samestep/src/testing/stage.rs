@@ -5,10 +5,13 @@ use std::time::Duration;
 use samestep_core::{Game, Rng, Seat, Tick};
 
 use super::journal::{Journal, Tapes};
+use super::liar::{Liar, Lie};
 use crate::options::BotMaker;
-use crate::room::Faults;
 use crate::transport::{Address, Conditions, MemoryNetwork};
 use crate::{Error, Options, Phase, Room, SeatToken, Session};
+
+/// It takes a peer a moment to learn who is in its match.
+const ACQUAINTANCE_TIME: Duration = Duration::from_secs(1);
 
 /// One run of one peer's program. A restart is a new actor with the same token.
 pub(super) struct Actor<G: Game> {
@@ -17,15 +20,37 @@ pub(super) struct Actor<G: Game> {
     pub journal: Journal<G>,
     pub address: Address,
     pub token: SeatToken,
-    /// The actor whose address it was given.
-    pub door: usize,
     pub is_spectator: bool,
     pub was_stopped: bool,
     pub began_at: Duration,
     /// Whether one of its links was ever cut, or its process paused.
     pub was_disturbed: bool,
+    pub lie: Option<Lie>,
+    /// Whether it was ever the only honest player beside a liar, who then can't be outvoted.
+    pub was_alone_with_liar: bool,
+    pub has_moved: bool,
+    /// The addresses at which it would look for its match.
+    acquaintances: Vec<Address>,
+    /// Since when it has been out of its match with a player of that in reach, and how long that
+    /// had lasted at its longest, when it split, and when it closed.
+    shut_out_since: Option<Duration>,
+    pub shut_out: ShutOut,
     pub next_update: Duration,
-    frame_time: Duration,
+    pub frame_time: Duration,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ShutOut {
+    pub longest: Duration,
+    pub at_split: Duration,
+    pub at_close: Duration,
+}
+
+impl<G: Game> Actor<G> {
+    fn is_honestly_playing(&self) -> bool {
+        let is_playing = |session: &Session<G>| session.phase() == Phase::Playing;
+        self.lie.is_none() && self.session.as_ref().is_some_and(is_playing)
+    }
 }
 
 /// One direction of a link that is cut until a time. `None` stands for every other peer.
@@ -42,7 +67,8 @@ pub(super) struct Stage<G: Game> {
     pub now: Duration,
     /// When the last cut link is mended and the last paused process runs again.
     pub calm_from: Duration,
-    pub faults: Faults,
+    #[cfg(test)]
+    pub ignores_quorum: bool,
     /// The seats whose state was altered on purpose, and when.
     pub planted: Vec<(Seat, Tick)>,
     blocks: Vec<Block>,
@@ -58,7 +84,8 @@ impl<G: Game> Stage<G> {
             rng,
             now: Duration::ZERO,
             calm_from: Duration::ZERO,
-            faults: Faults::default(),
+            #[cfg(test)]
+            ignores_quorum: false,
             planted: Vec::new(),
             blocks: Vec::new(),
             bot,
@@ -67,15 +94,15 @@ impl<G: Game> Stage<G> {
 
     pub fn host(&mut self, room: Room<G>) -> Result<(), Error> {
         let transport = self.network.listen();
-        self.cast((transport.address(), 0), None, false, |options| {
+        self.cast((transport.address(), Address::default()), None, false, |options| {
             Session::host(transport, room, options)
         })
     }
 
     /// Starts a peer that asks the first peer that is still in the room.
     pub fn join(&mut self, token: Option<SeatToken>, is_spectator: bool) -> Result<(), Error> {
-        let door = self.players().next().unwrap_or(0);
-        let transport = self.network.connect(self.actors[door].address);
+        let door = self.actors[self.players().next().unwrap_or(0)].address;
+        let transport = self.network.connect(door);
         let start = if is_spectator {
             Session::watch
         } else {
@@ -91,7 +118,7 @@ impl<G: Game> Stage<G> {
 
     fn cast(
         &mut self,
-        (address, door): (Address, usize),
+        (address, door): (Address, Address),
         token: Option<SeatToken>,
         is_spectator: bool,
         start: impl FnOnce(Options<G>) -> Result<Session<G>, Error>,
@@ -109,8 +136,7 @@ impl<G: Game> Stage<G> {
         .pick((self.actors.len() % G::PICKS.len().max(1)) as u8)
         .seat_token(token.clone())
         .record_with(move || Ok(recorder.start_next()));
-        let mut session = start(options)?;
-        *session.faults() = self.faults.clone();
+        let session = start(options)?;
         // No two displays agree exactly, so frames drift against each other and against the ticks.
         let frame_time = Duration::from_secs(1) / G::TICK_RATE
             - Duration::from_micros(self.rng.below(200).into());
@@ -119,11 +145,16 @@ impl<G: Game> Stage<G> {
             journal: Journal::new(tapes),
             address,
             token,
-            door,
             is_spectator,
             was_stopped: false,
             began_at: self.now,
             was_disturbed: false,
+            lie: None,
+            was_alone_with_liar: false,
+            has_moved: false,
+            acquaintances: vec![door],
+            shut_out_since: None,
+            shut_out: ShutOut::default(),
             next_update: self.now + frame_time * self.rng.below(100) / 100,
             frame_time,
         });
@@ -131,19 +162,17 @@ impl<G: Game> Stage<G> {
         Ok(())
     }
 
-    /// The actors that are playing a round, by seat. The first is the coordinator.
+    /// The honest actors that are playing a round, by seat.
     pub fn players(&self) -> impl Iterator<Item = usize> + use<G> {
-        let is_playing = |actor: &Actor<G>| {
-            actor
-                .session
-                .as_ref()
-                .is_some_and(|session| session.phase() == Phase::Playing)
-        };
         let mut players: Vec<usize> = (0..self.actors.len())
-            .filter(|&index| is_playing(&self.actors[index]))
+            .filter(|&index| self.actors[index].is_honestly_playing())
             .collect();
         players.sort_by_key(|&index| self.actors[index].journal.seat);
         players.into_iter()
+    }
+
+    pub fn honest(&self) -> impl Iterator<Item = &Actor<G>> {
+        self.actors.iter().filter(|actor| actor.lie.is_none())
     }
 
     /// The latest actor to have sat in `seat`.
@@ -185,6 +214,7 @@ impl<G: Game> Stage<G> {
     pub fn pause(&mut self, index: usize, duration: Duration) {
         self.actors[index].was_disturbed = true;
         self.actors[index].next_update = self.now + duration;
+        self.actors[index].shut_out_since = None;
         self.calm_from = self.calm_from.max(self.now + duration);
     }
 
@@ -201,29 +231,86 @@ impl<G: Game> Stage<G> {
         self.apply_blocks();
     }
 
+    /// From now on the actor lies.
+    pub fn corrupt(&mut self, index: usize, lie: Lie) {
+        let (actor, liar) = (&mut self.actors[index], Liar::new(lie, self.rng.next_u64()));
+        actor.lie = Some(lie);
+        if let Some(session) = &mut actor.session {
+            session.cheat(Box::new(liar));
+        }
+    }
+
+    /// Gives an actor a new address, as a phone gets when it leaves a house.
+    pub fn relocate(&mut self, index: usize) {
+        let actor = &mut self.actors[index];
+        (actor.address, actor.has_moved) = (self.network.move_endpoint(actor.address), true);
+        self.apply_blocks();
+    }
+
+    fn is_blocked(&self, from: usize, to: usize) -> bool {
+        let covers = |block: &Block| {
+            block.from.is_none_or(|end| end == from) && block.to.is_none_or(|end| end == to)
+        };
+        self.blocks.iter().any(covers)
+    }
+
+    /// Notes for how long an actor that is not in its match could have got in.
+    fn watch_reach(&mut self, index: usize, phase: Phase) {
+        let (actor, now) = (&self.actors[index], self.now);
+        let playing = || {
+            let is_in_match = |other: &Actor<G>| actor.journal.starts == 0 || other.journal.branch == actor.journal.branch;
+            (self.actors.iter().enumerate()).filter(move |&(other, it)| other != index && it.is_honestly_playing() && is_in_match(it))
+        };
+        let is_in = match phase {
+            Phase::Watching => actor.is_spectator || !G::JOIN_MID_ROUND,
+            phase => matches!(phase, Phase::Playing | Phase::Lobby | Phase::Leaving),
+        };
+        let is_called_back = actor.journal.seat.is_some() && !actor.has_moved;
+        let is_in_reach = !is_in
+            && playing().any(|(other, it)| {
+                (is_called_back || actor.acquaintances.contains(&it.address))
+                    && !self.is_blocked(index, other)
+                    && !self.is_blocked(other, index)
+                    && it.next_update <= now + it.frame_time
+            });
+        let is_alone_with_liar = self.actors.iter().any(|other| other.lie.is_some()) && playing().next().is_none();
+        let known = (is_in && actor.journal.starts > 0 && now >= actor.journal.acquainted_at + ACQUAINTANCE_TIME).then(|| {
+            let is_settled = |it: &Actor<G>| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
+            playing().filter(|(_, it)| is_settled(it) && !it.has_moved).map(|(_, it)| it.address).collect()
+        });
+        let actor = &mut self.actors[index];
+        if let Some(known) = known {
+            (actor.acquaintances, actor.journal.acquainted_at) = (known, now);
+        }
+        actor.was_alone_with_liar |= is_alone_with_liar;
+        let lasted = actor.shut_out_since.map_or(Duration::ZERO, |since| now - since);
+        actor.shut_out_since = actor.shut_out_since.or(Some(now)).filter(|_| is_in_reach);
+        actor.shut_out.longest = actor.shut_out.longest.max(lasted);
+        if actor.journal.split_at == Some(now) {
+            actor.shut_out.at_split = lasted;
+        }
+        if actor.journal.left_at == Some(now) {
+            actor.shut_out.at_close = lasted;
+        }
+    }
+
     fn apply_blocks(&mut self) {
         self.blocks.retain(|block| block.until > self.now);
         for (from, sender) in self.actors.iter().enumerate() {
             for (to, receiver) in self.actors.iter().enumerate() {
-                let covers = |block: &Block| {
-                    block.from.is_none_or(|end| end == from) && block.to.is_none_or(|end| end == to)
-                };
-                self.network.set_blocked(
-                    sender.address,
-                    receiver.address,
-                    self.blocks.iter().any(covers),
-                );
+                (self.network).set_blocked(sender.address, receiver.address, self.is_blocked(from, to));
             }
         }
     }
 
-    /// Updates the actor whose frame is next, and returns it. `None` when none is left running.
+    /// Updates the actor whose frame is next, and returns it. `None` when no honest one is left.
     pub fn step(&mut self) -> Option<usize> {
         let running = self
             .actors
             .iter()
             .enumerate()
             .filter(|(_, actor)| actor.session.is_some());
+        running.clone().find(|(_, actor)| actor.lie.is_none())?;
         let (index, _) = running.min_by_key(|(_, actor)| actor.next_update)?;
         self.now = self.actors[index].next_update;
         self.network.set_time(self.now);
@@ -238,17 +325,23 @@ impl<G: Game> Stage<G> {
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
         actor.next_update += actor.frame_time;
+        #[cfg(test)]
+        if self.ignores_quorum {
+            session.ignore_quorum();
+        }
         if let Err(error) = session.update(self.now, |_| G::Input::default()) {
             actor.journal.error = Some(error);
         }
         actor.journal.observe(session, self.now);
-        match session.phase() {
+        let phase = session.phase();
+        match phase {
             Phase::Closed => actor.session = None,
             Phase::Playing => {
                 actor.journal.link_time += actor.frame_time * others.saturating_sub(1) as u32
             }
             _ => {}
         }
+        self.watch_reach(index, phase);
         Some(index)
     }
 }

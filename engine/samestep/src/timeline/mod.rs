@@ -15,9 +15,9 @@ use std::sync::Arc;
 use samestep_core::{
     Checksummer, DecodeError, Game, List, Presence, Roster, Seat, SetupError, State, Step, Tick,
 };
-use twox_hash::XxHash3_64;
 
 use crate::Outcome;
+pub(crate) use crate::digest::Digest;
 use crate::notice::Notices;
 use crate::rows::{InputCodec, Row};
 pub(crate) use corrupt::corrupt;
@@ -30,23 +30,7 @@ pub use view::View;
 pub(crate) const MAX_TICKS: Tick = Tick(1 << 23);
 /// The largest state that can be sent to a joiner or start a recording.
 pub(crate) const MAX_STATE_BYTES: usize = 64 << 20;
-
-/// A running hash of every confirmed state's checksum. Once two runs differ on one tick, their
-/// digests differ on all later ones, even if the states meet again.
-#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Digest(u64);
-
-impl Digest {
-    fn then(self, checksum: u64) -> Self {
-        let both = u128::from(checksum) << 64 | u128::from(self.0);
-        Self(XxHash3_64::oneshot(&both.to_le_bytes()))
-    }
-
-    /// What peers compare in every packet.
-    pub fn short(self) -> [u8; 3] {
-        [0, 8, 16].map(|shift| (self.0 >> shift) as u8)
-    }
-}
+pub(crate) const MAX_SETUP_BYTES: usize = 1 << 20;
 
 /// A confirmed state to go on from.
 #[derive(State, Clone, Debug)]

@@ -13,17 +13,30 @@ use crate::identity::random_bytes;
 use crate::transport::Address;
 use file::TokenFile;
 
-const MAGIC: &[u8; 8] = b"SSTOKEN1";
+/// Format 1 is a claim without its match, and is still written for a token that knows of none.
+const MAGIC: [&[u8; 8]; 2] = [b"SSTOKEN1", b"SSTOKEN2"];
+
+/// Tells a match from another in the same room that has split from it.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MatchId {
+    pub room: u32,
+    pub branch: u32,
+}
 
 /// What a token stores.
-#[derive(State, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Claim {
     pub secret: [u8; 32],
     /// The address that was joined, and the players who were last seen in its room. They are
     /// asked when that address no longer answers.
     pub entry_point: Address,
     pub players: List<Address, MAX_SEATS>,
+    /// The match that it last had a seat in.
+    pub last_match: Option<MatchId>,
 }
+
+/// The part of a claim that both formats have.
+type Basics = ([u8; 32], Address, List<Address, MAX_SEATS>);
 
 impl Claim {
     /// Where else to ask for the room that was at one of `entry_points`.
@@ -89,21 +102,41 @@ impl SeatToken {
             secret: random_bytes()?,
             entry_point: Address::default(),
             players: List::new(),
+            last_match: None,
         }))
     }
 
     /// The form to store.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        (samestep_core::checksum(&self.claim), self.claim.clone()).encode(&mut bytes);
-        bytes
+        fn seal(magic: &[u8], body: impl State) -> Vec<u8> {
+            let mut bytes = magic.to_vec();
+            (samestep_core::checksum(&body), body).encode(&mut bytes);
+            bytes
+        }
+        let claim = &self.claim;
+        let basics: Basics = (claim.secret, claim.entry_point, claim.players.clone());
+        match claim.last_match {
+            None => seal(MAGIC[0], basics),
+            Some(last_match) => seal(MAGIC[1], (basics, last_match)),
+        }
     }
 
     /// Reads a stored token. `None` if the bytes are damaged or are no token.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (checksum, claim): (u64, Claim) =
-            samestep_core::from_bytes(bytes.strip_prefix(MAGIC)?).ok()?;
-        (checksum == samestep_core::checksum(&claim)).then(|| Self::homeless(claim))
+        fn open<T: State>(magic: &[u8], bytes: &[u8]) -> Option<T> {
+            let (checksum, body): (u64, T) = samestep_core::from_bytes(bytes.strip_prefix(magic)?).ok()?;
+            (checksum == samestep_core::checksum(&body)).then_some(body)
+        }
+        let ((secret, entry_point, players), last_match): (Basics, _) = match open(MAGIC[1], bytes) {
+            Some((basics, last_match)) => (basics, Some(last_match)),
+            None => (open(MAGIC[0], bytes)?, None),
+        };
+        Some(Self::homeless(Claim {
+            secret,
+            entry_point,
+            players,
+            last_match,
+        }))
     }
 
     pub(crate) fn homeless(claim: Claim) -> Self {
@@ -172,14 +205,17 @@ mod tests {
 
     #[test]
     fn a_stored_token_reads_back_unless_any_byte_changed() {
-        let token = SeatToken::generate().unwrap();
-        let bytes = token.to_bytes();
-        assert_eq!(SeatToken::from_bytes(&bytes), Some(token));
-        for index in 0..bytes.len() {
-            let mut damaged = bytes.clone();
-            damaged[index] ^= 1;
-            assert_eq!(SeatToken::from_bytes(&damaged), None);
-            assert_eq!(SeatToken::from_bytes(&bytes[..index]), None);
+        for last_match in [None, Some(MatchId { room: 1, branch: 2 })] {
+            let mut token = SeatToken::generate().unwrap();
+            token.claim.last_match = last_match;
+            let bytes = token.to_bytes();
+            assert_eq!(SeatToken::from_bytes(&bytes), Some(token));
+            for index in 0..bytes.len() {
+                let mut damaged = bytes.clone();
+                damaged[index] ^= 1;
+                assert_eq!(SeatToken::from_bytes(&damaged), None);
+                assert_eq!(SeatToken::from_bytes(&bytes[..index]), None);
+            }
         }
     }
 

@@ -3,24 +3,25 @@
 use samestep_core::{Game, Presence, Rng, Seat, SetupError, State, Step};
 
 #[derive(State)]
-pub struct Tally<const JOIN_MID_ROUND: bool = true> {
+pub struct Tally<const JOIN_MID_ROUND: bool = true, const TICK_RATE: u32 = 60> {
     pub rng: Rng,
     pub mix: u64,
     /// The sum of each seat's inputs since it was last empty.
     pub sums: [i32; 8],
     pub picks: [u8; 8],
     /// Makes snapshots as large as the setup says.
-    ballast: samestep_core::List<u8, { 1 << 20 }>,
+    ballast: samestep_core::List<u8, { 64 << 20 }>,
 }
 
 /// A seat pressed something odd, with a little of the state so that a rollback changes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Beep(pub Seat, pub u8);
 
-impl<const JOIN_MID_ROUND: bool> Game for Tally<JOIN_MID_ROUND> {
+impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32> Game for Tally<JOIN_MID_ROUND, TICK_RATE> {
     const ID: &'static str = "tally";
     const RULES_VERSION: u32 = 1;
     const JOIN_MID_ROUND: bool = JOIN_MID_ROUND;
+    const TICK_RATE: u32 = TICK_RATE;
     const PICKS: &'static [&'static str] = &["red", "green", "blue"];
     /// The bytes of ballast.
     type Setup = u32;
@@ -28,7 +29,7 @@ impl<const JOIN_MID_ROUND: bool> Game for Tally<JOIN_MID_ROUND> {
     type Event = Beep;
 
     fn start(ballast: &u32, seed: u64) -> Result<Self, SetupError> {
-        if *ballast > 1 << 20 {
+        if *ballast > 64 << 20 {
             return Err(SetupError::new("too much ballast"));
         }
         let mut rng = Rng::new(seed);

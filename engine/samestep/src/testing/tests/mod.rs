@@ -1,6 +1,10 @@
 //! Tests that need to see inside a simulation, or to sabotage it.
 
+mod lying;
+mod referee;
 mod steady;
+mod table;
+mod troubles;
 #[path = "../../../tests/session/tally.rs"]
 pub(crate) mod tally;
 
@@ -10,8 +14,7 @@ use std::time::Duration;
 use samestep_core::{Game, Rng};
 
 use super::Simulation;
-use super::chaos::{INCIDENTS, Incident};
-use crate::room::Faults;
+use super::chaos::{HARDSHIPS, INCIDENTS, Incident};
 use crate::tamper::{Outgoing, with_tampering};
 use crate::transport::Conditions;
 use crate::{Netcode, Room};
@@ -32,9 +35,11 @@ fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
         .rounds(choose(&[1, 1, 2]));
     let (bots, ticks) = (
         choose(&[0, 0, 1]).min(8 - u32::from(room.peers)),
-        1800 / room.rounds,
+        30 * G::TICK_RATE / room.rounds,
     );
-    Simulation::new(room.bots(bots as u8).tick_limit(ticks))
+    // With the longer one, a minute's outage needn't split the match.
+    let grace = Duration::from_secs(choose(&[10, 10, 10, 90]).into());
+    Simulation::new(room.bots(bots as u8).tick_limit(ticks).grace(grace))
         .conditions(conditions)
         .chaos()
 }
@@ -48,12 +53,11 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn matches_survive_chaos() {
-    let run = |seed| {
-        if seed % 4 == 3 {
-            varied::<Tally<false>>(seed).run(seed)
-        } else {
-            varied::<Tally>(seed).run(seed)
-        }
+    let run = |seed| match seed % 16 {
+        3 | 7 | 11 | 15 => varied::<Tally<false, 30>>(seed).run(seed),
+        4 | 12 | 14 => varied::<Tally<true, 10>>(seed).run(seed),
+        5 => varied::<Tally<true, 120>>(seed).run(seed),
+        _ => varied::<Tally>(seed).run(seed),
     };
     let failures: Vec<_> = seeds()
         .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
@@ -67,18 +71,8 @@ fn matches_survive_chaos() {
 }
 
 #[test]
-fn a_newcomer_keeps_its_seat_when_the_coordinator_dies_while_seating_it() {
-    assert_eq!(varied::<Tally>(1632).run(1632).unwrap().failure, None);
-}
-
-#[test]
-fn a_guest_of_a_dead_match_goes_over_to_one_that_split_from_it() {
-    assert_eq!(varied::<Tally>(8182).run(8182).unwrap().failure, None);
-}
-
-#[test]
 fn chaos_really_inflicts_every_incident() {
-    let mut missing = BTreeSet::from(INCIDENTS);
+    let mut missing = BTreeSet::from_iter(INCIDENTS.into_iter().chain(HARDSHIPS));
     for seed in 0..300 {
         for (incident, players) in varied::<Tally>(seed).perform(seed).unwrap().1.happened {
             // Of partitions, the one that matters most is two against two.
@@ -91,40 +85,6 @@ fn chaos_really_inflicts_every_incident() {
         }
     }
     panic!("never happened: {missing:?}");
-}
-
-fn sabotage_is_reported_as(sabotage: Faults, expected: &str) -> bool {
-    (0..300).any(|seed| {
-        let mut simulation = varied::<Tally>(seed);
-        simulation.sabotage = sabotage.clone();
-        simulation
-            .run(seed)
-            .unwrap()
-            .failure
-            .is_some_and(|failure| failure.contains(expected))
-    })
-}
-
-#[test]
-fn the_referee_catches_a_minority_that_goes_on_at_once() {
-    assert!(sabotage_is_reported_as(
-        Faults {
-            ignores_quorum: true,
-            ..Faults::default()
-        },
-        "recorded another history"
-    ));
-}
-
-#[test]
-fn the_referee_catches_a_coordinator_that_cuts_before_the_longest_log() {
-    assert!(sabotage_is_reported_as(
-        Faults {
-            ignores_reports: true,
-            ..Faults::default()
-        },
-        "lost confirmed ticks"
-    ));
 }
 
 /// Now and then changes a byte of a packet.

@@ -1,22 +1,41 @@
 //! Who is in the room, and in which seat, from one cut to the next.
 
+use std::time::Duration;
+
 use samestep_core::{List, MAX_SEATS, Seat, State, Tick};
 
-use super::message::Profile;
-use super::terms::Terms;
+use super::hash::Hash;
+use super::ranks::Ranks;
+use super::verdict::Verdict;
 use crate::identity::{Contact, PeerId, SeatKey};
 use crate::name::Name;
 use crate::rows::SeatSet;
 use crate::seating::{SeatHolder, Seating};
+use crate::transport::Address;
 
 /// The furthest that a new owner's first input may lie after its epoch's start.
-pub(crate) const MAX_LEAD_TICKS: u32 = 180;
+pub(super) const MAX_LEAD_TICKS: u32 = 180;
 
-/// A hash of an epoch, and so of all epochs before it.
+/// The name and the pick of each of a peer's players.
+pub(crate) type Players = List<(Name, u8), MAX_SEATS>;
+
+/// What the agreement needs to know of a room's terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Config {
+    pub input_bytes: usize,
+    pub capacity: u8,
+    pub rounds: u32,
+    pub tick_limit: Tick,
+    pub joins_mid_round: bool,
+    pub drop_after: Duration,
+    pub grace: Duration,
+}
+
+/// A part of an epoch's hash, which covers all epochs and inputs before it.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct EpochId(u32);
+pub(crate) struct EpochId(pub u64);
 
-/// An epoch's place in the log. Two histories can have different epochs under one number.
+/// An epoch's place in the log. Two branches can have different epochs under one number.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct EpochNumber(pub u32);
 
@@ -35,50 +54,67 @@ pub(crate) struct Occupant {
     pub owner: PeerId,
     /// Inputs before this tick are the default, so nobody waits while a new owner gets going.
     pub first_input: Tick,
+    /// Where the owner was when it went away.
+    pub last_address: Address,
 }
 
-#[derive(State, Clone, Debug, PartialEq, Eq)]
+impl Occupant {
+    fn new(holder: SeatHolder, owner: &Contact, first_input: Tick) -> Self {
+        Self {
+            holder,
+            key: owner.identity.key,
+            owner: owner.identity.id(),
+            first_input,
+            last_address: Address::default(),
+        }
+    }
+}
+
+#[derive(State, Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Epoch {
     pub number: EpochNumber,
     pub parent: EpochId,
-    pub proposer: PeerId,
+    /// The tick on which the parent ends, and the hash of all inputs before it.
+    pub parent_end: Tick,
+    pub inputs: Hash,
+    /// The hash of the room's terms and setup.
+    pub terms: Hash,
     /// Changes when a minority goes on alone. Branches never meet again.
     pub branch: u32,
     /// 0 before the first round.
     pub round: u32,
     /// The first tick. A new round starts at 0.
     pub base: Tick,
-    /// The present peers by rank, which is by lowest player's seat. The first one coordinates.
+    /// The present peers by rank, which is by lowest player's seat.
     pub members: List<Contact, MAX_SEATS>,
+    /// By rank: the members whose inputs it takes through a third, not from themselves.
+    pub unheard: [Ranks; MAX_SEATS],
     pub seats: [Option<Occupant>; MAX_SEATS],
+    /// Seats that were freed, and that the rules have not yet seen empty.
+    pub vacated: SeatSet,
+    /// What comparing the members' states in the cut showed.
+    pub verdict: Verdict,
 }
 
 impl Epoch {
-    /// A new room with its host. Bots sit behind the seats that the expected peers will take.
+    /// A new room with its host. Bots sit behind the seats that the other `peers` will take.
     pub fn founded_by(
         host: Contact,
-        profile: &Profile,
-        terms: &Terms,
-        bots: u8,
-        picks: usize,
+        players: &Players,
+        peers: u8,
+        bot_picks: impl Iterator<Item = u8>,
     ) -> Self {
-        let (owner, mut epoch) = (host.identity.id(), Self::empty(host));
-        epoch.admit(host, profile, Seat::all().collect(), Tick(0));
-        let first_bot = profile.players.len() + usize::from(terms.peers) - 1;
-        for (number, seat) in (1..=bots).zip(Seat::all().skip(first_bot)) {
-            let name = Name::new(&format!("Bot {number}")).unwrap_or_default();
+        let mut epoch = Self::default();
+        epoch.admit(host, players, Seat::all().collect(), Tick(0));
+        let seats = Seat::all().skip(players.len() + usize::from(peers) - 1);
+        for ((number, pick), seat) in (1..).zip(bot_picks).zip(seats) {
             let holder = SeatHolder {
-                name,
-                pick: (usize::from(number) % picks.max(1)) as u8,
+                name: Name::new(&format!("Bot {number}")).unwrap_or_default(),
+                pick,
                 is_bot: true,
                 is_away: false,
             };
-            epoch.seats[seat] = Some(Occupant {
-                holder,
-                key: host.identity.key,
-                owner,
-                first_input: Tick(0),
-            });
+            epoch.seats[seat] = Some(Occupant::new(holder, &host, Tick(0)));
         }
         epoch
     }
@@ -89,38 +125,26 @@ impl Epoch {
             round: 1,
             base,
             members: [host].into_iter().collect(),
-            ..Self::empty(host)
+            ..Self::default()
         };
         for (other, holder) in Seat::all().zip(seating.clone()) {
-            let (key, owner) = (host.identity.key, host.identity.id());
-            epoch.seats[other] = holder.map(|holder| Occupant {
-                holder: SeatHolder {
-                    is_bot: other != seat,
-                    ..holder
-                },
-                key,
-                owner,
-                first_input: base,
-            });
+            let is_bot = other != seat;
+            epoch.seats[other] =
+                holder.map(|holder| Occupant::new(SeatHolder { is_bot, ..holder }, &host, base));
         }
         epoch
     }
 
-    fn empty(host: Contact) -> Self {
-        Self {
-            number: EpochNumber(0),
-            parent: EpochId::default(),
-            proposer: host.identity.id(),
-            branch: 0,
-            round: 0,
-            base: Tick(0),
-            members: List::new(),
-            seats: Default::default(),
+    /// The member that `receiver` takes the inputs of `owner` from: the owner, or else one that
+    /// hears it and that the receiver hears.
+    pub fn source(&self, receiver: usize, owner: usize) -> usize {
+        let hears = |listener: usize, speaker| !self.unheard[listener].contains(speaker);
+        let mut thirds = (0..self.members.len()).filter(|&third| third != receiver);
+        match hears(receiver, owner) {
+            true => owner,
+            false => (thirds.find(|&third| hears(receiver, third) && hears(third, owner)))
+                .unwrap_or(owner),
         }
-    }
-
-    pub fn id(&self) -> EpochId {
-        EpochId(samestep_core::checksum(self) as u32)
     }
 
     pub fn seating(&self) -> Seating {
@@ -161,14 +185,14 @@ impl Epoch {
     }
 
     /// Whether an epoch from a peer can be played.
-    pub fn is_valid(&self, terms: &Terms) -> bool {
+    pub fn is_valid(&self, config: &Config) -> bool {
         let ids: Vec<PeerId> = self
             .members
             .iter()
             .map(|member| member.identity.id())
             .collect();
         let seats_are_valid = self.occupants().all(|(seat, occupant)| {
-            seat.number() < terms.capacity
+            seat.number() < config.capacity
                 && occupant.holder.is_away != ids.contains(&occupant.owner)
                 && occupant.first_input <= self.base + MAX_LEAD_TICKS
         });
@@ -177,29 +201,43 @@ impl Epoch {
         seats_are_valid
             && members_are_valid
             && !ids.is_empty()
-            && self.base <= terms.tick_limit
-            && self.round <= terms.rounds
+            && (self.unheard.iter()).all(|&unheard| Ranks::all(ids.len()).includes(unheard))
+            && self.base <= config.tick_limit
+            && self.round <= config.rounds
             && self.number < self.number.next()
     }
 
     /// Takes `peer` out. Its players' seats are kept for them or freed, and its bots go to `heir`.
-    pub fn remove(&mut self, peer: PeerId, keep_seats: bool, heir: PeerId, first_input: Tick) {
-        self.members.retain(|member| member.identity.id() != peer);
-        for seat in self.seats_of(peer).iter() {
+    pub fn remove(&mut self, peer: &Contact, keep_seats: bool, heir: PeerId, first_input: Tick) {
+        self.members.retain(|member| member.identity != peer.identity);
+        for seat in self.seats_of(peer.identity.id()).iter() {
             match &mut self.seats[seat] {
                 Some(bot) if bot.holder.is_bot => {
                     (bot.owner, bot.first_input) = (heir, first_input)
                 }
-                Some(player) if keep_seats => player.holder.is_away = true,
-                slot => *slot = None,
+                Some(player) if keep_seats => {
+                    (player.holder.is_away, player.last_address) = (true, peer.address)
+                }
+                slot => {
+                    *slot = None;
+                    self.vacated = self.vacated.iter().chain([seat]).collect();
+                }
             }
         }
     }
 
-    pub fn free_away_seats(&mut self) {
-        for slot in &mut self.seats {
-            slot.take_if(|occupant| occupant.holder.is_away);
-        }
+    /// The empty seats that a newcomer may take.
+    pub fn open_seats(&self, is_in_round: bool, config: &Config) -> SeatSet {
+        let seats = Seat::all().take(config.capacity.into());
+        seats
+            .filter(|&seat| !is_in_round || (config.joins_mid_round && !self.vacated.contains(seat)))
+            .collect()
+    }
+
+    /// Where the players who are away were last seen.
+    pub fn away_addresses(&self) -> impl Iterator<Item = Address> {
+        let away = self.occupants().filter(|(_, seat)| seat.holder.is_away);
+        away.map(|(_, seat)| seat.last_address)
     }
 
     /// Gives a peer back the seats kept for its key, or else the lowest empty ones of `open`.
@@ -207,7 +245,7 @@ impl Epoch {
     pub fn admit(
         &mut self,
         contact: Contact,
-        profile: &Profile,
+        players: &Players,
         open: SeatSet,
         first_input: Tick,
     ) -> bool {
@@ -229,10 +267,10 @@ impl Epoch {
                 .iter()
                 .filter(|&seat| self.seats[seat].is_none())
                 .collect();
-            if !(1..=free.len()).contains(&profile.players.len()) {
+            if !(1..=free.len()).contains(&players.len()) {
                 return false;
             }
-            for (seat, (name, pick)) in free.into_iter().zip(profile.players.iter().cloned()) {
+            for (seat, (name, pick)) in free.into_iter().zip(players.iter().cloned()) {
                 let unnamed =
                     || Name::new(&format!("Player {}", seat.number() + 1)).unwrap_or_default();
                 let name = if name.is_empty() { unnamed() } else { name };
@@ -242,12 +280,7 @@ impl Epoch {
                     is_bot: false,
                     is_away: false,
                 };
-                self.seats[seat] = Some(Occupant {
-                    holder,
-                    key,
-                    owner,
-                    first_input,
-                });
+                self.seats[seat] = Some(Occupant::new(holder, &contact, first_input));
             }
         }
         let mut members: Vec<Contact> = self.members.iter().copied().chain([contact]).collect();
@@ -257,9 +290,9 @@ impl Epoch {
     }
 
     /// Takes over what `peer`'s players picked in the lobby.
-    pub fn apply_picks(&mut self, peer: PeerId, profile: &Profile) {
+    pub fn apply_picks(&mut self, peer: PeerId, picks: &[u8]) {
         let seats: Vec<Seat> = self.players_of(peer).collect();
-        for (seat, (_, pick)) in seats.into_iter().zip(&profile.players) {
+        for (seat, pick) in seats.into_iter().zip(picks) {
             if let Some(occupant) = &mut self.seats[seat] {
                 occupant.holder.pick = *pick;
             }
@@ -268,7 +301,10 @@ impl Epoch {
 
     pub fn begin_next_round(&mut self) {
         self.round += 1;
-        self.base = Tick(0);
+        (self.base, self.vacated) = Default::default();
+        for slot in &mut self.seats {
+            slot.take_if(|occupant| occupant.holder.is_away);
+        }
         self.seats
             .iter_mut()
             .flatten()

@@ -2,17 +2,19 @@
 
 use samestep_core::{MAX_SEATS, Seat, Tick};
 
-use super::epoch::Epoch;
+use crate::agreement::Segment;
 use crate::identity::PeerId;
 use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row, SeatSet};
 
-/// More than twice what the prediction depth and the input delay can put between two peers.
-pub(super) const KEPT_TICKS: u32 = 256;
+/// More than the prediction depth and the input delay can put between two peers.
+pub(super) const MAX_AHEAD_TICKS: u32 = 256;
+/// As many are kept behind the log's end, for members that lack them.
+const KEPT_TICKS: u32 = 2 * MAX_AHEAD_TICKS;
 
 #[derive(Clone, Copy, Default)]
 struct Track {
-    /// The owner and its first input.
-    source: Option<(PeerId, Tick)>,
+    /// The owner with the member that sends us its inputs, and its first input.
+    source: Option<([PeerId; 2], Tick)>,
     /// The first tick without an input.
     next: Tick,
 }
@@ -30,14 +32,18 @@ impl Tracks {
         }
     }
 
-    /// Starts the track of each seat that has changed hands anew. Ticks before `confirmed` are in
-    /// the log, and no longer needed from anyone.
-    pub fn enter(&mut self, epoch: &Epoch, confirmed: Tick) {
+    /// Starts the track of each seat anew that has another source. Ticks that are in the log
+    /// are no longer needed from anyone.
+    pub fn enter(&mut self, segment: &Segment, own_rank: usize) {
+        let (epoch, confirmed) = (&segment.epoch, segment.ticks.end());
         for seat in Seat::all() {
             let playing = epoch.seats[seat]
                 .as_ref()
                 .filter(|occupant| !occupant.holder.is_away);
-            let source = playing.map(|occupant| (occupant.owner, occupant.first_input));
+            let source = playing.and_then(|occupant| {
+                let sender = epoch.source(own_rank, segment.rank_of(occupant.owner)?);
+                Some(([occupant.owner, segment.member_ids[sender]], occupant.first_input))
+            });
             let track = &mut self.tracks[seat];
             if track.source != source {
                 *track = Track {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
-use super::{Context, History};
+use crate::room::history::History;
+use crate::room::output::Output;
 use crate::Error;
 use crate::clock::{self, Clock, NORMAL_SPEED};
 
@@ -38,12 +39,12 @@ impl Watch {
         &mut self,
         elapsed: Duration,
         history: &mut History<G>,
-        cx: &mut Context<G>,
+        out: &mut Output<G>,
     ) -> Result<Option<Tick>, Error> {
         let in_hand = ticks_in_hand(history);
         let buffer = clock::ticks(BUFFER, G::TICK_RATE);
         let mut due = 0;
-        if history.has_seat_for(cx) || (cx.wants_seat && self.has_everything) {
+        if history.expects_seat() || (history.owner.wants_seat && self.has_everything) {
             due = in_hand;
         } else if in_hand > clock::ticks(MAX_BUFFER, G::TICK_RATE) && !self.has_everything {
             due = in_hand - buffer;
@@ -64,11 +65,7 @@ impl Watch {
             self.clock.stall();
         }
         let due = due.min(MAX_TICKS_PER_UPDATE);
-        let mismatch = history.simulate(due, history.simulated.tick + due, cx)?;
-        if mismatch.is_none() {
-            history.settle(history.simulated, cx);
-        }
-        Ok(mismatch)
+        history.simulate(due, history.simulated.tick + due, out)
     }
 }
 

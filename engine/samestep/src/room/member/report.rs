@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use samestep_core::Game;
 
-use super::{Context, History};
+use crate::room::history::History;
+use crate::room::output::Output;
 use crate::Notice;
 use crate::desync::Findings;
-use crate::replay::{Draft, Header, create_unused, failure};
+use crate::replay::{Draft, create_unused, failure};
 use crate::timeline::{Digest, Snapshot};
 
 /// Returns the file's path. `agreed` is the majority's digest of the bad tick, so verifying the
@@ -17,9 +18,9 @@ pub(super) fn write<G: Game>(
     findings: &Findings,
     agreed: Digest,
     history: &History<G>,
-    cx: &mut Context<G>,
+    out: &mut Output<G>,
 ) -> Option<PathBuf> {
-    let path = cx.options.report_folder.as_ref()?.join(format!(
+    let path = out.report_folder.as_ref()?.join(format!(
         "{}-desync-{}.replay",
         G::ID,
         findings.tick
@@ -30,7 +31,7 @@ pub(super) fn write<G: Game>(
         .and_then(|(path, mut file)| file.write_all(draft.bytes()).map(|()| path));
     written
         .map_err(|cause| {
-            cx.notices
+            out.notices
                 .push(Notice::ReportFailed(failure(path.display(), &cause)))
         })
         .ok()
@@ -60,12 +61,12 @@ fn lead_up<G: Game>(findings: &Findings, agreed: Digest, history: &History<G>) -
             state: findings.ours.clone(),
         };
         return Draft::new(
-            &Header::new::<G>(&history.terms, round, Some(start)),
+            &history.header(Some(start)),
             &history.current().epoch.seating(),
         );
     };
     let mut draft = Draft::new(
-        &Header::new::<G>(&history.terms, round, history.origin.clone()),
+        &history.header(history.origin.clone()),
         &first.epoch.seating(),
     );
     for segment in segments() {
@@ -73,7 +74,7 @@ fn lead_up<G: Game>(findings: &Findings, agreed: Digest, history: &History<G>) -
             draft.push_seating(&segment.epoch.seating());
         }
         for (after, (row, digest)) in
-            (segment.start().tick.0 + 1..).zip(segment.entries(segment.start().tick, tick))
+            (segment.start().tick.0 + 1..).zip(segment.ticks.entries(segment.start().tick, tick))
         {
             draft.push_tick(&row, if after == tick.0 { agreed } else { digest });
         }

@@ -45,8 +45,9 @@ impl Lead {
 /// The speed, in thousandths, that brings our clock to the median of all clocks.
 ///
 /// It stays within 6% of real time, which nobody notices. Only a peer that is far behind all
-/// others, after a hitch or a join, sprints.
-pub(super) fn speed(leads: impl Iterator<Item = i64>) -> u32 {
+/// others sprints, and only while it `has_lost_time` to a hitch or a join. Their word alone is
+/// not enough.
+pub(super) fn speed(leads: impl Iterator<Item = i64>, has_lost_time: bool) -> u32 {
     // Our own clock is the zero that stays in the list.
     let (mut all, mut count) = ([0; MAX_SEATS], 1);
     for (slot, lead) in all[1..].iter_mut().zip(leads) {
@@ -60,7 +61,7 @@ pub(super) fn speed(leads: impl Iterator<Item = i64>) -> u32 {
     } else {
         (median * 20 / SUBTICKS).clamp(-60, 60)
     };
-    let sprint = ((behind_all - 3 * SUBTICKS) * 150 / SUBTICKS).clamp(0, 2000);
+    let sprint = ((behind_all - 3 * SUBTICKS) * 150 / SUBTICKS).clamp(0, 2000) * i64::from(has_lost_time);
     (i64::from(NORMAL_SPEED) + nudge + sprint) as u32
 }
 
@@ -110,25 +111,53 @@ impl Latency {
 
 #[cfg(test)]
 mod tests {
+    use samestep_core::Rng;
+
     use super::*;
 
-    fn speed_with(lead_ticks: &[i64]) -> u32 {
-        speed(lead_ticks.iter().map(|ticks| ticks * SUBTICKS))
+    /// Runs clocks that start at these ticks for 20 seconds, each steered by what it sees of the
+    /// others. Returns how many ticks each has run, and the largest gap that is left.
+    fn steer(starts: &[i64]) -> (Vec<i64>, i64) {
+        let thousandths = SUBTICKS * i64::from(NORMAL_SPEED);
+        let mut clocks: Vec<i64> = starts.iter().map(|tick| tick * thousandths).collect();
+        for _ in 0..1200 {
+            let before = clocks.clone();
+            for (own, clock) in clocks.iter_mut().enumerate() {
+                let others = (0..before.len()).filter(|&other| other != own);
+                let leads = others.map(|other| (before[other] - before[own]) / 1000);
+                *clock += SUBTICKS * i64::from(speed(leads, true));
+            }
+        }
+        let gap = clocks.iter().max().unwrap() - clocks.iter().min().unwrap();
+        let ran = (clocks.iter().zip(starts)).map(|(clock, start)| clock / thousandths - start);
+        (ran.collect(), gap / thousandths)
+    }
+
+    #[test]
+    fn clocks_that_start_anywhere_meet_within_a_tick() {
+        let mut rng = Rng::new(1);
+        for peers in (2..=MAX_SEATS).cycle().take(70) {
+            let starts: Vec<i64> = (0..peers).map(|_| rng.below(40).into()).collect();
+            assert_eq!(steer(&starts).1, 0, "{starts:?}");
+        }
     }
 
     #[test]
     fn two_peers_meet_halfway() {
-        assert_eq!((speed_with(&[2]), speed_with(&[-2])), (1020, 980));
+        assert_eq!(steer(&[0, 2]), (vec![1200, 1199], 0));
     }
 
     #[test]
     fn one_straggler_catches_up_alone() {
-        assert_eq!(speed_with(&[0, 0, -20]), NORMAL_SPEED);
-        assert!(speed_with(&[20, 20, 20]) > 2 * NORMAL_SPEED);
+        assert_eq!(steer(&[300, 300, 300, 0]), (vec![1200, 1200, 1200, 1499], 0));
     }
 
     #[test]
-    fn no_peer_can_slow_us_by_more_than_six_percent() {
-        assert_eq!(speed_with(&[-2000]), 940);
+    fn no_clock_that_a_peer_claims_changes_our_speed_by_more_than_six_percent() {
+        for claimed in (0..40).flat_map(|bit| [1 << bit, -1 << bit]) {
+            let alone = speed([claimed].into_iter(), false);
+            assert!((940..=1060).contains(&alone), "{claimed}: {alone}");
+            assert_eq!(speed([0, claimed].into_iter(), true), NORMAL_SPEED, "{claimed}");
+        }
     }
 }

@@ -1,0 +1,22 @@
+//! A hash that a liar can't find collisions for.
+
+use samestep_core::State;
+
+/// The first half of a BLAKE3 hash.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Hash(pub [u8; 16]);
+
+impl Hash {
+    pub fn of(value: &impl State) -> Self {
+        Self::of_bytes(&samestep_core::to_bytes(value))
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        let hash = blake3::hash(bytes);
+        Self(std::array::from_fn(|index| hash.as_bytes()[index]))
+    }
+
+    pub fn low_bits(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
+    }
+}

@@ -1,0 +1,314 @@
+//! The confirmed log: each epoch, and the inputs and digest of each tick in it.
+
+use std::collections::VecDeque;
+
+use samestep_core::{List, Roster, State, Tick};
+
+use super::epoch::{Config, Epoch, EpochId, EpochNumber};
+use super::hash::Hash;
+use super::ranks::Ranks;
+use super::span::{MAX_PACKED_TICKS, Mark, PackedRows, Span};
+use super::statement::Certificate;
+use crate::digest::Digest;
+use crate::identity::PeerId;
+use crate::rows::{Layout, Row, SeatSet};
+use crate::seating;
+
+const MAX_SLICE_EPOCHS: usize = 64;
+/// Older epochs are forgotten. A peer that needs them starts from a snapshot.
+pub(super) const MAX_KEPT_EPOCHS: usize = 512;
+
+/// A point in the log. Later points compare greater.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub epoch: EpochNumber,
+    pub tick: Tick,
+}
+
+/// A point in a peer's log, which may not be on our history.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bookmark {
+    pub epoch: EpochId,
+    pub tick: Tick,
+}
+
+/// Consecutive ticks of one epoch, for sending.
+#[derive(State, Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub rows: PackedRows,
+    /// For a guest to check its own by. Members are sent none.
+    pub digests: List<Digest, { MAX_PACKED_TICKS as usize }>,
+}
+
+/// A part of a log, for sending.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Slice {
+    pub start: Bookmark,
+    pub first: Run,
+    pub later: List<(Epoch, Certificate, Run), MAX_SLICE_EPOCHS>,
+}
+
+/// An epoch with its ticks.
+#[derive(Clone, Debug)]
+pub(crate) struct Segment {
+    pub epoch: Epoch,
+    pub hash: Hash,
+    pub id: EpochId,
+    pub roster: Roster,
+    /// By rank.
+    pub member_ids: Vec<PeerId>,
+    /// The epoch that a peer begins with has none.
+    pub(super) certificate: Option<Certificate>,
+    /// They start after the epoch's base if this peer came later.
+    pub ticks: Span,
+}
+
+impl Segment {
+    pub(super) fn new(epoch: Epoch, start: Tick, mark: Mark, input_bytes: usize) -> Self {
+        let (roster, hash) = (seating::roster(&epoch.seating()), Hash::of(&epoch));
+        let layout = Layout {
+            seats: seating::playing_seats(&roster),
+            input_bytes,
+        };
+        Self {
+            hash,
+            id: EpochId(hash.low_bits()),
+            member_ids: (epoch.members.iter().map(|member| member.identity.id())).collect(),
+            epoch,
+            roster,
+            certificate: None,
+            ticks: Span::new(layout, start, mark),
+        }
+    }
+
+    /// The same epoch, with other ticks.
+    pub(super) fn with_ticks(&self, ticks: Span) -> Self {
+        Self {
+            epoch: self.epoch.clone(),
+            member_ids: self.member_ids.clone(),
+            certificate: None,
+            ticks,
+            ..*self
+        }
+    }
+
+    /// Whether ticks of this epoch would be the same ticks in `next`.
+    fn is_like(&self, next: &Self) -> bool {
+        (self.epoch.round, &self.epoch.seats) == (next.epoch.round, &next.epoch.seats)
+    }
+
+    pub fn at(&self, tick: Tick) -> Position {
+        let epoch = self.epoch.number;
+        Position { epoch, tick }
+    }
+
+    pub fn start(&self) -> Position {
+        self.at(self.ticks.start())
+    }
+
+    pub fn end(&self) -> Position {
+        self.at(self.ticks.end())
+    }
+
+    pub fn members(&self) -> Ranks {
+        Ranks::all(self.member_ids.len())
+    }
+
+    pub fn rank_of(&self, id: PeerId) -> Option<usize> {
+        self.member_ids.iter().position(|&member| member == id)
+    }
+
+    pub fn seats_of(&self, rank: usize) -> SeatSet {
+        self.epoch.seats_of(self.member_ids[rank])
+    }
+
+    /// The seats whose inputs `sender` sends to `receiver`: its own, and any that it passes on.
+    pub fn seats_between(&self, sender: usize, receiver: usize) -> SeatSet {
+        let owners = self.members() - Ranks::only(receiver);
+        (owners.iter())
+            .filter(|&owner| self.epoch.source(receiver, owner) == sender)
+            .flat_map(|owner| self.seats_of(owner).iter())
+            .collect()
+    }
+}
+
+/// What a slice that passed the gate adds to a log. The first segment overlaps the log's last.
+#[derive(Debug)]
+pub(crate) struct Addition {
+    pub(super) overlap: Span,
+    pub(super) segments: Vec<Segment>,
+}
+
+impl Addition {
+    pub fn new_segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// Whether it may replace ticks that `log` has.
+    pub fn takes_back(&self, log: &Log) -> bool {
+        let last = log.last();
+        let cuts_short = |next: &Segment| next.epoch.parent_end < last.ticks.end() && !last.is_like(next);
+        last.ticks.first_difference(&self.overlap).is_some() || self.segments.first().is_some_and(cuts_short)
+    }
+}
+
+/// Never empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Log {
+    pub config: Config,
+    segments: VecDeque<Segment>,
+}
+
+impl Log {
+    pub fn new(config: Config, epoch: Epoch, start: Tick, mark: Mark) -> Self {
+        let segments = [Segment::new(epoch, start, mark, config.input_bytes)].into();
+        Self { config, segments }
+    }
+
+    pub fn last(&self) -> &Segment {
+        &self.segments[self.segments.len() - 1]
+    }
+
+    fn last_mut(&mut self) -> &mut Segment {
+        let index = self.segments.len() - 1;
+        &mut self.segments[index]
+    }
+
+    pub fn end(&self) -> Position {
+        self.last().end()
+    }
+
+    pub fn segments(&self) -> impl DoubleEndedIterator<Item = &Segment> + ExactSizeIterator {
+        self.segments.iter()
+    }
+
+    fn index(&self, number: EpochNumber) -> Option<usize> {
+        let first = self.segments[0].epoch.number;
+        number.0.checked_sub(first.0).map(|index| index as usize)
+    }
+
+    pub fn segment(&self, number: EpochNumber) -> Option<&Segment> {
+        self.segments.get(self.index(number)?)
+    }
+
+    pub fn find(&self, id: EpochId) -> Option<&Segment> {
+        self.segments.iter().rfind(|segment| segment.id == id)
+    }
+
+    /// Where a peer's bookmark lies in this log, if it does.
+    pub fn locate(&self, mark: Bookmark) -> Option<Position> {
+        let segment = self.find(mark.epoch)?;
+        (segment.ticks.mark_at(mark.tick)).map(|_| segment.at(mark.tick))
+    }
+
+    /// The first point at which the state of `round` is at `tick`.
+    pub fn position(&self, round: u32, tick: Tick) -> Option<Position> {
+        let earlier = |segment: &Segment| (segment.epoch.round, segment.ticks.end()) < (round, tick);
+        let segment = self.segments.get(self.segments.partition_point(earlier))?;
+        (segment.epoch.round == round && segment.ticks.start() <= tick).then(|| segment.at(tick))
+    }
+
+    pub fn mark_at(&self, at: Position) -> Option<Mark> {
+        self.segment(at.epoch)?.ticks.mark_at(at.tick)
+    }
+
+    pub fn bookmark(&self, at: Position) -> Bookmark {
+        Bookmark {
+            epoch: (self.segment(at.epoch).map(|segment| segment.id)).unwrap_or_default(),
+            tick: at.tick,
+        }
+    }
+
+    /// The row of `tick` in `round`, with the segment that it is in.
+    pub fn row(&self, round: u32, tick: Tick) -> Option<(Row, &Segment)> {
+        let segment = self.segment(self.position(round, tick + 1)?.epoch)?;
+        Some((segment.ticks.row(tick)?, segment))
+    }
+
+    /// Adds a tick whose inputs came from the members. Its digest is set when it is simulated.
+    pub fn push_row(&mut self, row: &Row) {
+        self.last_mut().ticks.push(row, Digest::default());
+    }
+
+    pub fn set_digest(&mut self, at: Position, digest: Digest) {
+        if let Some(segment) = (self.index(at.epoch)).and_then(|at| self.segments.get_mut(at)) {
+            segment.ticks.set_digest(at.tick, digest);
+        }
+    }
+
+    /// The log from `from` toward `to`, as far as one slice holds, and where that ends.
+    pub fn slice(&self, from: Position, to: Position, has_digests: bool) -> Option<(Slice, Position)> {
+        let (mut runs, mut reached, mut room) = (Vec::new(), from, MAX_PACKED_TICKS);
+        let segments = self.segments.iter().skip(self.index(from.epoch)?);
+        for segment in segments.take(1 + MAX_SLICE_EPOCHS) {
+            let start = segment.start().max(from).tick;
+            let end = segment.end().min(to).tick.clamp(start, start + room);
+            let entries = segment.ticks.entries(start, end).filter(|_| has_digests);
+            let run = Run {
+                rows: segment.ticks.pack(start, end),
+                digests: entries.map(|(_, digest)| digest).collect(),
+            };
+            runs.push((segment, run));
+            room -= end.since(start);
+            reached = segment.at(end);
+            if reached < segment.end() || reached.epoch >= to.epoch {
+                break;
+            }
+        }
+        let mut runs = runs.into_iter();
+        let (first, run) = runs.next()?;
+        let certified = |(segment, run): (&Segment, Run)| {
+            Some((segment.epoch.clone(), segment.certificate.clone()?, run))
+        };
+        let slice = Slice {
+            start: self.bookmark(first.start().max(from)),
+            first: run,
+            later: runs.map(certified).collect::<Option<_>>()?,
+        };
+        Some((slice, reached))
+    }
+
+    /// Returns the first tick that was taken back, which only a liar can bring about.
+    pub fn extend(&mut self, Addition { overlap, segments }: Addition) -> Option<Tick> {
+        let ours = &mut self.last_mut().ticks;
+        let mut taken_back = ours.first_difference(&overlap);
+        ours.truncate(taken_back.unwrap_or(ours.end()));
+        ours.extend_from(&overlap, overlap.end());
+        for mut next in segments {
+            let last = self.last_mut();
+            let end = next.epoch.parent_end;
+            assert_eq!(last.ticks.hash_at(end), Some(next.epoch.inputs));
+            if next.epoch.round == last.epoch.round {
+                let digest = last.ticks.digest_at(end).unwrap_or_default();
+                next.ticks.set_digest(end, digest);
+            }
+            // Members go on confirming during a checkpoint, and those ticks move to the new epoch.
+            if last.is_like(&next) && next.ticks.end() == end {
+                next.ticks.extend_from(&last.ticks, last.ticks.end());
+            } else if last.ticks.end() > end {
+                taken_back = taken_back.or(Some(end));
+            }
+            last.ticks.truncate(end);
+            self.segments.push_back(next);
+        }
+        taken_back
+    }
+
+    /// Takes back everything after `to`. Only a peer without a seat does this.
+    pub fn truncate(&mut self, to: Position) {
+        self.segments.truncate(self.index(to.epoch).unwrap_or(0) + 1);
+        self.last_mut().ticks.truncate(to.tick);
+    }
+
+    /// Forgets epochs before `keep` that are two rounds old, or too many.
+    pub fn prune(&mut self, keep: EpochNumber) {
+        let round = self.last().epoch.round;
+        while self.segments.len() > 1
+            && let first = &self.segments[0].epoch
+            && first.number < keep
+            && (self.segments.len() > MAX_KEPT_EPOCHS || round - first.round > 1)
+        {
+            self.segments.pop_front();
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The log, and how members agree on it. docs/protocol.md describes it as a whole.
+//!
+//! Nothing here knows a game, a link or a clock. [`Agreement`] is a state machine: statements and
+//! times go in, and [effects](Effect) come out. Whatever would extend the [`Log`] with another
+//! peer's epochs or inputs must first pass [`gate::admit`].
+
+mod epoch;
+pub(crate) mod gate;
+mod hash;
+mod inbox;
+mod log;
+mod machine;
+mod merge;
+mod proposal;
+mod quorum;
+mod ranks;
+mod span;
+pub(crate) mod statement;
+mod suspicion;
+mod report;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub(crate) use epoch::{Config, Epoch, EpochId, EpochNumber, Players};
+pub(crate) use hash::Hash;
+pub(crate) use log::{Addition, Bookmark, Log, Position, Run, Segment, Slice};
+pub(crate) use machine::{Agreement, CutStep, Effect, Observation, Transition, Urgency, timeout};
+pub(crate) use ranks::Ranks;
+pub(crate) use span::{Mark, PackedRows};
+pub(crate) use report::{Facts, MAX_REPORT_TICKS};
+pub(crate) use verdict::{Dissent, Verdict};

@@ -1,0 +1,210 @@
+//! The next epoch, as every member works it out from the same reports: where this one ends, who
+//! goes, who comes, whose state is right, and whether a round begins.
+
+use samestep_core::{MAX_SEATS, Tick};
+
+use super::epoch::{Config, Epoch, MAX_LEAD_TICKS};
+use super::hash::Hash;
+use super::log::Segment;
+use super::merge::plurality;
+use super::ranks::Ranks;
+use super::report::OpenReport;
+use super::span::Span;
+use super::statement::{Goodbye, Signed};
+use super::verdict::{Dissent, Verdict};
+use crate::digest::Digest;
+use crate::identity::PeerId;
+
+pub(super) struct Proposal<'a> {
+    pub segment: &'a Segment,
+    pub config: &'a Config,
+    /// Of those who stay, by rank. Never empty.
+    pub reports: &'a [&'a OpenReport],
+    pub goodbyes: &'a [Signed<Goodbye>],
+    pub merged: &'a Span,
+    /// Whether this is a minority that goes on alone.
+    pub splits: bool,
+}
+
+impl Proposal<'_> {
+    pub fn epoch(&self) -> Epoch {
+        let (before, end) = (&self.segment.epoch, self.merged.end());
+        let mut epoch = Epoch {
+            number: before.number.next(),
+            parent: self.segment.id,
+            parent_end: end,
+            inputs: self.merged.last_mark().inputs,
+            base: end,
+            vacated: before.vacated.iter().filter(|_| end == before.base).collect(),
+            verdict: self.verdict(),
+            ..before.clone()
+        };
+        if self.reports[0].body().call.body.is_checkpoint() {
+            return epoch;
+        }
+        self.update_addresses(&mut epoch);
+        let first_input = self.first_input();
+        let has_removed = self.remove_suspects(&mut epoch, first_input);
+        if self.splits {
+            epoch.branch = Hash::of(&epoch).low_bits() as u32;
+        } else if !self.seat_applicants(&mut epoch, first_input) && !has_removed {
+            self.begin_round_if_ready(&mut epoch);
+        }
+        epoch.unheard = self.unheard(&epoch);
+        epoch
+    }
+
+    fn report_of(&self, id: PeerId) -> Option<&OpenReport> {
+        (self.reports.iter().copied()).find(|report| report.signed.signer == id)
+    }
+
+    /// Whether at least half of `count` members vouch for something. One of three can neither make
+    /// it up nor prevent it.
+    fn is_vouched(vouchers: usize, count: usize) -> bool {
+        2 * vouchers >= count
+    }
+
+    fn is_in_round(&self) -> bool {
+        self.segment.epoch.round > 0
+            && !(self.reports.iter()).all(|report| report.body().wishes.has_finished)
+    }
+
+    /// The median wish.
+    fn first_input(&self) -> Tick {
+        let wishes = self.reports.iter().map(|report| report.body().wishes.first_input);
+        let mut wishes: Vec<Tick> = wishes.collect();
+        wishes.sort_unstable();
+        wishes[wishes.len() / 2].clamp(self.merged.end(), self.merged.end() + MAX_LEAD_TICKS)
+    }
+
+    fn update_addresses(&self, epoch: &mut Epoch) {
+        for member in &mut epoch.members {
+            let id = member.identity.id();
+            let others = (self.reports.iter()).filter(|report| report.signed.signer != id);
+            let sightings = others.clone().filter_map(|report| {
+                let addresses = &report.body().wishes.addresses;
+                Some(addresses.iter().find(|(seen, _)| *seen == id)?.1)
+            });
+            if let Some((address, count)) = plurality(sightings)
+                && (Self::is_vouched(count, others.count()) || !member.address.is_known())
+            {
+                member.address = address;
+            }
+        }
+    }
+
+    fn remove_suspects(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
+        let (members, heir) = (epoch.members.clone(), self.reports[0].signed.signer);
+        for member in &members {
+            let id = member.identity.id();
+            if self.report_of(id).is_none() {
+                let has_left = self.goodbyes.iter().any(|goodbye| goodbye.signer == id);
+                epoch.remove(member, epoch.round > 0 && !has_left, heir, first_input);
+            }
+        }
+        epoch.members.len() < members.len()
+    }
+
+    fn seat_applicants(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
+        let lists = || self.reports.iter().map(|report| &report.body().wishes.applicants);
+        let (count, open) = (epoch.members.len(), epoch.open_seats(self.is_in_round(), self.config));
+        for (contact, players) in lists().flatten() {
+            let vouchers = lists().filter(|list| {
+                (list.iter()).any(|(other, theirs)| (other.identity, theirs) == (contact.identity, players))
+            });
+            if Self::is_vouched(vouchers.count(), self.reports.len())
+                && !self.segment.epoch.has_member_with(contact.identity.key)
+            {
+                epoch.admit(*contact, players, open, first_input);
+            }
+        }
+        epoch.members.len() > count
+    }
+
+    fn begin_round_if_ready(&self, epoch: &mut Epoch) {
+        let picks = self.reports.iter().map(|report| {
+            Some((report.signed.signer, report.body().wishes.ready_with.as_ref()?))
+        });
+        if let Some(picks) = picks.collect::<Option<Vec<_>>>()
+            && !self.is_in_round()
+            && epoch.round < self.config.rounds
+        {
+            (picks.into_iter()).for_each(|(id, picks)| epoch.apply_picks(id, picks));
+            epoch.begin_next_round();
+            epoch.verdict = Verdict::None;
+        }
+    }
+
+    /// Whom each member of `epoch` suspects, of those who stay nevertheless.
+    fn unheard(&self, epoch: &Epoch) -> [Ranks; MAX_SEATS] {
+        let ids: Vec<PeerId> = (epoch.members.iter().map(|member| member.identity.id())).collect();
+        let mut unheard = [Ranks::NONE; MAX_SEATS];
+        for (slot, report) in unheard.iter_mut().zip(ids.iter().map(|&id| self.report_of(id))) {
+            let suspects = report.map_or(Ranks::NONE, |report| report.body().suspects);
+            *slot = Ranks::all(ids.len()).filter(|rank| {
+                (self.segment.rank_of(ids[rank])).is_some_and(|before| suspects.contains(before))
+            });
+        }
+        unheard
+    }
+
+    /// Compares digests on the last tick that all who have a state reached with the agreed inputs.
+    fn verdict(&self) -> Verdict {
+        let reach = |report: &OpenReport| {
+            let end = report.ticks.end().min(self.merged.end());
+            let end = report.ticks.first_difference(self.merged).unwrap_or(end);
+            let is_on_log = report.ticks.leads_to(self.merged);
+            (is_on_log && report.digest_at(self.merged.start()).is_some()).then_some(end)
+        };
+        let holders: Vec<&OpenReport> =
+            (self.reports.iter().copied().filter(|report| reach(report).is_some())).collect();
+        let Some(tick) = holders.iter().filter_map(|report| reach(report)).min() else {
+            return Verdict::None;
+        };
+        let holding = |digest: Digest| -> Vec<&OpenReport> {
+            (holders.iter().copied().filter(|report| report.digest_at(tick) == Some(digest))).collect()
+        };
+        let digests = || holders.iter().filter_map(|report| report.digest_at(tick));
+        let most = plurality(digests()).map_or(0, |(_, count)| count);
+        let tied = || digests().filter(|&digest| holding(digest).len() == most);
+        if tied().count() > most && self.segment.epoch.verdict != Verdict::Tie {
+            return Verdict::Tie;
+        }
+        let is_reproducible =
+            |&digest: &Digest| (holding(digest).iter()).all(|report| report.body().wishes.is_reproducible);
+        let Some(digest) = tied().find(is_reproducible).or(tied().next()) else {
+            return Verdict::None;
+        };
+        let dissent = dissent(&holders, &holding(digest), tick, digest);
+        Verdict::Decided {
+            tick,
+            digest,
+            dissent,
+        }
+    }
+}
+
+/// Traces a difference on `tick` back for as long as the majority agrees and a dissenter differs.
+fn dissent(
+    holders: &[&OpenReport],
+    majority: &[&OpenReport],
+    tick: Tick,
+    digest: Digest,
+) -> Option<Dissent> {
+    let ranks = |reports: &[&OpenReport]| reports.iter().map(|report| report.rank).collect::<Ranks>();
+    let dissenters = ranks(holders) - ranks(majority);
+    let bad_digest = |tick: Tick| {
+        let mut digests = majority.iter().filter_map(|report| report.digest_at(tick));
+        let digest = digests.next().filter(|&first| digests.all(|other| other == first))?;
+        let differs = |report: &&OpenReport| report.digest_at(tick).is_some_and(|own| own != digest);
+        holders.iter().any(differs).then_some((tick, digest))
+    };
+    let earlier = (1..tick.0).rev().map(Tick).map_while(bad_digest);
+    let (tick, digest) = earlier.last().unwrap_or((tick, digest));
+    (!dissenters.is_empty()).then_some(Dissent {
+        majority: ranks(majority),
+        dissenters,
+        tick,
+        digest,
+    })
+}

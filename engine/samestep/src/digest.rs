@@ -1,0 +1,26 @@
+//! The running hash that peers compare their states by.
+
+use samestep_core::State;
+use twox_hash::XxHash3_64;
+
+/// A running hash of every confirmed state's checksum. Once two runs differ on one tick, their
+/// digests differ on all later ones, even if the states meet again.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    /// The digest after one more tick, whose state has this checksum.
+    pub fn then(self, checksum: u64) -> Self {
+        let both = u128::from(checksum) << 64 | u128::from(self.0);
+        Self(XxHash3_64::oneshot(&both.to_le_bytes()))
+    }
+
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// What a replay stores for each tick.
+    pub fn short(self) -> [u8; 3] {
+        [0, 8, 16].map(|shift| (self.0 >> shift) as u8)
+    }
+}

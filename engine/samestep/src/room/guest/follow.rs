@@ -1,0 +1,183 @@
+//! Reads what members send a guest: a welcome, the log, and the epoch that seats it.
+
+use samestep_core::Game;
+
+use super::Guest;
+use crate::agreement::gate::{self, Rejection};
+use crate::agreement::{Addition, Slice};
+use crate::identity::Credentials;
+use crate::room::history::{History, Owner};
+use crate::room::mesh::Mesh;
+use crate::room::message::{Download, Message, Welcome};
+use crate::room::output::Output;
+use crate::room::status::Stance;
+use crate::timeline::Snapshot;
+use crate::token::Claim;
+use crate::{Error, Notice};
+
+impl Guest {
+    /// Returns whether the log's last epoch now has us as a member.
+    pub(super) fn read_messages<G: Game>(
+        &mut self,
+        claim: &Claim,
+        history: &mut Option<History<G>>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        for index in 0..mesh.net.links.len() {
+            while let Some(message) = mesh.net.links[index].receive() {
+                match self.read_message((index, message), claim, history, mesh, out) {
+                    Ok(false) => {}
+                    Err(complaint @ Error::BadPeer(_)) => {
+                        tracing::warn!(%complaint, "asking another member");
+                        self.complaint = Some(complaint);
+                        return self.drop_donor(mesh).map(|()| false);
+                    }
+                    ended => return ended,
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn read_message<G: Game>(
+        &mut self,
+        (index, message): (usize, Message),
+        claim: &Claim,
+        history: &mut Option<History<G>>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        let link = &mut mesh.net.links[index];
+        let is_member = |history: &History<G>| history.log.last().member_ids.contains(&link.id);
+        let is_member = self.wants_seat && self.has_state && history.as_ref().is_some_and(is_member);
+        let donor = self.donor.as_mut().filter(|donor| donor.id == link.id);
+        match (message, donor, history.as_mut()) {
+            (Message::Profile(profile), ..) => link.peer.profile = Some(profile),
+            (Message::Statement(statement), ..) if self.wants_seat => link.peer.keep_for_later(statement),
+            (Message::Crowded, Some(_), _) => self.was_refused = true,
+            (Message::Welcome(welcome), Some(donor), _) if !donor.is_welcomed => donor.welcome = Some(welcome),
+            (Message::Download(download), Some(donor), _) if !donor.is_welcomed => donor.download = Some(download),
+            (Message::Resumed, Some(donor), Some(history)) if !donor.is_welcomed && self.has_state => {
+                self.note_welcome(history, mesh);
+            }
+            (Message::Feed { slice, is_final }, Some(donor), Some(history)) if donor.is_welcomed => {
+                match self.admit(&slice, history) {
+                    Ok(addition) => self.extend(addition, history, mesh, out)?,
+                    Err(Rejection::Stale) => {}
+                    Err(Rejection::Invalid(fault)) => return Err(Error::BadPeer(fault)),
+                    Err(Rejection::Forged(_)) => return Err(Error::BadPeer("inputs that we never sent")),
+                    Err(Rejection::Unrelated) => return Err(Error::BadPeer("a log that doesn't fit")),
+                }
+                self.watch.has_everything = is_final;
+                return Ok(self.is_seated(history));
+            }
+            (Message::Commit(slice), _, Some(history)) if is_member => {
+                let own = history.owner.id;
+                let seats_us = |addition: &Addition| {
+                    (addition.new_segments().last()).is_some_and(|last| {
+                        last.member_ids.contains(&own) && last.ticks.end() == last.epoch.base
+                    })
+                };
+                if let Some(addition) = self.admit(&slice, history).ok().filter(seats_us) {
+                    self.extend(addition, history, mesh, out)?;
+                    return Ok(self.is_seated(history));
+                }
+            }
+            _ => {}
+        }
+        if let Some(donor) = self.donor.as_mut().filter(|donor| donor.download.is_some())
+            && let Some(welcome) = donor.welcome.take()
+            && let Some(download) = donor.download.take()
+        {
+            let owner = Owner {
+                id: mesh.net.id(),
+                key: mesh.net.identity().key,
+                wants_seat: self.wants_seat,
+            };
+            let home = history.as_ref().map(History::match_id).or(claim.last_match);
+            let history = self.begin((welcome, download), owner, history, out)?;
+            let theirs = history.match_id();
+            if self.wants_seat && home.is_some_and(|home| home.room == theirs.room && home != theirs) {
+                out.notices.push(Notice::Split);
+            }
+            self.note_welcome(history, mesh);
+        }
+        Ok(false)
+    }
+
+    fn is_seated<G: Game>(&self, history: &History<G>) -> bool {
+        self.wants_seat && self.has_state && history.log.last().member_ids.contains(&history.owner.id)
+    }
+
+    fn admit<G: Game>(&self, slice: &Slice, history: &History<G>) -> Result<Addition, Rejection> {
+        gate::admit::<Credentials>(&history.log, history.stable, self.sent.as_ref(), slice)
+    }
+
+    fn extend<G: Game>(
+        &mut self,
+        addition: Addition,
+        history: &mut History<G>,
+        mesh: &Mesh,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
+        let home = history.match_id();
+        if (addition.new_segments().iter()).any(|segment| segment.epoch.branch != home.branch) {
+            // Any member can sign a split of its own.
+            let goes_on = mesh.net.links.iter().any(|link| {
+                let status = &link.peer.status;
+                let is_donor = self.donor.as_ref().is_some_and(|donor| donor.id == link.id);
+                status.stance == Stance::Member && status.in_match == home && !is_donor
+                    && status.epoch_number > history.log.end().epoch
+                    && link.is_alive(self.now, super::DONOR_TIMEOUT)
+            });
+            if goes_on {
+                return Err(Error::BadPeer("a match that has split from ours"));
+            }
+            if self.wants_seat {
+                out.notices.push(Notice::Split);
+            }
+        }
+        if !history.extend(addition, out)? {
+            self.has_state = false;
+            return Err(Error::BadPeer("a log that was taken back"));
+        }
+        self.remember_members(history, mesh);
+        Ok(())
+    }
+
+    /// Starts a history from a member's welcome, in place of the `earlier` one.
+    fn begin<'a, G: Game>(
+        &self,
+        (welcome, download): (Welcome, Download),
+        owner: Owner,
+        earlier: &'a mut Option<History<G>>,
+        out: &mut Output<G>,
+    ) -> Result<&'a mut History<G>, Error> {
+        let Welcome { terms, epoch, tick, mark } = welcome;
+        if (earlier.as_ref()).is_some_and(|earlier| earlier.terms != terms) {
+            return Err(Error::BadPeer("the terms of another room"));
+        }
+        if epoch.members.iter().any(|member| member.identity.id() == owner.id) {
+            return Err(Error::BadPeer("an impossible welcome"));
+        }
+        let mut history = History::new((terms, download.setup), epoch, (tick, mark), owner)?;
+        history.now = self.now;
+        match download.state {
+            Some(state) => {
+                let digest = mark.digest;
+                history.begin_from(Snapshot { tick, digest, state }, earlier.as_mut(), out)?;
+            }
+            None if history.has_ended() => return Err(Error::MatchOver),
+            None => out.recorder.close(&mut out.notices),
+        }
+        Ok(earlier.insert(history))
+    }
+
+    fn note_welcome<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+        self.donor.iter_mut().for_each(|donor| donor.is_welcomed = true);
+        (self.has_state, self.complaint, self.watch.has_everything) = (true, None, false);
+        (self.attempt_began, self.unrivalled_at, self.served_at) = (self.now, self.now, self.now);
+        self.remember_members(history, mesh);
+    }
+}

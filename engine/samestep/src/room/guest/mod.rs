@@ -1,0 +1,279 @@
+//! A peer without a seat: finds a member, follows its log, and applies for a seat if it wants one.
+
+mod donor;
+mod follow;
+mod watch;
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::history::History;
+use super::member::{Member, Turn};
+use super::mesh::{HEARTBEAT, Mesh};
+use super::output::Output;
+use super::status::{Check, Flag, Flags, Stance, Status};
+use crate::agreement::gate::Sent;
+use crate::agreement::timeout;
+use crate::desync::Strikes;
+use crate::identity::{Contact, PeerId};
+use crate::net::Interest;
+use crate::probe::Search;
+use crate::token::Claim;
+use crate::{Desync, Error, Notice};
+use donor::{ATTEMPT_TIME, DONOR_TIMEOUT, Donor};
+use watch::Watch;
+
+/// How long an applicant tries to reach every member, before most of them will do.
+const REACH_TIME: Duration = Duration::from_secs(2);
+
+pub(crate) struct Guest {
+    /// The time of the update that is running.
+    now: Duration,
+    wants_seat: bool,
+    search: Search,
+    donor: Option<Donor>,
+    /// The members that we last knew of, at the addresses where we last reached them.
+    known: Vec<Contact>,
+    /// Members that failed or refused us. Others are tried first.
+    tried: Vec<PeerId>,
+    was_refused: bool,
+    /// What was wrong with the last thing that a member sent, if we have had nothing good since.
+    complaint: Option<Error>,
+    watch: Watch,
+    /// Whether the timeline is a true state of the log.
+    has_state: bool,
+    /// The inputs that we sent before we were dropped.
+    sent: Option<Sent>,
+    pub desyncs: Strikes,
+    began: Duration,
+    attempt_began: Duration,
+    /// When a member last served us.
+    served_at: Duration,
+    /// When no running peer was last seen holding our seat token.
+    unrivalled_at: Duration,
+    /// Since when we have been ready for a seat.
+    applying_since: Option<Duration>,
+    /// Every member that we knew has said goodbye.
+    is_deserted: bool,
+    pub has_left: bool,
+}
+
+impl Guest {
+    pub fn new(tick_rate: u32, wants_seat: bool, now: Duration) -> Self {
+        Self {
+            now,
+            wants_seat,
+            search: Search::default(),
+            donor: None,
+            known: Vec::new(),
+            tried: Vec::new(),
+            was_refused: false,
+            complaint: None,
+            watch: Watch::new(tick_rate),
+            has_state: false,
+            sent: None,
+            desyncs: Strikes::default(),
+            began: now,
+            attempt_began: now,
+            served_at: now,
+            unrivalled_at: now,
+            applying_since: None,
+            is_deserted: false,
+            has_left: false,
+        }
+    }
+
+    /// A `member` whose update ended with `turn`, on its way back in.
+    pub fn returning<G: Game>(
+        (member, turn): (&mut Member<G>, Turn),
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Self, Error> {
+        tracing::info!(tick = history.stable.tick.0, "dropped from the match; rejoining");
+        out.notices.push(Notice::Dropped);
+        let mut guest = Self::new(G::TICK_RATE, true, history.now);
+        (guest.sent, guest.desyncs) = (Some(member.sent(history)), std::mem::take(&mut member.desyncs));
+        guest.remember_members(history, mesh);
+        // Whoever told us may have come after our time.
+        let is_new_member = |status: &Status| status.stance.is_member() && status.epoch_number > history.log.end().epoch;
+        for link in mesh.net.links.iter().filter(|link| is_new_member(&link.peer.status)) {
+            guest.known.retain(|known| known.identity != link.contact.identity);
+            guest.known.insert(0, link.contact);
+        }
+        guest.has_state = history.rewind(out)? && turn == Turn::Dropped;
+        mesh.net.start_afresh()?;
+        Ok(guest)
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.is_deserted || self.is_welcomed()
+    }
+
+    fn is_welcomed(&self) -> bool {
+        self.donor.as_ref().is_some_and(|donor| donor.is_welcomed)
+    }
+
+    pub fn fraction(&self) -> f32 {
+        self.watch.fraction()
+    }
+
+    /// Returns whether the log's last epoch now has us as a member.
+    pub fn update<G: Game>(
+        &mut self,
+        (now, elapsed): (Duration, Duration),
+        claim: &mut Claim,
+        history: &mut Option<History<G>>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        self.now = now;
+        mesh.read_statuses(|_, _, _| {});
+        let mut stance = Stance::Guest;
+        if !self.has_left {
+            history.iter_mut().for_each(|history| history.owner.id = mesh.net.id());
+            if self.read_messages(claim, history, mesh, out)? {
+                return Ok(true);
+            }
+            self.check_donor(history.as_ref(), mesh, out)?;
+            if self.donor.is_none() {
+                self.find_donor(claim, history.as_ref(), mesh)?;
+            }
+            if let Some(history) = history.as_mut().filter(|_| self.has_state) {
+                if let Some(tick) = self.watch.run(elapsed, history, out)? {
+                    self.recover(tick, history, mesh, out)?;
+                } else {
+                    self.settle(history, mesh, out)?;
+                    if self.wants_seat && self.is_welcomed() && !history.has_ended() {
+                        stance = self.apply(history, mesh)?;
+                    }
+                }
+            }
+        }
+        self.transmit(stance, history.as_ref(), mesh);
+        Ok(false)
+    }
+
+    fn transmit<G: Game>(&self, stance: Stance, history: Option<&History<G>>, mesh: &mut Mesh) {
+        let (mut status, mut mark) = (Status::default(), Default::default());
+        if let Some(history) = history {
+            let last = history.log.last();
+            let is_done = self.watch.has_everything && last.epoch.round == history.terms.rounds;
+            status.flags = Flags::default().with(Flag::Done, is_done && self.has_state && !history.expects_seat());
+            (status.stance, status.end, mark) = (stance, history.log.bookmark(last.end()), last.ticks.last_mark());
+        }
+        mesh.net.transmit(
+            self.now,
+            |_| HEARTBEAT,
+            |link, bytes| {
+                status.check = Check::new(mark, link.peer.salt);
+                status.write(bytes);
+            },
+        );
+    }
+
+    /// Takes the log as stable. One that is about to play does so only once other members than its
+    /// donor have shown that they agree: by seating it, or by ending the round alike.
+    fn settle<G: Game>(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) -> Result<(), Error> {
+        if history.expects_seat() && history.in_round() {
+            if !history.is_over() || history.simulated < history.log.end() {
+                return Ok(());
+            }
+            let donor = self.donor.as_ref().map(|donor| donor.id);
+            let others = (mesh.net.links.iter()).filter(|link| {
+                Some(link.id) != donor
+                    && history.log.last().member_ids.contains(&link.id)
+                    && link.is_alive(self.now, DONOR_TIMEOUT)
+                    && !link.peer.status.is(Flag::Repairing)
+            });
+            let agrees = |status: &Status| {
+                let has_moved_on = status.round != history.round() as u8;
+                has_moved_on || (status.is(Flag::Finished) && status.end.tick != history.log.end().tick)
+                    || status.check.matches(history.log.last().ticks.last_mark())
+            };
+            let (all, agreeing) = (others.clone().count(), others.filter(|link| agrees(&link.peer.status)).count());
+            // With its donor, more than half.
+            if 2 * (agreeing + 1) <= all + 1 {
+                return Ok(());
+            }
+        }
+        history.settle(history.simulated, out);
+        Ok(())
+    }
+
+    fn remember_members<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+        let members = history.log.last().epoch.members.iter();
+        let others = members.filter(|member| member.identity.key != history.owner.key);
+        let last_seen = |member: &Contact| {
+            let linked = mesh.net.links.iter().map(|link| &link.contact);
+            let mut sightings = linked.chain(&self.known).filter(|seen| seen.address.is_known());
+            *sightings.find(|seen| seen.identity == member.identity).unwrap_or(member)
+        };
+        self.known = others.map(last_seen).collect();
+    }
+
+    /// Asks for a new snapshot after our state has left the members'.
+    fn recover<G: Game>(
+        &mut self,
+        tick: Tick,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
+        self.desyncs.add(self.now);
+        let desync = Desync {
+            is_final: self.desyncs.are_too_many(),
+            ..Desync::at(tick)
+        };
+        out.announce_desync(&desync);
+        if desync.is_final {
+            return Err(Error::Desync(Box::new(desync)));
+        }
+        history.log.truncate(history.stable);
+        (history.simulated, self.has_state) = (history.stable, false);
+        self.drop_donor(mesh)
+    }
+
+    /// Links up with every member, and says whether we can be seated at once.
+    fn apply<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Result<Stance, Error> {
+        let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);
+        let (taken, capacity) = (epoch.occupants().count(), history.terms.capacity);
+        if !epoch.keeps_seat_for(key) && taken + mesh.profile().players.len() > usize::from(capacity) {
+            let taken = taken as u8;
+            return Err(Error::Full { taken, capacity });
+        }
+        // After a restart, the room takes a moment to notice that our earlier self is gone.
+        let donor = self.donor.as_ref().and_then(|donor| mesh.net.link(donor.id));
+        let all_is_well = donor.is_some_and(|donor| {
+            let status = &donor.peer.status;
+            status.stance == Stance::Member && !status.is(Flag::Suspicious) && status.end.epoch == history.log.last().id
+        });
+        if !epoch.has_member_with(key) || !all_is_well {
+            self.unrivalled_at = now;
+        } else if now >= self.unrivalled_at + timeout(epoch, &history.log.config) + ATTEMPT_TIME / 2 {
+            return Err(Error::SeatInUse);
+        }
+        let mut reached = 0;
+        for member in &self.known {
+            reached += usize::from(mesh.net.connect(member, now).is_alive(now, DONOR_TIMEOUT));
+        }
+        mesh.share_profile(|link| link.interest == Interest::Active);
+        if !history.expects_seat() || epoch.has_member_with(key) {
+            self.applying_since = None;
+            return Ok(Stance::Guest);
+        }
+        if history.simulated != history.log.end() {
+            return Ok(Stance::Guest);
+        }
+        let waited = now - *self.applying_since.get_or_insert(now);
+        if waited >= ATTEMPT_TIME + timeout(epoch, &history.log.config) {
+            tracing::debug!("not seated; asking another member");
+            self.drop_donor(mesh)?;
+            return Ok(Stance::Guest);
+        }
+        // A member that won't link up with us can't keep us out. Its inputs come through another.
+        let reaches_enough = reached == self.known.len() || (2 * reached >= self.known.len() && waited >= REACH_TIME);
+        Ok(if reaches_enough { Stance::Applicant } else { Stance::Guest })
+    }
+}

@@ -1,0 +1,283 @@
+//! A peer's copy of the room's past: the log, how far it is simulated, and how far it is stable.
+//!
+//! A tick is *confirmed* once a peer has every input for it, and *stable* once the members are known
+//! to have confirmed it alike. A peer that is dropped or lied to can lose confirmed ticks but never
+//! stable ones, so recordings, spectators, roster notices and results take only those.
+
+mod archive;
+mod rewind;
+mod settle;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::output::Output;
+use super::terms::{SetupBytes, Terms};
+use crate::agreement::{Epoch, Hash, Log, Mark, Position, Segment};
+use crate::identity::{PeerId, SeatKey};
+use crate::notice::Notices;
+use crate::timeline::{Snapshot, Timeline};
+use crate::token::MatchId;
+use crate::{Error, Notice};
+use archive::Archive;
+
+const KEYFRAME_SECONDS: u32 = 10;
+
+/// The peer whose copy this is.
+#[derive(Clone, Copy)]
+pub(crate) struct Owner {
+    pub id: PeerId,
+    pub key: SeatKey,
+    pub wants_seat: bool,
+}
+
+pub(crate) struct History<G: Game> {
+    pub terms: Terms,
+    pub setup: Arc<G::Setup>,
+    pub(super) setup_bytes: SetupBytes,
+    pub(super) owner: Owner,
+    pub log: Log,
+    /// Absent before the first round, and for a peer that came between two.
+    pub timeline: Option<Timeline<G>>,
+    /// Where the timeline is. It stays on a round's last tick even if the log goes further.
+    pub(super) simulated: Position,
+    pub stable: Position,
+    /// The round of the timeline, and of the stable tick.
+    round: u32,
+    finished_round: u32,
+    pub(super) finished_at: Duration,
+    /// The time of the update that is running.
+    pub now: Duration,
+    /// Where this peer's log of the round begins, if not at the round's start.
+    pub(super) origin: Option<Snapshot>,
+    /// False until a tick after the origin is stable. Until then all rests on one member's word.
+    is_recording: bool,
+    /// The events of ticks before this one are not announced.
+    muted_until: Tick,
+    archive: Archive,
+    /// Ticks on which a test has the state altered.
+    pub planted_desyncs: Vec<Tick>,
+}
+
+impl<G: Game> History<G> {
+    /// A history that begins at `tick` of `epoch`, between rounds unless it is
+    /// [given a state](Self::begin_from).
+    pub fn new(
+        (terms, setup_bytes): (Terms, SetupBytes),
+        epoch: Epoch,
+        (tick, mark): (Tick, Mark),
+        owner: Owner,
+    ) -> Result<Self, Error> {
+        let is_sound = terms.validate::<G>().is_ok()
+            && (epoch.terms, terms.setup) == (Hash::of(&terms), Hash::of_bytes(&setup_bytes))
+            && epoch.is_valid(&terms.config::<G>())
+            && (epoch.base..=terms.tick_limit).contains(&tick);
+        if !is_sound {
+            return Err(Error::BadPeer("an impossible welcome"));
+        }
+        let setup = samestep_core::from_bytes(&setup_bytes)
+            .map_err(|_| Error::BadPeer("a malformed setup"))?;
+        G::start(&setup, terms.seed(1))?;
+        let round = epoch.round;
+        let log = Log::new(terms.config::<G>(), epoch, tick, mark);
+        Ok(Self {
+            terms,
+            setup: Arc::new(setup),
+            setup_bytes,
+            owner,
+            timeline: None,
+            simulated: log.end(),
+            stable: log.end(),
+            log,
+            round,
+            finished_round: round,
+            finished_at: Duration::ZERO,
+            now: Duration::ZERO,
+            origin: None,
+            is_recording: false,
+            muted_until: Tick(0),
+            archive: Archive::default(),
+            planted_desyncs: Vec::new(),
+        })
+    }
+
+    /// Begins in mid-round, with the state at the log's start, in place of any `earlier` history.
+    pub fn begin_from(&mut self, snapshot: Snapshot, earlier: Option<&mut Self>, out: &mut Output<G>) -> Result<(), Error> {
+        self.finished_round = (self.round.checked_sub(1)).ok_or(Error::BadPeer("a state too early"))?;
+        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit);
+        let timeline = timeline.map_err(|_| Error::BadPeer("a malformed state"))?;
+        out.recorder.close(&mut out.notices);
+        self.timeline = earlier.and_then(|earlier| earlier.timeline.take());
+        self.replace_timeline(timeline, out);
+        self.origin = Some(snapshot);
+        self.announce_unless_seat_is_coming(out);
+        Ok(())
+    }
+
+    /// Whether the confirmed state is the round's last.
+    pub(super) fn is_over(&self) -> bool {
+        self.timeline.as_ref().is_none_or(Timeline::is_over)
+    }
+
+    fn replace_timeline(&mut self, mut timeline: Timeline<G>, out: &mut Output<G>) {
+        if let Some(earlier) = &mut self.timeline {
+            earlier.cancel_events(&mut out.notices);
+            timeline.succeed(earlier);
+        }
+        self.archive.forget_from(timeline.tick());
+        self.timeline = Some(timeline);
+    }
+
+    /// The round that the timeline is in, or was last in.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// Whether a round has begun here and its end is not yet stable.
+    pub fn in_round(&self) -> bool {
+        self.finished_round < self.round
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.finished_round == self.terms.rounds
+    }
+
+    pub fn match_id(&self) -> MatchId {
+        MatchId {
+            room: self.terms.room,
+            branch: self.log.last().epoch.branch,
+        }
+    }
+
+    /// The first round needs all the expected peers. Later ones are played by whoever is left,
+    /// except that nobody plays on alone for ever in a room that was meant for several.
+    pub fn missing_peers(&self) -> usize {
+        let last = self.log.last();
+        let needed = match (last.epoch.round, self.terms.rounds) {
+            (0, _) => self.terms.peers,
+            (_, u32::MAX) => self.terms.peers.min(2),
+            _ => 1,
+        };
+        usize::from(needed).saturating_sub(last.member_ids.len())
+    }
+
+    /// The segment that the timeline is in.
+    pub fn current(&self) -> &Segment {
+        (self.log.segment(self.simulated.epoch)).unwrap_or(self.log.last())
+    }
+
+    /// Whether a guest with `key` would get a seat without waiting for the next round.
+    pub(super) fn has_seat_for(&self, key: SeatKey) -> bool {
+        let is_kept = self.log.last().epoch.keeps_seat_for(key);
+        G::JOIN_MID_ROUND || !self.in_round() || is_kept
+    }
+
+    pub(super) fn expects_seat(&self) -> bool {
+        self.owner.wants_seat && self.has_seat_for(self.owner.key)
+    }
+
+    /// Simulates up to `max_ticks` of the log. States from `shown` on are prepared for the view.
+    /// Stops at a tick whose digest is not the one in the log, puts ours there, and returns it.
+    pub(super) fn simulate(
+        &mut self,
+        mut max_ticks: u32,
+        shown: Tick,
+        out: &mut Output<G>,
+    ) -> Result<Option<Tick>, Error> {
+        while let Some(segment) = self.log.segment(self.simulated.epoch) {
+            if self.simulated == segment.end() && self.simulated < self.log.end() {
+                self.enter_next_epoch(out)?;
+                continue;
+            }
+            let entry = segment.ticks.entry(self.simulated.tick);
+            let Some((row, logged)) = entry.filter(|_| max_ticks > 0) else {
+                break;
+            };
+            max_ticks -= 1;
+            self.simulated.tick += 1;
+            let (tick, Some(timeline)) = (self.simulated.tick, &mut self.timeline) else {
+                continue;
+            };
+            if !timeline.is_over() {
+                timeline.planted_fault = (self.planted_desyncs.extract_if(.., |at| *at == tick)).last();
+                let mut muted = (tick <= self.muted_until).then(Notices::new);
+                let notices = muted.as_mut().unwrap_or(&mut out.notices);
+                timeline.confirm(&row, &segment.roster, tick >= shown, notices);
+                if segment.member_ids.len() > 1 && segment.member_ids.contains(&self.owner.id) {
+                    self.archive.keep(tick, timeline.view(0.0).confirmed());
+                }
+                if out.has_keyframes && tick.0.is_multiple_of(KEYFRAME_SECONDS * G::TICK_RATE) {
+                    out.recorder.offer_keyframe(timeline.snapshot());
+                }
+            }
+            if timeline.digest() != logged {
+                self.log.set_digest(self.simulated, timeline.digest());
+                return Ok(Some(tick));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Simulates the whole log, as a member does. Its digests are its own, whatever it was sent.
+    pub(super) fn catch_up(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+        while self.simulate(u32::MAX, self.log.end().tick, out)?.is_some() {}
+        Ok(())
+    }
+
+    /// Gets ready to be a member of the log's last epoch.
+    pub(super) fn take_seat(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+        self.catch_up(out)?;
+        self.muted_until = Tick(0);
+        match &self.timeline {
+            Some(timeline) if self.log.last().member_ids.len() > 1 => {
+                (self.archive).keep(timeline.tick(), timeline.view(0.0).confirmed());
+            }
+            _ => self.archive.forget_from(Tick(0)),
+        }
+        Ok(())
+    }
+
+    fn enter_next_epoch(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+        let next = (self.log.segment(self.simulated.epoch.next())).unwrap_or(self.log.last());
+        let (start, round) = (next.start(), next.epoch.round);
+        let begins_round = round != self.round;
+        if begins_round {
+            // A round is only ever begun when the end of the one before is stable.
+            self.settle(self.simulated, out);
+            let timeline = Timeline::start(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
+            self.replace_timeline(timeline, out);
+            (self.round, self.finished_round, self.stable) = (round, round - 1, start);
+            (self.origin, self.is_recording, self.muted_until) = (None, false, Tick(0));
+        }
+        self.simulated = start;
+        if let Some(timeline) = &self.timeline {
+            self.log.set_digest(start, timeline.digest());
+        }
+        if begins_round {
+            self.announce_unless_seat_is_coming(out);
+            self.settle(start, out);
+        }
+        Ok(())
+    }
+
+    fn announce_unless_seat_is_coming(&self, out: &mut Output<G>) {
+        if !self.expects_seat() || self.current().member_ids.contains(&self.owner.id) {
+            self.announce(out);
+        }
+    }
+
+    /// Tells the program that the round has started, unless it knows.
+    pub(super) fn announce(&self, out: &mut Output<G>) {
+        if self.in_round() && out.announced_round < self.round {
+            out.announced_round = self.round;
+            out.meter.start_round();
+            out.notices.push(Notice::Started {
+                round: self.round,
+                tick: self.simulated.tick,
+                seat: self.current().epoch.players_of(self.owner.id).next(),
+            });
+        }
+    }
+}

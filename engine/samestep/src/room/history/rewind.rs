@@ -1,0 +1,135 @@
+//! Going back to an earlier state: after a lie, a drop or a desync.
+
+use samestep_core::{Game, Tick};
+
+use super::History;
+use crate::Error;
+use crate::agreement::Addition;
+use crate::digest::Digest;
+use crate::notice::Notices;
+use crate::room::message::{DisputedState, StateBytes};
+use crate::room::output::Output;
+use crate::timeline::{Snapshot, Timeline};
+
+impl<G: Game> History<G> {
+    /// Adds what passed the gate. Returns false if that takes back ticks that we have simulated, and
+    /// we have no state from before them.
+    pub(in crate::room) fn extend(&mut self, addition: Addition, out: &mut Output<G>) -> Result<bool, Error> {
+        let (was_last, tick) = (self.simulated.epoch == self.log.end().epoch, self.simulated.tick);
+        match self.log.extend(addition) {
+            Some(taken_back) if was_last && taken_back < tick => {
+                tracing::warn!(tick = taken_back.0, "confirmed ticks are taken back");
+                self.go_back_to(taken_back, out)
+            }
+            _ => {
+                // Ticks that were confirmed during a checkpoint have moved to the new epoch.
+                let moved = self.log.position(self.round, tick).filter(|at| *at > self.simulated);
+                self.simulated = moved.unwrap_or(self.simulated);
+                Ok(true)
+            }
+        }
+    }
+
+    /// Takes back what the others may not have. Returns false if we have no state to go with the
+    /// rest. No events are announced until this peer has its seat again.
+    pub(in crate::room) fn rewind(&mut self, out: &mut Output<G>) -> Result<bool, Error> {
+        self.log.truncate(self.stable);
+        let has_state = !self.in_round() || self.go_back_to(self.stable.tick, out)?;
+        (self.simulated, self.muted_until) = (self.stable, Tick(u32::MAX));
+        if let Some(timeline) = &mut self.timeline {
+            timeline.cancel_events(&mut out.notices);
+        }
+        Ok(has_state)
+    }
+
+    fn go_back_to(&mut self, tick: Tick, out: &mut Output<G>) -> Result<bool, Error> {
+        let Some(timeline) = self.archived_timeline(tick) else {
+            return Ok(false);
+        };
+        self.go_on_from(timeline, out)?;
+        Ok(true)
+    }
+
+    /// Simulates the log again from `timeline`. Those ticks' events have been announced already,
+    /// for better or worse.
+    fn go_on_from(&mut self, timeline: Timeline<G>, out: &mut Output<G>) -> Result<(), Error> {
+        let announced = self.timeline.as_ref().map_or(Tick(0), Timeline::tick);
+        let at = self.log.position(self.round, timeline.tick());
+        self.simulated = at.expect("a state to go on from is of a tick in the log");
+        self.replace_timeline(timeline, out);
+        if let Some(timeline) = &self.timeline {
+            (self.archive).keep(timeline.tick(), timeline.view(0.0).confirmed());
+        }
+        let muted_until = self.muted_until;
+        self.muted_until = muted_until.max(announced);
+        let caught_up = self.catch_up(out);
+        self.muted_until = muted_until;
+        caught_up
+    }
+
+    /// Whether `theirs` is a state that leads to the certified `digest` of `tick`.
+    pub(in crate::room) fn is_true_state(&self, (tick, digest): (Tick, Digest), theirs: &DisputedState) -> bool {
+        let is_true = |state: G| theirs.previous.then(samestep_core::checksum(&state)) == digest;
+        self.log.position(self.round, tick).is_some()
+            && samestep_core::from_bytes(&theirs.state).is_ok_and(is_true)
+    }
+
+    /// Takes over a [true state](Self::is_true_state) of an earlier tick.
+    pub(in crate::room) fn repair(
+        &mut self,
+        (tick, digest): (Tick, Digest),
+        DisputedState { previous, state, .. }: DisputedState,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
+        let snapshot = Snapshot { tick, digest, state };
+        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok();
+        let (timeline, at) = (timeline.zip(self.log.position(self.round, tick)))
+            .ok_or(Error::BadPeer("a malformed state"))?;
+        if !self.is_recording || at <= self.stable || self.digest_at(tick - 1) != Some(previous) {
+            // What came before can't be right either, so the recording begins anew.
+            out.recorder.close(&mut out.notices);
+            (self.origin, self.is_recording, self.stable) = (Some(snapshot), false, at);
+            self.archive.forget_from(Tick(0));
+        }
+        self.log.set_digest(at, digest);
+        self.go_on_from(timeline, out)
+    }
+
+    pub(in crate::room) fn digest_at(&self, tick: Tick) -> Option<Digest> {
+        Some(self.log.mark_at(self.log.position(self.round, tick)?)?.digest)
+    }
+
+    /// The state that we had on `tick`, if it is kept or can be simulated again.
+    pub(in crate::room) fn state_at(&self, tick: Tick) -> Option<StateBytes> {
+        match self.archive.at_or_before(tick)? {
+            (kept, bytes) if kept == tick => bytes.to_vec().try_into().ok(),
+            _ => Some(self.simulate_again(tick, tick)?.snapshot()?.state),
+        }
+    }
+
+    /// Whether simulating from a stable state once more gives the digests that we have.
+    pub(in crate::room) fn is_reproducible(&self) -> bool {
+        let end = self.timeline.as_ref().map_or(Tick(0), Timeline::tick);
+        self.is_recording && self.simulate_again(self.stable.tick, end).is_some()
+    }
+
+    fn simulate_again(&self, from: Tick, to: Tick) -> Option<Timeline<G>> {
+        let (mut timeline, mut muted) = (self.archived_timeline(from)?, Notices::new());
+        while timeline.tick() < to {
+            let (row, segment) = self.log.row(self.round, timeline.tick())?;
+            timeline.confirm(&row, &segment.roster, false, &mut muted);
+        }
+        (Some(timeline.digest()) == self.digest_at(to)).then_some(timeline)
+    }
+
+    /// The last kept state at or before `tick`.
+    fn archived_timeline(&self, tick: Tick) -> Option<Timeline<G>> {
+        let (tick, bytes) = self.archive.at_or_before(tick)?;
+        let snapshot = Snapshot {
+            tick,
+            digest: self.digest_at(tick)?,
+            state: bytes.to_vec().try_into().ok()?,
+        };
+        Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok()
+    }
+}

@@ -1,0 +1,89 @@
+//! Records and announces what has become stable.
+
+use samestep_core::{Game, Presence, Seat, Tick};
+
+use super::History;
+use crate::agreement::{Position, Segment};
+use crate::replay::Header;
+use crate::room::output::Output;
+use crate::timeline::{Snapshot, Timeline};
+use crate::{Notice, RosterChange, RoundResult};
+
+impl<G: Game> History<G> {
+    /// Notes that the log is stable up to `to`. An epoch is final as soon as it is certified.
+    pub(in crate::room) fn settle(&mut self, to: Position, out: &mut Output<G>) {
+        let to = to.min(self.simulated);
+        while let Some(segment) = self.log.segment(self.stable.epoch) {
+            if self.in_round() && !std::mem::replace(&mut self.is_recording, true) {
+                let header = self.header(self.origin.clone());
+                (out.recorder).open(&header, &segment.epoch.seating(), &mut out.notices);
+            }
+            let is_at_end = |timeline: &&Timeline<G>| timeline.tick() <= self.stable.tick && timeline.is_over();
+            if let Some(timeline) = self.timeline.as_ref().filter(is_at_end).filter(|_| self.in_round()) {
+                self.finish(timeline, segment, out);
+                (self.finished_round, self.finished_at) = (self.round, self.now);
+            }
+            if let Some((row, digest)) = segment.ticks.entry(self.stable.tick) {
+                if self.stable >= to {
+                    break;
+                }
+                if self.in_round() {
+                    out.recorder.push_tick(&row, digest, &mut out.notices);
+                }
+                self.stable.tick += 1;
+                continue;
+            }
+            let is_reached = |next: &&Segment| next.start() <= self.simulated && next.epoch.round == self.round;
+            let Some(next) = self.log.segment(self.stable.epoch.next()).filter(is_reached) else {
+                break;
+            };
+            self.stable = next.start();
+            if self.in_round() && next.roster != segment.roster {
+                (out.recorder).push_seating(&next.epoch.seating(), &mut out.notices);
+                announce_roster(segment, next, out);
+            }
+        }
+        match self.log.last().member_ids.contains(&self.owner.id) {
+            true => self.archive.forget_before(self.stable.tick),
+            false => self.archive.forget_from(Tick(0)),
+        }
+        let oldest = (self.archive.oldest()).and_then(|tick| self.log.position(self.round, tick));
+        self.log.prune(oldest.map_or(self.stable, |at| at.min(self.stable)).epoch);
+    }
+
+    pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> Header {
+        let (terms, round) = (&self.terms, self.round);
+        Header::new::<G>(terms.tick_limit, terms.seed(round), &self.setup_bytes, origin)
+    }
+
+    fn finish(&self, timeline: &Timeline<G>, segment: &Segment, out: &mut Output<G>) {
+        self.announce(out);
+        let outcome = timeline.outcome(&segment.roster);
+        tracing::info!(round = self.round, tick = outcome.ticks.0, checksum = outcome.checksum, "the round is over");
+        out.recorder.finish(&outcome, &mut out.notices);
+        out.notices.push(Notice::Finished(RoundResult {
+            round: self.round,
+            is_last: self.round == self.terms.rounds,
+            outcome,
+            duration: out.meter.round_time,
+            stats: out.meter.read(),
+        }));
+    }
+}
+
+fn announce_roster<G: Game>(before: &Segment, after: &Segment, out: &mut Output<G>) {
+    for seat in Seat::all().filter(|_| out.announced_round == after.epoch.round) {
+        let change = match (before.roster.presence(seat), after.roster.presence(seat)) {
+            (was, is) if was == is => continue,
+            (_, Presence::Empty) => RosterChange::Left,
+            (_, Presence::Away) => RosterChange::Away,
+            (Presence::Away, _) => RosterChange::Back,
+            _ => RosterChange::Joined,
+        };
+        out.notices.push(Notice::Roster {
+            tick: after.epoch.base,
+            seat,
+            change,
+        });
+    }
+}

@@ -1,0 +1,108 @@
+//! The guests that want a seat, and whether the next round can begin.
+
+use std::time::Duration;
+
+use samestep_core::{Game, List, MAX_SEATS, Tick};
+
+use crate::agreement::Players;
+use crate::clock;
+use crate::identity::{Contact, PeerId};
+use crate::net::Link;
+use crate::room::history::History;
+use crate::room::mesh::{Mesh, Peer};
+use crate::room::status::Stance;
+
+/// An applicant that has been quiet for longer might freeze everyone the moment it is seated.
+const APPLICANT_TIMEOUT: Duration = Duration::from_millis(400);
+/// An applicant must have followed the log to within this of its end.
+const MAX_LAG: Duration = Duration::from_secs(4);
+/// Time for the other members to hear an application too, since half of them must vouch for it.
+const HEARING_TIME: Duration = Duration::from_millis(60);
+/// An applicant that these many cuts didn't seat applies only to us. It can cause no more.
+const MAX_CALLS: u8 = 4;
+/// How long the next round waits for guests who want a seat in it.
+const QUEUE_TIME: Duration = Duration::from_secs(3);
+
+struct Application {
+    id: PeerId,
+    since: Duration,
+    calls: u8,
+}
+
+/// In the order of their coming.
+#[derive(Default)]
+pub(super) struct Applicants(Vec<Application>);
+
+impl Applicants {
+    /// Returns whether to call a cut for one of them, if we `may_call`.
+    pub fn update<G: Game>(&mut self, may_call: bool, history: &History<G>, mesh: &Mesh) -> bool {
+        let is_guest = |id| mesh.net.link(id).is_some() && history.log.last().rank_of(id).is_none();
+        self.0.retain(|application| is_guest(application.id));
+        let mut calls = false;
+        for link in mesh.net.links.iter().filter(|link| players_to_seat(link, history).is_some()) {
+            match self.0.iter_mut().find(|application| application.id == link.id) {
+                None => self.0.push(Application {
+                    id: link.id,
+                    since: history.now,
+                    calls: 0,
+                }),
+                Some(known) => {
+                    let is_alone = history.log.last().member_ids.len() == 1;
+                    if may_call && known.calls < MAX_CALLS && (is_alone || history.now >= known.since + HEARING_TIME) {
+                        (known.calls, calls) = (known.calls + 1, true);
+                    }
+                }
+            }
+        }
+        calls
+    }
+
+    /// Those that we vouch for, with players who are coming back first.
+    pub fn list<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> List<(Contact, Players), MAX_SEATS> {
+        let links = (self.0.iter()).filter_map(|application| mesh.net.link(application.id));
+        let mut list: Vec<_> = links
+            .filter_map(|link| Some((link.contact, players_to_seat(link, history)?.clone())))
+            .collect();
+        list.sort_by_key(|(contact, _)| !history.log.last().epoch.keeps_seat_for(contact.identity.key));
+        list.into_iter().collect()
+    }
+}
+
+/// The players at `link`, if it applies, has our log and state, and would fit in.
+fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> Option<&'a Players> {
+    let (status, segment) = (&link.peer.status, history.log.last());
+    let is_applying = status.stance == Stance::Applicant
+        && link.is_alive(history.now, APPLICANT_TIMEOUT)
+        && !link.is_closing()
+        && !history.has_ended();
+    let players = &link.peer.profile.as_ref().filter(|_| is_applying)?.players;
+    let at = history.log.locate(status.end)?;
+    let is_current = history.log.segment(at.epoch)?.epoch.round == segment.epoch.round
+        && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, G::TICK_RATE)
+        && status.check.matches(history.log.mark_at(at)?);
+    let mut epoch = is_current.then(|| segment.epoch.clone())?;
+    if segment.ticks.end() > epoch.base {
+        epoch.vacated = Default::default();
+    }
+    let open = epoch.open_seats(history.in_round(), &history.log.config);
+    epoch.admit(link.contact, players, open, Tick(0)).then_some(players)
+}
+
+/// Whether this member would begin the next round.
+pub(super) fn is_ready<G: Game>(history: &History<G>, mesh: &Mesh) -> bool {
+    let (segment, now) = (history.log.last(), history.now);
+    // Someone who watched the last round should not miss this one for being a few ticks behind.
+    let is_queueing = |link: &Link<Peer>| {
+        let is_waiting = segment.rank_of(link.id).is_none()
+            && link.peer.profile.is_some()
+            && !link.peer.status.stance.is_member();
+        is_waiting && link.is_alive(now, APPLICANT_TIMEOUT) && !link.is_closing()
+    };
+    !history.in_round()
+        && !history.has_ended()
+        && history.missing_peers() == 0
+        && mesh.profile().ready_for > segment.epoch.round
+        && !(segment.epoch.round > 0
+            && now < history.finished_at + QUEUE_TIME
+            && mesh.net.links.iter().any(is_queueing))
+}

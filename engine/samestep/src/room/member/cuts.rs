@@ -1,0 +1,271 @@
+//! A member's dealings with the agreement: when to call a cut, what to report, and what to make of
+//! the epoch that comes of it.
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::repair::Side;
+use super::{Member, Turn, applicants};
+use crate::agreement::gate::Sent;
+use crate::agreement::statement::{Statement, Wishes};
+use crate::agreement::{Addition, CutStep, Effect, Facts, Ranks, Segment, Slice, Transition, Urgency, Verdict};
+use crate::identity::PeerId;
+use crate::room::history::History;
+use crate::room::mesh::Mesh;
+use crate::room::message::Message;
+use crate::room::output::Output;
+use crate::room::status::Flag;
+use crate::{Error, Notice, clock};
+
+/// Time for a new owner to get the epoch and catch up, on top of two round trips.
+const SETTLING_IN: Duration = Duration::from_millis(350);
+/// A checkpoint makes ticks stable that statuses haven't for this long, or for that at a round's end.
+const MAX_UNSTABLE_TIME: [Duration; 2] = [Duration::from_secs(2), Duration::from_millis(400)];
+/// The least and the most time between two checkpoints for checks that differ.
+const DISPUTE_SPACING: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(2)];
+/// How long a member waits to call for a change after a cut that brought none.
+const RETRY_TIME: Duration = Duration::from_millis(600);
+
+#[derive(Default)]
+pub(super) struct Checkpoints {
+    /// A member's check differs from ours.
+    is_disputed: bool,
+    /// It doubles for as long as the checks keep differing.
+    spacing: Duration,
+    /// When we entered this epoch, and when statuses last made a tick stable in it.
+    entered_at: Duration,
+    settled_at: Duration,
+    was_fruitless: bool,
+    /// What our last report said of our state.
+    was_reproducible: bool,
+}
+
+pub(super) fn send(to: Ranks, statement: &Statement, segment: &Segment, mesh: &mut Mesh) {
+    for rank in to.iter() {
+        mesh.send(segment.member_ids[rank], Message::Statement(statement.clone()));
+    }
+}
+
+impl<G: Game> Member<G> {
+    /// Makes the ticks stable for which all members' checks are ours.
+    pub(super) fn compare_checks(&mut self, history: &mut History<G>, out: &mut Output<G>) {
+        // Our report says what is stable, and must stay true until the cut ends.
+        if self.agreement.step() != CutStep::Idle || self.repairs.is_repairing() {
+            return;
+        }
+        let segment = history.log.last();
+        let mut common = Some(segment.ticks.end());
+        for remote in &mut self.remotes {
+            let agreed = remote.compare(segment);
+            self.checkpoints.is_disputed |= agreed.is_err();
+            common = common.min(agreed.unwrap_or(None));
+        }
+        if let Some(to) = common.map(|tick| segment.at(tick)) {
+            if to > history.stable || to == segment.end() {
+                (self.checkpoints.settled_at, self.checkpoints.spacing) = (history.now, Duration::ZERO);
+            }
+            history.settle(to, out);
+        }
+    }
+
+    pub(super) fn call_cut_if_needed(&mut self, history: &History<G>, mesh: &Mesh) {
+        let (now, checkpoints) = (history.now, &self.checkpoints);
+        let may_call = !self.agreement.is_frozen()
+            && self.agreement.first_call().is_none()
+            && (!checkpoints.was_fruitless || now >= checkpoints.entered_at + RETRY_TIME);
+        let suspects = self.agreement.suspects(now);
+        let is_ready = |remote: &super::Remote| {
+            let is_current = remote.status.end.epoch == history.log.last().id;
+            (is_current && remote.status.is(Flag::Ready)) || suspects.contains(remote.rank)
+        };
+        let has_applicant = self.applicants.update(may_call, history, mesh);
+        let can_begin = || applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
+        if may_call && (has_applicant || can_begin()) {
+            return self.agreement.call(now, Urgency::Change);
+        }
+        let rtt = (self.remotes.iter().map(|remote| remote.gauge.rtt()).max()).unwrap_or_default();
+        let patience = MAX_UNSTABLE_TIME[usize::from(history.is_over())] + rtt;
+        let has_unstable_ticks = history.stable < history.log.end();
+        let is_stuck = has_unstable_ticks && now >= checkpoints.entered_at.max(checkpoints.settled_at) + patience;
+        let is_disputed = checkpoints.is_disputed && now >= checkpoints.entered_at + checkpoints.spacing;
+        let is_tied = history.log.last().epoch.verdict == Verdict::Tie;
+        if history.in_round() && (is_stuck || is_disputed || is_tied) {
+            self.agreement.call(now, Urgency::Checkpoint);
+        }
+    }
+
+    /// Does what the agreement asks, and enters any epoch that it or one of `commits` certifies.
+    pub(super) fn carry_out(
+        &mut self,
+        mut commits: Vec<(PeerId, Slice)>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        loop {
+            self.handle_early_statements(history, mesh);
+            let (from, slice) = match self.agreement.poll() {
+                Some(Effect::Send(to, statement)) => {
+                    send(to, &statement, history.log.last(), mesh);
+                    continue;
+                }
+                Some(Effect::Report) => {
+                    let facts = self.facts(history, mesh);
+                    let edit = |report: &mut _| mesh.cheat.iter_mut().for_each(|cheat| cheat.report(report));
+                    self.agreement.report(history.now, &history.log, facts, edit);
+                    continue;
+                }
+                Some(Effect::Certified(slice)) => (history.owner.id, slice),
+                None => match commits.pop() {
+                    Some(commit) => commit,
+                    None => return Ok(Turn::Stays),
+                },
+            };
+            let (log, sent) = ((&history.log, history.stable), self.sent(history));
+            match self.agreement.admit(from, &slice, log, &sent) {
+                Some(Transition::Enter(addition)) => {
+                    if !self.enter_epoch(addition, history, mesh, out)? {
+                        return Ok(Turn::Lost);
+                    }
+                }
+                Some(Transition::Dropped) => return Ok(Turn::Dropped),
+                None if from == history.owner.id => return Ok(Turn::Lost),
+                None => {}
+            }
+        }
+    }
+
+    fn handle_early_statements(&mut self, history: &History<G>, mesh: &mut Mesh) {
+        for link in &mut mesh.net.links {
+            while let Some(statement) = link.peer.early.pop_front_if(|next| !self.agreement.is_early(next)) {
+                self.agreement.handle(history.now, link.id, statement);
+            }
+        }
+    }
+
+    /// The inputs that we have sent for the ticks that aren't stable.
+    pub fn sent(&self, history: &History<G>) -> Sent {
+        let (round, from, end) = (history.round(), history.stable.tick, history.log.end().tick);
+        let logged = (from.0..end.0).map_while(|tick| Some(history.log.row(round, Tick(tick))?.0));
+        Sent {
+            id: history.owner.id,
+            round,
+            from,
+            rows: logged.chain(self.play.own_rows(end)).collect(),
+        }
+    }
+
+    fn facts(&mut self, history: &History<G>, mesh: &Mesh) -> Facts {
+        let epoch = &history.log.last().epoch;
+        let moved = epoch.members.iter().filter_map(|member| {
+            let link = mesh.net.link(member.identity.id())?;
+            let address = link.contact.address;
+            (address.is_known() && address != member.address).then_some((link.id, address))
+        });
+        let applicants = self.applicants.list(history, mesh);
+        let ids = (self.remotes.iter().map(|remote| remote.id))
+            .chain(applicants.iter().map(|(contact, _)| contact.identity.id()));
+        let slowest = ids.filter_map(|id| Some(mesh.net.link(id)?.gauge.rtt())).max();
+        let lead = clock::ticks(2 * slowest.unwrap_or_default() + SETTLING_IN, G::TICK_RATE);
+        let picks = mesh.profile().players.iter().map(|&(_, pick)| pick);
+        self.checkpoints.was_reproducible = epoch.verdict == Verdict::Tie && history.is_reproducible();
+        Facts {
+            stable: history.stable,
+            sent: self.play.own_rows(history.log.end().tick).collect(),
+            has_state: history.timeline.is_some() && !self.repairs.is_repairing(),
+            wishes: Wishes {
+                is_reproducible: self.checkpoints.was_reproducible,
+                has_finished: !history.in_round(),
+                ready_with: applicants::is_ready(history, mesh).then(|| picks.collect()),
+                first_input: self.play.tick + lead,
+                applicants,
+                addresses: moved.collect(),
+            },
+        }
+    }
+
+    /// Returns false if we have no state to enter it with.
+    fn enter_epoch(
+        &mut self,
+        addition: Addition,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        let (before, now) = (history.log.last().epoch.clone(), history.now);
+        let (next, timeout) = (&addition.new_segments()[0].epoch, self.agreement.timeout());
+        let splits = next.branch != before.branch;
+        let is_fruitless = (next.round, &next.seats, next.unheard) == (before.round, &before.seats, before.unheard);
+        // Going on alone after a long sleep would end on a result that nobody else has.
+        let was_missed = |(at, length): (Duration, Duration)| {
+            let grace = history.terms.grace();
+            now < at + grace + 3 * timeout && (splits || length >= timeout + grace)
+        };
+        if next.members.len() == 1 && before.members.len() > 1 && self.suspended.is_some_and(was_missed) {
+            return Err(Error::Suspended);
+        }
+        let (call, played) = (self.agreement.first_call(), next.parent_end.since(self.confirmed.0));
+        if addition.takes_back(&history.log) {
+            self.feed.withdraw_snapshots(mesh);
+        }
+        if !history.extend(addition, out)? {
+            return Ok(false);
+        }
+        self.agreement.enter(&history.log, now);
+        if splits {
+            out.notices.push(Notice::Split);
+        }
+        self.enter(history, mesh, out)?;
+        let played = Duration::from_secs(played.into()) / G::TICK_RATE;
+        self.remotes.iter_mut().for_each(|remote| remote.credit(played));
+        if let Some((caller, since)) = call.filter(|_| is_fruitless && history.in_round())
+            && let Some(index) = self.remotes.iter().position(|remote| remote.id == caller)
+        {
+            self.charge(index, (now - since).min(timeout / 2), now);
+        }
+        let checkpoints = &mut self.checkpoints;
+        checkpoints.was_fruitless = is_fruitless && call.is_some();
+        checkpoints.spacing = (checkpoints.spacing * 2).clamp(DISPUTE_SPACING[0], DISPUTE_SPACING[1]);
+        (checkpoints.entered_at, checkpoints.is_disputed) = (now, false);
+        self.apply_verdict(history, mesh, out);
+        Ok(true)
+    }
+
+    fn apply_verdict(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) {
+        let (epoch, now) = (&history.log.last().epoch, history.now);
+        let Verdict::Decided { tick, digest, dissent } = epoch.verdict else {
+            return;
+        };
+        if let Some((dissent, judged)) = dissent.zip(history.log.find(epoch.parent))
+            && let Some(own) = judged.rank_of(history.owner.id)
+        {
+            let mut struck_out = Vec::new();
+            for &id in (dissent.dissenters.iter()).filter_map(|rank| judged.member_ids.get(rank)) {
+                let strikes = match self.remotes.iter_mut().find(|remote| remote.id == id) {
+                    Some(remote) => &mut remote.desyncs,
+                    None if id == history.owner.id => &mut self.desyncs,
+                    None => continue,
+                };
+                strikes.add(now);
+                struck_out.extend(strikes.are_too_many().then_some(id));
+            }
+            let side = match dissent.dissenters.contains(own) {
+                true if dissent.majority.len() == 1 && self.checkpoints.was_reproducible => Some(Side::Unconvinced),
+                true => Some(Side::Dissenter),
+                false => dissent.majority.contains(own).then_some(Side::Majority),
+            };
+            if side.is_some_and(|side| side != Side::Majority) {
+                self.feed.withdraw_snapshots(mesh);
+            }
+            if let Some(side) = side {
+                self.repairs.open((dissent, judged), side, struck_out, history);
+            }
+        }
+        if history.digest_at(tick) == Some(digest)
+            && let Some(to) = history.log.position(history.round(), tick)
+        {
+            history.settle(to, out);
+        }
+    }
+}

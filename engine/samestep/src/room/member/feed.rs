@@ -1,0 +1,238 @@
+//! A member's service to guests: a snapshot, and then the stable log as it grows.
+//!
+//! The member never waits for a guest. One that falls behind just has a longer way to go.
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use crate::agreement::{Position, Segment};
+use crate::clock;
+use crate::identity::PeerId;
+use crate::net::Bulk;
+use crate::room::history::History;
+use crate::room::mesh::{HEARTBEAT, Mesh};
+use crate::room::message::{Download, Follow, Message, Resume, Welcome};
+use crate::room::status::Flag;
+
+/// Spectators that one member serves. Guests who want a seat have as many places again.
+const MAX_FOLLOWERS: usize = 16;
+/// No more is queued for a guest that has this much still to acknowledge.
+const MAX_BACKLOG_BYTES: usize = 64 << 10;
+/// A guest that was spared the spectators' delay and isn't seated by then is delayed after all.
+const SEATING_TIME: Duration = Duration::from_secs(20);
+const FOLLOWER_TIMEOUT: Duration = Duration::from_secs(2);
+/// Guests that come within this time share one snapshot, so they can't keep us busy encoding.
+const SNAPSHOT_LIFE: Duration = Duration::from_secs(1);
+/// A guest that has missed more than this starts from a snapshot, and with a new recording.
+const MAX_RESUMED_GAP: Duration = Duration::from_secs(120);
+
+/// A point to start from, with the download that goes with it.
+#[derive(Clone)]
+struct Start {
+    round: u32,
+    tick: Tick,
+    has_state: bool,
+    download: Bulk,
+}
+
+enum Stage {
+    /// Its start is held back until that is stable, and may be shown.
+    Held(Start),
+    Downloading(Position),
+    /// It has been sent the log up to here.
+    Fed(Position),
+}
+
+struct Follower {
+    id: PeerId,
+    wants_seat: bool,
+    /// Until when it is fed without the spectators' delay.
+    live_until: Duration,
+    stage: Stage,
+    sent_at: Duration,
+    was_final: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Feed {
+    followers: Vec<Follower>,
+    newest_start: Option<(Duration, Start)>,
+}
+
+impl Feed {
+    /// Answers the request of the guest `id`.
+    pub fn accept<G: Game>(&mut self, id: PeerId, request: &Follow, history: &History<G>, mesh: &mut Mesh) {
+        let now = history.now;
+        let is_asking = |link: &&crate::net::Link<_>| link.backlog() < MAX_BACKLOG_BYTES;
+        let Some(key) = (mesh.net.link(id).filter(is_asking)).map(|link| link.contact.identity.key) else {
+            return;
+        };
+        if self.followers.iter().any(|follower| follower.id == id) {
+            return;
+        }
+        let rivals = (self.followers.iter())
+            .filter(|rival| rival.wants_seat == request.wants_seat)
+            .filter_map(|rival| mesh.net.link(rival.id))
+            .filter(|link| link.is_alive(now, FOLLOWER_TIMEOUT) && !link.is_closing());
+        let has_place = rivals.count() < MAX_FOLLOWERS || history.log.last().epoch.keeps_seat_for(key);
+        let is_ahead = |resume: Resume| resume.epoch_number > history.log.end().epoch;
+        let stage = match request.resume.and_then(|resume| resumable(resume, history)) {
+            _ if !has_place || request.resume.is_some_and(is_ahead) => None,
+            Some(from) => Some(Stage::Fed(from)),
+            None => self.start(history, mesh).map(Stage::Held),
+        };
+        let Some(stage) = stage else {
+            return mesh.send(id, Message::Crowded);
+        };
+        if let Stage::Fed(_) = stage {
+            mesh.send(id, Message::Resumed);
+        }
+        tracing::debug!(guest = ?id, wants_seat = request.wants_seat, "serving a guest");
+        let is_joining_now = request.wants_seat && history.has_seat_for(key);
+        self.followers.push(Follower {
+            id,
+            wants_seat: request.wants_seat,
+            live_until: now + SEATING_TIME * u32::from(is_joining_now),
+            stage,
+            sent_at: Duration::ZERO,
+            was_final: false,
+        });
+    }
+
+    /// `None` if the state is too large to send.
+    fn start<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Option<Start> {
+        let (round, has_state) = (history.round(), history.in_round());
+        let is_current = |(_, start): &(_, Start)| (start.round, start.has_state) == (round, has_state);
+        if let Some((_, start)) = self.newest_start.as_ref().filter(|start| is_current(start)) {
+            return Some(start.clone());
+        }
+        let (mut tick, mut state) = (history.stable.tick, None);
+        if let Some(timeline) = history.timeline.as_ref().filter(|_| has_state) {
+            let mut snapshot = timeline.snapshot()?;
+            (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut snapshot.state));
+            (tick, state) = (snapshot.tick, Some(snapshot.state));
+        }
+        let setup = history.setup_bytes.clone();
+        let start = Start {
+            round,
+            tick,
+            has_state,
+            download: Bulk::new(&Message::Download(Download { setup, state })),
+        };
+        self.newest_start = Some((history.now, start.clone()));
+        Some(start)
+    }
+
+    /// Sends each guest what has become stable, and is old enough for it to see.
+    pub fn serve<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh, is_leaving: bool) {
+        let now = history.now;
+        self.newest_start.take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
+        self.followers.retain_mut(|follower| {
+            let is_guest = history.log.last().rank_of(follower.id).is_none();
+            let is_due = now >= follower.sent_at + HEARTBEAT || is_leaving || !history.in_round();
+            let served = (is_guest && mesh.net.link(follower.id).is_some())
+                .then(|| follower.serve(is_due, history, mesh));
+            if served == Some(None) {
+                // What it needs has been forgotten. It will ask again, for a snapshot.
+                mesh.send(follower.id, Message::Crowded);
+            }
+            served.flatten().is_some()
+        });
+    }
+
+    /// Turns away the guests whose snapshot hasn't gone out yet, because it has proved wrong.
+    pub fn withdraw_snapshots(&mut self, mesh: &mut Mesh) {
+        self.newest_start = None;
+        let is_held = |follower: &mut Follower| matches!(follower.stage, Stage::Held(_));
+        for follower in self.followers.extract_if(.., is_held) {
+            mesh.send(follower.id, Message::Crowded);
+        }
+    }
+
+    /// Whether every guest that is still there has all of the match.
+    pub fn is_done(&self, mesh: &Mesh, now: Duration) -> bool {
+        let mut links = (self.followers.iter()).filter_map(|follower| mesh.net.link(follower.id));
+        links.all(|link| {
+            link.peer.status.is(Flag::Done) || link.is_closing() || !link.is_alive(now, FOLLOWER_TIMEOUT)
+        })
+    }
+}
+
+impl Follower {
+    fn serve<G: Game>(&mut self, is_due: bool, history: &History<G>, mesh: &mut Mesh) -> Option<()> {
+        let limit = match history.now < self.live_until {
+            true => history.stable,
+            false => delayed(history),
+        };
+        let backlog = |mesh: &Mesh| mesh.net.link(self.id).map_or(0, |link| link.backlog());
+        match &self.stage {
+            Stage::Held(start) => {
+                let at = match start.has_state {
+                    true => history.log.position(start.round, start.tick)?,
+                    false => Some(history.stable).filter(|_| !history.in_round())?,
+                };
+                if at <= limit {
+                    let welcome = Welcome {
+                        terms: history.terms.clone(),
+                        epoch: history.log.segment(at.epoch)?.epoch.clone(),
+                        tick: at.tick,
+                        mark: history.log.mark_at(at)?,
+                    };
+                    mesh.send(self.id, Message::Welcome(welcome));
+                    mesh.net.link_mut(self.id)?.send_bulk(start.download.clone());
+                    self.stage = Stage::Downloading(at);
+                }
+            }
+            // The log must not overtake the download, and the time for seating begins after it.
+            &Stage::Downloading(at) => {
+                if history.now < self.live_until {
+                    self.live_until = history.now + SEATING_TIME;
+                }
+                if backlog(mesh) == 0 {
+                    self.stage = Stage::Fed(at);
+                }
+            }
+            &Stage::Fed(mut sent) => {
+                let is_final = !history.in_round();
+                let is_news = |sent, was_final: bool| sent < limit || (sent == limit && is_final && !was_final);
+                while is_due && is_news(sent, self.was_final) && backlog(mesh) < MAX_BACKLOG_BYTES {
+                    let (slice, reached) = history.log.slice(sent, limit, true)?;
+                    let is_final = is_final && reached == limit;
+                    mesh.send(self.id, Message::Feed { slice, is_final });
+                    (sent, self.sent_at, self.was_final) = (reached, history.now, is_final);
+                }
+                self.stage = Stage::Fed(sent);
+            }
+        }
+        Some(())
+    }
+}
+
+/// Where the feed can go on from a guest's own log.
+fn resumable<G: Game>(resume: Resume, history: &History<G>) -> Option<Position> {
+    let from = history.log.locate(resume.end)?;
+    let missed = |segment: &Segment| u64::from(segment.ticks.end().since(segment.start().max(from).tick));
+    let gap: u64 = (history.log.segments().filter(|segment| segment.end() > from)).map(missed).sum();
+    let allowed = clock::ticks(MAX_RESUMED_GAP + history.terms.spectator_delay(), G::TICK_RATE);
+    (history.log.mark_at(from)?.inputs == resume.inputs && gap <= allowed.into()).then_some(from)
+}
+
+/// The newest point that spectators may see. When a round is over, nothing is left to give away.
+fn delayed<G: Game>(history: &History<G>) -> Position {
+    let delay = clock::ticks(history.terms.spectator_delay(), G::TICK_RATE);
+    if delay == 0 || !history.in_round() {
+        return history.stable;
+    }
+    let tick = history.stable.tick.0.checked_sub(delay).map(Tick);
+    let visible = history.log.segments().rev().find_map(|segment| match tick {
+        _ if segment.epoch.round < history.round() => Some(segment.end()),
+        Some(tick) if segment.start().tick <= tick => Some(segment.at(tick)),
+        _ => None,
+    });
+    let nothing = Position {
+        epoch: Default::default(),
+        tick: Tick(0),
+    };
+    visible.unwrap_or(nothing).min(history.stable)
+}

@@ -1,0 +1,426 @@
+//! A peer with a seat: reads the others' news, and takes its turn at each of a member's jobs.
+
+mod applicants;
+mod cuts;
+mod feed;
+mod outsiders;
+mod pacing;
+mod play;
+mod remote;
+mod repair;
+mod report;
+mod tracks;
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::history::History;
+use super::mesh::{HEARTBEAT, Mesh};
+use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
+use super::output::Output;
+use super::status::{Check, Flag, Flags, Stance, Status};
+use crate::Error;
+use crate::agreement::{Agreement, CutStep, Observation, Slice};
+use crate::desync::Strikes;
+use crate::identity::{Credentials, PeerId};
+use crate::net::Interest;
+use crate::version::GameMark;
+use applicants::Applicants;
+use cuts::Checkpoints;
+use feed::Feed;
+use outsiders::Outsiders;
+pub(crate) use play::Frame;
+use play::Play;
+use remote::Remote;
+use repair::{Repairs, Sequel};
+
+/// A member that has lacked an input for this long says so.
+const WAITING_AFTER: Duration = Duration::from_millis(300);
+/// How long a member that has voted puts off its goodbye, for the cut to end.
+const MAX_VOTER_WAIT: Duration = Duration::from_millis(500);
+/// After the last round, how long a member stays for players who went away lately, for peers that
+/// are there and lack the result, and for one that is being repaired.
+const LINGER: [Duration; 3] = [Duration::from_secs(2), Duration::from_secs(5), Duration::from_secs(60)];
+
+/// How a member's update ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Turn {
+    Stays,
+    /// The others went on without it.
+    Dropped,
+    /// It has no state that fits the log, and must fetch one as a guest.
+    Lost,
+}
+
+pub(crate) struct Member<G: Game> {
+    agreement: Agreement<Credentials>,
+    /// The other members, by rank.
+    remotes: Vec<Remote>,
+    play: Play<G>,
+    checkpoints: Checkpoints,
+    applicants: Applicants,
+    outsiders: Outsiders,
+    repairs: Repairs,
+    feed: Feed,
+    /// Our own desyncs.
+    pub(super) desyncs: Strikes,
+    /// The end of the log, and since when it has stood still.
+    confirmed: (Tick, Duration),
+    /// When this program last didn't run for longer than the drop time, and for how long.
+    suspended: Option<(Duration, Duration)>,
+    has_left: bool,
+}
+
+impl<G: Game> Member<G> {
+    /// Becomes a member of the log's last epoch.
+    pub fn new(
+        desyncs: Strikes,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Self, Error> {
+        mesh.net.answer_knocks(GameMark::of::<G>());
+        let mut member = Self {
+            agreement: Agreement::new(mesh.net.credentials().clone(), &history.log, history.now),
+            remotes: Vec::new(),
+            play: Play::new(0, Duration::ZERO),
+            checkpoints: Checkpoints::default(),
+            applicants: Applicants::default(),
+            outsiders: Outsiders::default(),
+            repairs: Repairs::default(),
+            feed: Feed::default(),
+            desyncs,
+            confirmed: Default::default(),
+            suspended: None,
+            has_left: false,
+        };
+        member.enter(history, mesh, out)?;
+        history.announce(out);
+        Ok(member)
+    }
+
+    /// Brings everything but the agreement to the log's last epoch.
+    fn enter(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) -> Result<(), Error> {
+        history.take_seat(out)?;
+        let (segment, now) = (history.log.last(), history.now);
+        let is_new_round = self.play.round() != segment.epoch.round;
+        if is_new_round {
+            let is_at_start = history.log.end().tick <= Tick(1);
+            self.play = Play::new(segment.epoch.round, history.terms.countdown() * u32::from(is_at_start));
+        }
+        self.play.enter(history, self.agreement.rank());
+        self.confirmed = (segment.ticks.end(), now);
+        let keys: Vec<_> = (segment.epoch.occupants().map(|(_, seat)| seat.key)).collect();
+        mesh.net.reserve(&keys);
+        for link in &mut mesh.net.links {
+            let may_return = (segment.epoch.occupants()).any(|(_, seat)| seat.owner == link.id);
+            link.interest = if may_return { Interest::Dormant } else { Interest::Passing };
+        }
+        let mut before = std::mem::take(&mut self.remotes);
+        for (rank, contact) in segment.epoch.members.iter().enumerate() {
+            if rank == self.agreement.rank() {
+                continue;
+            }
+            let link = mesh.net.connect(contact, now);
+            link.message_limit = MAX_STATE_MESSAGE_BYTES;
+            let known = before.extract_if(.., |remote| remote.id == link.id).next();
+            let is_fresh = known.is_none() || is_new_round;
+            let mut remote = known.unwrap_or_else(|| Remote::new(link.id));
+            remote.enter(segment, rank, is_fresh, now);
+            self.remotes.push(remote);
+        }
+        self.outsiders.enter(segment, now);
+        self.read_links(mesh, now);
+        Ok(())
+    }
+
+    pub fn update(
+        &mut self,
+        frame: &mut Frame<'_, G>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        let now = history.now;
+        if frame.real >= self.agreement.timeout() {
+            self.suspended = Some((now, frame.real));
+        }
+        self.read_statuses(history, mesh);
+        self.compare_checks(history, out);
+        let commits = self.read_messages(history, mesh);
+        if !self.has_left {
+            let turn = self.play_part(commits, frame, history, mesh, out)?;
+            if turn != Turn::Stays {
+                self.repairs.abandon(history, out);
+                return Ok(turn);
+            }
+        }
+        self.repairs.serve(mesh, now);
+        self.feed.serve(history, mesh, self.has_left);
+        outsiders::pass_on_epochs(&self.remotes, self.agreement.rank(), history, mesh);
+        if let Some(cheat) = &mut mesh.cheat {
+            for (to, message) in cheat.update(now, &history.log, mesh.net.credentials()) {
+                mesh.net.link_mut(to).into_iter().for_each(|link| link.send(&message));
+            }
+        }
+        self.transmit(history, mesh);
+        Ok(Turn::Stays)
+    }
+
+    fn play_part(
+        &mut self,
+        commits: Vec<(PeerId, Slice)>,
+        frame: &mut Frame<'_, G>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        let seen = self.observe(frame.elapsed, history)?;
+        self.agreement.handle_timeout(history.now, seen);
+        self.call_cut_if_needed(history, mesh);
+        if let Some(urgency) = mesh.cheat.as_mut().and_then(|cheat| cheat.calls()) {
+            self.agreement.call(history.now, urgency);
+        }
+        let turn = self.carry_out(commits, history, mesh, out)?;
+        if turn != Turn::Stays {
+            return Ok(turn);
+        }
+        if self.outsiders.update(&self.agreement, history, mesh) {
+            return Ok(Turn::Dropped);
+        }
+        match self.repairs.update(history, mesh, out)? {
+            None => {}
+            Some(Sequel::Unrepaired) => return Ok(Turn::Lost),
+            Some(Sequel::Repaired) => {
+                self.play.enter(history, self.agreement.rank());
+                self.remotes.iter_mut().for_each(Remote::forget_checks);
+            }
+            Some(Sequel::Part(ids)) => {
+                (ids.into_iter()).for_each(|id| self.agreement.convict(id, "a state that differs"))
+            }
+        }
+        self.play.is_repairing = self.repairs.is_repairing();
+        self.play.is_paused = self.agreement.is_frozen()
+            || (self.remotes.iter()).any(|remote| self.is_paused_by(remote, history));
+        self.play.run(frame, &mut self.remotes, history, out)?;
+        self.compare_checks(history, out);
+        mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
+        Ok(Turn::Stays)
+    }
+
+    /// Whether it is time to say goodbye, `waited` after we were asked to or the match ended.
+    pub fn may_leave(&self, waited: Duration, is_asked: bool, history: &History<G>, mesh: &Mesh) -> bool {
+        if is_asked {
+            return !self.agreement.is_locked() || history.has_ended() || waited >= MAX_VOTER_WAIT;
+        }
+        let (now, timeout) = (history.now, self.agreement.timeout());
+        let lacking = (mesh.net.links.iter()).filter(|link| {
+            let is_member = history.log.last().member_ids.contains(&link.id);
+            !link.peer.status.is(Flag::Done) && !link.is_closing() && (is_member || link.is_alive(now, timeout))
+        });
+        let reasons = [
+            self.outsiders.is_expecting(history),
+            lacking.clone().next().is_some() || self.repairs.is_busy(),
+            (lacking.filter(|link| history.log.last().member_ids.contains(&link.id)))
+                .any(|link| link.peer.status.is(Flag::Repairing)),
+        ];
+        (reasons.into_iter().zip(LINGER)).all(|(has_reason, time)| !has_reason || waited >= time)
+    }
+
+    /// Says goodbye to the other members.
+    pub fn leave(&mut self, history: &History<G>, mesh: &mut Mesh, out: &mut Output<G>) {
+        self.has_left = true;
+        self.repairs.abandon(history, out);
+        self.agreement.leave();
+        while let Some(effect) = self.agreement.poll() {
+            if let crate::agreement::Effect::Send(to, statement) = effect {
+                cuts::send(to, &statement, history.log.last(), mesh);
+            }
+        }
+    }
+
+    pub fn fraction(&self, shown: Tick) -> f32 {
+        self.play.fraction(shown)
+    }
+
+    pub fn countdown(&self) -> Duration {
+        self.play.countdown
+    }
+
+    pub fn cut_step(&self) -> CutStep {
+        self.agreement.step()
+    }
+
+    #[cfg(test)]
+    pub fn ignore_quorum(&mut self) {
+        self.agreement.ignores_quorum = true;
+    }
+
+    fn read_statuses(&mut self, history: &History<G>, mesh: &mut Mesh) {
+        let (segment, own_rank) = (history.log.last(), self.agreement.rank());
+        mesh.read_statuses(|id, status, rows| {
+            let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == id) else {
+                return;
+            };
+            if status.stance.is_member() && status.end.epoch == segment.id {
+                remote.in_step_at = history.now;
+            }
+            if self.play.is_about_this_round(status) {
+                (remote.acked, remote.clock) = (status.ack, Some(status.clock()));
+                let seats = segment.seats_between(remote.rank, own_rank);
+                self.play.receive(seats, status, rows, segment.ticks.end());
+            }
+        });
+        self.read_links(mesh, history.now);
+    }
+
+    fn read_links(&mut self, mesh: &Mesh, now: Duration) {
+        for remote in &mut self.remotes {
+            if let Some(link) = mesh.net.link(remote.id) {
+                (remote.status, remote.gauge) = (link.peer.status, link.gauge);
+                (remote.silence, remote.is_closing) = (link.silence(now), link.is_closing());
+            }
+        }
+    }
+
+    /// Returns the slices that may end our epoch, at most one of each member's.
+    fn read_messages(&mut self, history: &History<G>, mesh: &mut Mesh) -> Vec<(PeerId, Slice)> {
+        let mut commits: Vec<(PeerId, Slice)> = Vec::new();
+        for index in 0..mesh.net.links.len() {
+            while let Some(message) = mesh.net.links[index].receive() {
+                let link = &mut mesh.net.links[index];
+                let (id, is_member) = (link.id, history.log.last().member_ids.contains(&link.id));
+                match message {
+                    Message::Profile(profile) => link.peer.profile = Some(profile),
+                    Message::Follow(_) if self.repairs.is_repairing() => mesh.send(id, Message::Crowded),
+                    Message::Follow(request) if !is_member => self.feed.accept(id, &request, history, mesh),
+                    // A newcomer can be in its first epoch before we are.
+                    Message::Statement(statement) if self.agreement.is_early(&statement) => {
+                        if is_member || link.peer.profile.is_some() {
+                            link.peer.keep_for_later(statement);
+                        }
+                    }
+                    Message::Statement(statement) => self.agreement.handle(history.now, id, statement),
+                    Message::Commit(slice) => {
+                        commits.retain(|(sender, _)| *sender != id);
+                        commits.push((id, slice));
+                    }
+                    Message::AskState(verdict) => link.peer.wants_state = Some(verdict),
+                    Message::State(state) => self.repairs.receive(id, state),
+                    _ => {}
+                }
+            }
+        }
+        commits
+    }
+
+    fn is_paused_by(&self, remote: &Remote, history: &History<G>) -> bool {
+        let seats = history.log.last().seats_between(remote.rank, self.agreement.rank());
+        remote.is_cutting(&history.log) && seats.iter().next().is_some()
+    }
+
+    /// Decides which members to give up on.
+    fn observe(&mut self, elapsed: Duration, history: &History<G>) -> Result<Observation, Error> {
+        let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
+        let played = Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into()) / G::TICK_RATE;
+        if !played.is_zero() {
+            self.confirmed = (segment.ticks.end(), now);
+        }
+        let mut seen = Observation::default();
+        for index in 0..self.remotes.len() {
+            let remote = &self.remotes[index];
+            let seats = segment.seats_between(remote.rank, self.agreement.rank());
+            let is_lacking = self.play.waits_for(seats, history);
+            let is_quiet = remote.silence >= timeout / 2;
+            if (is_lacking || self.is_paused_by(remote, history)) && !is_quiet && !self.agreement.is_frozen() {
+                self.charge(index, elapsed, now);
+            }
+            let remote = &mut self.remotes[index];
+            remote.credit(played);
+            remote.is_holding_up &= is_lacking;
+            let only = crate::agreement::Ranks::only(remote.rank);
+            seen.failed |= only.filter(|_| remote.has_failed(now, timeout));
+            seen.quiet |= only.filter(|_| is_quiet);
+            seen.longest_rtt = seen.longest_rtt.max(remote.gauge.rtt());
+        }
+        // Until the first round the host is the meeting point, and nobody could stand in for it.
+        if segment.epoch.round == 0 && (seen.failed | self.agreement.gone()).contains(0) {
+            return Err(Error::HostLeft);
+        }
+        Ok(seen)
+    }
+
+    /// Holds it against a remote that we couldn't play for `time`.
+    fn charge(&mut self, index: usize, time: Duration, now: Duration) {
+        let remote = &mut self.remotes[index];
+        if remote.charge(time, self.agreement.timeout()) {
+            tracing::debug!(rank = remote.rank, "a member holds up the match");
+            remote.is_holding_up = true;
+            remote.hold_ups.add(now);
+            self.agreement.blame(remote.rank, now);
+            if remote.hold_ups.are_too_many() {
+                self.agreement.convict(remote.id, "holding up the match again and again");
+            }
+        }
+    }
+
+    fn status(&self, history: &History<G>, mesh: &Mesh) -> Status {
+        let (segment, now) = (history.log.last(), history.now);
+        let is_waiting = history.in_round() && now >= self.confirmed.1 + WAITING_AFTER;
+        Status {
+            stance: match self.agreement.step() {
+                CutStep::Stranded => Stance::Stranded,
+                _ if self.agreement.is_frozen() => Stance::Frozen,
+                _ => Stance::Member,
+            },
+            flags: Flags::default()
+                .with(Flag::Finished, !history.in_round())
+                .with(Flag::Done, history.has_ended() && self.feed.is_done(mesh, now) && !self.repairs.is_busy())
+                .with(Flag::Ready, applicants::is_ready(history, mesh))
+                .with(Flag::Repairing, self.repairs.is_repairing())
+                .with(Flag::Waiting, is_waiting)
+                .with(Flag::Suspicious, !self.agreement.suspects(now).is_empty()),
+            in_match: history.match_id(),
+            end: history.log.bookmark(segment.end()),
+            epoch_number: segment.epoch.number,
+            round: segment.epoch.round as u8,
+            ..Status::default()
+        }
+    }
+
+    fn transmit(&mut self, history: &History<G>, mesh: &mut Mesh) {
+        let (segment, own_rank) = (history.log.last(), self.agreement.rank());
+        let common = self.status(history, mesh);
+        // One packet a tick carries each new input. A stalled peer keeps nearly the same pace.
+        let between_members = match std::mem::take(&mut self.play.has_news) {
+            true => Duration::ZERO,
+            false if history.in_round() || history.has_ended() || self.has_left => {
+                (Duration::from_millis(1250) / G::TICK_RATE).min(HEARTBEAT)
+            }
+            false => HEARTBEAT,
+        };
+        let remote = |id| self.remotes.iter().find(|remote| remote.id == id);
+        let cheat = &mut mesh.cheat;
+        mesh.net.transmit(
+            history.now,
+            |link| remote(link.id).map_or(HEARTBEAT, |_| between_members),
+            |link, bytes| {
+                let mut status = Status {
+                    check: Check::new(segment.ticks.last_mark(), link.peer.salt),
+                    ..common
+                };
+                if let Some(remote) = remote(link.id) {
+                    status.seats = segment.seats_between(own_rank, remote.rank);
+                    (self.play).address(&mut status, segment.seats_between(remote.rank, own_rank), remote.acked);
+                }
+                cheat.iter_mut().for_each(|cheat| cheat.status(link.id, &mut status));
+                status.write(bytes);
+                let filter = |tick, row| cheat.as_mut().map_or(Some(row), |cheat| cheat.row(link.id, tick, row));
+                if remote(link.id).is_some() {
+                    self.play.write_rows(&status, filter, bytes);
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,369 @@
+//! A member's work in a round: read inputs, exchange them, confirm ticks and predict the rest.
+
+use std::time::Duration;
+
+use samestep_core::{Bot, Game, MAX_SEATS, Seat, State, Tick};
+
+use super::pacing::{self, Latency};
+use super::remote::Remote;
+use super::tracks::{MAX_AHEAD_TICKS, Tracks};
+use crate::agreement::MAX_REPORT_TICKS;
+use crate::clock::{self, Clock, SUBTICKS};
+use crate::net::{MAX_STATUS_BYTES, StatusBytes};
+use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
+use crate::room::history::History;
+use crate::room::output::Output;
+use crate::room::status::Status;
+use crate::rows::{EMPTY_ROW, InputCodec, Layout, Row, SeatSet};
+use crate::seating::playing_seats;
+use crate::{Error, LocalPlayer, Netcode, Options};
+
+/// The most lost time that the clock makes up for by sprinting.
+const MAX_LOST_TIME: Duration = Duration::from_secs(10);
+
+/// One call of a session's update, as the program made it.
+pub(crate) struct Frame<'a, G: Game> {
+    /// The time since the last one, and as much of it as counts.
+    pub real: Duration,
+    pub elapsed: Duration,
+    pub options: &'a Options<G>,
+    pub shows_predictions: bool,
+    /// Reads a local player's controls.
+    pub controls: &'a mut dyn FnMut(LocalPlayer) -> G::Input,
+}
+
+pub(super) struct Play<G: Game> {
+    round: u32,
+    /// The ticks that the clock has counted. The log ends at or before it.
+    pub tick: Tick,
+    clock: Clock,
+    /// How far the clock has fallen behind real time.
+    lost_time: Duration,
+    /// How much longer the clock waits on the first tick.
+    pub countdown: Duration,
+    latency: Latency,
+    tracks: Tracks,
+    own_seats: SeatSet,
+    /// Made when a prediction is first needed in an epoch.
+    predictor: Option<Predictor>,
+    bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
+    codec: InputCodec<G>,
+    /// Whether there is an input that no packet has carried yet.
+    pub has_news: bool,
+    /// Whether ticks are predicted but not confirmed, because of a cut.
+    pub is_paused: bool,
+    /// Whether our state is known to be wrong. The others need our inputs even if it says that the
+    /// round is over.
+    pub is_repairing: bool,
+}
+
+impl<G: Game> Play<G> {
+    pub fn new(round: u32, countdown: Duration) -> Self {
+        Self {
+            round,
+            tick: Tick(0),
+            clock: Clock::new(G::TICK_RATE),
+            lost_time: MAX_LOST_TIME,
+            countdown,
+            latency: Latency::default(),
+            tracks: Tracks::new(),
+            own_seats: SeatSet::default(),
+            predictor: None,
+            bots: Default::default(),
+            codec: InputCodec::new(),
+            has_news: false,
+            is_paused: false,
+            is_repairing: false,
+        }
+    }
+
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// Goes on in the log's last epoch.
+    pub fn enter(&mut self, history: &History<G>, own_rank: usize) {
+        let segment = history.log.last();
+        self.tracks.enter(segment, own_rank);
+        self.own_seats = segment.seats_of(own_rank);
+        self.tick = self.tick.max(segment.ticks.end());
+        self.predictor = None;
+    }
+
+    /// Where the view is between its two states, given the tick that it shows.
+    pub fn fraction(&self, shown: Tick) -> f32 {
+        if shown < self.tick {
+            1.0
+        } else {
+            self.clock.fraction()
+        }
+    }
+
+    /// Whether the log can't grow for lack of an input from one of `seats`.
+    pub fn waits_for(&self, seats: SeatSet, history: &History<G>) -> bool {
+        let is_lacking = |next| next <= history.log.end().tick && next < self.tick;
+        self.is_running(history) && self.tracks.next(seats).is_some_and(is_lacking)
+    }
+
+    fn is_running(&self, history: &History<G>) -> bool {
+        !history.is_over() || (self.is_repairing && history.log.end().tick < history.terms.tick_limit)
+    }
+
+    pub fn is_about_this_round(&self, status: &Status) -> bool {
+        status.stance.is_member() && status.round == self.round as u8
+    }
+
+    /// Our own seats' inputs from `from` on, as far as they have been read.
+    pub fn own_rows(&self, from: Tick) -> impl Iterator<Item = Row> {
+        (0..MAX_AHEAD_TICKS).map_while(move |ahead| self.tracks.row(self.own_seats, from + ahead))
+    }
+
+    /// Takes a member's input rows, for the `seats` that we take from it.
+    pub fn receive(&mut self, seats: SeatSet, status: &Status, rows: &[u8], confirmed: Tick) {
+        let (mut tick, horizon) = (status.rows_start, confirmed + MAX_AHEAD_TICKS);
+        let layout = Layout {
+            seats: status.seats,
+            input_bytes: G::Input::MAX_BYTES,
+        };
+        // The rows before a malformed one are as good as any.
+        let _ = layout.read(rows, MAX_AHEAD_TICKS, |row| {
+            for seat in (seats.iter()).filter(|&seat| status.seats.contains(seat) && tick < horizon) {
+                self.tracks.offer(seat, tick, row[seat]);
+            }
+            tick += 1;
+        });
+    }
+
+    /// Completes `status` for a member that sends us `their_seats`, and has ours up to `acked`.
+    pub fn address(&self, status: &mut Status, their_seats: SeatSet, acked: Tick) {
+        status.set_clock(self.clock.position(self.tick));
+        status.ack = self.tracks.next(their_seats).unwrap_or(status.end.tick);
+        status.rows_start = status.within_reach(acked);
+    }
+
+    /// Writes the rows that `status` announces, each as `filter` lets it through.
+    pub fn write_rows(
+        &self,
+        status: &Status,
+        mut filter: impl FnMut(Tick, Row) -> Option<Row>,
+        out: &mut StatusBytes,
+    ) {
+        // Another member's inputs that came after its report must not reach one that still confirms.
+        let is_held = self.is_paused && !status.stance.is_frozen() && status.seats != self.own_seats;
+        let rows = (0..MAX_AHEAD_TICKS)
+            .map(|ahead| status.rows_start + ahead)
+            .take_while(|&tick| status.seats != SeatSet::default() && (!is_held || tick < status.end.tick))
+            .map_while(|tick| filter(tick, self.tracks.row(status.seats, tick)?));
+        Layout {
+            seats: status.seats,
+            input_bytes: G::Input::MAX_BYTES,
+        }
+        .write(rows, &mut out.news, MAX_STATUS_BYTES);
+    }
+
+    /// Runs the ticks that are due.
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_, G>,
+        remotes: &mut [Remote],
+        history: &mut History<G>,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
+        let elapsed = self.count_down(frame.elapsed, remotes, out);
+        self.choose_latency(remotes, frame.options, history, out);
+        self.lost_time = (self.lost_time + frame.real).min(MAX_LOST_TIME);
+        self.run_clock(elapsed, remotes, history);
+        let segment = history.log.last();
+        // The cut that removes a leaver is under way, so there is no need to stop for it.
+        let awaited = (remotes.iter().filter(|remote| !remote.is_closing))
+            .flat_map(|remote| segment.seats_of(remote.rank).iter())
+            .collect();
+        let predicts = history.terms.netcode == Netcode::Rollback && frame.shows_predictions;
+        if !predicts {
+            self.predictor = None;
+            (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
+        }
+        while self.clock.is_due() && self.is_running(history) {
+            self.read_inputs(history, frame);
+            let is_in_window = |next| self.tick.since(next) < self.latency.window;
+            let has_room = self.tracks.next(awaited).is_none_or(is_in_window)
+                && self.tick.since(history.log.end().tick) < MAX_DEPTH_TICKS;
+            if has_room {
+                self.clock.take_tick();
+                self.tick += 1;
+                self.lost_time = (self.lost_time).saturating_sub(Duration::from_secs(1) / G::TICK_RATE);
+            } else {
+                self.clock.stall();
+                self.forget_wrong_guesses(history);
+            }
+            self.confirm(predicts, history, out)?;
+            if predicts {
+                self.predict(history, out);
+            }
+            if !has_room || !self.countdown.is_zero() {
+                break;
+            }
+        }
+        if !predicts {
+            // Without a prediction to show, a late input shouldn't wait for the next tick.
+            self.confirm(predicts, history, out)?;
+        }
+        self.clock.stall();
+        Ok(())
+    }
+
+    /// Spends `elapsed` on the countdown, and returns the rest. A peer that entered the round late
+    /// stops counting when most others have started, so that all start together.
+    fn count_down(&mut self, elapsed: Duration, remotes: &[Remote], out: &mut Output<G>) -> Duration {
+        if self.countdown.is_zero() || self.tick == Tick(0) {
+            return elapsed;
+        }
+        let has_started = |remote: &&Remote| {
+            self.is_about_this_round(&remote.status) && remote.status.clock() > 2 * SUBTICKS
+        };
+        let most_have_started = 2 * remotes.iter().filter(has_started).count() > remotes.len();
+        let left = if most_have_started || self.tick > Tick(1) {
+            Duration::ZERO
+        } else {
+            self.countdown
+        };
+        self.countdown = left.saturating_sub(elapsed);
+        self.clock = Clock::new(G::TICK_RATE);
+        out.meter.excuse_stall();
+        elapsed.saturating_sub(left)
+    }
+
+    fn choose_latency(
+        &mut self,
+        remotes: &[Remote],
+        options: &Options<G>,
+        history: &History<G>,
+        out: &mut Output<G>,
+    ) {
+        let gauges = || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.gauge);
+        (self.latency).adapt(gauges(), history.terms.netcode, options, history.now);
+        let stats = &mut out.meter.stats;
+        stats.ping = gauges().map(|gauge| gauge.rtt()).max().unwrap_or_default();
+        (stats.input_delay, stats.prediction_window) = (self.latency.delay, self.latency.window);
+    }
+
+    /// Runs the clock in step with the others'.
+    fn run_clock(&mut self, elapsed: Duration, remotes: &mut [Remote], history: &History<G>) {
+        let is_pacemaker = |remote: &&Remote| {
+            let mut seats = history.log.last().epoch.occupants();
+            let is_going = seats.any(|(_, seat)| seat.owner == remote.id && seat.first_input <= self.tick);
+            is_going && !remote.is_closing
+        };
+        let leads = (remotes.iter().filter(is_pacemaker)).filter_map(|remote| remote.lead.subticks());
+        let speed = pacing::speed(leads, self.lost_time > Duration::from_secs(2) / G::TICK_RATE);
+        self.clock.run(elapsed, speed);
+        // Their statuses tell of this moment, so they are held against our clock after it has run.
+        for remote in remotes {
+            remote.lead.discount(elapsed, G::TICK_RATE, speed);
+            if let Some(sent_at) = remote.clock.take() {
+                let trip = clock::subticks(remote.gauge.rtt() / 2, G::TICK_RATE);
+                (remote.lead).add_sample(sent_at + trip - self.clock.position(self.tick));
+            }
+        }
+    }
+
+    /// Fills our seats' tracks up to the delay. Controls are read once for each tick, and only when
+    /// the reading will be used, so a key tap is neither thrown away nor counted twice.
+    fn read_inputs(&mut self, history: &History<G>, frame: &mut Frame<'_, G>) {
+        let (epoch, last) = (&history.log.last().epoch, self.tick + self.latency.delay);
+        let Some(timeline) = &history.timeline else {
+            return;
+        };
+        for seat in self.own_seats.iter() {
+            let player = epoch.players_of(history.owner.id).position(|player| player == seat);
+            let only = [seat].into_iter().collect();
+            while let Some(next) = self.tracks.next(only).filter(|&next| next <= last) {
+                let input = match player {
+                    Some(index) if !frame.options.autopilot => (frame.controls)(LocalPlayer { index, seat }),
+                    _ => {
+                        let seed = (history.terms.seed(self.round)).wrapping_add(seat.number().into());
+                        let make = || frame.options.bot.map(|make| make(seed));
+                        self.bots[seat] = self.bots[seat].take().or_else(make);
+                        (self.bots[seat].as_mut())
+                            .map(|bot| bot.play(timeline.newest(), &history.setup, seat))
+                            .unwrap_or_default()
+                    }
+                };
+                self.tracks.offer(seat, next, self.codec.pack(input));
+                self.has_news = true;
+            }
+        }
+    }
+
+    /// Logs and simulates each tick up to the clock's for which every input is here.
+    fn confirm(&mut self, predicts: bool, history: &mut History<G>, out: &mut Output<G>) -> Result<(), Error> {
+        let segment = history.log.last();
+        let playing = playing_seats(&segment.roster);
+        let reportable = segment.start().max(history.stable).tick + MAX_REPORT_TICKS;
+        let complete = (self.tracks.next(playing).unwrap_or(self.tick)).min(self.tick).min(reportable);
+        while history.log.end().tick < complete
+            && !self.is_paused
+            && self.is_running(history)
+            && let Some(row) = self.tracks.row(playing, history.log.end().tick)
+        {
+            history.log.push_row(&row);
+            history.simulate(1, if predicts { self.tick } else { complete }, out)?;
+        }
+        Ok(())
+    }
+
+    fn predict(&mut self, history: &mut History<G>, out: &mut Output<G>) {
+        let (segment, confirmed) = (history.log.last(), history.log.end().tick);
+        let Some(timeline) = &mut history.timeline else {
+            return;
+        };
+        let depth = self.tick.since(confirmed);
+        self.predictor
+            .take_if(|predictor| depth > predictor.max_depth());
+        if self.predictor.is_none() && depth == 0 {
+            return timeline.stop_predicting();
+        }
+        let predictor = self.predictor.get_or_insert_with(|| {
+            let before = history.log.row(self.round, confirmed - 1);
+            let last_row = before.filter(|_| confirmed > Tick(0)).map_or(EMPTY_ROW, |(row, _)| row);
+            let others = segment.member_ids.iter().filter(|&&id| id != history.owner.id);
+            Predictor::new(
+                self.own_seats,
+                others.map(|&id| segment.epoch.seats_of(id)),
+                confirmed,
+                last_row,
+                depth,
+            )
+        });
+        for _ in 0..self.tick.since(predictor.tick()) {
+            predictor.advance(|seat, tick| self.tracks.get(seat, tick));
+        }
+        let revised = predictor.take_rollback();
+        let guess = |tick| predictor.guess(tick);
+        if let Some(taken_back) =
+            timeline.predict(self.tick, &segment.roster, guess, revised, &mut out.notices)
+        {
+            out.meter.stats.rollbacks += 1;
+            out.meter.stats.rollback_depth = taken_back;
+        }
+    }
+
+    /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
+    /// picture it can, a predictor that a new input contradicts is replaced.
+    fn forget_wrong_guesses(&mut self, history: &History<G>) {
+        self.predictor.take_if(|predictor| {
+            let is_wrong = |tick| {
+                let guess = predictor.guess(tick);
+                Seat::all().any(|seat| {
+                    self.tracks
+                        .get(seat, tick)
+                        .is_some_and(|input| input != guess[seat])
+                })
+            };
+            (history.log.end().tick.0..predictor.tick().0)
+                .map(Tick)
+                .any(is_wrong)
+        });
+    }
+}
+

@@ -1,0 +1,129 @@
+//! What a member knows of another from its packets: whether it is there, keeps up and agrees.
+
+use std::time::Duration;
+
+use samestep_core::Tick;
+
+use super::pacing::Lead;
+use crate::agreement::{Log, Segment};
+use crate::desync::Strikes;
+use crate::identity::PeerId;
+use crate::net::Gauge;
+use crate::room::status::{Check, Flag, Status};
+
+/// A member may slow the match to this fraction of its speed before it counts as holding it up.
+const SLOWEST_PACE: u32 = 8;
+
+pub(super) struct Remote {
+    pub id: PeerId,
+    pub rank: usize,
+    /// These four are its link's, as of this update.
+    pub status: Status,
+    pub gauge: Gauge,
+    pub silence: Duration,
+    pub is_closing: bool,
+    /// The first tick for which it lacks our input.
+    pub acked: Tick,
+    pub lead: Lead,
+    /// Where its clock is by its newest status, until that has been compared with ours.
+    pub clock: Option<i64>,
+    /// When it was last in the same epoch as we are, or we entered ours.
+    pub in_step_at: Duration,
+    /// The last tick of this epoch on which we are known to agree.
+    agreed: Option<Tick>,
+    /// Its check for a tick that we have not reached yet.
+    waiting: Option<(Tick, Check)>,
+    /// The time that we have stood still on its account, less what we have played since.
+    debt: Duration,
+    /// It has run up too much debt, and we still lack its input.
+    pub is_holding_up: bool,
+    pub hold_ups: Strikes,
+    pub desyncs: Strikes,
+}
+
+impl Remote {
+    pub fn new(id: PeerId) -> Self {
+        Self {
+            id,
+            rank: 0,
+            status: Status::default(),
+            gauge: Gauge::default(),
+            silence: Duration::ZERO,
+            is_closing: false,
+            acked: Tick(0),
+            lead: Lead::default(),
+            clock: None,
+            in_step_at: Duration::ZERO,
+            agreed: None,
+            waiting: None,
+            debt: Duration::ZERO,
+            is_holding_up: false,
+            hold_ups: Strikes::default(),
+            desyncs: Strikes::default(),
+        }
+    }
+
+    /// Goes on in the epoch of `segment`. Inputs and clocks start anew if `is_fresh`.
+    pub fn enter(&mut self, segment: &Segment, rank: usize, is_fresh: bool, now: Duration) {
+        (self.rank, self.in_step_at, self.is_holding_up) = (rank, now, false);
+        self.forget_checks();
+        if is_fresh {
+            (self.acked, self.lead, self.clock) = (segment.epoch.base, Lead::default(), None);
+        }
+    }
+
+    pub fn forget_checks(&mut self) {
+        (self.agreed, self.waiting) = (None, None);
+    }
+
+    pub fn has_failed(&self, now: Duration, timeout: Duration) -> bool {
+        self.is_closing
+            || self.is_holding_up
+            || self.silence >= timeout
+            || now - self.in_step_at >= timeout * 3 / 2
+    }
+
+    /// Whether it has reported for a cut of our epoch or a later one. Its newer inputs are then not
+    /// in its report, and so not ours to confirm.
+    pub fn is_cutting(&self, log: &Log) -> bool {
+        let is_behind = |known: &Segment| known.id != log.last().id;
+        self.status.stance.is_frozen() && !log.find(self.status.end.epoch).is_some_and(is_behind)
+    }
+
+    /// Holds its check against our log. Returns the last tick on which we are known to agree.
+    ///
+    /// # Errors
+    ///
+    /// With a tick on which its inputs or its state differ from ours.
+    pub fn compare(&mut self, segment: &Segment) -> Result<Option<Tick>, Tick> {
+        let status = &self.status;
+        let is_comparable =
+            status.stance.is_member() && status.end.epoch == segment.id && !status.is(Flag::Repairing);
+        let newest = is_comparable.then_some((status.end.tick, status.check));
+        for (tick, check) in [self.waiting.take(), newest].into_iter().flatten() {
+            match segment.ticks.mark_at(tick) {
+                Some(mark) if check.matches(mark) => self.agreed = self.agreed.max(Some(tick)),
+                Some(_) => return Err(tick),
+                None if tick > segment.ticks.end() => _ = self.waiting.get_or_insert((tick, check)),
+                None => {}
+            }
+        }
+        Ok(self.agreed)
+    }
+
+    /// Adds time for which it kept us from playing. Returns whether that is too much.
+    pub fn charge(&mut self, time: Duration, timeout: Duration) -> bool {
+        // One that says it waits for a third gets the time to complain of that one first.
+        let limit = timeout * if self.status.is(Flag::Waiting) { 6 } else { 3 } / 2;
+        self.debt += time;
+        let is_too_much = self.debt >= limit;
+        if is_too_much {
+            self.debt = Duration::ZERO;
+        }
+        is_too_much
+    }
+
+    pub fn credit(&mut self, played: Duration) {
+        self.debt = self.debt.saturating_sub(played * SLOWEST_PACE);
+    }
+}

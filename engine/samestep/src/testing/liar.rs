@@ -1,0 +1,264 @@
+//! Members whose build was changed.
+
+use std::time::Duration;
+
+use samestep_core::{Rng, State, Tick};
+
+use crate::agreement::statement::{Attempt, Certificate, Report, Signed, Statement, Vote};
+use crate::agreement::{Epoch, Hash, Log, PackedRows, Ranks, Run, Slice};
+use crate::identity::{Credentials, PeerId};
+use crate::room::Cheat;
+use crate::room::message::Message;
+use crate::room::status::{Flags, Stance, Status};
+use crate::rows::{Row, SeatSet};
+
+/// What a liar does. Its *victim* is the first other member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lie {
+    /// Sends everyone an epoch that only it has signed, after 600 made-up ticks.
+    ForgesInputs,
+    /// Sends its victim such an epoch, without the victim in it.
+    ForgesRemoval,
+    /// Now and then sends its victim another input than the rest.
+    Equivocates,
+    WithholdsFromVictim,
+    WithholdsFromAll,
+    /// Calls cuts, and never votes.
+    NeverVotes,
+    /// Says that it has reported for a cut, and hasn't.
+    FeignsCut,
+    CallsCheckpoints,
+    CallsCuts,
+    /// Calls a new attempt before the last can end.
+    Interrupts,
+    /// Signs another report for its victim than for the rest.
+    ReportsTwice,
+    /// Calls cuts, in which it suspects its victim.
+    Accuses,
+    /// Suspects nobody, ever.
+    Vetoes,
+    /// Calls cuts, in which it reports other inputs for every seat.
+    ReportsFalseInputs,
+    ReportsFalseAnchor,
+    /// Its checks and digests are of no state.
+    FeignsDesync,
+    /// Alters each state that it sends for a repair or to a guest.
+    SendsFalseStates,
+    /// Keeps changing one field of its status.
+    GarblesStatus,
+    /// Changes a byte of many statements, and signs them anew.
+    GarblesStatements,
+}
+
+/// Those that are aimed at members. A spectator has to believe its feeder.
+pub(super) const LIES_TO_MEMBERS: [Lie; 18] = {
+    use Lie::*;
+    [
+        ForgesInputs, ForgesRemoval, Equivocates, WithholdsFromVictim, WithholdsFromAll, NeverVotes,
+        FeignsCut, CallsCheckpoints, CallsCuts, Interrupts, ReportsTwice, Accuses, Vetoes,
+        ReportsFalseInputs, ReportsFalseAnchor, FeignsDesync, GarblesStatus, GarblesStatements,
+    ]
+};
+
+/// The number of fields that [`garble`] can change.
+pub(super) const STATUS_FIELDS: u32 = 14;
+
+pub(crate) struct Liar {
+    lie: Lie,
+    rng: Rng,
+    victim: Option<PeerId>,
+    victim_rank: usize,
+    layout: Option<crate::rows::Layout>,
+    next_move: Duration,
+    /// The status field that is wrong now, and the seed of its value.
+    pub(super) garbled: (u32, u64),
+    last_report: Option<Report>,
+}
+
+impl Liar {
+    pub fn new(lie: Lie, seed: u64) -> Self {
+        Self {
+            lie,
+            rng: Rng::new(seed),
+            victim: None,
+            victim_rank: 0,
+            layout: None,
+            next_move: Duration::ZERO,
+            garbled: (seed as u32 % STATUS_FIELDS, seed),
+            last_report: None,
+        }
+    }
+
+    /// A slice that ends the epoch on its signer's word alone.
+    fn forge(&self, log: &Log, keys: &Credentials) -> Option<Slice> {
+        let last = log.last();
+        let (start, mut ticks) = (last.end(), last.ticks.fork(last.ticks.end())?);
+        let invented = if self.lie == Lie::ForgesInputs { 600 } else { 0 };
+        while ticks.end() < (start.tick + invented).min(log.config.tick_limit) {
+            ticks.push(&[[99; 16]; 8], Default::default());
+        }
+        let mut epoch = Epoch {
+            number: last.epoch.number.next(),
+            parent: last.id,
+            parent_end: ticks.end(),
+            inputs: ticks.last_mark().inputs,
+            base: ticks.end(),
+            unheard: Default::default(),
+            ..last.epoch.clone()
+        };
+        if self.lie == Lie::ForgesRemoval {
+            epoch.remove(&last.epoch.members[self.victim_rank], true, keys.id, ticks.end());
+        }
+        let vote = Vote {
+            attempt: Attempt {
+                epoch: last.id,
+                epoch_number: last.epoch.number,
+                number: 1,
+            },
+            voters: Ranks::only(last.rank_of(keys.id)?),
+            next: Hash::of(&epoch),
+        };
+        let certificate = Certificate {
+            vote,
+            signatures: [Signed::new(vote, keys).signature].into_iter().collect(),
+            goodbyes: Default::default(),
+        };
+        Some(Slice {
+            start: log.bookmark(start),
+            first: Run {
+                rows: ticks.pack(start.tick, ticks.end()),
+                digests: Default::default(),
+            },
+            later: [(epoch, certificate, Run::default())].into_iter().collect(),
+        })
+    }
+
+    fn garble_bytes<T: State>(&mut self, value: &T) -> Option<T> {
+        let mut bytes = samestep_core::to_bytes(value);
+        let byte = self.rng.below(bytes.len() as u32) as usize;
+        bytes[byte] = [bytes[byte] ^ 1, 0, 0xff, self.rng.next_u32() as u8][self.rng.below(4) as usize];
+        samestep_core::from_bytes(&bytes).ok()
+    }
+}
+
+impl Cheat for Liar {
+    fn update(&mut self, now: Duration, log: &Log, keys: &Credentials) -> Vec<(PeerId, Message)> {
+        let last = log.last();
+        let others = || last.member_ids.iter().copied().filter(|&id| id != keys.id);
+        (self.victim, self.layout) = (others().next(), Some(last.ticks.layout));
+        self.victim_rank = (self.victim.and_then(|id| last.rank_of(id))).unwrap_or(0);
+        if now < self.next_move || self.victim.is_none() {
+            return Vec::new();
+        }
+        self.next_move = now + Duration::from_millis(if self.lie == Lie::Interrupts { 60 } else { 1000 });
+        self.garbled.1 = self.rng.next_u64();
+        let message = match self.lie {
+            Lie::ForgesInputs | Lie::ForgesRemoval => self.forge(log, keys).map(Message::Commit),
+            Lie::Interrupts => self.last_report.as_mut().map(|report| {
+                let (mut attempt, _) = (report.call.body, report.lock.take());
+                attempt.number += 1;
+                report.call = Signed::new(attempt, keys);
+                Message::Statement(Statement::Report(Signed::new(report.clone(), keys)))
+            }),
+            _ => None,
+        };
+        let receivers = others().filter(|&id| self.lie != Lie::ForgesRemoval || Some(id) == self.victim);
+        receivers.filter_map(|id| Some((id, message.clone()?))).collect()
+    }
+
+    fn calls(&mut self) -> Option<crate::agreement::Urgency> {
+        use crate::agreement::Urgency::{Change, Checkpoint};
+        match self.lie {
+            Lie::CallsCheckpoints => Some(Checkpoint),
+            Lie::CallsCuts | Lie::NeverVotes | Lie::Interrupts => Some(Change),
+            Lie::ReportsTwice | Lie::Accuses | Lie::ReportsFalseInputs | Lie::ReportsFalseAnchor | Lie::GarblesStatements => {
+                (self.rng.chance(1, 60)).then(|| [Checkpoint, Change][self.rng.below(2) as usize])
+            }
+            _ => None,
+        }
+    }
+
+    fn status(&mut self, _: PeerId, status: &mut Status) {
+        match self.lie {
+            Lie::FeignsCut => status.stance = Stance::Frozen,
+            Lie::FeignsDesync => status.check.bytes[0] ^= 1,
+            Lie::GarblesStatus => garble(status, self.garbled.0, Rng::new(self.garbled.1)),
+            _ => {}
+        }
+    }
+
+    fn row(&mut self, to: PeerId, tick: Tick, mut row: Row) -> Option<Row> {
+        let is_victim = Some(to) == self.victim;
+        if self.lie == Lie::Equivocates && is_victim && tick.0.is_multiple_of(40) {
+            row.iter_mut().for_each(|input| input[0] ^= 1);
+        }
+        let withholds = self.lie == Lie::WithholdsFromAll || (self.lie == Lie::WithholdsFromVictim && is_victim);
+        (!withholds).then_some(row)
+    }
+
+    fn report(&mut self, report: &mut Report) {
+        match (self.lie, self.layout) {
+            (Lie::Accuses, _) if self.victim.is_some() => report.suspects |= Ranks::only(self.victim_rank),
+            (Lie::Vetoes, _) => report.suspects = Ranks::NONE,
+            (Lie::ReportsFalseInputs, Some(layout)) => {
+                let count = report.rows.unpack(layout).map_or(0, |rows| rows.len());
+                report.rows = PackedRows::new(layout, std::iter::repeat_n([[99; 16]; 8], count));
+            }
+            (Lie::ReportsFalseAnchor, _) => report.anchor.1.0[0] ^= 1,
+            (Lie::FeignsDesync, _) => {
+                (report.digests.last_mut().into_iter()).for_each(|digest| *digest = digest.then(1));
+                report.wishes.is_reproducible = true;
+            }
+            _ => {}
+        }
+        self.last_report = Some(report.clone());
+    }
+
+    fn message(&mut self, to: PeerId, message: Message, keys: &Credentials) -> Option<Message> {
+        let Message::Statement(statement) = message else {
+            return Some(message);
+        };
+        let garbles = self.lie == Lie::GarblesStatements && self.rng.chance(1, 4);
+        Some(Message::Statement(match statement {
+            Statement::Vote(_) if matches!(self.lie, Lie::NeverVotes | Lie::Interrupts) => return None,
+            Statement::Report(mut report) if self.lie == Lie::ReportsTwice && Some(to) == self.victim && report.signer == keys.id => {
+                report.body.wishes.applicants.clear();
+                report.body.digests.pop();
+                Statement::Report(Signed::new(report.body, keys))
+            }
+            Statement::Report(report) if garbles => Statement::Report(Signed::new(self.garble_bytes(&report.body)?, keys)),
+            Statement::Vote(vote) if garbles => Statement::Vote(Signed::new(self.garble_bytes(&vote.body)?, keys)),
+            statement if garbles => self.garble_bytes(&statement)?,
+            statement => statement,
+        }))
+    }
+
+    fn state(&mut self, bytes: &mut [u8]) {
+        if self.lie == Lie::SendsFalseStates {
+            bytes.iter_mut().take(1).for_each(|byte| *byte ^= 1);
+        }
+    }
+}
+
+/// Gives one field of `status` a value that is a little off, or at an extreme.
+fn garble(status: &mut Status, field: u32, mut rng: Rng) {
+    let (kind, random) = (rng.below(5) as usize, rng.next_u32());
+    let wrong = |value: u32| [value.wrapping_add(1 + random % 40), value.wrapping_sub(1 + random % 40), 0, u32::MAX, random][kind];
+    let stances = [Stance::Guest, Stance::Applicant, Stance::Member, Stance::Frozen, Stance::Stranded];
+    match field {
+        0 => status.stance = stances[kind],
+        1 => status.flags = Flags(wrong(status.flags.0.into()) as u8),
+        2 => status.in_match.room = wrong(status.in_match.room),
+        3 => status.in_match.branch = wrong(status.in_match.branch),
+        4 => status.end.epoch.0 = random.into(),
+        5 => status.end.tick.0 = wrong(status.end.tick.0),
+        6 => status.epoch_number.0 = wrong(status.epoch_number.0),
+        7 => status.check.salt = random,
+        8 => status.check.bytes[0] ^= 1,
+        9 => status.round = wrong(status.round.into()) as u8,
+        10 => status.clock_quarters = wrong(status.clock_quarters.into()) as u8,
+        11 => status.ack.0 = wrong(status.ack.0),
+        12 => status.seats = samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default(),
+        _ => status.rows_start.0 = wrong(status.rows_start.0),
+    }
+}
