@@ -10,7 +10,11 @@ pub enum Outgoing {
     Greeting,
     /// A link's packet, from its flags on.
     Packet,
-    /// A reliable message.
+    /// An initiation or a response. It is already sealed, so a change only damages it.
+    Handshake,
+    /// The contents of a frame: a bulk segment, its acknowledgement or a forwarded datagram.
+    Frame,
+    /// A reliable message of either lane, before it is compressed.
     Message,
     /// Random bytes, whose number must stay. Replacing them makes a run repeatable.
     Secret,

@@ -1,60 +1,38 @@
-//! The authenticated conversation between two peers: packets, liveness and reliable messages.
+//! The conversation with one peer, as the layer above sees it: liveness, statuses and messages.
 
 use std::time::Duration;
 
-use samestep_core::{DecodeError, State};
+use samestep_core::State;
 
-use super::datagram::{INTRODUCTION, MacKey, PACKET};
-use super::gauge::Gauge;
-use super::numbering::{Numbering, Stamp};
+use super::bulk::{Bulk, BulkReceiver, BulkSender};
+use super::handshake::Handshake;
+use super::path::{PATH_TIMEOUT, Paths};
+use super::reassembly::Violation;
+use super::replay_window::ReplayWindow;
+use super::rtt::RttEstimator;
+use super::sequence::Sequence;
 use super::status::{StatusBytes, StatusExchange};
 use super::stream::Stream;
-use crate::identity::{Contact, Credentials, PeerId};
+use super::token_bucket::TokenBucket;
+use crate::identity::{Contact, PeerId};
 #[cfg(any(test, feature = "_fuzz"))]
 use crate::tamper::{self, Outgoing};
-use crate::transport::Address;
 
-/// The most that a packet carries, so that it fits a datagram when introduced and forwarded.
-const MAX_BODY_BYTES: usize = 1100;
-/// The most of that which a status's news may take.
+/// The most that a status's news may take.
 pub(crate) const MAX_STATUS_BYTES: usize = 1000;
-/// The longest reliable message, unless a link is told to expect a snapshot.
-const MAX_MESSAGE_BYTES: usize = 1 << 20;
-/// A path that has been quiet for this long is no longer relied on.
-const PATH_TIMEOUT: Duration = Duration::from_millis(250);
+/// The longest message of the ordinary lane, and of the bulk lane unless a link is told otherwise.
+pub(super) const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// How long we answer a peer that we have no use for, after it last asked.
-const COURTESY: Duration = Duration::from_secs(2);
-
-/// Without this, the header names its sender and has whole numbers.
-const SHORT: u8 = 1;
-const HAS_STREAM: u8 = 1 << 1;
-const HAS_STATUS: u8 = 1 << 2;
-const HAS_PREFACE: u8 = 1 << 3;
-const HEARD_DIRECTLY: u8 = 1 << 4;
-const WANTS_ANSWERS: u8 = 1 << 5;
-const CLOSING: u8 = 1 << 6;
-
-/// A packet whose tag was right.
-pub(super) struct Opened<'a> {
-    flags: u8,
-    stamp: Stamp,
-    body: &'a [u8],
-}
-
-/// How a packet came.
-#[derive(Clone, Copy)]
-pub(super) enum Path {
-    Direct(Address),
-    /// Through this peer, which sees the sender at this address.
-    Relayed(PeerId, Address),
-}
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+/// What we forward for one peer, in bytes a second.
+pub(super) const FORWARDING_RATE: u64 = 300_000;
 
 /// What the layer above wants of a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interest {
     /// Answer while the peer asks, and forget it once it has gone quiet.
     Passing,
-    /// Answer while the peer asks, and never forget it.
+    /// Answer while the peer asks, probe for it while it is silent, and never forget it.
     Dormant,
     /// Keep talking, and use the peer as a relay.
     Active,
@@ -63,48 +41,84 @@ pub(crate) enum Interest {
 pub(crate) struct Link<T> {
     pub id: PeerId,
     pub contact: Contact,
-    pub gauge: Gauge,
+    pub gauge: RttEstimator,
     pub interest: Interest,
+    /// The longest message, unpacked, that the peer may send. Above 1 MiB it must be bulk.
     pub message_limit: usize,
     /// What the layer above knows about the peer.
     pub peer: T,
-    pub(super) send_key: MacKey,
-    pub(super) receive_key: MacKey,
-    /// The relay that packets last came through, and when.
-    relay: Option<(PeerId, Duration)>,
-    pub(super) probed_at: Duration,
-    stream: Stream,
-    status: StatusExchange,
-    numbering: Numbering,
-    received_flags: u8,
-    direct: Option<(u32, Duration)>,
+    pub(super) paths: Paths,
+    pub(super) connection: Box<Connection>,
+    pub(super) forwarding: TokenBucket,
+    pub(super) opened_at: Duration,
+    /// Whether the layer above has ever sent a message on it.
+    pub(super) is_served: bool,
+    pub(super) bulk_received: u64,
+    pub(super) is_broken: bool,
+}
 
-    first_closing: Option<u32>,
-    broken: bool,
+/// What both ends must hold in common. It begins anew when the peer has forgotten its half.
+pub(super) struct Connection {
+    pub handshake: Handshake,
+    pub sequence: Sequence,
+    pub status: StatusExchange,
+    pub stream: Stream,
+    pub bulk_sender: BulkSender,
+    pub bulk_receiver: BulkReceiver,
+    pub packets_seen: ReplayWindow,
+    pub frames_seen: ReplayWindow,
+    pub frames_sent: u32,
+    pub peer_flags: PeerFlags,
+    pub owes_response: bool,
+    pub last_sent_at: Option<Duration>,
+    /// The number of our first packet that said goodbye.
+    pub first_closing: Option<u32>,
+}
+
+/// What the peer's newest packet said of it.
+#[derive(Default)]
+pub(super) struct PeerFlags {
+    pub hears_us_directly: bool,
+    pub wants_answers: bool,
+    pub is_closing: bool,
+}
+
+impl Connection {
+    pub fn new(serial: u64, now: Duration) -> Box<Self> {
+        Box::new(Self {
+            handshake: Handshake::new(serial),
+            sequence: Sequence::new(now),
+            status: StatusExchange::default(),
+            stream: Stream::default(),
+            bulk_sender: BulkSender::default(),
+            bulk_receiver: BulkReceiver::default(),
+            packets_seen: ReplayWindow::default(),
+            frames_seen: ReplayWindow::default(),
+            frames_sent: 0,
+            peer_flags: PeerFlags::default(),
+            owes_response: false,
+            last_sent_at: None,
+            first_closing: None,
+        })
+    }
 }
 
 impl<T: Default> Link<T> {
-    pub(super) fn new(own: &Credentials, contact: Contact, now: Duration) -> Self {
-        let (send_key, receive_key) = MacKey::pair(own, &contact.identity);
+    pub(super) fn new(contact: Contact, serial: u64, now: Duration) -> Self {
         Self {
             id: contact.identity.id(),
             contact,
-            gauge: Gauge::default(),
+            gauge: RttEstimator::default(),
             interest: Interest::Passing,
             message_limit: MAX_MESSAGE_BYTES,
             peer: T::default(),
-            send_key,
-            receive_key,
-            relay: None,
-            probed_at: now,
-            stream: Stream::default(),
-            status: StatusExchange::default(),
-            numbering: Numbering::new(now),
-            received_flags: 0,
-            direct: None,
-
-            first_closing: None,
-            broken: false,
+            paths: Paths::default(),
+            connection: Connection::new(serial, now),
+            forwarding: TokenBucket::new(FORWARDING_RATE),
+            opened_at: now,
+            is_served: false,
+            bulk_received: 0,
+            is_broken: false,
         }
     }
 }
@@ -113,216 +127,98 @@ impl<T> Link<T> {
     /// The time since the peer last showed that it hears us. Loss in either direction makes this
     /// grow at both ends, and replayed packets can't reset it.
     pub fn silence(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.numbering.answered_at)
+        now.saturating_sub(self.connection.sequence.acked_at)
     }
 
-    /// Whether packets have gone both ways within `timeout`.
+    /// Whether datagrams have gone both ways within `timeout`.
     pub fn is_alive(&self, now: Duration, timeout: Duration) -> bool {
-        self.numbering.echoed > 0 && self.silence(now) < timeout
+        self.connection.handshake.is_confirmed() && self.silence(now) < timeout
     }
 
     /// Whether the peer has said goodbye.
     pub fn is_closing(&self) -> bool {
-        self.received_flags & CLOSING != 0
+        self.connection.peer_flags.is_closing
     }
 
     /// Whether packets go both ways without a relay.
     pub fn is_direct(&self, now: Duration) -> bool {
-        self.hears_directly(now) && self.received_flags & HEARD_DIRECTLY != 0
+        self.paths.hears_proven(now) && self.connection.peer_flags.hears_us_directly
     }
 
+    /// Sends on the ordinary lane. A message of more than 1 MiB goes as bulk instead.
     pub fn send(&mut self, message: &impl State) {
         let bytes = &mut samestep_core::to_bytes(message);
         #[cfg(any(test, feature = "_fuzz"))]
         tamper::offer(Outgoing::Message, bytes, 0);
-        self.stream.push(bytes);
+        if bytes.len() > MAX_MESSAGE_BYTES {
+            return self.send_bulk(Bulk::compress(bytes));
+        }
+        self.is_served = true;
+        self.connection.stream.push(bytes);
     }
 
-    /// The next reliable message. A peer that sends an overlong or malformed one is not heard again.
+    /// Sends on the bulk lane. Each lane keeps its own order, and either may overtake the other.
+    pub fn send_bulk(&mut self, message: Bulk) {
+        self.is_served = true;
+        self.connection.bulk_sender.push(message);
+    }
+
+    /// The next message of either lane. A peer that sends an overlong or malformed one is not
+    /// heard again.
     pub fn receive<M: State>(&mut self) -> Option<M> {
-        let message = match self.stream.pop(self.message_limit) {
-            Ok(bytes) => samestep_core::from_bytes(&bytes?).ok(),
-            Err(_) => None,
-        };
-        self.broken |= message.is_none();
-        message
+        if self.is_broken {
+            return None;
+        }
+        let message = self
+            .pop_message()
+            .transpose()?
+            .and_then(|bytes| samestep_core::from_bytes(&bytes).map_err(|_| Violation::Malformed));
+        if let Err(violation) = &message {
+            tracing::warn!(peer = ?self.id, ?violation, "a bad message broke the link");
+            self.is_broken = true;
+        }
+        message.ok()
     }
 
-    /// Bytes of reliable messages that the peer has not yet acknowledged.
+    fn pop_message(&mut self) -> Result<Option<Vec<u8>>, Violation> {
+        let limit = self.message_limit;
+        match self.connection.stream.pop(limit.min(MAX_MESSAGE_BYTES))? {
+            None => self.connection.bulk_receiver.pop(limit),
+            message => Ok(message),
+        }
+    }
+
+    /// Bytes of both lanes that the peer has not yet acknowledged. Bulk counts as compressed.
     pub fn backlog(&self) -> usize {
-        self.stream.backlog()
+        self.connection.stream.backlog() + self.connection.bulk_sender.backlog()
+    }
+
+    /// The compressed bytes of bulk that have come on this link, each counted once.
+    pub fn bulk_received(&self) -> u64 {
+        self.bulk_received
     }
 
     /// The peer's newest status, once, with the record to note it in.
     pub fn take_status(&mut self) -> Option<(&StatusBytes, &mut T)> {
-        Some((self.status.take()?, &mut self.peer))
-    }
-
-    /// The relay to answer through, while it keeps bringing the peer's packets.
-    pub(super) fn relay(&self, now: Duration) -> Option<PeerId> {
-        self.relay
-            .filter(|&(_, at)| now < at + PATH_TIMEOUT)
-            .map(|(id, _)| id)
-    }
-
-    fn hears_directly(&self, now: Duration) -> bool {
-        self.direct.is_some_and(|(_, at)| now < at + PATH_TIMEOUT)
+        Some((self.connection.status.take()?, &mut self.peer))
     }
 
     pub(super) fn is_in_use(&self, now: Duration) -> bool {
-        let asked =
-            self.received_flags & WANTS_ANSWERS != 0 && now < self.numbering.received_at + COURTESY;
-        !self.broken && (self.interest == Interest::Active || asked)
+        let is_asked = self.connection.peer_flags.wants_answers
+            && now < self.connection.sequence.received_at + ANSWER_TIME;
+        !self.is_broken && (self.interest == Interest::Active || is_asked)
+    }
+
+    pub(super) fn can_relay(&self, now: Duration) -> bool {
+        self.interest == Interest::Active && self.is_direct(now) && !self.is_closing()
     }
 
     /// Whether the peer has all our messages and our goodbye, or is no longer there to take them.
     pub(super) fn has_closed(&self, now: Duration) -> bool {
         let gone_after = self.gauge.rtt() + PATH_TIMEOUT * if self.is_closing() { 1 } else { 4 };
+        let acked = self.connection.sequence.acked;
         !self.is_in_use(now)
             || !self.is_alive(now, gone_after)
-            || self
-                .first_closing
-                .is_some_and(|number| self.numbering.echoed >= number)
-    }
-
-    /// Whether the first few packets are still to be sent.
-    pub(super) fn is_new(&self) -> bool {
-        self.numbering.sent < 3
-    }
-
-    pub(super) fn idle_time(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.numbering.last_sent_at())
-    }
-
-    pub(super) fn has_urgent_data(&self, now: Duration) -> bool {
-        self.stream.owes_ack() || self.stream.is_urgent(now, self.patience(now))
-    }
-
-    /// Grows with the peer's silence, so that a dead peer isn't sent a snapshot over and over.
-    fn patience(&self, now: Duration) -> Duration {
-        let expected = self.gauge.rtt() + 4 * self.gauge.jitter() + Duration::from_millis(30);
-        expected.max(self.silence(now))
-    }
-
-    /// Replaces `out` with the next packet. Only the first of a burst has a status.
-    pub(super) fn write(
-        &mut self,
-        own: &Credentials,
-        status: Option<&StatusBytes>,
-        closing: bool,
-        now: Duration,
-        out: &mut Vec<u8>,
-    ) {
-        out.clear();
-        if self.numbering.received == 0 {
-            (INTRODUCTION, own.identity).encode(out);
-        }
-        let (start, number) = (out.len(), self.numbering.sent + 1);
-        if closing && self.backlog() == 0 {
-            self.first_closing.get_or_insert(number);
-        }
-        // A short header relies on our address, and on both sides being up to date with the numbers.
-        let is_short =
-            self.is_direct(now) && self.is_alive(now, PATH_TIMEOUT) && self.numbering.fits_short();
-        let with_preface = status.is_some_and(|status| {
-            self.status
-                .needs_preface(status, number, self.numbering.status_echoed)
-        });
-        let flags = [
-            (SHORT, is_short),
-            (HAS_STATUS, status.is_some()),
-            (HAS_PREFACE, with_preface),
-            (HEARD_DIRECTLY, self.hears_directly(now)),
-            (WANTS_ANSWERS, self.interest == Interest::Active),
-            (CLOSING, self.first_closing.is_some()),
-        ];
-        out.push(flags.iter().fold(
-            PACKET,
-            |all, &(flag, is_set)| if is_set { all | flag } else { all },
-        ));
-        out.extend((!is_short).then_some(own.id.hint()));
-        self.numbering.write(is_short, status.is_some(), now, out);
-        let room = MAX_BODY_BYTES
-            - status.map_or(0, |status| 1 + status.preface.len() + status.news.len());
-        if self.stream.write(out, room, now, self.patience(now)) {
-            out[start] |= HAS_STREAM;
-        }
-        if let Some(status) = status {
-            StatusExchange::write(status, with_preface, out);
-        }
-        #[cfg(any(test, feature = "_fuzz"))]
-        tamper::offer(Outgoing::Packet, out, start);
-        self.send_key.seal(number, out, start);
-    }
-
-    /// `None` unless this link's peer sealed the packet.
-    pub(super) fn open<'a>(&self, packet: &'a [u8], path: Path) -> Option<Opened<'a>> {
-        let (&flags, mut rest) = packet
-            .split_first()
-            .filter(|(flags, _)| *flags & PACKET != 0)?;
-        let is_short = flags & SHORT != 0;
-        let may_be_ours = match path {
-            _ if !is_short => u8::decode(&mut rest) == Ok(self.id.hint()),
-            Path::Direct(address) => address == self.contact.address,
-            Path::Relayed(..) => false,
-        };
-        let stamp = self
-            .numbering
-            .read(is_short, &mut rest)
-            .ok()
-            .filter(|_| may_be_ours && !self.broken)?;
-        let body = self
-            .receive_key
-            .open(stamp.number, packet)?
-            .get(packet.len() - rest.len()..)?;
-        Some(Opened { flags, stamp, body })
-    }
-
-    pub(super) fn read(
-        &mut self,
-        packet: Opened<'_>,
-        path: Path,
-        now: Duration,
-    ) -> Result<(), DecodeError> {
-        let Opened {
-            flags,
-            stamp,
-            mut body,
-        } = packet;
-        self.note_path(stamp.number, path, now);
-        if self.numbering.note(stamp, now, &mut self.gauge) {
-            self.received_flags = flags;
-        }
-        if flags & HAS_STREAM != 0 {
-            self.stream.read(&mut body)?;
-        }
-        if flags & HAS_STATUS != 0 {
-            self.status
-                .read(stamp.number, flags & HAS_PREFACE != 0, body)?;
-        }
-        Ok(())
-    }
-
-    /// Only a packet that we haven't seen can move an address, so a replay redirects nothing.
-    fn note_path(&mut self, number: u32, path: Path, now: Duration) {
-        match path {
-            Path::Direct(address) => {
-                let is_news = number > self.numbering.received
-                    || (address == self.contact.address
-                        && self.direct.is_none_or(|(newest, _)| number > newest));
-                if is_news {
-                    self.direct = Some((number, now));
-                    self.contact.address = address;
-                }
-            }
-            Path::Relayed(relay, address) => {
-                if self.relay(now).is_none_or(|current| current == relay) {
-                    self.relay = Some((relay, now));
-                }
-                if self.direct.is_none() && address.is_known() {
-                    self.contact.address = address;
-                }
-            }
-        }
+            || (self.connection.first_closing).is_some_and(|number| acked >= number)
     }
 }

@@ -10,6 +10,13 @@ pub(crate) struct StatusBytes {
     pub news: Vec<u8>,
 }
 
+impl StatusBytes {
+    /// The most that it takes in a packet.
+    pub(super) fn wire_bytes(&self) -> usize {
+        1 + self.preface.len() + self.news.len()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct StatusExchange {
     /// The preface that we have been sending, and the first packet that had it.
@@ -20,13 +27,13 @@ pub(super) struct StatusExchange {
 }
 
 impl StatusExchange {
-    /// Whether packet `number` must carry the preface. `echoed` is our newest status that the peer has.
-    pub fn needs_preface(&mut self, status: &StatusBytes, number: u32, echoed: u32) -> bool {
+    /// Whether packet `number` must carry the preface. `acked` is our newest status that the peer has.
+    pub fn needs_preface(&mut self, status: &StatusBytes, number: u32, acked: u32) -> bool {
         if self.sent.0 != status.preface {
             self.sent.0.clone_from(&status.preface);
             self.sent.1 = number;
         }
-        echoed < self.sent.1
+        acked < self.sent.1
     }
 
     pub fn write(status: &StatusBytes, with_preface: bool, out: &mut Vec<u8>) {

@@ -1,0 +1,236 @@
+//! How fast the bulk lane sends. As in LEDBAT, the window follows the queueing delay, so that
+//! inputs on the same line find a short queue and random loss slows nothing.
+
+use std::time::Duration;
+
+use super::{MAX_SPAN, SEGMENT_BYTES};
+use crate::net::rtt::{MinRtt, RttEstimator};
+
+/// Shared among the transfers that are under way.
+const INITIAL_WINDOW: usize = 4 * SEGMENT_BYTES;
+/// Below one segment, the pacer leaves gaps of several round trips.
+const MIN_WINDOW: usize = SEGMENT_BYTES / 4;
+const MAX_WINDOW: usize = MAX_SPAN * SEGMENT_BYTES;
+/// Slow start doubles the window up to this, and then adds half, so that it overshoots less.
+const DOUBLING_WINDOW: usize = 64 * SEGMENT_BYTES;
+/// The queueing delay to stay under, on top of what can't be told from noise.
+const TARGET_DELAY: Duration = Duration::from_millis(10);
+const MAX_NOISE: Duration = Duration::from_millis(150);
+/// How much longer than a packet a segment may take on an empty line, for its size.
+const MAX_SERIALIZATION: Duration = Duration::from_millis(40);
+/// When all other links queue for this long, our own uplink is full, whatever this peer says.
+const MAX_UPLINK_DELAY: Duration = Duration::from_millis(150);
+/// Long transfers all pause together, so that the lowest round trip is seen again.
+const DRAIN_PERIOD: Duration = Duration::from_secs(5);
+const DRAIN_TIME: Duration = Duration::from_millis(200);
+/// Loss is judged over at least this many segments.
+const LOSS_SAMPLE: u32 = 64;
+/// Loss this far above the line's own means a buffer too small to show as delay.
+const EXCESS_LOSS_PERCENT: u32 = 8;
+/// After this many rounds without a queue, slow start looks for more capacity.
+const CALM_ROUNDS: u32 = 6;
+
+/// What the peer's other links tell about the line.
+#[derive(Clone, Copy)]
+pub(in crate::net) struct Surroundings {
+    pub transfers: usize,
+    /// The time between updates, and so the resolution of every measurement.
+    pub update_interval: Duration,
+    /// The least queueing delay on the other active links.
+    pub uplink_delay: Duration,
+}
+
+pub(super) struct Congestion {
+    window: usize,
+    is_slow_start: bool,
+    began_at: Duration,
+    around: Surroundings,
+    /// From before the transfer, whose own queue would inflate it.
+    jitter: Duration,
+    smoothed_rtt: Duration,
+    min_rtt: MinRtt,
+    /// Bytes that the pacer allows now. Negative after a segment that was longer.
+    credit: i64,
+    paced_at: Duration,
+    round: Round,
+    calm_rounds: u32,
+    /// What was sent before this says nothing about the present window.
+    reduced_at: Duration,
+    loss: LossCount,
+}
+
+/// Lasts until something that was sent in it is acknowledged.
+#[derive(Default)]
+struct Round {
+    began_at: Duration,
+    least_delay: Option<Duration>,
+    samples: u32,
+}
+
+struct LossCount {
+    delivered: u32,
+    lost: u32,
+    /// The loss that doesn't go away when we send less.
+    background_percent: u32,
+    follows_reduction: bool,
+}
+
+impl Congestion {
+    pub fn new(now: Duration, rtt: &RttEstimator, around: Surroundings) -> Self {
+        let window = (INITIAL_WINDOW / around.transfers.max(1)).max(MIN_WINDOW);
+        Self {
+            window,
+            is_slow_start: true,
+            began_at: now,
+            around,
+            jitter: rtt.jitter(),
+            smoothed_rtt: rtt.rtt(),
+            min_rtt: MinRtt::default(),
+            credit: window as i64 / 2,
+            paced_at: now,
+            round: Round::default(),
+            calm_rounds: 0,
+            reduced_at: now,
+            loss: LossCount {
+                delivered: 0,
+                lost: 0,
+                background_percent: rtt.loss_percent(),
+                follows_reduction: false,
+            },
+        }
+    }
+
+    fn target(&self) -> Duration {
+        TARGET_DELAY + (self.around.update_interval + 2 * self.jitter).min(MAX_NOISE)
+    }
+
+    /// By how much a later segment may overtake one that isn't lost.
+    pub fn reordering(&self) -> Duration {
+        self.smoothed_rtt / 8 + 3 * self.jitter
+    }
+
+    /// How long a segment that nothing overtakes waits for its acknowledgement.
+    pub fn timeout(&self, rtt: &RttEstimator) -> Duration {
+        self.smoothed_rtt.max(rtt.rtt()) + 4 * rtt.jitter() + 2 * self.target()
+    }
+
+    pub fn begin_update(&mut self, now: Duration, around: Surroundings) {
+        self.around = around;
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.paced_at, now));
+        let rtt = (self.smoothed_rtt.max(around.update_interval)).max(Duration::from_millis(1));
+        // A little faster than the window, so that the window is what limits.
+        let earned = self.window as u128 * elapsed.min(rtt).as_micros() * 5 / 4 / rtt.as_micros();
+        let most = (earned as i64).max(2 * SEGMENT_BYTES as i64);
+        self.credit = (self.credit + earned as i64).min(most);
+    }
+
+    pub fn may_send(&self, in_flight_bytes: usize, now: Duration) -> bool {
+        let is_draining = now >= self.began_at + DRAIN_PERIOD / 2
+            && now.as_millis() % DRAIN_PERIOD.as_millis() < DRAIN_TIME.as_millis();
+        in_flight_bytes < self.window && self.credit > 0 && !is_draining
+    }
+
+    pub fn on_sent(&mut self, bytes: usize) {
+        self.credit -= bytes as i64;
+    }
+
+    pub fn on_delivery(&mut self, sent_at: Duration) {
+        self.loss.delivered += u32::from(sent_at >= self.reduced_at);
+    }
+
+    pub fn on_loss(&mut self, sent_at: Duration) {
+        self.loss.lost += u32::from(sent_at >= self.reduced_at);
+    }
+
+    /// Nothing has come through for several timeouts.
+    pub fn on_outage(&mut self) {
+        (self.window, self.is_slow_start) = (self.window.min(SEGMENT_BYTES), true);
+        (self.loss.delivered, self.loss.lost) = (0, 0);
+    }
+
+    /// `bytes` have arrived, of which the newest were sent at `sent_at`.
+    pub fn on_ack(&mut self, bytes: usize, sent_at: Duration, now: Duration, rtt: &RttEstimator) {
+        let sample = now.saturating_sub(sent_at);
+        self.smoothed_rtt = (self.smoothed_rtt * 3 + sample) / 4;
+        self.min_rtt.add(sample, now);
+        let of_packets = rtt.min_rtt().map(|lowest| lowest + MAX_SERIALIZATION);
+        let base = (self.min_rtt.get().into_iter().chain(of_packets).min()).unwrap_or(sample);
+        let delay = sample.saturating_sub(base);
+        if sent_at < self.reduced_at {
+            return;
+        }
+        if delay < self.target() && self.around.uplink_delay < MAX_UPLINK_DELAY {
+            self.grow(bytes);
+        }
+        self.round.least_delay = Some(self.round.least_delay.map_or(delay, |d| d.min(delay)));
+        self.round.samples += 1;
+        // Slow start can't wait for a round to end: by then the queue would be twice as long.
+        let is_overshooting = self.is_slow_start && self.round.samples >= 2;
+        if sent_at >= self.round.began_at || is_overshooting {
+            self.end_round(base, now);
+        }
+    }
+
+    fn grow(&mut self, acked_bytes: usize) {
+        // A window that isn't used hasn't been tested.
+        if self.credit > SEGMENT_BYTES as i64 && self.window > INITIAL_WINDOW {
+            return;
+        }
+        let growth = match self.is_slow_start {
+            true if self.window < DOUBLING_WINDOW => acked_bytes,
+            true => acked_bytes / 2,
+            false => acked_bytes / 10,
+        };
+        self.window = (self.window + growth).min(MAX_WINDOW);
+    }
+
+    fn end_round(&mut self, base: Duration, now: Duration) {
+        let round = std::mem::take(&mut self.round);
+        self.round.began_at = now;
+        let (delay, target) = (round.least_delay.unwrap_or_default(), self.target());
+        let mut keep_percent = self.loss.judge();
+        if delay > target {
+            let fitting = (base + target / 2).as_micros() * 100 / (base + delay).as_micros();
+            keep_percent = keep_percent.min(fitting as u32);
+        }
+        if self.around.uplink_delay >= MAX_UPLINK_DELAY && self.window > SEGMENT_BYTES {
+            keep_percent = 0;
+        }
+        if keep_percent < 100 {
+            self.window = (self.window * keep_percent.max(50) as usize / 100).max(MIN_WINDOW);
+            (self.is_slow_start, self.calm_rounds, self.reduced_at) = (false, 0, now);
+            (self.loss.delivered, self.loss.lost) = (0, 0);
+            tracing::trace!(window = self.window, ?delay, "bulk window reduced");
+        } else {
+            self.calm_rounds = if delay < target / 2 {
+                self.calm_rounds + 1
+            } else {
+                0
+            };
+            self.is_slow_start |= self.calm_rounds >= CALM_ROUNDS;
+        }
+    }
+}
+
+impl LossCount {
+    /// The percentage of the window that the loss lets us keep.
+    fn judge(&mut self) -> u32 {
+        let total = self.delivered + self.lost;
+        if total < LOSS_SAMPLE {
+            return 100;
+        }
+        let percent = self.lost * 100 / total;
+        (self.delivered, self.lost) = (0, 0);
+        let background = self.background_percent;
+        if std::mem::take(&mut self.follows_reduction) {
+            self.background_percent = (background + percent) / 2;
+        } else if percent < background {
+            self.background_percent = (background * 7 + percent).div_ceil(8);
+        }
+        if percent <= background + background / 2 + EXCESS_LOSS_PERCENT {
+            return 100;
+        }
+        self.follows_reduction = true;
+        (100 - percent) * 90 / (100 - background)
+    }
+}

@@ -1,0 +1,19 @@
+//! The bulk lane: large messages, compressed, and sent as fast as the line takes them without
+//! building a queue. It has its own datagrams, so no packet waits behind a segment.
+
+mod codec;
+mod congestion;
+mod receiver;
+mod sender;
+
+pub(crate) use codec::Bulk;
+pub(super) use congestion::Surroundings;
+pub(super) use receiver::BulkReceiver;
+pub(super) use sender::BulkSender;
+
+use super::wire::{FRAME_OVERHEAD, MAX_INNER_BYTES};
+
+/// With its index it fills a frame that can still be forwarded.
+const SEGMENT_BYTES: usize = MAX_INNER_BYTES - FRAME_OVERHEAD - size_of::<u32>();
+/// Segments from the oldest unacknowledged one to the newest sent: 150 Mbit/s at 120 ms.
+const MAX_SPAN: usize = 2048;

@@ -1,0 +1,222 @@
+//! Writes and reads what a link seals: packets, with a status and the ordinary lane, and frames,
+//! with bulk or another link's datagram.
+
+use std::time::Duration;
+
+use samestep_core::State;
+
+use super::link::{Link, PeerFlags};
+use super::noise::Nonce;
+use super::path::{Arrival, PATH_TIMEOUT, Via};
+use super::sequence::Header;
+use super::status::{StatusBytes, StatusExchange};
+use super::stream::Resend;
+use super::wire::{
+    FRAME_HEADER_BYTES, HANDSHAKE_BYTES, MAX_INNER_BYTES, PACKET, Plaintext, TAG_BYTES,
+};
+use crate::identity::PeerId;
+#[cfg(any(test, feature = "_fuzz"))]
+use crate::tamper::{self, Outgoing};
+
+/// Without this, the header names its sender and has whole numbers.
+const SHORT: u8 = 1;
+const HAS_STREAM: u8 = 1 << 1;
+const HAS_STATUS: u8 = 1 << 2;
+const HAS_PREFACE: u8 = 1 << 3;
+const HEARD_DIRECTLY: u8 = 1 << 4;
+const WANTS_ANSWERS: u8 = 1 << 5;
+const CLOSING: u8 = 1 << 6;
+
+/// With a longer queue on the path, spare copies of a message would only add to it.
+const MAX_EAGER_QUEUE: Duration = Duration::from_millis(100);
+
+/// What goes into a packet beside the link's own state.
+#[derive(Clone, Copy)]
+pub(super) struct Contents<'a> {
+    pub sender: PeerId,
+    /// Only the first of a burst has one.
+    pub status: Option<&'a StatusBytes>,
+    pub wants_answers: bool,
+    pub is_closing: bool,
+}
+
+/// A packet whose tag was right.
+pub(super) struct Opened {
+    flags: u8,
+    header: Header,
+    pub body_bytes: usize,
+}
+
+impl<T> Link<T> {
+    pub(super) fn has_urgent_data(&self, now: Duration) -> bool {
+        self.connection.stream.is_urgent(now, self.resend(now))
+    }
+
+    /// The timeout grows with the peer's silence, so that a dead peer isn't sent much.
+    fn resend(&self, now: Duration) -> Resend {
+        let expected = self.gauge.rtt() + 4 * self.gauge.jitter() + Duration::from_millis(30);
+        Resend {
+            timeout: expected.max(self.silence(now)),
+            is_eager: self.gauge.queueing_delay() < MAX_EAGER_QUEUE,
+        }
+    }
+
+    /// Replaces `out` with the next packet, after our response if the peer may lack that.
+    pub(super) fn write_packet(
+        &mut self,
+        contents: Contents<'_>,
+        now: Duration,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
+        let number = self.connection.sequence.sent.checked_add(1)?;
+        // A short header relies on our address, and on both sides being up to date with the numbers.
+        let is_short = self.is_direct(now)
+            && self.is_alive(now, PATH_TIMEOUT)
+            && self.connection.sequence.fits_short();
+        let says_goodbye = contents.is_closing && self.backlog() == 0;
+        let (resend, connection) = (self.resend(now), &mut *self.connection);
+        if says_goodbye {
+            connection.first_closing.get_or_insert(number);
+        }
+
+        out.clear();
+        let response = connection.handshake.response();
+        out.extend_from_slice(response.unwrap_or_default());
+        let most = response.map_or(MAX_INNER_BYTES, |_| HANDSHAKE_BYTES);
+        let (start, header_bytes) = (out.len(), if is_short { 4 } else { 11 });
+        let room = most.saturating_sub(start + header_bytes + TAG_BYTES);
+        let status = (contents.status).filter(|status| status.wire_bytes() <= room);
+        let status_acked = connection.sequence.status_acked;
+        let with_preface = status
+            .is_some_and(|status| (connection.status).needs_preface(status, number, status_acked));
+        let flags = [
+            (SHORT, is_short),
+            (HAS_STATUS, status.is_some()),
+            (HAS_PREFACE, with_preface),
+            (HEARD_DIRECTLY, self.paths.hears_directly(now)),
+            (WANTS_ANSWERS, contents.wants_answers),
+            (CLOSING, connection.first_closing.is_some()),
+        ];
+        let set = flags.into_iter().filter(|&(_, is_set)| is_set);
+        out.push(set.fold(PACKET, |all, (flag, _)| all | flag));
+        out.extend((!is_short).then_some(contents.sender.hint()));
+        (connection.sequence).write(is_short, status.is_some(), now, out);
+        debug_assert_eq!(out.len(), start + header_bytes);
+
+        let room = room - status.map_or(0, StatusBytes::wire_bytes);
+        // Messages wait until the peer has shown that it is there now.
+        if connection.handshake.is_confirmed() && connection.stream.write(out, room, now, resend) {
+            out[start] |= HAS_STREAM;
+        }
+        if let Some(status) = status {
+            StatusExchange::write(status, with_preface, out);
+        }
+        #[cfg(any(test, feature = "_fuzz"))]
+        tamper::offer(Outgoing::Packet, out, start);
+        let keys = connection.handshake.sending_keys()?;
+        keys.seal(Nonce::Packet(number), out, start, header_bytes)
+    }
+
+    /// Decrypts the body into `out`. `None` unless this link's peer sealed the packet.
+    pub(super) fn open_packet(
+        &mut self,
+        packet: &[u8],
+        arrival: Arrival,
+        out: &mut Plaintext,
+    ) -> Option<Opened> {
+        let (&flags, mut rest) = packet.split_first()?;
+        let is_short = flags & SHORT != 0;
+        let may_be_ours = match arrival.via {
+            _ if !is_short => u8::decode(&mut rest) == Ok(self.id.hint()),
+            Via::Direct { .. } => arrival.from == self.contact.address,
+            Via::Relay(_) | Via::Stranger => false,
+        };
+        if flags & PACKET == 0 || !may_be_ours || self.is_broken {
+            return None;
+        }
+        let header = self.connection.sequence.read(is_short, &mut rest).ok()?;
+        let (nonce, header_bytes) = (Nonce::Packet(header.number), packet.len() - rest.len());
+        let body = (self.connection.handshake).open(nonce, packet, header_bytes, out)?;
+        Some(Opened {
+            flags,
+            header,
+            body_bytes: body.len(),
+        })
+    }
+
+    /// `None` if the body is malformed.
+    pub(super) fn read_packet(
+        &mut self,
+        Opened { flags, header, .. }: Opened,
+        mut body: &[u8],
+        arrival: Arrival,
+        now: Duration,
+    ) -> Option<()> {
+        let is_new = self.connection.packets_seen.insert(header.number);
+        // A copy still shows that a direct path works.
+        if is_new || matches!(arrival.via, Via::Direct { .. }) {
+            self.note_arrival(header.number, arrival, now);
+        }
+        if !is_new {
+            return Some(());
+        }
+        let connection = &mut *self.connection;
+        if connection.sequence.note(header, now, &mut self.gauge) {
+            connection.peer_flags = PeerFlags {
+                hears_us_directly: flags & HEARD_DIRECTLY != 0,
+                wants_answers: flags & WANTS_ANSWERS != 0,
+                is_closing: flags & CLOSING != 0,
+            };
+        }
+        if flags & HAS_STREAM != 0 {
+            connection.stream.read(&mut body)?;
+        }
+        if flags & HAS_STATUS != 0 {
+            let has_preface = flags & HAS_PREFACE != 0;
+            (connection.status.read(header.number, has_preface, body)).ok()?;
+        }
+        Some(())
+    }
+
+    pub(super) fn note_arrival(&mut self, number: u32, arrival: Arrival, now: Duration) {
+        let before = self.paths.proven();
+        self.paths.note(number, arrival, now);
+        self.contact.address = self.paths.address();
+        if before.is_some() && before != self.paths.proven() {
+            tracing::info!(peer = ?self.id, "the peer has moved to another address");
+        }
+    }
+
+    /// Seals what [`begin_frame`] began.
+    pub(super) fn seal_frame(&mut self, frame: &mut Vec<u8>) -> Option<()> {
+        let number = self.connection.frames_sent.checked_add(1)?;
+        self.connection.frames_sent = number;
+        frame[2..FRAME_HEADER_BYTES].copy_from_slice(&number.to_le_bytes());
+        #[cfg(any(test, feature = "_fuzz"))]
+        tamper::offer(Outgoing::Frame, frame, FRAME_HEADER_BYTES);
+        let keys = self.connection.handshake.sending_keys()?;
+        keys.seal(Nonce::Frame(number), frame, 0, FRAME_HEADER_BYTES)
+    }
+
+    /// Decrypts a frame that this link's peer sealed. Returns its length, and whether it is new.
+    pub(super) fn open_frame(
+        &mut self,
+        frame: &[u8],
+        out: &mut Plaintext,
+    ) -> Option<(usize, bool)> {
+        let (_, hint, number) = <(u8, u8, u32)>::decode(&mut &*frame).ok()?;
+        if hint != self.id.hint() || self.is_broken {
+            return None;
+        }
+        let connection = &mut *self.connection;
+        let body =
+            (connection.handshake).open(Nonce::Frame(number), frame, FRAME_HEADER_BYTES, out)?;
+        Some((body.len(), connection.frames_seen.insert(number)))
+    }
+}
+
+/// Replaces `out` with a frame's header, for the contents to be appended.
+pub(super) fn begin_frame(kind: u8, sender: PeerId, out: &mut Vec<u8>) {
+    out.clear();
+    (kind, sender.hint(), 0u32).encode(out);
+}

@@ -1,0 +1,62 @@
+//! The transport, with traffic counters and the tokens that prove addresses.
+
+use samestep_core::State;
+
+use super::wire::{PATH_CHECK, PathCheck};
+use crate::Error;
+use crate::identity::random_bytes;
+use crate::transport::{Address, Transport};
+
+/// Totals of datagram payloads, with every header of ours.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Traffic {
+    pub bytes_sent: u64,
+    pub packets_sent: u64,
+    pub bytes_received: u64,
+    pub packets_rejected: u64,
+}
+
+pub(super) struct Socket {
+    pub transport: Box<dyn Transport>,
+    pub traffic: Traffic,
+    token_key: [u8; 32],
+    scratch: Vec<u8>,
+}
+
+impl Socket {
+    pub fn new(transport: Box<dyn Transport>) -> Result<Self, Error> {
+        Ok(Self {
+            transport,
+            traffic: Traffic::default(),
+            token_key: random_bytes()?,
+            scratch: Vec::new(),
+        })
+    }
+
+    /// A number that is only ever sent to `address`, so whoever returns it receives there. Never 0.
+    pub fn token(&self, address: Address) -> u64 {
+        let hash = blake3::keyed_hash(&self.token_key, &address.to_bytes());
+        u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])).max(1)
+    }
+
+    pub fn send(&mut self, to: Address, datagram: &[u8]) {
+        if to.is_known() {
+            self.traffic.bytes_sent += datagram.len() as u64;
+            self.traffic.packets_sent += 1;
+            self.transport.send(to, datagram);
+        }
+    }
+
+    /// Puts `check` before the datagram, unless it is empty.
+    pub fn send_checked(&mut self, to: Address, check: PathCheck, datagram: &[u8]) {
+        if check == PathCheck::default() {
+            return self.send(to, datagram);
+        }
+        let mut checked = std::mem::take(&mut self.scratch);
+        checked.clear();
+        (PATH_CHECK, check).encode(&mut checked);
+        checked.extend_from_slice(datagram);
+        self.send(to, &checked);
+        self.scratch = checked;
+    }
+}
