@@ -21,6 +21,8 @@ mod sequence;
 mod socket;
 mod status;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod token_bucket;
 mod transmit;
 mod wire;

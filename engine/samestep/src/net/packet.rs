@@ -8,11 +8,12 @@ use samestep_core::State;
 use super::link::{Link, PeerFlags};
 use super::noise::Nonce;
 use super::path::{Arrival, PATH_TIMEOUT, Via};
-use super::sequence::Header;
+use super::sequence::{Form, Header};
 use super::status::{StatusBytes, StatusExchange};
 use super::stream::Resend;
 use super::wire::{
-    FRAME_HEADER_BYTES, HANDSHAKE_BYTES, MAX_INNER_BYTES, PACKET, Plaintext, TAG_BYTES,
+    FRAME_HEADER_BYTES, HANDSHAKE_BYTES, LAST_TINY_PACKET, MAX_INNER_BYTES, PACKET, Plaintext,
+    TAG_BYTES, TINY_PACKET,
 };
 use crate::identity::PeerId;
 #[cfg(any(test, feature = "_fuzz"))]
@@ -26,6 +27,10 @@ const HAS_PREFACE: u8 = 1 << 3;
 const HEARD_DIRECTLY: u8 = 1 << 4;
 const WANTS_ANSWERS: u8 = 1 << 5;
 const CLOSING: u8 = 1 << 6;
+/// What a tiny header stands for.
+const TINY_FLAGS: u8 = PACKET | SHORT | HAS_STATUS | HEARD_DIRECTLY | WANTS_ANSWERS;
+/// With more loss every packet acknowledges, lest a few lost ones look like silence.
+const MAX_TINY_LOSS_PERCENT: u32 = 10;
 
 /// With a longer queue on the path, spare copies of a message would only add to it.
 const MAX_EAGER_QUEUE: Duration = Duration::from_millis(100);
@@ -69,10 +74,12 @@ impl<T> Link<T> {
         out: &mut Vec<u8>,
     ) -> Option<()> {
         let number = self.connection.sequence.sent.checked_add(1)?;
-        // A short header relies on our address, and on both sides being up to date with the numbers.
-        let is_short = self.is_direct(now)
-            && self.is_alive(now, PATH_TIMEOUT)
-            && self.connection.sequence.fits_short();
+        // A cut header relies on our address, and on both sides being up to date with the numbers.
+        let mut form = match self.is_direct(now) && self.is_alive(now, PATH_TIMEOUT) {
+            true => self.connection.sequence.shortest_form(now),
+            false => Form::Long,
+        };
+        let is_lossy = self.gauge.loss_percent() >= MAX_TINY_LOSS_PERCENT;
         let says_goodbye = contents.is_closing && self.backlog() == 0;
         let (resend, connection) = (self.resend(now), &mut *self.connection);
         if says_goodbye {
@@ -83,14 +90,14 @@ impl<T> Link<T> {
         let response = connection.handshake.response();
         out.extend_from_slice(response.unwrap_or_default());
         let most = response.map_or(MAX_INNER_BYTES, |_| HANDSHAKE_BYTES);
-        let (start, header_bytes) = (out.len(), if is_short { 4 } else { 11 });
-        let room = most.saturating_sub(start + header_bytes + TAG_BYTES);
+        let start = out.len();
+        let room = most.saturating_sub(start + Form::Long.bytes() + TAG_BYTES);
         let status = (contents.status).filter(|status| status.wire_bytes() <= room);
         let status_acked = connection.sequence.status_acked;
         let with_preface = status
             .is_some_and(|status| (connection.status).needs_preface(status, number, status_acked));
         let flags = [
-            (SHORT, is_short),
+            (SHORT, form != Form::Long),
             (HAS_STATUS, status.is_some()),
             (HAS_PREFACE, with_preface),
             (HEARD_DIRECTLY, self.paths.hears_directly(now)),
@@ -98,10 +105,14 @@ impl<T> Link<T> {
             (CLOSING, connection.first_closing.is_some()),
         ];
         let set = flags.into_iter().filter(|&(_, is_set)| is_set);
-        out.push(set.fold(PACKET, |all, (flag, _)| all | flag));
-        out.extend((!is_short).then_some(contents.sender.hint()));
-        (connection.sequence).write(is_short, status.is_some(), now, out);
-        debug_assert_eq!(out.len(), start + header_bytes);
+        let flags = set.fold(PACKET, |all, (flag, _)| all | flag);
+        if form == Form::Tiny && (flags != TINY_FLAGS || is_lossy || !connection.stream.is_idle()) {
+            form = Form::Short;
+        }
+        out.extend((form != Form::Tiny).then_some(flags));
+        out.extend((form == Form::Long).then_some(contents.sender.hint()));
+        (connection.sequence).write(form, status.is_some(), now, out);
+        debug_assert_eq!(out.len(), start + form.bytes());
 
         let room = room - status.map_or(0, StatusBytes::wire_bytes);
         // Messages wait until the peer has shown that it is there now.
@@ -114,7 +125,7 @@ impl<T> Link<T> {
         #[cfg(any(test, feature = "_fuzz"))]
         tamper::offer(Outgoing::Packet, out, start);
         let keys = connection.handshake.sending_keys()?;
-        keys.seal(Nonce::Packet(number), out, start, header_bytes)
+        keys.seal(Nonce::Packet(number), out, start, form.bytes())
     }
 
     /// Decrypts the body into `out`. `None` unless this link's peer sealed the packet.
@@ -124,17 +135,21 @@ impl<T> Link<T> {
         arrival: Arrival,
         out: &mut Plaintext,
     ) -> Option<Opened> {
-        let (&flags, mut rest) = packet.split_first()?;
-        let is_short = flags & SHORT != 0;
+        let (flags, form, mut rest) = match packet.split_first()? {
+            (TINY_PACKET..=LAST_TINY_PACKET, _) => (TINY_FLAGS, Form::Tiny, packet),
+            (&flags @ PACKET.., rest) if flags & SHORT != 0 => (flags, Form::Short, rest),
+            (&flags @ PACKET.., rest) => (flags, Form::Long, rest),
+            _ => return None,
+        };
         let may_be_ours = match arrival.via {
-            _ if !is_short => u8::decode(&mut rest) == Ok(self.id.hint()),
+            _ if form == Form::Long => u8::decode(&mut rest) == Ok(self.id.hint()),
             Via::Direct { .. } => arrival.from == self.contact.address,
             Via::Relay(_) | Via::Stranger => false,
         };
-        if flags & PACKET == 0 || !may_be_ours || self.is_broken {
+        if !may_be_ours || self.is_broken {
             return None;
         }
-        let header = self.connection.sequence.read(is_short, &mut rest).ok()?;
+        let header = self.connection.sequence.read(form, &mut rest).ok()?;
         let (nonce, header_bytes) = (Nonce::Packet(header.number), packet.len() - rest.len());
         let body = (self.connection.handshake).open(nonce, packet, header_bytes, out)?;
         Some(Opened {

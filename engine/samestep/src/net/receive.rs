@@ -11,7 +11,8 @@ use super::network::Network;
 use super::path::{Arrival, Via};
 use super::wire::{
     BULK_ACK, BULK_DATA, FORWARD, FORWARDED, ForwardHeader, HANDSHAKE_BYTES, INITIATION,
-    InitiationHeader, MAX_INNER_BYTES, PACKET, PATH_CHECK, PathCheck, RESPONSE, RETRY,
+    InitiationHeader, LAST_TINY_PACKET, MAX_INNER_BYTES, PACKET, PATH_CHECK, PathCheck, RESPONSE,
+    RETRY, TINY_PACKET,
 };
 use crate::Error;
 use crate::identity::{Contact, PeerId};
@@ -65,7 +66,7 @@ impl<T: Default> Network<T> {
     /// The kinds that a relay may bring.
     fn accept_inner(&mut self, datagram: &[u8], arrival: Arrival, now: Duration) -> Option<()> {
         match *datagram.first()? {
-            PACKET.. => self.accept_packet(datagram, arrival, now),
+            TINY_PACKET..=LAST_TINY_PACKET | PACKET.. => self.accept_packet(datagram, arrival, now),
             INITIATION => self.accept_initiation(datagram, arrival, now),
             RESPONSE => self.accept_response(datagram, arrival, now),
             kind @ (BULK_DATA | BULK_ACK) => self.accept_frame(kind, datagram, now),

@@ -177,7 +177,9 @@ impl<T: Default> Network<T> {
             }
             if link.connection.bulk_receiver.owes_ack {
                 begin_frame(BULK_ACK, self.own.id, frame);
-                link.connection.bulk_receiver.write_ack(frame);
+                link.connection
+                    .bulk_receiver
+                    .write_ack(self.update_interval, frame);
                 self.send_frame(index, frame, now);
             }
         }

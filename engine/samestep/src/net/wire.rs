@@ -14,7 +14,10 @@ pub(super) const FORWARD: u8 = 5;
 pub(super) const FORWARDED: u8 = 6;
 pub(super) const BULK_DATA: u8 = 7;
 pub(super) const BULK_ACK: u8 = 8;
-/// Set in the first byte of a packet. The other seven bits are its flags.
+/// The first bytes of a packet whose whole header is six bits of its number.
+pub(super) const TINY_PACKET: u8 = 0x10;
+pub(super) const LAST_TINY_PACKET: u8 = 0x4f;
+/// Set in the first byte of any other packet. The other seven bits are its flags.
 pub(super) const PACKET: u8 = 0x80;
 
 pub(super) const TAG_BYTES: usize = 16;

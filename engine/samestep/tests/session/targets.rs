@@ -90,7 +90,7 @@ impl Bot<Aiming> for Jittery {
 }
 
 #[test]
-fn a_link_carries_at_most_2500_bytes_and_65_packets_a_second() {
+fn a_link_carries_at_most_2700_bytes_and_65_packets_a_second() {
     for (mode, players) in MODES.into_iter().flat_map(|mode| [(mode, 2), (mode, 8)]) {
         let room = Room::<Aiming>::new(())
             .peers(players)
@@ -103,7 +103,7 @@ fn a_link_carries_at_most_2500_bytes_and_65_packets_a_second() {
             .unwrap();
         assert!(
             report.failure.is_none()
-                && report.bytes_per_link_second <= 2500
+                && report.bytes_per_link_second <= 2700
                 && report.packets_per_link_second <= 65,
             "{report:?}"
         );

@@ -17,7 +17,7 @@ const DOUBLING_WINDOW: usize = 64 * SEGMENT_BYTES;
 const TARGET_DELAY: Duration = Duration::from_millis(10);
 const MAX_NOISE: Duration = Duration::from_millis(150);
 /// How much longer than a packet a segment may take on an empty line, for its size.
-const MAX_SERIALIZATION: Duration = Duration::from_millis(40);
+const MAX_SERIALIZATION: Duration = Duration::from_millis(25);
 /// When all other links queue for this long, our own uplink is full, whatever this peer says.
 const MAX_UPLINK_DELAY: Duration = Duration::from_millis(150);
 /// Long transfers all pause together, so that the lowest round trip is seen again.
@@ -43,6 +43,10 @@ pub(in crate::net) struct Surroundings {
 pub(super) struct Congestion {
     window: usize,
     is_slow_start: bool,
+    /// The most that has been in flight since the window was last reduced.
+    peak_in_flight: usize,
+    /// As the peer states it. Its acknowledgements wait for up to this long.
+    pub peer_update_interval: Duration,
     began_at: Duration,
     around: Surroundings,
     /// From before the transfer, whose own queue would inflate it.
@@ -81,13 +85,15 @@ impl Congestion {
         Self {
             window,
             is_slow_start: true,
+            peak_in_flight: 0,
+            peer_update_interval: Duration::ZERO,
             began_at: now,
             around,
             jitter: rtt.jitter(),
             smoothed_rtt: rtt.rtt(),
             min_rtt: MinRtt::default(),
-            credit: window as i64 / 2,
-            paced_at: now,
+            credit: 0,
+            paced_at: now.saturating_sub(around.update_interval),
             round: Round::default(),
             calm_rounds: 0,
             reduced_at: now,
@@ -101,7 +107,8 @@ impl Congestion {
     }
 
     fn target(&self) -> Duration {
-        TARGET_DELAY + (self.around.update_interval + 2 * self.jitter).min(MAX_NOISE)
+        let resolution = self.around.update_interval.max(self.peer_update_interval);
+        TARGET_DELAY + (resolution + 2 * self.jitter).min(MAX_NOISE)
     }
 
     /// By how much a later segment may overtake one that isn't lost.
@@ -119,9 +126,10 @@ impl Congestion {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.paced_at, now));
         let rtt = (self.smoothed_rtt.max(around.update_interval)).max(Duration::from_millis(1));
         // A little faster than the window, so that the window is what limits.
-        let earned = self.window as u128 * elapsed.min(rtt).as_micros() * 5 / 4 / rtt.as_micros();
-        let most = (earned as i64).max(2 * SEGMENT_BYTES as i64);
-        self.credit = (self.credit + earned as i64).min(most);
+        let quarters = if self.is_slow_start { 6 } else { 5 };
+        let earned =
+            self.window as u128 * elapsed.min(rtt).as_micros() * quarters / 4 / rtt.as_micros();
+        self.credit = self.credit.min(0) + earned as i64;
     }
 
     pub fn may_send(&self, in_flight_bytes: usize, now: Duration) -> bool {
@@ -130,7 +138,8 @@ impl Congestion {
         in_flight_bytes < self.window && self.credit > 0 && !is_draining
     }
 
-    pub fn on_sent(&mut self, bytes: usize) {
+    pub fn on_sent(&mut self, bytes: usize, in_flight_bytes: usize) {
+        self.peak_in_flight = self.peak_in_flight.max(in_flight_bytes);
         self.credit -= bytes as i64;
     }
 
@@ -153,7 +162,8 @@ impl Congestion {
         let sample = now.saturating_sub(sent_at);
         self.smoothed_rtt = (self.smoothed_rtt * 3 + sample) / 4;
         self.min_rtt.add(sample, now);
-        let of_packets = rtt.min_rtt().map(|lowest| lowest + MAX_SERIALIZATION);
+        let allowance = MAX_SERIALIZATION.max(self.peer_update_interval);
+        let of_packets = rtt.min_rtt().map(|lowest| lowest + allowance);
         let base = (self.min_rtt.get().into_iter().chain(of_packets).min()).unwrap_or(sample);
         let delay = sample.saturating_sub(base);
         if sent_at < self.reduced_at {
@@ -173,7 +183,7 @@ impl Congestion {
 
     fn grow(&mut self, acked_bytes: usize) {
         // A window that isn't used hasn't been tested.
-        if self.credit > SEGMENT_BYTES as i64 && self.window > INITIAL_WINDOW {
+        if self.window > 2 * self.peak_in_flight.max(SEGMENT_BYTES) {
             return;
         }
         let growth = match self.is_slow_start {
@@ -199,6 +209,7 @@ impl Congestion {
         if keep_percent < 100 {
             self.window = (self.window * keep_percent.max(50) as usize / 100).max(MIN_WINDOW);
             (self.is_slow_start, self.calm_rounds, self.reduced_at) = (false, 0, now);
+            self.peak_in_flight = 0;
             (self.loss.delivered, self.loss.lost) = (0, 0);
             tracing::trace!(window = self.window, ?delay, "bulk window reduced");
         } else {
@@ -207,7 +218,7 @@ impl Congestion {
             } else {
                 0
             };
-            self.is_slow_start |= self.calm_rounds >= CALM_ROUNDS;
+            self.is_slow_start |= self.calm_rounds >= CALM_ROUNDS && self.window >= INITIAL_WINDOW;
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The receiving end of the bulk lane.
 
+use std::time::Duration;
+
 use samestep_core::State;
 
 use super::codec::Decoder;
@@ -34,10 +36,11 @@ impl BulkReceiver {
         Some(if is_new { frame.len() } else { 0 })
     }
 
-    /// Writes the first missing segment's index, and a bit for each from there.
-    pub fn write_ack(&mut self, out: &mut Vec<u8>) {
+    /// Writes our update interval, the first missing segment's index, and a bit for each from there.
+    pub fn write_ack(&mut self, update_interval: Duration, out: &mut Vec<u8>) {
         self.owes_ack = false;
-        self.segments.first_missing().encode(out);
+        let interval_ms = u8::try_from(update_interval.as_millis()).unwrap_or(u8::MAX);
+        (interval_ms, self.segments.first_missing()).encode(out);
         let start = out.len();
         for (at, has_come) in self.segments.arrived().take(MAX_SPAN).enumerate() {
             out.resize(start + at / 8 + 1, 0);

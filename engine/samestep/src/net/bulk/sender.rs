@@ -105,7 +105,9 @@ impl BulkSender {
         let segment = &mut self.sent[at];
         (segment.fate, segment.sent_at) = (Fate::InFlight, now);
         self.in_flight_bytes += segment.range.len();
-        self.congestion.as_mut()?.on_sent(segment.range.len());
+        self.congestion
+            .as_mut()?
+            .on_sent(segment.range.len(), self.in_flight_bytes);
         (self.first_sent + at as u32).encode(out);
         out.extend_from_slice(&segment.message.bytes()[segment.range.clone()]);
         Some(())
@@ -139,10 +141,11 @@ impl BulkSender {
 
     /// Reads an acknowledgement. It can only speak of segments that were sent.
     pub fn read_ack(&mut self, mut frame: &[u8], now: Duration, rtt: &RttEstimator) -> Option<()> {
-        let first_missing = u32::decode(&mut frame).ok()?;
+        let (update_interval_ms, first_missing) = <(u8, u32)>::decode(&mut frame).ok()?;
         let Some(congestion) = &mut self.congestion else {
             return Some(());
         };
+        congestion.peer_update_interval = Duration::from_millis(update_interval_ms.into());
         let has_come = |ahead: u32| {
             (frame.get(ahead as usize / 8)).is_some_and(|bits| bits >> (ahead % 8) & 1 == 1)
         };

@@ -1,5 +1,8 @@
 //! The ordinary lane: reliable, ordered messages, cut into segments that ride in packets.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -13,7 +16,7 @@ const SEGMENT_BYTES: usize = 1000;
 const WINDOW: usize = 64;
 /// Segments that a receiver holds until they are read.
 const MAX_UNREAD: usize = 4 * WINDOW;
-pub(super) const ACK_BYTES: usize = 13;
+const ACK_BYTES: usize = 13;
 const SEGMENT_HEADER_BYTES: usize = 6;
 /// Players wait on the messages of the agreement. So while no more than this is unacknowledged,
 /// it rides in every packet, without waiting for a round trip.
@@ -83,6 +86,10 @@ impl Stream {
     pub fn backlog(&self) -> usize {
         let in_flight = self.in_flight.iter().map(|segment| segment.bytes.len());
         self.unsent.len() + in_flight.sum::<usize>()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        !self.owes_ack && self.unsent.is_empty() && self.in_flight.is_empty()
     }
 
     /// Whether something should go out now rather than with the next regular packet.
