@@ -17,10 +17,10 @@ use crate::timeline::MAX_STATE_BYTES;
 pub struct Desync {
     /// The first tick whose state differs.
     pub tick: Tick,
-    /// The seats of the peers that differ from the majority, or from the coordinator in a tie.
+    /// The seats of the peers that differ from the majority, or that lost a tie.
     pub seats: Vec<Seat>,
-    /// The first 64 fields that differ. It is empty for a spectator, and where the states were too
-    /// large to keep.
+    /// The first 64 fields that differ. It is empty for a spectator, and where the other side's
+    /// state didn't come.
     pub fields: Vec<Difference>,
     /// Whether those peers have diverged too often, and are dropped rather than repaired.
     pub is_final: bool,

@@ -18,9 +18,4 @@ impl Digest {
     pub fn bits(self) -> u64 {
         self.0
     }
-
-    /// What a replay stores for each tick.
-    pub fn short(self) -> [u8; 3] {
-        [0, 8, 16].map(|shift| (self.0 >> shift) as u8)
-    }
 }

@@ -61,6 +61,10 @@
 //! The feature `webrtc` adds `transport::WebRtcTransport`, for browsers and peers behind routers,
 //! and `online`, the client of a room server.
 
+// Lets the tests in here share their table with those of the public API.
+#[cfg(test)]
+extern crate self as samestep;
+
 mod agreement;
 mod clock;
 mod desync;

@@ -36,11 +36,12 @@ pub enum Notice<E> {
         /// What happened.
         change: RosterChange,
     },
-    /// The others went on without this peer. It takes over their state and asks for its seat back.
+    /// The others went on without this peer. It catches up and asks for its seat back.
     /// The events of the ticks in between are not announced.
     Dropped,
-    /// The others stayed out of reach for the whole grace time. The peers that are left here go
-    /// on as a match of their own.
+    /// The others stayed out of reach for the whole grace time, or can't be believed. The peers that
+    /// are left here go on as a match of their own. A player who comes back is also told this, if
+    /// all that it finds is such a match.
     Split,
     /// The peers' states differed. Those that differ from the majority take over its state and play
     /// on. The fourth time in a minute they close with [`Error::Desync`](crate::Error::Desync) instead.

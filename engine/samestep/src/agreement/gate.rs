@@ -175,7 +175,7 @@ fn check_backlog(log: &Log, stable: Position, added: &[Segment]) -> Result<(), R
         .sum();
     let newest = added.last().map(|segment| segment.epoch.number);
     let allowed = EpochNumber(stable.epoch.0.saturating_add(MAX_UNSTABLE_EPOCHS));
-    match ticks > MAX_UNSTABLE_TICKS.into() || newest > Some(allowed) {
+    match ticks > u64::from(MAX_UNSTABLE_TICKS) || newest > Some(allowed) {
         true => Err(Rejection::Invalid("more log than can have been played")),
         false => Ok(()),
     }

@@ -150,7 +150,7 @@ impl Replay {
         &self.0.info
     }
 
-    pub(super) fn header(&self) -> &Header {
+    pub(crate) fn header(&self) -> &Header {
         &self.0.header
     }
 

@@ -78,10 +78,10 @@ impl Bookmark {
 pub(crate) struct Rerun<G: Game> {
     pub timeline: Timeline<G>,
     pub notices: Notices<G::Event>,
-    pub(super) replay: Replay,
+    pub(crate) replay: Replay,
     pub(super) setup: Arc<G::Setup>,
     /// For the next tick.
-    pub(super) seating: Seating,
+    pub(crate) seating: Seating,
     roster: Roster,
     /// The places before and after the current chunk.
     chunk_start: Cursor,

@@ -185,10 +185,10 @@ impl<G: Game> Session<G> {
     fn update_token(&mut self) {
         if let (Role::Member(_), Some(history)) = (&self.role, &self.history) {
             let (claim, last) = (&mut self.token.claim, history.log.last());
-            let linked = (last.member_ids.iter()).filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address));
-            let players = linked.chain(last.epoch.away_addresses());
-            if !claim.players.iter().copied().eq(players.clone()) {
-                claim.players = players.collect();
+            let linked = || (last.member_ids.iter()).filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address));
+            let players = || linked().chain(last.epoch.away_addresses());
+            if !claim.players.iter().copied().eq(players()) {
+                claim.players = players().collect();
             }
             // A match of one's own, offline, is nothing to come back to.
             if !claim.players.is_empty() {

@@ -172,6 +172,7 @@ impl Chaos {
             return Ok(None);
         };
         let duration = milliseconds(stage, 100, 4000);
+        tracing::info!(?incident, first, ?second, ?duration, "inflicting");
         match (incident, second) {
             (Incident::Crash, _) => return Ok(self.crash(stage, first)),
             (Incident::TwoCrashesAtOnce, Some(second)) => {

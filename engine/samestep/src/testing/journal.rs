@@ -59,6 +59,8 @@ pub(super) struct Journal<G: Game> {
     pub roster_changes: Vec<(Tick, Seat, RosterChange)>,
     pub confirmed_events: Vec<(Tick, G::Event)>,
     pub open_events: HashSet<EventId>,
+    #[cfg(test)]
+    pub first_event: Option<EventId>,
     pub mishandled_event: Option<Tick>,
     pub drops: u32,
     pub split_at: Option<Duration>,
@@ -88,6 +90,8 @@ impl<G: Game> Journal<G> {
             roster_changes: Vec::new(),
             confirmed_events: Vec::new(),
             open_events: HashSet::new(),
+            #[cfg(test)]
+            first_event: None,
             mishandled_event: None,
             drops: 0,
             split_at: None,
@@ -147,6 +151,8 @@ impl<G: Game> Journal<G> {
     }
 
     fn note_event(&mut self, event: GameEvent<G::Event>) {
+        #[cfg(test)]
+        self.first_event.get_or_insert(event.id);
         let is_in_order = match (event.status, event.is_new) {
             (EventStatus::Predicted, true) => self.open_events.insert(event.id),
             (EventStatus::Confirmed, true) => !self.open_events.contains(&event.id),

@@ -19,5 +19,3 @@ pub use fault::{Fault, FaultKind};
 pub use monkey::Monkey;
 pub use simulation::{Simulation, SimulationReport};
 pub use sync_test::{SyncReport, SyncTest};
-#[cfg(test)]
-pub(crate) use tests::tally::Tally;

@@ -192,6 +192,7 @@ impl<G: Game> Stage<G> {
     }
 
     pub fn crash(&mut self, index: usize) {
+        tracing::info!(actor = index, "crashing");
         let actor = &mut self.actors[index];
         actor.was_stopped |= actor.session.take().is_some();
         actor.journal.open_events.clear();
@@ -222,6 +223,7 @@ impl<G: Game> Stage<G> {
         from.into_iter()
             .chain(to)
             .for_each(|index| self.actors[index].was_disturbed = true);
+        tracing::info!(?from, ?to, ?duration, "cutting a link");
         self.blocks.push(Block {
             from,
             to,
@@ -235,6 +237,7 @@ impl<G: Game> Stage<G> {
     pub fn corrupt(&mut self, index: usize, lie: Lie) {
         let (actor, liar) = (&mut self.actors[index], Liar::new(lie, self.rng.next_u64()));
         actor.lie = Some(lie);
+        tracing::info!(actor = index, ?lie, "lying");
         if let Some(session) = &mut actor.session {
             session.cheat(Box::new(liar));
         }
@@ -322,6 +325,7 @@ impl<G: Game> Stage<G> {
             .iter()
             .filter(|actor| actor.session.is_some() && actor.journal.seat.is_some())
             .count();
+        let _span = tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
         actor.next_update += actor.frame_time;

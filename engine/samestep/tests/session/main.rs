@@ -1,6 +1,7 @@
 //! The engine through its public API, in virtual time.
 
 mod determinism;
+mod lines;
 mod lobby;
 mod membership;
 mod netcode;

@@ -1,5 +1,6 @@
 //! Steady play: time, prediction and delay.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use samestep::{EventStatus, Netcode, Notice, Options, Session};
@@ -205,5 +206,43 @@ fn damaged_and_oversized_packets_are_dropped_and_counted() {
             peer.session.stats()
         );
         assert_eq!(peer.roster(), []);
+    }
+}
+
+#[test]
+fn the_clock_runs_true_at_any_frame_rate() {
+    for (hertz, ping) in [(10, 0), (30, 0), (30, 100), (50, 30), (60, 0), (144, 100)] {
+        let mut table = Table::playing(room(2, 5000), 2, rtt(ping));
+        table.frame = Duration::from_secs(1) / hertz;
+        table.run(ms(5000));
+        let start = (table.peers[0].tick(), table.now);
+        table.run(ms(60_000));
+        let due = ((table.now - start.1).as_millis() * 60 / 1000) as u32;
+        let ticks = table.peers[0].tick() - start.0;
+        assert!(ticks.abs_diff(due) <= 2, "{ticks} of {due} at {hertz} Hz and {ping} ms");
+    }
+}
+
+#[test]
+fn a_latched_tap_counts_once_however_the_delay_swings() {
+    for netcode in [Netcode::Rollback, Netcode::Lockstep] {
+        let mut table = Table::playing(room(2, 6000).netcode(netcode), 2, rtt(40));
+        (table.is_restless, table.peers[0].input) = (false, 0);
+        table.run(ms(1000));
+        let sum = |table: &Table| table.peers[0].session.view().unwrap().confirmed().sums[0];
+        let (before, mut latched, mut delays) = (sum(&table), 0, HashSet::new());
+        table.peers[0].is_running = false;
+        for frame in 0..306 * 50 {
+            table.network.set_conditions(rtt([40, 160][frame / 1500 % 2]));
+            table.step();
+            latched += u8::from(frame % 50 == 0);
+            let session = &mut table.peers[0].session;
+            session.update(table.now, |_| std::mem::take(&mut latched)).unwrap();
+            delays.insert(session.stats().input_delay);
+        }
+        table.peers[0].is_running = true;
+        table.run(ms(1000));
+        assert!(delays.len() > 1);
+        assert_eq!(sum(&table) - before, 306);
     }
 }

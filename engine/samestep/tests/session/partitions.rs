@@ -6,7 +6,7 @@ use samestep::{Notice, Phase};
 use crate::table::{Table, ms, room, rtt};
 
 #[test]
-fn of_two_halves_the_coordinators_goes_on_and_the_other_rejoins_when_it_heals() {
+fn of_two_halves_the_one_with_the_lowest_seat_goes_on_and_the_other_rejoins_when_it_heals() {
     let mut table = Table::playing(room(4, 900), 4, rtt(100).loss(5));
     table.set_cut(&[0, 3], &[1, 2], true);
     table.run(ms(5000));
@@ -39,7 +39,7 @@ fn of_two_halves_the_coordinators_goes_on_and_the_other_rejoins_when_it_heals() 
 }
 
 #[test]
-fn a_majority_goes_on_without_the_coordinator() {
+fn a_majority_goes_on_without_the_lowest_seat() {
     let mut table = Table::playing(room(5, 900), 5, rtt(100));
     table.set_cut(&[0, 1], &[2, 3, 4], true);
     table.run(ms(4000));
@@ -116,12 +116,12 @@ fn joiners_who_can_only_reach_the_host_still_play() {
 }
 
 #[test]
-fn two_peers_that_no_third_connects_end_with_one_dropped_and_no_stall() {
+fn two_peers_that_no_third_connects_get_their_inputs_through_the_others() {
     // A chain, 2 - 0 - 1 - 3, whose ends are three links apart.
     let mut table = Table::playing(room(4, 900), 4, rtt(60));
     table.set_cut(&[2], &[1, 3], true);
     table.set_cut(&[0], &[3], true);
-    table.finish(0..3);
-    assert_eq!(table.peers[0].changes(), [(3, Away)]);
+    table.finish(0..4);
+    assert_eq!(table.peers[0].changes(), []);
     assert!(table.peers[0].session.stats().longest_stall < ms(2500));
 }

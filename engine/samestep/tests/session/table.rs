@@ -6,7 +6,7 @@ use samestep::replay::Replay;
 use samestep::transport::{Address, Conditions, MemoryNetwork, MemoryTransport};
 use samestep::{Error, Game, Notice, Options, Outcome, Phase, Room, RosterChange, Session};
 
-use crate::tally::Tally;
+use super::tally::Tally;
 
 pub fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)

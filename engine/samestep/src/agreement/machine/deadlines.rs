@@ -87,11 +87,11 @@ impl<K: Keys> Agreement<K> {
 
     /// Joins the newest attempt that a member whom we don't suspect is in.
     fn follow(&mut self, now: Duration) {
-        let calls = (self.others() - self.suspects(now)).iter();
-        let newest = calls
+        let newest = ((self.others() - self.suspects(now)).iter())
             .filter_map(|rank| Some(&self.cut.reports.newest(rank)?.body().call))
+            .filter(|call| Some(call.body.number) > self.attempt())
             .max_by_key(|call| call.body.number);
-        let Some(call) = newest.filter(|call| Some(call.body.number) > self.attempt()).cloned() else {
+        let Some(call) = newest.cloned() else {
             return;
         };
         if let Some(caller) = self.segment.rank_of(call.signer).filter(|&rank| rank != self.rank) {
@@ -123,12 +123,12 @@ impl<K: Keys> Agreement<K> {
         let Some(progress) = &self.cut.progress else {
             return;
         };
-        let attempt = progress.call.body;
+        let (attempt, since) = (progress.call.body, progress.since);
         let Some(reported) = progress.reported else {
             // It is soon known whether a quiet member is gone, and that saves an attempt.
             let is_unsure = !(self.seen.quiet - self.suspects(now)).is_empty();
             let is_regrouping = progress.is_stranded && !self.has_regrouped(now);
-            let may_wait = now < progress.since + self.timeout() / 2;
+            let may_wait = now < since + self.timeout() / 2;
             self.wants_report = !(may_wait && (is_unsure || is_regrouping));
             return;
         };

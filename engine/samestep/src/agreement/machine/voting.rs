@@ -44,6 +44,7 @@ impl<K: Keys> Agreement<K> {
         };
         facts.write(self.rank, log, &mut report);
         edit(&mut report);
+        tracing::debug!(rank = self.rank, attempt = attempt.number, suspects = ?report.suspects, report.gives_up, "reporting");
         let signed = Signed::new(report, &self.keys);
         self.broadcast(Statement::Report(signed.clone()));
         let own = OpenReport::new::<K>(signed, self.rank, &self.segment, self.config.tick_limit);

@@ -37,6 +37,8 @@ pub(super) struct Checkpoints {
     entered_at: Duration,
     settled_at: Duration,
     was_fruitless: bool,
+    /// Since when all are ready for a round. The first member calls it, and any other after a while.
+    ready_since: Option<Duration>,
     /// What our last report said of our state.
     was_reproducible: bool,
 }
@@ -80,8 +82,12 @@ impl<G: Game> Member<G> {
             (is_current && remote.status.is(Flag::Ready)) || suspects.contains(remote.rank)
         };
         let has_applicant = self.applicants.update(may_call, history, mesh);
-        let can_begin = || applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
-        if may_call && (has_applicant || can_begin()) {
+        let can_begin = applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
+        let ready_since = checkpoints.ready_since.or(Some(now)).filter(|_| can_begin);
+        let delay = RETRY_TIME * u32::from(self.agreement.rank() > 0);
+        self.checkpoints.ready_since = ready_since;
+        let checkpoints = &self.checkpoints;
+        if may_call && (has_applicant || ready_since.is_some_and(|since| now >= since + delay)) {
             return self.agreement.call(now, Urgency::Change);
         }
         let rtt = (self.remotes.iter().map(|remote| remote.gauge.rtt()).max()).unwrap_or_default();

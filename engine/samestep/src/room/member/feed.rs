@@ -215,7 +215,7 @@ fn resumable<G: Game>(resume: Resume, history: &History<G>) -> Option<Position> 
     let missed = |segment: &Segment| u64::from(segment.ticks.end().since(segment.start().max(from).tick));
     let gap: u64 = (history.log.segments().filter(|segment| segment.end() > from)).map(missed).sum();
     let allowed = clock::ticks(MAX_RESUMED_GAP + history.terms.spectator_delay(), G::TICK_RATE);
-    (history.log.mark_at(from)?.inputs == resume.inputs && gap <= allowed.into()).then_some(from)
+    (history.log.mark_at(from)?.inputs == resume.inputs && gap <= u64::from(allowed)).then_some(from)
 }
 
 /// The newest point that spectators may see. When a round is over, nothing is left to give away.

@@ -1,12 +1,15 @@
 //! Tests that need to see inside a simulation, or to sabotage it.
 
+mod log;
 mod lying;
 mod referee;
 mod steady;
+#[path = "../../../tests/session/table.rs"]
+#[allow(dead_code, reason = "the public tests use the rest")]
 mod table;
 mod troubles;
 #[path = "../../../tests/session/tally.rs"]
-pub(crate) mod tally;
+mod tally;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -44,7 +47,7 @@ fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
         .chaos()
 }
 
-/// `CHAOS_SEEDS=0..10000` runs other seeds.
+/// `CHAOS_SEEDS=0..10000` runs other seeds. A single one also prints its log.
 fn seeds() -> std::ops::Range<u64> {
     let text = std::env::var("CHAOS_SEEDS").unwrap_or("0..300".to_owned());
     let (from, to) = text.split_once("..").expect("CHAOS_SEEDS is FROM..TO");
@@ -62,6 +65,9 @@ fn matches_survive_chaos() {
     let failures: Vec<_> = seeds()
         .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
         .collect();
+    if seeds().count() == 1 {
+        println!("{}", log::logged(|| run(seeds().start)).1.join("\n"));
+    }
     assert!(
         failures.is_empty(),
         "{} failed:\n{}",

@@ -1,0 +1,5 @@
+//! The agreement alone, without games, links or clocks.
+
+mod gate;
+mod node;
+mod orders;
