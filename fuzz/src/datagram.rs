@@ -1,7 +1,7 @@
 //! Datagrams of any content, to a host and a joiner as they meet and begin to play.
 //!
 //! Each piece comes before a frame. It arrives as it is, or takes the place of the next greeting,
-//! packet or message and is sealed like that.
+//! handshake, packet, frame or message and is sealed like that.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,8 +17,14 @@ use crate::{piece, pieces};
 
 const FRAMES: u8 = 24;
 /// By a piece's way. With the others it comes from a stranger, to the host or to the joiner.
-const SEALED: [Outgoing; 3] = [Outgoing::Greeting, Outgoing::Packet, Outgoing::Message];
-const WAYS: u8 = 5;
+const SEALED: [Outgoing; 5] = [
+    Outgoing::Greeting,
+    Outgoing::Handshake,
+    Outgoing::Packet,
+    Outgoing::Frame,
+    Outgoing::Message,
+];
+const WAYS: u8 = SEALED.len() as u8 + 2;
 
 /// Plays the frames, and returns whether both got to play.
 fn meet(mut before_frame: impl FnMut(u8, &mut dyn FnMut(usize, &[u8]))) -> bool {
@@ -87,6 +93,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
         meet(|_, _| frames.borrow_mut().push(Vec::new()))
     });
     let mut seeds = frames.take();
-    seeds.push(piece((9u8, 3u8), &[1; 60]));
+    seeds.push(piece((9u8, SEALED.len() as u8), &[1; 60]));
     seeds
 }

@@ -21,11 +21,13 @@ use crate::tamper::{self, Outgoing};
 /// The most that a status's news may take.
 pub(crate) const MAX_STATUS_BYTES: usize = 1000;
 /// The longest message of the ordinary lane, and of the bulk lane unless a link is told otherwise.
-pub(super) const MAX_MESSAGE_BYTES: usize = 1 << 20;
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// A peer that leaves more than this unacknowledged on the ordinary lane is given up.
+const MAX_BACKLOG_BYTES: usize = 16 << 20;
 /// How long we answer a peer that we have no use for, after it last asked.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
 /// What we forward for one peer, in bytes a second.
-pub(super) const FORWARDING_RATE: u64 = 300_000;
+const FORWARDING_RATE: u64 = 300_000;
 
 /// What the layer above wants of a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +156,12 @@ impl<T> Link<T> {
             return self.send_bulk(Bulk::compress(bytes));
         }
         self.is_served = true;
-        self.connection.stream.push(bytes);
+        if self.connection.stream.backlog() + bytes.len() > MAX_BACKLOG_BYTES {
+            tracing::warn!(peer = ?self.id, "unacknowledged messages broke the link");
+            self.is_broken = true;
+        } else {
+            self.connection.stream.push(bytes);
+        }
     }
 
     /// Sends on the bulk lane. Each lane keeps its own order, and either may overtake the other.

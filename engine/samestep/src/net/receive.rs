@@ -12,7 +12,7 @@ use super::path::{Arrival, Via};
 use super::wire::{
     BULK_ACK, BULK_DATA, FORWARD, FORWARDED, ForwardHeader, HANDSHAKE_BYTES, INITIATION,
     InitiationHeader, LAST_TINY_PACKET, MAX_INNER_BYTES, PACKET, PATH_CHECK, PathCheck, RESPONSE,
-    RETRY, TINY_PACKET,
+    RETRY, TINY_PACKET, Timestamp,
 };
 use crate::Error;
 use crate::identity::{Contact, PeerId};
@@ -93,7 +93,14 @@ impl<T: Default> Network<T> {
                 let receiver = &mut link.connection.bulk_receiver;
                 link.bulk_received += receiver.read(body, link.message_limit)? as u64;
             }
-            BULK_ACK => (link.connection.bulk_sender).read_ack(body, now, &link.gauge)?,
+            BULK_ACK => {
+                let timestamp = Timestamp::decode(&mut body).ok()?;
+                let sent_at = Duration::from_nanos(timestamp.nanos);
+                if timestamp != self.socket.timestamp(sent_at) {
+                    return None;
+                }
+                (link.connection.bulk_sender).read_ack(body, sent_at, now, &link.gauge)?;
+            }
             FORWARD => {
                 let (receiver, _) = ForwardHeader::decode(&mut body).ok()?;
                 self.forward(index, receiver, body, now);

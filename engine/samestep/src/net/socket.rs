@@ -1,8 +1,10 @@
-//! The transport, with traffic counters and the tokens that prove addresses.
+//! The transport, with traffic counters and the tokens that prove addresses and times.
+
+use std::time::Duration;
 
 use samestep_core::State;
 
-use super::wire::{PATH_CHECK, PathCheck};
+use super::wire::{PATH_CHECK, PathCheck, Timestamp};
 use crate::Error;
 use crate::identity::random_bytes;
 use crate::transport::{Address, Transport};
@@ -35,8 +37,19 @@ impl Socket {
 
     /// A number that is only ever sent to `address`, so whoever returns it receives there. Never 0.
     pub fn token(&self, address: Address) -> u64 {
-        let hash = blake3::keyed_hash(&self.token_key, &address.to_bytes());
-        u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])).max(1)
+        self.mac(&address.to_bytes()).max(1)
+    }
+
+    /// Only we can make one.
+    pub fn timestamp(&self, at: Duration) -> Timestamp {
+        let nanos = at.as_nanos() as u64;
+        let proof = self.mac(&nanos.to_le_bytes());
+        Timestamp { nanos, proof }
+    }
+
+    fn mac(&self, bytes: &[u8]) -> u64 {
+        let hash = blake3::keyed_hash(&self.token_key, bytes);
+        u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
     }
 
     pub fn send(&mut self, to: Address, datagram: &[u8]) {

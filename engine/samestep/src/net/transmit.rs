@@ -170,11 +170,15 @@ impl<T: Default> Network<T> {
         let elapsed = now.saturating_sub(self.transmitted_at.replace(now).unwrap_or(now));
         self.update_interval = (self.update_interval * 7 + elapsed) / 8;
         for index in 0..self.links.len() {
-            let around = self.surroundings(index, now);
             let link = &mut self.links[index];
-            if link.is_alive(now, BULK_TIMEOUT) {
+            if link.connection.bulk_sender.backlog() == 0 {
+                link.connection.bulk_sender.rest(now);
+            } else if link.is_alive(now, BULK_TIMEOUT) {
+                let around = self.surroundings(index, now);
+                let link = &mut self.links[index];
                 (link.connection.bulk_sender).begin_update(now, &link.gauge, around);
             }
+            let link = &mut self.links[index];
             if link.connection.bulk_receiver.owes_ack {
                 begin_frame(BULK_ACK, self.own.id, frame);
                 link.connection
@@ -219,6 +223,7 @@ impl<T: Default> Network<T> {
             return None;
         }
         begin_frame(BULK_DATA, self.own.id, frame);
+        self.socket.timestamp(now).encode(frame);
         self.links[index].connection.bulk_sender.write(now, frame)?;
         self.send_frame(index, frame, now);
         if is_relayed {

@@ -47,6 +47,14 @@ pub(super) struct PathCheck {
     pub echo: u64,
 }
 
+/// Goes with a bulk segment and comes back with its acknowledgement, which so can't be sent before
+/// the segment has arrived.
+#[derive(State, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Timestamp {
+    pub nanos: u64,
+    pub proof: u64,
+}
+
 /// Names the receiver of a forwarded datagram. It is as long as the address that takes its place,
 /// so that a relay sends no more than it received.
 pub(super) type ForwardHeader = (PeerId, [u8; Address::BYTES - 8]);

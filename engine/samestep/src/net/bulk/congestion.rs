@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::loss::LossMonitor;
 use super::{MAX_SPAN, SEGMENT_BYTES};
 use crate::net::rtt::{MinRtt, RttEstimator};
 
@@ -11,7 +12,7 @@ const INITIAL_WINDOW: usize = 4 * SEGMENT_BYTES;
 /// Below one segment, the pacer leaves gaps of several round trips.
 const MIN_WINDOW: usize = SEGMENT_BYTES / 4;
 const MAX_WINDOW: usize = MAX_SPAN * SEGMENT_BYTES;
-/// Slow start doubles the window up to this, and then adds half, so that it overshoots less.
+/// Slow start doubles the window up to this, and then grows it more gently, to overshoot less.
 const DOUBLING_WINDOW: usize = 64 * SEGMENT_BYTES;
 /// The queueing delay to stay under, on top of what can't be told from noise.
 const TARGET_DELAY: Duration = Duration::from_millis(10);
@@ -23,12 +24,6 @@ const MAX_UPLINK_DELAY: Duration = Duration::from_millis(150);
 /// Long transfers all pause together, so that the lowest round trip is seen again.
 const DRAIN_PERIOD: Duration = Duration::from_secs(5);
 const DRAIN_TIME: Duration = Duration::from_millis(200);
-/// Loss is judged over at least this many segments.
-const LOSS_SAMPLE: u32 = 64;
-/// Loss this far above the line's own means a buffer too small to show as delay.
-const EXCESS_LOSS_PERCENT: u32 = 8;
-/// After this many rounds without a queue, slow start looks for more capacity.
-const CALM_ROUNDS: u32 = 6;
 
 /// What the peer's other links tell about the line.
 #[derive(Clone, Copy)]
@@ -57,10 +52,11 @@ pub(super) struct Congestion {
     credit: i64,
     paced_at: Duration,
     round: Round,
-    calm_rounds: u32,
+    /// The window before the last reduction.
+    congested_window: usize,
     /// What was sent before this says nothing about the present window.
     reduced_at: Duration,
-    loss: LossCount,
+    loss: LossMonitor,
 }
 
 /// Lasts until something that was sent in it is acknowledged.
@@ -69,14 +65,6 @@ struct Round {
     began_at: Duration,
     least_delay: Option<Duration>,
     samples: u32,
-}
-
-struct LossCount {
-    delivered: u32,
-    lost: u32,
-    /// The loss that doesn't go away when we send less.
-    background_percent: u32,
-    follows_reduction: bool,
 }
 
 impl Congestion {
@@ -95,14 +83,9 @@ impl Congestion {
             credit: 0,
             paced_at: now.saturating_sub(around.update_interval),
             round: Round::default(),
-            calm_rounds: 0,
+            congested_window: 0,
             reduced_at: now,
-            loss: LossCount {
-                delivered: 0,
-                lost: 0,
-                background_percent: rtt.loss_percent(),
-                follows_reduction: false,
-            },
+            loss: LossMonitor::new(rtt.loss_percent()),
         }
     }
 
@@ -135,7 +118,9 @@ impl Congestion {
     pub fn may_send(&self, in_flight_bytes: usize, now: Duration) -> bool {
         let is_draining = now >= self.began_at + DRAIN_PERIOD / 2
             && now.as_millis() % DRAIN_PERIOD.as_millis() < DRAIN_TIME.as_millis();
-        in_flight_bytes < self.window && self.credit > 0 && !is_draining
+        (in_flight_bytes == 0 || in_flight_bytes + SEGMENT_BYTES <= self.window)
+            && self.credit > 0
+            && !is_draining
     }
 
     pub fn on_sent(&mut self, bytes: usize, in_flight_bytes: usize) {
@@ -143,18 +128,17 @@ impl Congestion {
         self.credit -= bytes as i64;
     }
 
-    pub fn on_delivery(&mut self, sent_at: Duration) {
-        self.loss.delivered += u32::from(sent_at >= self.reduced_at);
-    }
-
-    pub fn on_loss(&mut self, sent_at: Duration) {
-        self.loss.lost += u32::from(sent_at >= self.reduced_at);
+    /// Notes what became of a segment's first copy. They come in the order of sending.
+    pub fn on_outcome(&mut self, sent_at: Duration, is_lost: bool) {
+        if sent_at >= self.reduced_at {
+            self.loss.add(is_lost);
+        }
     }
 
     /// Nothing has come through for several timeouts.
     pub fn on_outage(&mut self) {
         (self.window, self.is_slow_start) = (self.window.min(SEGMENT_BYTES), true);
-        (self.loss.delivered, self.loss.lost) = (0, 0);
+        self.loss.restart();
     }
 
     /// `bytes` have arrived, of which the newest were sent at `sent_at`.
@@ -170,7 +154,7 @@ impl Congestion {
             return;
         }
         if delay < self.target() && self.around.uplink_delay < MAX_UPLINK_DELAY {
-            self.grow(bytes);
+            self.grow(bytes, delay);
         }
         self.round.least_delay = Some(self.round.least_delay.map_or(delay, |d| d.min(delay)));
         self.round.samples += 1;
@@ -181,16 +165,26 @@ impl Congestion {
         }
     }
 
-    fn grow(&mut self, acked_bytes: usize) {
+    fn grow(&mut self, acked_bytes: usize, delay: Duration) {
         // A window that isn't used hasn't been tested.
         if self.window > 2 * self.peak_in_flight.max(SEGMENT_BYTES) {
             return;
         }
+        // Below a segment, each acknowledgement stands for a whole window.
+        let acked_bytes = acked_bytes.min(self.window);
         let growth = match self.is_slow_start {
-            true if self.window < DOUBLING_WINDOW => acked_bytes,
-            true => acked_bytes / 2,
-            false => acked_bytes / 10,
+            true if self.window < DOUBLING_WINDOW && delay < self.target() * 2 / 3 => acked_bytes,
+            true => acked_bytes * 3 / 8,
+            false if self.window < INITIAL_WINDOW => acked_bytes / 10,
+            false => acked_bytes / 16,
         };
+        // Transfers that start together would each take the same spare capacity.
+        let sharers = if self.is_slow_start {
+            self.around.transfers.clamp(1, 4)
+        } else {
+            1
+        };
+        let growth = growth / sharers;
         self.window = (self.window + growth).min(MAX_WINDOW);
     }
 
@@ -207,41 +201,15 @@ impl Congestion {
             keep_percent = 0;
         }
         if keep_percent < 100 {
+            self.congested_window = self.window;
             self.window = (self.window * keep_percent.max(50) as usize / 100).max(MIN_WINDOW);
-            (self.is_slow_start, self.calm_rounds, self.reduced_at) = (false, 0, now);
+            (self.is_slow_start, self.reduced_at) = (false, now);
             self.peak_in_flight = 0;
-            (self.loss.delivered, self.loss.lost) = (0, 0);
+            self.loss.restart();
             tracing::trace!(window = self.window, ?delay, "bulk window reduced");
         } else {
-            self.calm_rounds = if delay < target / 2 {
-                self.calm_rounds + 1
-            } else {
-                0
-            };
-            self.is_slow_start |= self.calm_rounds >= CALM_ROUNDS && self.window >= INITIAL_WINDOW;
+            // Well past the window that was too much before, the line must have changed.
+            self.is_slow_start |= self.window > INITIAL_WINDOW.max(self.congested_window * 3 / 2);
         }
-    }
-}
-
-impl LossCount {
-    /// The percentage of the window that the loss lets us keep.
-    fn judge(&mut self) -> u32 {
-        let total = self.delivered + self.lost;
-        if total < LOSS_SAMPLE {
-            return 100;
-        }
-        let percent = self.lost * 100 / total;
-        (self.delivered, self.lost) = (0, 0);
-        let background = self.background_percent;
-        if std::mem::take(&mut self.follows_reduction) {
-            self.background_percent = (background + percent) / 2;
-        } else if percent < background {
-            self.background_percent = (background * 7 + percent).div_ceil(8);
-        }
-        if percent <= background + background / 2 + EXCESS_LOSS_PERCENT {
-            return 100;
-        }
-        self.follows_reduction = true;
-        (100 - percent) * 90 / (100 - background)
     }
 }

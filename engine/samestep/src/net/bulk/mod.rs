@@ -3,6 +3,7 @@
 
 mod codec;
 mod congestion;
+mod loss;
 mod receiver;
 mod sender;
 
@@ -11,9 +12,11 @@ pub(super) use congestion::Surroundings;
 pub(super) use receiver::BulkReceiver;
 pub(super) use sender::BulkSender;
 
-use super::wire::{FRAME_OVERHEAD, MAX_INNER_BYTES};
+use samestep_core::State;
 
-/// With its index it fills a frame that can still be forwarded.
-const SEGMENT_BYTES: usize = MAX_INNER_BYTES - FRAME_OVERHEAD - size_of::<u32>();
+use super::wire::{FRAME_OVERHEAD, MAX_INNER_BYTES, Timestamp};
+
+/// With its timestamp and index it fills a frame that can still be forwarded.
+const SEGMENT_BYTES: usize = MAX_INNER_BYTES - FRAME_OVERHEAD - <(Timestamp, u32)>::MAX_BYTES;
 /// Segments from the oldest unacknowledged one to the newest sent: 150 Mbit/s at 120 ms.
 const MAX_SPAN: usize = 2048;

@@ -7,6 +7,7 @@ use samestep_core::State;
 use super::codec::Decoder;
 use super::{MAX_SPAN, SEGMENT_BYTES};
 use crate::net::reassembly::{Reassembly, Violation};
+use crate::net::wire::Timestamp;
 
 /// A few bytes can unpack to a whole message, so this bounds the work that they cause.
 const MAX_MESSAGES_PER_UPDATE: u32 = 4;
@@ -15,6 +16,7 @@ const MAX_MESSAGES_PER_UPDATE: u32 = 4;
 pub(in crate::net) struct BulkReceiver {
     segments: Reassembly,
     decoder: Decoder,
+    newest: Timestamp,
     messages_this_update: u32,
     pub owes_ack: bool,
 }
@@ -26,7 +28,8 @@ impl BulkReceiver {
 
     /// Takes a segment, and returns how many of its bytes were new. `None` if it is malformed.
     pub fn read(&mut self, mut frame: &[u8], limit: usize) -> Option<usize> {
-        let index = u32::decode(&mut frame).ok()?;
+        let (timestamp, index) = <(Timestamp, u32)>::decode(&mut frame).ok()?;
+        self.newest = self.newest.max(timestamp);
         if frame.len() > SEGMENT_BYTES {
             return None;
         }
@@ -36,11 +39,12 @@ impl BulkReceiver {
         Some(if is_new { frame.len() } else { 0 })
     }
 
-    /// Writes our update interval, the first missing segment's index, and a bit for each from there.
+    /// Writes the newest timestamp, our update interval, the first missing segment's index, and a
+    /// bit for each from there.
     pub fn write_ack(&mut self, update_interval: Duration, out: &mut Vec<u8>) {
         self.owes_ack = false;
         let interval_ms = u8::try_from(update_interval.as_millis()).unwrap_or(u8::MAX);
-        (interval_ms, self.segments.first_missing()).encode(out);
+        (self.newest, interval_ms, self.segments.first_missing()).encode(out);
         let start = out.len();
         for (at, has_come) in self.segments.arrived().take(MAX_SPAN).enumerate() {
             out.resize(start + at / 8 + 1, 0);

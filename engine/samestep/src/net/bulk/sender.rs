@@ -27,9 +27,9 @@ struct Segment {
     message: Bulk,
     range: Range<usize>,
     sent_at: Duration,
-    /// Its acknowledgement could then be of either copy.
-    is_resent: bool,
+    first_sent_at: Duration,
     fate: Fate,
+    was_lost: bool,
 }
 
 #[derive(Default)]
@@ -40,6 +40,8 @@ pub(in crate::net) struct BulkSender {
     sent: VecDeque<Segment>,
     first_sent: u32,
     lost: VecDeque<u32>,
+    /// How many at the front of `sent` the congestion control has been told the outcome of.
+    reported: usize,
     backlog: usize,
     in_flight_bytes: usize,
     /// When the newest segment that is known to have arrived was sent.
@@ -60,13 +62,13 @@ impl BulkSender {
         self.backlog
     }
 
+    /// For an update with nothing to send.
+    pub fn rest(&mut self, now: Duration) {
+        (self.congestion).take_if(|_| now >= self.progressed_at + IDLE_RESTART);
+    }
+
     /// Finds what was lost, and works out how much this update may send.
     pub fn begin_update(&mut self, now: Duration, rtt: &RttEstimator, around: Surroundings) {
-        if self.backlog == 0 {
-            self.congestion
-                .take_if(|_| now >= self.progressed_at + IDLE_RESTART);
-            return;
-        }
         let congestion = (self.congestion).get_or_insert_with(|| Congestion::new(now, rtt, around));
         let reordering = congestion.reordering();
         let timeout = congestion.timeout(rtt) * (1 << self.backoff.saturating_sub(1));
@@ -78,7 +80,7 @@ impl BulkSender {
                 segment.fate = Fate::Lost;
                 self.lost.push_back(index);
                 self.in_flight_bytes -= segment.range.len();
-                congestion.on_loss(segment.sent_at);
+                segment.was_lost = true;
                 has_timed_out |= segment.sent_at >= self.progressed_at;
             }
         }
@@ -101,7 +103,7 @@ impl BulkSender {
         {
             return None;
         }
-        let at = self.next_lost().or_else(|| self.cut_segment())?;
+        let at = self.next_lost().or_else(|| self.cut_segment(now))?;
         let segment = &mut self.sent[at];
         (segment.fate, segment.sent_at) = (Fate::InFlight, now);
         self.in_flight_bytes += segment.range.len();
@@ -114,14 +116,12 @@ impl BulkSender {
     }
 
     fn next_lost(&mut self) -> Option<usize> {
-        let at = std::iter::from_fn(|| self.lost.pop_front())
+        std::iter::from_fn(|| self.lost.pop_front())
             .filter_map(|index| Some(index.checked_sub(self.first_sent)? as usize))
-            .find(|&at| self.sent[at].fate == Fate::Lost)?;
-        self.sent[at].is_resent = true;
-        Some(at)
+            .find(|&at| self.sent[at].fate == Fate::Lost)
     }
 
-    fn cut_segment(&mut self) -> Option<usize> {
+    fn cut_segment(&mut self, now: Duration) -> Option<usize> {
         let message = self.queue.front().filter(|_| self.sent.len() < MAX_SPAN)?;
         let length = message.bytes().len();
         let range = self.offset..length.min(self.offset + SEGMENT_BYTES);
@@ -129,9 +129,10 @@ impl BulkSender {
         self.sent.push_back(Segment {
             message: message.clone(),
             range,
-            sent_at: Duration::ZERO,
-            is_resent: false,
+            sent_at: now,
+            first_sent_at: now,
             fate: Fate::InFlight,
+            was_lost: false,
         });
         if self.offset == 0 {
             self.queue.pop_front();
@@ -139,8 +140,15 @@ impl BulkSender {
         Some(self.sent.len() - 1)
     }
 
-    /// Reads an acknowledgement. It can only speak of segments that were sent.
-    pub fn read_ack(&mut self, mut frame: &[u8], now: Duration, rtt: &RttEstimator) -> Option<()> {
+    /// Reads an acknowledgement. It can only speak of segments that had been sent at `sent_at`,
+    /// the time of the newest that the peer has.
+    pub fn read_ack(
+        &mut self,
+        mut frame: &[u8],
+        sent_at: Duration,
+        now: Duration,
+        rtt: &RttEstimator,
+    ) -> Option<()> {
         let (update_interval_ms, first_missing) = <(u8, u32)>::decode(&mut frame).ok()?;
         let Some(congestion) = &mut self.congestion else {
             return Some(());
@@ -149,28 +157,31 @@ impl BulkSender {
         let has_come = |ahead: u32| {
             (frame.get(ahead as usize / 8)).is_some_and(|bits| bits >> (ahead % 8) & 1 == 1)
         };
-        let (mut acked_bytes, mut newest) = (0, None);
+        let mut acked_bytes = 0;
         for (index, segment) in (self.first_sent..).zip(&mut self.sent) {
-            if segment.fate != Fate::Acked && index.checked_sub(first_missing).is_none_or(has_come)
+            if segment.fate != Fate::Acked
+                && segment.first_sent_at <= sent_at
+                && index.checked_sub(first_missing).is_none_or(has_come)
             {
                 if segment.fate == Fate::InFlight {
                     self.in_flight_bytes -= segment.range.len();
                 }
                 segment.fate = Fate::Acked;
                 acked_bytes += segment.range.len();
-                congestion.on_delivery(segment.sent_at);
-                newest = newest.max(Some((segment.sent_at, segment.is_resent)));
             }
         }
-        if let Some((sent_at, is_resent)) = newest {
-            let sample = now.saturating_sub(sent_at);
-            // Sooner than any round trip, it must be the first copy that came.
-            if !is_resent || sample >= rtt.min_rtt().unwrap_or_default() {
-                self.delivered_up_to = self.delivered_up_to.max(sent_at);
-                congestion.on_ack(acked_bytes, sent_at, now, rtt);
-            }
+        self.delivered_up_to = self.delivered_up_to.max(sent_at);
+        if acked_bytes > 0 {
+            congestion.on_ack(acked_bytes, sent_at, now, rtt);
             self.backlog -= acked_bytes;
             (self.progressed_at, self.backoff) = (now, 0);
+        }
+        // In order, since a loss shows later than a delivery and would otherwise be undercounted.
+        while let Some(segment) = self.sent.get(self.reported)
+            && (segment.was_lost || segment.fate == Fate::Acked)
+        {
+            congestion.on_outcome(segment.first_sent_at, segment.was_lost);
+            self.reported += 1;
         }
         while (self
             .sent
@@ -178,6 +189,7 @@ impl BulkSender {
         .is_some()
         {
             self.first_sent += 1;
+            self.reported -= 1;
         }
         Some(())
     }

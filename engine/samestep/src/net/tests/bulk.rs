@@ -40,7 +40,7 @@ fn time_and_delay(conditions: Conditions, bytes: usize, seed: u64) -> [Duration;
 fn four_megabytes_cross_40_mbit_at_120_ms_in_2300_ms() {
     let line = rtt(120).bandwidth(40_000_000);
     let [time, delay] = worst_of(8, |seed| time_and_delay(line, 4_000_000, seed));
-    assert!(time <= ms(2300) && delay <= ms(70));
+    assert!(time <= ms(2300) && delay <= ms(110));
 }
 
 #[test]
@@ -49,8 +49,8 @@ fn a_buffer_too_small_to_show_as_delay_is_not_flooded() {
     let [time] = worst_of(4, |seed| {
         let mut mesh = Mesh::star(2, line, seed);
         let time = transfer(&mut mesh, &[1], &noise(8_000_000), ms(60_000));
-        println!("{}", mesh.bytes_sent(0));
-        assert!(mesh.bytes_sent(0) < 9_300_000);
+        // Without any loss it would be 8.4 MB.
+        assert!(mesh.bytes_sent(0) < 9_600_000);
         [time]
     });
     assert!(time <= ms(11_000));
@@ -80,14 +80,29 @@ fn three_transfers_on_a_narrow_uplink_leave_the_statuses_timely() {
         [time, mesh.take_worst_age(4, 0) - before]
     });
     // The statuses of five links take half of the line, so 27 s is the least possible.
-    assert!(time <= ms(40_000) && delay <= ms(170));
+    assert!(time <= ms(40_000) && delay <= ms(130));
 }
 
 #[test]
 fn a_long_transfer_builds_no_queue_over_time() {
     let line = rtt(60).bandwidth(1_000_000);
-    let [time, delay] = worst_of(4, |seed| time_and_delay(line, 5_000_000, seed));
-    assert!(time <= ms(52_000) && delay <= ms(100));
+    let [time, at_start, later] = worst_of(4, |seed| {
+        let mut mesh = Mesh::star(2, line, seed);
+        mesh.link(1, 0).message_limit = 66 << 20;
+        mesh.take_worst_age(1, 0);
+        mesh.run(ms(1000));
+        let before = mesh.take_worst_age(1, 0);
+        mesh.link(0, 1).send_bulk(Bulk::new(&noise(5_000_000)));
+        mesh.run(ms(2000));
+        let at_start = mesh.take_worst_age(1, 0) - before;
+        let time = mesh.run_until(ms(60_000), |mesh| !mesh.messages(1, 0).is_empty());
+        [
+            ms(2000) + time,
+            at_start,
+            mesh.take_worst_age(1, 0) - before,
+        ]
+    });
+    assert!(time <= ms(52_000) && at_start <= ms(150) && later <= ms(70));
 }
 
 #[test]

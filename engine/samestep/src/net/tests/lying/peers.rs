@@ -59,7 +59,11 @@ fn false_values_in_any_field_harm_no_other_link() {
 fn bulk_that_unpacks_to_more_than_the_limit_or_not_at_all_breaks_only_its_link() {
     let zeros: Message = std::iter::repeat_n(0, 1 << 20).collect();
     let block = |length: u32, stored: u32, bytes: &[u8]| {
-        [&samestep_core::to_bytes(&(0u32, length, stored))[..], bytes].concat()
+        [
+            &samestep_core::to_bytes(&([0u8; 20], length, stored))[..],
+            bytes,
+        ]
+        .concat()
     };
     let frames = [
         block(u32::MAX, 1, &[0]),
@@ -84,7 +88,7 @@ fn bulk_that_unpacks_to_more_than_the_limit_or_not_at_all_breaks_only_its_link()
 fn segments_behind_a_gap_are_held_only_up_to_the_message_limit() {
     let mut mesh = Mesh::star(2, rtt(0), 1);
     for index in (1..5000).chain([u32::MAX - 1, u32::MAX]) {
-        let segment = [&index.to_le_bytes()[..], &[0; 1128]].concat();
+        let segment = [&[0; 16], &index.to_le_bytes()[..], &[0; 1112]].concat();
         mesh.send_frame((1, 0), BULK_DATA, &segment);
     }
     mesh.run(ms(100));
@@ -100,12 +104,18 @@ fn a_peer_that_acknowledges_what_has_not_come_cannot_keep_the_uplink_full() {
     mesh.link(0, 1).send_bulk(Bulk::new(&noise(20_000_000)));
     mesh.take_worst_age(2, 0);
     for _ in 0..300 {
-        mesh.send_frame((1, 0), BULK_ACK, &[0xff; 5]);
+        // One has the newest timestamp that it was sent, and the other a guess at the present one.
+        let mut ack = Vec::new();
+        (mesh.link(1, 0).connection.bulk_receiver).write_ack(ms(255), &mut ack);
+        ack[17..21].fill(0xff);
+        mesh.send_frame((1, 0), BULK_ACK, &ack);
+        ack[..8].copy_from_slice(&(mesh.now.as_nanos() as u64).to_le_bytes());
+        mesh.send_frame((1, 0), BULK_ACK, &ack);
         mesh.run(ms(50));
     }
     let age = mesh.take_worst_age(2, 0);
     println!("{age:?}");
-    assert!(age < ms(900));
+    assert!(age < ms(400));
 }
 
 #[test]
@@ -173,6 +183,14 @@ fn a_relay_that_carries_only_one_direction_is_passed_over() {
         }
     });
     assert!(mesh.are_talking(2, 3));
+}
+
+#[test]
+fn a_peer_that_takes_no_messages_cannot_make_them_pile_up() {
+    let mut mesh = Mesh::star(2, rtt(40), 1);
+    let message = noise(1_000_000);
+    (0..20).for_each(|_| mesh.link(0, 1).send(&message));
+    assert!(mesh.link(0, 1).is_broken && mesh.link(0, 1).backlog() <= 16 << 20);
 }
 
 #[test]
