@@ -109,7 +109,7 @@ pub fn feed(data: &[u8]) -> bool {
     let (mut rng, mut counts) = (Rng::new(1), [0u16; 2]);
     let tamperer = move |kind, bytes: &mut Vec<u8>| match kind {
         Outgoing::Secret => fix_secret(&mut rng, bytes),
-        Outgoing::Greeting => {}
+        Outgoing::Greeting | Outgoing::Handshake | Outgoing::Frame => {}
         Outgoing::Message | Outgoing::Packet => {
             let count = &mut counts[usize::from(kind == Outgoing::Packet)];
             for (edit, mask) in edits.iter().filter(|(edit, _)| edit.is_for(kind, *count)) {
