@@ -38,6 +38,8 @@ pub(super) enum Place {
     None,
 }
 
+type Filter<'a, T> = &'a dyn Fn(&Link<T>) -> bool;
+
 #[derive(Default)]
 pub(super) struct Admission {
     pub reserved: Vec<SeatKey>,
@@ -95,7 +97,7 @@ impl Admission {
         let same_key = |link: &Link<T>| link.contact.identity.key == key;
         let same_address = |link: &Link<T>| self.is_stranger(link) && link.contact.address == from;
         let any_stranger = |link: &Link<T>| self.is_stranger(link);
-        let groups: [(&dyn Fn(&Link<T>) -> bool, _); 3] = [
+        let groups: [(Filter<'_, T>, _); 3] = [
             (&same_key, MAX_PER_SOURCE),
             (&same_address, MAX_PER_SOURCE),
             (&any_stranger, MAX_STRANGERS),

@@ -142,7 +142,7 @@ impl Stream {
     fn cut_segments(&mut self) {
         while !self.unsent.is_empty() && self.in_flight.len() < WINDOW {
             let prompt_copies = match self.backlog() {
-                0..=EAGER_BYTES => 3,
+                bytes if bytes <= EAGER_BYTES => 3,
                 ..=2000 => 2,
                 _ => 1,
             };
