@@ -8,15 +8,15 @@ use samestep::transport::{Transport, WebRtcOptions};
 use samestep::{Error, Probe, SeatToken};
 
 use crate::catalog::Title;
-use crate::cli::{Host, Join, Peer, Quick, Rules, Table};
+use crate::cli::{Host, Join, Peer, Quick, RoomSettings, Rules};
 use crate::endpoint::{Endpoint, dial_udp};
 use crate::failure::Failure;
 use crate::launch;
 use crate::storage::DataDir;
 
 /// What this peer does in the room.
-pub enum Part {
-    Host(Rules, Table),
+pub enum Role {
+    Host(Rules, RoomSettings),
     Player,
     Spectator,
 }
@@ -40,7 +40,7 @@ impl fmt::Display for Invitation {
 pub struct Connected {
     /// Its game's id.
     pub game: String,
-    pub part: Part,
+    pub role: Role,
     pub peer: Peer,
     pub transport: Box<dyn Transport>,
     pub token: SeatToken,
@@ -58,7 +58,7 @@ enum Stage {
 struct Attempt {
     stage: Stage,
     game: Option<String>,
-    part: Part,
+    role: Role,
     peer: Peer,
     token: SeatToken,
 }
@@ -68,16 +68,16 @@ pub struct Connecting(Option<Attempt>);
 
 impl Connecting {
     pub fn host<G: Title>(host: &Host) -> Result<Self, Failure> {
-        let (mut table, mut peer) = (host.table.clone(), host.peer.clone());
+        let (mut room_settings, mut peer) = (host.room_settings.clone(), host.peer.clone());
         if host.ranked {
-            check_ranked(&table, &peer)?;
-            table.capacity.get_or_insert(table.players);
+            check_ranked(&room_settings, &peer)?;
+            room_settings.capacity.get_or_insert(room_settings.players);
         }
-        launch::check::<G>(&host.rules, &table, &peer)?;
+        launch::check::<G>(&host.rules, &room_settings, &peer)?;
         let stage = match (&host.listen, &host.room) {
             (Some(endpoint), _) => Stage::Listening(endpoint.clone()),
             (None, Some(url)) => {
-                let mut room = new_room::<G>(&table, host.ranked);
+                let mut room = new_room::<G>(&room_settings, host.ranked);
                 room = url.room().into_iter().fold(room, NewRoom::name);
                 room = host.password.iter().fold(room, NewRoom::password);
                 Stage::Entering(client(url, &mut peer)?.create(room))
@@ -87,38 +87,39 @@ impl Connecting {
         Self::new(
             stage,
             Some(G::ID),
-            Part::Host(host.rules.clone(), table),
+            Role::Host(host.rules.clone(), room_settings),
             peer,
         )
     }
 
     pub fn quick<G: Title>(quick: &Quick) -> Result<Self, Failure> {
         let (rules, mut peer) = (Rules::default(), quick.peer.clone());
-        let table = Table {
+        let room_settings = RoomSettings {
             players: quick.players,
             capacity: Some(quick.players),
-            ..Table::default()
+            ..RoomSettings::default()
         };
         if launch::local_players(&peer) > 1 {
             return Err(Failure::Usage(
                 "a quick match takes one player a machine".into(),
             ));
         }
-        launch::check::<G>(&rules, &table, &peer)?;
-        let entry = client(&quick.url, &mut peer)?.quick_match(new_room::<G>(&table, quick.ranked));
+        launch::check::<G>(&rules, &room_settings, &peer)?;
+        let entry =
+            client(&quick.url, &mut peer)?.quick_match(new_room::<G>(&room_settings, quick.ranked));
         Self::new(
             Stage::Entering(entry),
             Some(G::ID),
-            Part::Host(rules, table),
+            Role::Host(rules, room_settings),
             peer,
         )
     }
 
     pub fn join(join: &Join) -> Result<Self, Failure> {
         let mut peer = join.peer.clone();
-        let (enter, part): (fn(_, _, _) -> _, _) = match join.spectate {
-            true => (Client::watch, Part::Spectator),
-            false => (Client::join, Part::Player),
+        let (enter, role): (fn(_, _, _) -> _, _) = match join.spectate {
+            true => (Client::watch, Role::Spectator),
+            false => (Client::join, Role::Player),
         };
         let stage = match &join.url {
             Endpoint::Udp(place) => Stage::Dialling(place.clone()),
@@ -127,15 +128,15 @@ impl Connecting {
                 Stage::Entering(enter(&client, room, join.password.as_deref()))
             }
         };
-        Self::new(stage, None, part, peer)
+        Self::new(stage, None, role, peer)
     }
 
-    fn new(stage: Stage, game: Option<&str>, part: Part, peer: Peer) -> Result<Self, Failure> {
+    fn new(stage: Stage, game: Option<&str>, role: Role, peer: Peer) -> Result<Self, Failure> {
         webrtc_options(&peer)?;
         Ok(Self(Some(Attempt {
             stage,
             game: game.map(Into::into),
-            part,
+            role,
             token: DataDir::new(peer.data_dir.as_deref()).seat_token()?,
             peer,
         })))
@@ -157,11 +158,11 @@ impl Connecting {
                 let Some(entry) = pending.poll().transpose()? else {
                     return self.go_on(attempt);
                 };
-                if matches!(attempt.part, Part::Host(..)) && !entry.is_host {
-                    attempt.part = Part::Player;
+                if matches!(attempt.role, Role::Host(..)) && !entry.is_host {
+                    attempt.role = Role::Player;
                 }
                 if entry.witness.is_some() {
-                    check_ranked(&Table::default(), &attempt.peer)?;
+                    check_ranked(&RoomSettings::default(), &attempt.peer)?;
                 }
                 let (code, game) = entry.listing.map(|room| (room.code, room.game)).unzip();
                 attempt.game = game;
@@ -197,7 +198,7 @@ impl Connecting {
         };
         Ok(Some(Connected {
             game,
-            part: attempt.part,
+            role: attempt.role,
             peer: attempt.peer,
             transport,
             token: attempt.token,
@@ -212,8 +213,8 @@ impl Connecting {
     }
 }
 
-fn check_ranked(table: &Table, peer: &Peer) -> Result<(), Failure> {
-    if table.bots > 0 || table.players < 2 || launch::local_players(peer) > 1 {
+fn check_ranked(room_settings: &RoomSettings, peer: &Peer) -> Result<(), Failure> {
+    if room_settings.bots > 0 || room_settings.players < 2 || launch::local_players(peer) > 1 {
         return Err(Failure::Usage(
             "a ranked match takes two or more players, one a machine, and no bots".into(),
         ));
@@ -221,9 +222,9 @@ fn check_ranked(table: &Table, peer: &Peer) -> Result<(), Failure> {
     Ok(())
 }
 
-fn new_room<G: Title>(table: &Table, is_ranked: bool) -> NewRoom {
-    let seats = table.capacity.unwrap_or(G::SEATS);
-    let room = NewRoom::of::<G>().capacity(seats.saturating_sub(table.bots));
+fn new_room<G: Title>(room_settings: &RoomSettings, is_ranked: bool) -> NewRoom {
+    let seats = room_settings.capacity.unwrap_or(G::SEATS);
+    let room = NewRoom::of::<G>().capacity(seats.saturating_sub(room_settings.bots));
     if is_ranked { room.ranked() } else { room }
 }
 

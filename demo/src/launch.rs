@@ -6,8 +6,8 @@ use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Options, Room, Session};
 
 use crate::catalog::{self, Title};
-use crate::cli::{Mode, Peer, Play, Rules, Table};
-use crate::connecting::{Connected, Part};
+use crate::cli::{Mode, Peer, Play, RoomSettings, Rules};
+use crate::connecting::{Connected, Role};
 use crate::driver::Driver;
 use crate::failure::Failure;
 use crate::output::Output;
@@ -35,7 +35,7 @@ pub fn local<G: Title>(play: &Play, output: Output) -> Result<Driver<G>, Failure
 /// A match in the room that was reached. `G` is its [game](Connected::game).
 pub fn online<G: Title>(connected: Connected, output: Output) -> Result<Driver<G>, Failure> {
     let Connected {
-        part,
+        role,
         peer,
         transport,
         token,
@@ -49,39 +49,49 @@ pub fn online<G: Title>(connected: Connected, output: Output) -> Result<Driver<G
             .players([witness.name()])
             .record_with(witness.recorder());
     }
-    let session = match &part {
-        Part::Host(rules, table) => {
-            Session::host(transport, hosted_room(rules, table, &peer)?, options)?
-        }
-        Part::Player => Session::join(transport, options)?,
-        Part::Spectator => Session::watch(transport, options)?,
+    let session = match &role {
+        Role::Host(rules, room_settings) => Session::host(
+            transport,
+            hosted_room(rules, room_settings, &peer)?,
+            options,
+        )?,
+        Role::Player => Session::join(transport, options)?,
+        Role::Spectator => Session::watch(transport, options)?,
     };
     let mut driver = Driver::new(session, output);
-    driver.wants_seat = !matches!(part, Part::Spectator);
+    driver.wants_seat = !matches!(role, Role::Spectator);
     (driver.invitation, driver.witness) = (Some(invitation), witness);
     Ok(driver)
 }
 
 /// Finds what a session would refuse, before a room is opened for it.
-pub fn check<G: Title>(rules: &Rules, table: &Table, peer: &Peer) -> Result<(), Failure> {
+pub fn check<G: Title>(
+    rules: &Rules,
+    room_settings: &RoomSettings,
+    peer: &Peer,
+) -> Result<(), Failure> {
     let nowhere = MemoryNetwork::new(Conditions::default(), 0).listen();
     Session::host(
         nowhere,
-        hosted_room(rules, table, peer)?,
+        hosted_room(rules, room_settings, peer)?,
         unrecorded::<G>(peer)?,
     )?;
     Ok(())
 }
 
-fn hosted_room<G: Title>(rules: &Rules, table: &Table, peer: &Peer) -> Result<Room<G>, Failure> {
-    Ok(room(rules, table.netcode, peer)?
-        .peers(table.players)
-        .bots(table.bots)
-        .capacity(table.capacity.unwrap_or(G::SEATS))
-        .rounds(table.rounds.unwrap_or(default_rounds(rules, peer)))
-        .spectator_delay(Duration::from_millis(table.spectator_delay))
-        .drop_after(Duration::from_millis(table.drop_after))
-        .grace(Duration::from_millis(table.grace)))
+fn hosted_room<G: Title>(
+    rules: &Rules,
+    room_settings: &RoomSettings,
+    peer: &Peer,
+) -> Result<Room<G>, Failure> {
+    Ok(room(rules, room_settings.netcode, peer)?
+        .peers(room_settings.players)
+        .bots(room_settings.bots)
+        .capacity(room_settings.capacity.unwrap_or(G::SEATS))
+        .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
+        .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
+        .drop_after(Duration::from_millis(room_settings.drop_after))
+        .grace(Duration::from_millis(room_settings.grace)))
 }
 
 fn room<G: Title>(rules: &Rules, mode: Mode, peer: &Peer) -> Result<Room<G>, Failure> {

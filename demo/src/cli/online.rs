@@ -27,16 +27,16 @@ pub struct Host {
     #[arg(long, conflicts_with = "listen")]
     pub ranked: bool,
     #[command(flatten)]
-    pub table: Table,
+    pub room_settings: RoomSettings,
     #[command(flatten)]
     pub peer: Peer,
 }
 
 /// What a host decides for everyone, beside the rules.
 #[derive(Args, Clone)]
-pub struct Table {
+pub struct RoomSettings {
     /// How many peers to wait for, this one included
-    #[arg(long, value_name = "N", default_value_t = Table::default().players, value_parser = value_parser!(u8).range(1..=8))]
+    #[arg(long, value_name = "N", default_value_t = RoomSettings::default().players, value_parser = value_parser!(u8).range(1..=8))]
     pub players: u8,
     /// How many bots play on top of them
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -53,14 +53,14 @@ pub struct Table {
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pub spectator_delay: u64,
     /// Go on without a peer that has been silent for this long
-    #[arg(long, value_name = "MS", default_value_t = Table::default().drop_after)]
+    #[arg(long, value_name = "MS", default_value_t = RoomSettings::default().drop_after)]
     pub drop_after: u64,
     /// How long a minority tries to reach the others before it goes on alone
-    #[arg(long, value_name = "MS", default_value_t = Table::default().grace)]
+    #[arg(long, value_name = "MS", default_value_t = RoomSettings::default().grace)]
     pub grace: u64,
 }
 
-impl Default for Table {
+impl Default for RoomSettings {
     fn default() -> Self {
         Self {
             players: 2,

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Invocation;
 use crate::catalog::{Job, Title, with_game};
 use crate::cli::{Host, Join, Peer, Play, Quick};
-use crate::connecting::{Connected, Connecting, Part};
+use crate::connecting::{Connected, Connecting, Role};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::{driver, launch, window};
@@ -54,22 +54,22 @@ fn play_online(mut connecting: Connecting, peer: &Peer, output: Output) -> Resul
     let start = Instant::now();
     while !driver::is_interrupted() {
         if let Some(connected) = connecting.poll(start.elapsed())? {
-            return with_game(&connected.game.clone(), Arrival(connected, output))?;
+            return with_game(&connected.game.clone(), RunOnline(connected, output))?;
         }
         std::thread::sleep(driver::POLL_INTERVAL);
     }
     Ok(())
 }
 
-struct Arrival(Connected, Output);
+struct RunOnline(Connected, Output);
 
-impl Job for Arrival {
+impl Job for RunOnline {
     type Output = Result<(), Failure>;
 
     fn run<G: Title>(self) -> Self::Output {
         let Self(connected, output) = self;
         let is_headless = connected.peer.headless;
-        let hosted = matches!(connected.part, Part::Host(..)).then(|| connected.invitation.clone());
+        let hosted = matches!(connected.role, Role::Host(..)).then(|| connected.invitation.clone());
         let driver = launch::online::<G>(connected, output)?;
         if let Some(invitation) = hosted {
             let keys = json!({"url": invitation.url.to_string(), "code": invitation.code});

@@ -1,8 +1,8 @@
 //! Pictures of a replay, drawn by the games' own scenes without a display.
 
 mod animation;
+mod offscreen;
 mod palette;
-mod studio;
 #[cfg(test)]
 mod tests;
 
@@ -15,17 +15,17 @@ use samestep::replay::Replay;
 use crate::catalog::Title;
 use crate::failure::Failure;
 use animation::Animation;
-use studio::{Film, Studio};
+use offscreen::{OffscreenRenderer, PictureSize};
 
 /// GIF counts time in hundredths of a second. At 60 ticks a second, this is every third tick.
 const FRAME_CENTISECONDS: u16 = 5;
 
-const STILL: Film = Film {
+const STILL: PictureSize = PictureSize {
     width: 1280,
     height: 800,
     enlargement: 1.0,
 };
-const MOVIE: Film = Film {
+const MOVIE: PictureSize = PictureSize {
     width: 640,
     height: 400,
     enlargement: 1.4,
@@ -65,7 +65,7 @@ fn write_still<G: Title>(
     out: &mut impl Write,
     mut progress: impl FnMut(Tick),
 ) -> Result<(), Failure> {
-    let pixels = Studio::<G>::open(replay, tick, STILL)?.shoot(tick)?;
+    let pixels = OffscreenRenderer::<G>::open(replay, tick, STILL)?.shoot(tick)?;
     let mut encoder = png::Encoder::new(out, STILL.width.into(), STILL.height.into());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Default);
@@ -85,13 +85,13 @@ fn write_movie<G: Title>(
     out: &mut impl Write,
     mut progress: impl FnMut(Tick),
 ) -> Result<(), Failure> {
-    let mut studio = Studio::<G>::open(replay, from, MOVIE)?;
+    let mut renderer = OffscreenRenderer::<G>::open(replay, from, MOVIE)?;
     let mut animation = Animation::start(out, MOVIE.width, MOVIE.height).map_err(cannot_write)?;
     for frame in 0.. {
         let ticks = frame * u64::from(FRAME_CENTISECONDS) * u64::from(G::TICK_RATE) / 100;
         let tick = Tick(from.0 + ticks.min(to.since(from).into()) as u32);
         animation
-            .add(&studio.shoot(tick)?, FRAME_CENTISECONDS)
+            .add(&renderer.shoot(tick)?, FRAME_CENTISECONDS)
             .map_err(cannot_write)?;
         progress(tick);
         if tick == to {

@@ -88,8 +88,8 @@ fn a_gif_plays_in_real_time_and_ends_on_the_picture_of_its_last_tick() {
     assert_eq!(ticks, (100..=160).step_by(3).collect::<Vec<_>>());
     let (delays, shown) = played(&file);
     assert_eq!(delays, [5; 21]);
-    let mut studio = Studio::<TankWar>::open(&replay, Tick(100), MOVIE).unwrap();
-    let wanted = studio.shoot(Tick(160)).unwrap();
+    let mut renderer = OffscreenRenderer::<TankWar>::open(&replay, Tick(100), MOVIE).unwrap();
+    let wanted = renderer.shoot(Tick(160)).unwrap();
     let channels = shown.as_flattened().iter().zip(wanted.as_flattened());
     assert!(channels.filter(|(a, b)| a.abs_diff(**b) > 40).count() < 100);
 }

@@ -33,7 +33,7 @@ const LAYOUTS: [Layout; 2] = {
 
 /// What one player is doing, whatever the device. x points right and y down.
 #[derive(Default)]
-pub struct Hands {
+pub struct Intent {
     /// -1, 0 or 1 on each axis.
     pub direction: IVec2,
     /// The direction that was last newly pressed since the tick before, along one axis, or zero.
@@ -152,19 +152,19 @@ impl Controls {
 
     /// A lone player has every device. Otherwise the first has the mouse, and gamepads are handed
     /// out from the last player down, so that one pad and one keyboard make two players.
-    pub fn hands(&self, player: usize, players: usize) -> Hands {
+    pub fn intent(&self, player: usize, players: usize) -> Intent {
         let is_own = |owner: usize| players <= 1 || owner == player;
         let is_down = |key: &KeyCode| is_key_down(*key) || self.keys.contains(key);
-        let mut hands = Hands::default();
+        let mut intent = Intent::default();
         if player == 0 && self.touch.is_active() {
-            hands.add_pad(&self.thumbs);
-            hands.aim = self.thumbs.state.aim().map(Aim::Towards);
+            intent.add_pad(&self.thumbs);
+            intent.aim = self.thumbs.state.aim().map(Aim::Towards);
         } else if player == 0 {
-            hands.aim = Some(Aim::At(mouse_position().into()));
-            hands.keys.extend(&self.keys);
-            hands.clicked = self.clicked;
-            hands.is_pointer_down = is_mouse_button_down(MouseButton::Left);
-            hands.fires = hands.clicked || hands.is_pointer_down;
+            intent.aim = Some(Aim::At(mouse_position().into()));
+            intent.keys.extend(&self.keys);
+            intent.clicked = self.clicked;
+            intent.is_pointer_down = is_mouse_button_down(MouseButton::Left);
+            intent.fires = intent.clicked || intent.is_pointer_down;
         }
         for (_, (layout, tapped)) in LAYOUTS
             .iter()
@@ -177,7 +177,7 @@ impl Controls {
                 .iter()
                 .zip(DIRECTIONS)
                 .filter(|(key, _)| is_down(key));
-            hands.add(
+            intent.add(
                 held.map(|(_, way)| way).sum(),
                 tapped,
                 layout.fire.iter().any(is_down),
@@ -189,14 +189,14 @@ impl Controls {
             .enumerate()
             .filter(|(index, _)| is_own(players.wrapping_sub(index + 1)))
         {
-            hands.add_pad(pad);
-            hands.aim = pad.aim.map(Aim::Towards).or(hands.aim);
+            intent.add_pad(pad);
+            intent.aim = pad.aim.map(Aim::Towards).or(intent.aim);
         }
-        hands
+        intent
     }
 }
 
-impl Hands {
+impl Intent {
     fn add(&mut self, direction: IVec2, tapped: IVec2, fires: bool) {
         self.direction = (self.direction + direction).signum();
         self.tapped = if tapped == IVec2::ZERO {

@@ -20,7 +20,7 @@ use macroquad::input::is_quit_requested;
 
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
-pub use controls::{Aim, Hands};
+pub use controls::{Aim, Intent};
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::{require_display, show_menus, show_replay, show_session};
 #[cfg(target_arch = "wasm32")]

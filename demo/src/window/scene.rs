@@ -3,7 +3,7 @@
 use macroquad::math::Rect;
 use samestep::{Game, GameEvent, Player, Seat, View};
 
-use super::{Hands, Pen, Thumbs};
+use super::{Intent, Pen, Thumbs};
 use crate::sound::Sound;
 
 /// Everything that a scene draws from.
@@ -34,7 +34,7 @@ pub trait Scene<G: Game>: Default {
     const CONTROLS: &'static [&'static str];
     const THUMBS: Thumbs = Thumbs::SteerAndFire;
 
-    fn input(&mut self, hands: &Hands, seat: Seat) -> G::Input;
+    fn input(&mut self, intent: &Intent, seat: Seat) -> G::Input;
 
     fn on_event(&mut self, event: &GameEvent<G::Event>);
 

@@ -104,7 +104,7 @@ impl<G: Title> SessionScreen<G> {
                 return G::Input::default();
             }
             self.scene
-                .input(&self.controls.hands(player.index, locals), player.seat)
+                .input(&self.controls.intent(player.index, locals), player.seat)
         };
         self.ending = self
             .driver

@@ -6,10 +6,11 @@ use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use samestep::relay::{Login, MatchRecord, Standing};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::callers::{Act, Caller};
-use crate::hub::{Hub, random};
+use crate::limits::{Action, Caller};
 use crate::names::Name;
+use crate::random::random;
 use crate::refusal::Refusal;
+use crate::state::ServerState;
 use crate::store::now;
 
 const MIN_PASSWORD_CHARACTERS: usize = 8;
@@ -17,7 +18,7 @@ const MAX_PASSWORD_BYTES: usize = 256;
 const LOGIN_SECONDS: i64 = 30 * 24 * 3600;
 const HASHER_QUEUE_TIME: Duration = Duration::from_secs(5);
 
-impl Hub {
+impl ServerState {
     pub async fn register(
         &self,
         name: &str,
@@ -32,7 +33,7 @@ impl Hub {
             )
             .into());
         }
-        self.limits.spend(&[Act::Register(caller)])?;
+        self.limits.spend(&[Action::Register(caller)])?;
         let hash = self
             .with_hasher(password, |password| {
                 Argon2::default()
@@ -60,7 +61,7 @@ impl Hub {
         caller: Caller,
     ) -> Result<Login, Refusal> {
         let typed = Name::new(name)?;
-        let guesses = Act::guesses(caller, &typed.key);
+        let guesses = Action::guesses(caller, &typed.key);
         self.limits.spend(&guesses)?;
         let wrong = "the name or the password is wrong";
         let (name, hash) = self.store.account(&typed.key).await?.ok_or(wrong)?;

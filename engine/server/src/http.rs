@@ -12,17 +12,17 @@ use axum::{Extension, Json, Router};
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use samestep::relay::{Line, SOCKET_PATH, socket_config};
+use samestep::relay::{ClientSocket, SOCKET_PATH, socket_config};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_tungstenite::WebSocketStream;
 use tower_http::services::ServeDir;
 use tungstenite::protocol::Role;
 
-use crate::callers::{Act, Caller, Place};
-use crate::desk;
-use crate::hub::Hub;
+use crate::limits::{Action, Caller, ConnectionSlot};
 use crate::refusal::Refusal;
+use crate::requests;
+use crate::state::ServerState;
 
 const MAX_CONNECTIONS: usize = 16_000;
 const HEADER_TIME: Duration = Duration::from_secs(5);
@@ -34,8 +34,8 @@ const HTTP_TIME: Duration = Duration::from_secs(300);
 struct Connection {
     address: IpAddr,
     is_proxy: bool,
-    places: Arc<Semaphore>,
-    _place: (OwnedSemaphorePermit, Option<Place>),
+    slots: Arc<Semaphore>,
+    _slot: (OwnedSemaphorePermit, Option<ConnectionSlot>),
 }
 
 impl Connection {
@@ -48,13 +48,17 @@ impl Connection {
     }
 }
 
-pub async fn serve(listener: TcpListener, hub: Arc<Hub>) {
-    let (routes, places) = (routes(&hub), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+pub async fn serve(listener: TcpListener, state: Arc<ServerState>) {
+    let (routes, slots) = (routes(&state), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
     loop {
         match listener.accept().await {
-            Ok((tcp, from)) => match admit(from.ip().to_canonical(), &places, &hub) {
-                Some(connection) => drop(tokio::spawn(talk(tcp, connection, routes.clone()))),
-                None => hub.metrics.refusals.count(),
+            Ok((tcp, from)) => match admit(from.ip().to_canonical(), &slots, &state) {
+                Some(connection) => drop(tokio::spawn(serve_connection(
+                    tcp,
+                    connection,
+                    routes.clone(),
+                ))),
+                None => state.metrics.refusals.count(),
             },
             Err(cause) => {
                 tracing::warn!(%cause, "can't accept a connection");
@@ -64,22 +68,22 @@ pub async fn serve(listener: TcpListener, hub: Arc<Hub>) {
     }
 }
 
-fn admit(address: IpAddr, places: &Arc<Semaphore>, hub: &Hub) -> Option<Connection> {
-    let is_proxy = address.is_loopback() || hub.config.proxies.contains(&address);
+fn admit(address: IpAddr, slots: &Arc<Semaphore>, state: &ServerState) -> Option<Connection> {
+    let is_proxy = address.is_loopback() || state.config.proxies.contains(&address);
     let own = if is_proxy {
         None
     } else {
-        Some(hub.limits.connect(Caller::new(address))?)
+        Some(state.limits.connect(Caller::new(address))?)
     };
     Some(Connection {
         address,
         is_proxy,
-        places: places.clone(),
-        _place: (places.clone().try_acquire_owned().ok()?, own),
+        slots: slots.clone(),
+        _slot: (slots.clone().try_acquire_owned().ok()?, own),
     })
 }
 
-async fn talk(tcp: TcpStream, connection: Connection, routes: Router) {
+async fn serve_connection(tcp: TcpStream, connection: Connection, routes: Router) {
     let _ = tcp.set_nodelay(true);
     let (connection, routes) = (Arc::new(connection), TowerToHyperService::new(routes));
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
@@ -88,44 +92,47 @@ async fn talk(tcp: TcpStream, connection: Connection, routes: Router) {
         request.extensions_mut().insert(connection.clone());
         routes.call(request)
     });
-    let talk = hyper::server::conn::http1::Builder::new()
+    let serving = hyper::server::conn::http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIME)
         .max_buf_size(MAX_HEADER_BYTES)
         .serve_connection(TokioIo::new(tcp), service)
         .with_upgrades();
-    let _ = tokio::time::timeout(HTTP_TIME, talk).await;
+    let _ = tokio::time::timeout(HTTP_TIME, serving).await;
 }
 
-type Shared = State<Arc<Hub>>;
+type Shared = State<Arc<ServerState>>;
 
-fn routes(hub: &Arc<Hub>) -> Router {
+fn routes(state: &Arc<ServerState>) -> Router {
     let routes = Router::new()
         .route("/v1/rooms", get(rooms))
         .route("/v1/leaderboards/{game}", get(leaderboard))
         .route("/v1/accounts/{name}/matches", get(history))
         .route("/v1/matches/{id}/replay", get(replay))
         .route("/health", get(health))
-        .route_layer(axum::middleware::map_request_with_state(hub.clone(), pace))
+        .route_layer(axum::middleware::map_request_with_state(
+            state.clone(),
+            rate_limit,
+        ))
         .route("/metrics", get(metrics))
         .route(SOCKET_PATH, get(upgrade));
-    match &hub.config.web_folder {
+    match &state.config.web_folder {
         Some(folder) => routes.fallback_service(ServeDir::new(folder).precompressed_gzip()),
         None => routes.route(
             "/",
             get("This is a samestep room server, without a web page.\n"),
         ),
     }
-    .with_state(hub.clone())
+    .with_state(state.clone())
 }
 
 /// Limits the requests that reach the database.
-async fn pace(
-    State(hub): Shared,
+async fn rate_limit(
+    State(state): Shared,
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Result<Request, (StatusCode, String)> {
-    match hub.limits.spend(&[Act::Request(caller)]) {
+    match state.limits.spend(&[Action::Request(caller)]) {
         Ok(()) => Ok(request),
         Err(Refusal(cause)) => Err((StatusCode::TOO_MANY_REQUESTS, cause)),
     }
@@ -141,32 +148,35 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn health(State(hub): Shared) -> Result<&'static str, Refusal> {
-    hub.store.ping().await?;
+async fn health(State(state): Shared) -> Result<&'static str, Refusal> {
+    state.store.ping().await?;
     Ok("ok\n")
 }
 
-async fn metrics(State(hub): Shared, Extension(connection): Extension<Arc<Connection>>) -> String {
-    let connections = MAX_CONNECTIONS - connection.places.available_permits();
-    hub.metrics.render(hub.rooms.count(), connections)
+async fn metrics(
+    State(state): Shared,
+    Extension(connection): Extension<Arc<Connection>>,
+) -> String {
+    let connections = MAX_CONNECTIONS - connection.slots.available_permits();
+    state.metrics.render(state.rooms.count(), connections)
 }
 
-async fn rooms(State(hub): Shared) -> impl IntoResponse {
-    hub.list_rooms().await.map(Json)
+async fn rooms(State(state): Shared) -> impl IntoResponse {
+    state.list_rooms().await.map(Json)
 }
 
-async fn leaderboard(State(hub): Shared, Path(game): Path<String>) -> impl IntoResponse {
-    hub.leaderboard(&game).await.map(Json)
+async fn leaderboard(State(state): Shared, Path(game): Path<String>) -> impl IntoResponse {
+    state.leaderboard(&game).await.map(Json)
 }
 
-async fn history(State(hub): Shared, Path(name): Path<String>) -> impl IntoResponse {
-    hub.history(&name).await.map(Json)
+async fn history(State(state): Shared, Path(name): Path<String>) -> impl IntoResponse {
+    state.history(&name).await.map(Json)
 }
 
-async fn replay(State(hub): Shared, Path(id): Path<String>) -> Result<Vec<u8>, Refusal> {
+async fn replay(State(state): Shared, Path(id): Path<String>) -> Result<Vec<u8>, Refusal> {
     let is_id = id.bytes().all(|byte| byte.is_ascii_hexdigit());
     let found = if is_id {
-        hub.store.replay(&id.to_lowercase()).await?
+        state.store.replay(&id.to_lowercase()).await?
     } else {
         None
     };
@@ -174,7 +184,7 @@ async fn replay(State(hub): Shared, Path(id): Path<String>) -> Result<Vec<u8>, R
 }
 
 async fn upgrade(
-    State(hub): Shared,
+    State(state): Shared,
     Extension(connection): Extension<Arc<Connection>>,
     Extension(caller): Extension<Caller>,
     request: Request,
@@ -184,17 +194,17 @@ async fn upgrade(
         return (StatusCode::UPGRADE_REQUIRED, cause).into_response();
     };
     let accept = tungstenite::handshake::derive_accept_key(key.as_bytes());
-    let place = connection.is_proxy.then(|| hub.limits.connect(caller));
-    if let Some(None) = place {
-        hub.metrics.refusals.count();
+    let slot = connection.is_proxy.then(|| state.limits.connect(caller));
+    if let Some(None) = slot {
+        state.metrics.refusals.count();
         return StatusCode::TOO_MANY_REQUESTS.into_response();
     }
     tokio::spawn(async move {
-        let _held = (connection, place);
+        let _held = (connection, slot);
         if let Ok(stream) = hyper::upgrade::on(request).await {
             let (stream, config) = (TokioIo::new(stream), Some(socket_config()));
             let socket = WebSocketStream::from_raw_socket(stream, Role::Server, config).await;
-            desk::serve(&hub, Line::new(socket), caller).await;
+            requests::serve(&state, ClientSocket::new(socket), caller).await;
         }
     });
     let headers = [

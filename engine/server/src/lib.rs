@@ -16,20 +16,26 @@
 //! Players reach it with `samestep::online::Client`. It logs through `tracing`.
 
 mod accounts;
-mod callers;
+mod advert;
 mod config;
-mod court;
-mod desk;
 mod http;
-mod hub;
+mod limits;
 mod metrics;
 mod names;
+mod random;
 mod refusal;
+mod registry;
+mod requests;
+mod results;
 mod room;
 mod rooms;
 mod server;
+mod socket;
+mod state;
 mod store;
 mod stun;
+mod sync;
+mod verification;
 
 pub use config::Config;
 pub use server::{Server, StartError};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use samestep::relay::Tally;
+use samestep::relay::RelayCounters;
 
 #[derive(Default)]
 pub struct Counter(AtomicU64);
@@ -16,7 +16,7 @@ impl Counter {
 
 #[derive(Default)]
 pub struct Metrics {
-    pub relay: Arc<Tally>,
+    pub relay: Arc<RelayCounters>,
     pub refusals: Counter,
     pub results_stored: Counter,
     pub results_refused: Counter,

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::hub::random;
+use crate::random::random;
 use crate::refusal::Refusal;
 
 /// As in a session.

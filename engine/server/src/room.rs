@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use samestep::relay::{Listing, MAX_STATIONS, Plan, Switchboard, Tally};
+use samestep::relay::{Listing, MAX_STATIONS, Plan, Relay, RelayCounters};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::callers::Caller;
-use crate::court::Court;
-use crate::hub::lock;
+use crate::advert::Advert;
+use crate::limits::Caller;
 use crate::names::Name;
 use crate::refusal::Refusal;
-use crate::store::Advert;
+use crate::sync::lock;
+use crate::verification::uploads::Uploads;
 
 /// An empty room waits this long for connections that all broke at once, as when a proxy restarts.
 const LINGER_TIME: Duration = Duration::from_secs(20);
@@ -20,17 +20,17 @@ const LINGER_TIME: Duration = Duration::from_secs(20);
 const MAX_ACCOUNTS: usize = 4 * MAX_STATIONS;
 
 pub struct Room {
-    pub board: Switchboard,
-    pub court: Court,
+    pub relay: Relay,
+    pub uploads: Uploads,
     pub name_key: Option<String>,
-    pub founder: Caller,
+    pub creator: Caller,
     plan: Plan,
     code: String,
     password: Option<blake3::Hash>,
-    crowd: Mutex<Crowd>,
+    occupancy: Mutex<Occupancy>,
 }
 
-struct Crowd {
+struct Occupancy {
     players: usize,
     spectators: usize,
     last_left_at: Instant,
@@ -41,7 +41,7 @@ struct Crowd {
 }
 
 /// Counts as being in the room until it is dropped.
-pub struct Visit {
+pub struct Occupant {
     pub room: Arc<Room>,
     pub is_host: bool,
     is_spectator: bool,
@@ -68,22 +68,22 @@ impl Room {
         mut plan: Plan,
         code: String,
         is_quick: bool,
-        founder: Caller,
-        tally: Arc<Tally>,
+        creator: Caller,
+        counters: Arc<RelayCounters>,
     ) -> Result<Self, Refusal> {
         let name = plan.name.take().filter(|_| !is_quick);
         let name = name.as_deref().map(Name::new).transpose()?;
         let password = (plan.password.take()).filter(|password| !password.is_empty() && !is_quick);
         plan.name = name.as_ref().map(|name| name.text.clone());
         Ok(Self {
-            board: Switchboard::new(tally),
-            court: Court::default(),
+            relay: Relay::new(counters),
+            uploads: Uploads::default(),
             name_key: name.map(|name| name.key),
-            founder,
+            creator,
             plan,
             code,
             password: password.as_deref().map(password_hash),
-            crowd: Mutex::new(Crowd {
+            occupancy: Mutex::new(Occupancy {
                 players: 0,
                 spectators: 0,
                 last_left_at: Instant::now(),
@@ -107,7 +107,7 @@ impl Room {
         (listing.game, listing.rules_version) = (self.plan.game.clone(), self.plan.rules_version);
         (listing.has_password, listing.is_ranked) = (self.has_password(), self.plan.is_ranked);
         listing.capacity = self.plan.capacity;
-        listing.players = lock(&self.crowd).players.min(listing.capacity.into()) as u8;
+        listing.players = lock(&self.occupancy).players.min(listing.capacity.into()) as u8;
         listing
     }
 
@@ -121,17 +121,17 @@ impl Room {
     }
 
     pub fn is_waiting(&self) -> bool {
-        let crowd = lock(&self.crowd);
-        crowd.is_waiting && crowd.players > 0
+        let occupancy = lock(&self.occupancy);
+        occupancy.is_waiting && occupancy.players > 0
     }
 
     pub fn is_empty(&self) -> bool {
-        let crowd = lock(&self.crowd);
-        crowd.players + crowd.spectators == 0
+        let occupancy = lock(&self.occupancy);
+        occupancy.players + occupancy.spectators == 0
     }
 
     pub fn is_abandoned(&self) -> bool {
-        self.is_empty() && lock(&self.crowd).last_left_at.elapsed() > LINGER_TIME
+        self.is_empty() && lock(&self.occupancy).last_left_at.elapsed() > LINGER_TIME
     }
 
     pub fn has_password(&self) -> bool {
@@ -144,29 +144,31 @@ impl Room {
     }
 
     pub fn has_admitted(&self, account: &Name) -> bool {
-        lock(&self.crowd).accounts.contains(&account.key)
+        lock(&self.occupancy).accounts.contains(&account.key)
     }
 
     /// Seats are given by the session, which knows whose are kept. This only counts.
-    pub fn visit(
+    pub fn admit(
         self: &Arc<Self>,
         account: Option<&Name>,
         is_spectator: bool,
-    ) -> Result<Visit, Refusal> {
-        let mut crowd = lock(&self.crowd);
+    ) -> Result<Occupant, Refusal> {
+        let mut occupancy = lock(&self.occupancy);
         if let Some(account) = account.filter(|_| self.plan.is_ranked && !is_spectator) {
-            if crowd.accounts.len() >= MAX_ACCOUNTS && !crowd.accounts.contains(&account.key) {
+            if occupancy.accounts.len() >= MAX_ACCOUNTS
+                && !occupancy.accounts.contains(&account.key)
+            {
                 return Err("this room takes no more accounts; ask for a new one".into());
             }
-            crowd.accounts.insert(account.key.clone());
+            occupancy.accounts.insert(account.key.clone());
         }
         // Spectators must leave the players their connections.
-        if is_spectator && crowd.spectators >= MAX_STATIONS / 2 {
+        if is_spectator && occupancy.spectators >= MAX_STATIONS / 2 {
             return Err("the room can't serve more spectators; try again when one has left".into());
         }
-        *crowd.count(is_spectator) += 1;
-        crowd.is_waiting &= crowd.players < usize::from(self.plan.capacity);
-        Ok(Visit {
+        *occupancy.count(is_spectator) += 1;
+        occupancy.is_waiting &= occupancy.players < usize::from(self.plan.capacity);
+        Ok(Occupant {
             room: self.clone(),
             is_host: false,
             is_spectator,
@@ -174,7 +176,7 @@ impl Room {
     }
 }
 
-impl Crowd {
+impl Occupancy {
     fn count(&mut self, is_spectator: bool) -> &mut usize {
         if is_spectator {
             &mut self.spectators
@@ -184,11 +186,11 @@ impl Crowd {
     }
 }
 
-impl Drop for Visit {
+impl Drop for Occupant {
     fn drop(&mut self) {
-        let mut crowd = lock(&self.room.crowd);
-        *crowd.count(self.is_spectator) -= 1;
-        crowd.last_left_at = Instant::now();
-        crowd.is_waiting &= !self.is_host;
+        let mut occupancy = lock(&self.room.occupancy);
+        *occupancy.count(self.is_spectator) -= 1;
+        occupancy.last_left_at = Instant::now();
+        occupancy.is_waiting &= !self.is_host;
     }
 }

@@ -1,59 +1,28 @@
 //! Opening, finding and closing rooms, here and on the other servers of one database.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use samestep::relay::{Application, Listing, Plan, Wish, printable};
 
-use crate::callers::{Act, Caller};
-use crate::hub::{Hub, lock};
+use crate::advert::Advert;
+use crate::limits::{Action, Caller};
 use crate::names::{Name, new_code, read_code};
 use crate::refusal::Refusal;
-use crate::room::{Room, Visit, quick_key};
-use crate::store::Advert;
+use crate::room::{Occupant, Room, quick_key};
+use crate::state::ServerState;
 
 const MAX_ROOMS_PER_CALLER: usize = 32;
 /// At some 250 bytes each, they fit one reply many times over.
 const MAX_LISTED: usize = 500;
 
-#[derive(Default)]
-pub struct Rooms {
-    by_code: Mutex<BTreeMap<String, Arc<Room>>>,
-    /// What the database has of each. Holding it is the right to open and close rooms.
-    advertised: tokio::sync::Mutex<BTreeMap<String, Advert>>,
-}
-
 pub enum Found {
-    Here(Visit),
+    Here(Occupant),
     /// The URL of the server that has it.
     At(String),
 }
 
-impl Rooms {
-    pub fn count(&self) -> usize {
-        lock(&self.by_code).len()
-    }
-
-    pub fn with_code(&self, code: &str) -> Option<Arc<Room>> {
-        lock(&self.by_code).get(code).cloned()
-    }
-
-    fn matching(&self, is_wanted: impl Fn(&Room) -> bool) -> Vec<Arc<Room>> {
-        let rooms = lock(&self.by_code);
-        rooms
-            .values()
-            .filter(|room| is_wanted(room))
-            .cloned()
-            .collect()
-    }
-
-    fn with_name(&self, key: &str) -> Option<Arc<Room>> {
-        self.matching(|room| room.name_key.as_deref() == Some(key))
-            .pop()
-    }
-}
-
-impl Hub {
+impl ServerState {
     pub async fn find_room(
         &self,
         application: &Application,
@@ -82,7 +51,7 @@ impl Hub {
                 is_spectator,
             } => {
                 // A code is all that guards an unlisted room, so a miss counts as a guess.
-                let guess = [Act::Guess(caller)];
+                let guess = [Action::Guess(caller)];
                 let guess = if caller.is_local() { &[][..] } else { &guess };
                 self.limits.spend(guess)?;
                 let found = self
@@ -96,7 +65,7 @@ impl Hub {
                 };
                 self.check_password(&room, password.as_deref(), caller)?;
                 check_account(room.plan(), account)?;
-                Ok(Found::Here(room.visit(account, *is_spectator)?))
+                Ok(Found::Here(room.admit(account, *is_spectator)?))
             }
         }
     }
@@ -129,7 +98,7 @@ impl Hub {
     ) -> Result<(), Refusal> {
         if room.has_password() {
             let guess = guess.ok_or("the room has a password; ask its host for it")?;
-            let guesses = Act::guesses(caller, room.code());
+            let guesses = Action::guesses(caller, room.code());
             self.limits.spend(&guesses)?;
             if !room.is_password(guess) {
                 return Err("the room's password is wrong".into());
@@ -177,7 +146,7 @@ impl Hub {
                 && !account.is_some_and(|account| room.has_admitted(account))
         });
         if let Some(room) = waiting.iter().max_by_key(|room| room.listing().players) {
-            return Ok(Found::Here(room.visit(account, false)?));
+            return Ok(Found::Here(room.admit(account, false)?));
         }
         if !was_moved && let Some(server) = self.store.server_waiting_for(&key).await? {
             return Ok(Found::At(server));
@@ -194,13 +163,13 @@ impl Hub {
         caller: Caller,
         advertised: &mut BTreeMap<String, Advert>,
     ) -> Result<Found, Refusal> {
-        let tally = self.metrics.relay.clone();
+        let counters = self.metrics.relay.clone();
         let room = Arc::new(Room::new(
             plan.clone(),
             new_code()?,
             is_quick,
             caller,
-            tally,
+            counters,
         )?);
         let is_full = self.rooms.count() >= self.config.max_rooms;
         let in_the_way = self.rooms.matching(|old| {
@@ -214,12 +183,12 @@ impl Hub {
         }
         let own = self
             .rooms
-            .matching(|room| room.founder == caller && !room.is_empty());
+            .matching(|room| room.creator == caller && !room.is_empty());
         if own.len() >= MAX_ROOMS_PER_CALLER && !caller.is_local() {
             return Err("your address has too many rooms open; close one".into());
         }
-        let mut visit = room.visit(account, false)?;
-        visit.is_host = true;
+        let mut occupant = room.admit(account, false)?;
+        occupant.is_host = true;
         let advert = room.advert();
         if !self.store.claim_room(&advert).await? {
             let name = advert.listing.name.unwrap_or(advert.listing.code);
@@ -230,8 +199,8 @@ impl Hub {
         }
         tracing::info!(%caller, room = room.code(), name = advert.listing.name, game = plan.game, "opened");
         advertised.insert(room.code().to_owned(), advert);
-        lock(&self.rooms.by_code).insert(room.code().to_owned(), room);
-        Ok(Found::Here(visit))
+        self.rooms.insert(room);
+        Ok(Found::Here(occupant))
     }
 
     async fn close_room(
@@ -241,7 +210,7 @@ impl Hub {
     ) -> Result<(), Refusal> {
         self.store.withdraw_room(room.code()).await?;
         advertised.remove(room.code());
-        lock(&self.rooms.by_code).remove(room.code());
+        self.rooms.remove(room.code());
         tracing::info!(room = room.code(), "closed");
         Ok(())
     }
@@ -253,7 +222,7 @@ impl Hub {
             self.close_room(&room, &mut advertised).await?;
         }
         let rooms = self.rooms.matching(|_| true);
-        rooms.iter().for_each(|room| room.court.forget_the_past());
+        rooms.iter().for_each(|room| room.uploads.expire());
         if !self.store.is_shared() || rooms.is_empty() {
             return Ok(());
         }

@@ -9,10 +9,13 @@ use tokio::net::UdpSocket;
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
-use crate::hub::Hub;
+use crate::config::Config;
+use crate::state::ServerState;
 use crate::store::Store;
-use crate::{Config, http, stun};
+use crate::{http, stun};
 
+/// How stale the room list of another server can be.
+const HOUSEKEEPING_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a stopping server waits for the results that it is verifying, and for its database.
 const STOP_TIME: Duration = Duration::from_secs(5);
 
@@ -32,7 +35,7 @@ pub enum StartError {
 /// be started or dropped inside an async task.
 pub struct Server {
     address: SocketAddr,
-    hub: Arc<Hub>,
+    state: Arc<ServerState>,
     services: JoinSet<()>,
     runtime: Option<Runtime>,
 }
@@ -50,7 +53,7 @@ impl Config {
             .build()?;
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
-        let (hub, services) = runtime.block_on(async {
+        let (state, services) = runtime.block_on(async {
             let url = (self.public_url.clone()).unwrap_or_else(|| format!("ws://{address}"));
             let store = Store::open(&self.database, &url)
                 .await
@@ -70,19 +73,28 @@ impl Config {
                     None
                 }
             };
-            let hub = Arc::new(Hub::new(self, store, stun_port));
+            let state = Arc::new(ServerState::new(self, store, stun_port));
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            services.spawn(http::serve(listener, hub.clone()));
-            services.spawn(hub.clone().keep_house());
+            services.spawn(http::serve(listener, state.clone()));
+            services.spawn(housekeeping(state.clone()));
             tracing::info!(%address, url, "listening");
-            Ok::<_, StartError>((hub, services))
+            Ok::<_, StartError>((state, services))
         })?;
         Ok(Server {
             address,
-            hub,
+            state,
             services,
             runtime: Some(runtime),
         })
+    }
+}
+
+async fn housekeeping(state: Arc<ServerState>) {
+    loop {
+        tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
+        state.limits.expire();
+        // The cause is logged, and the next turn tries again.
+        let _ = state.tidy_rooms().await;
     }
 }
 
@@ -100,9 +112,9 @@ impl Drop for Server {
         };
         let wind_down = async {
             self.services.shutdown().await;
-            let _ = self.hub.store.withdraw_all_rooms().await;
-            let _no_more_verdicts = self.hub.bench.acquire().await;
-            self.hub.store.close().await;
+            let _ = self.state.store.withdraw_all_rooms().await;
+            let _no_more_verdicts = self.state.verifier.acquire().await;
+            self.state.store.close().await;
         };
         let is_clean =
             runtime.block_on(async { tokio::time::timeout(STOP_TIME, wind_down).await.is_ok() });

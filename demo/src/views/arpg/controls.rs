@@ -7,7 +7,7 @@ use samestep_games::arpg::{FIELD, Hero, Input, Order, Setup, Skill};
 
 use super::camera::Camera;
 use crate::views::plane::{fixed, float};
-use crate::window::{Aim, Hands};
+use crate::window::{Aim, Intent};
 
 /// A skill that is asked for this many ticks too early is still cast.
 const CAST_GRACE_TICKS: u8 = 12;
@@ -80,24 +80,24 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn read(&mut self, hands: &Hands) -> Input {
+    pub fn read(&mut self, intent: &Intent) -> Input {
         self.cast_ticks = self.cast_ticks.map(|ticks| ticks.saturating_sub(1));
         let is_first = !std::mem::replace(&mut self.has_read_presses, true);
         for (key, button) in KEYS {
-            if is_first && hands.keys.contains(&key) {
+            if is_first && intent.keys.contains(&key) {
                 self.press(button);
             }
         }
-        let goal = self.read_pointer(hands, is_first && hands.clicked);
-        let fires = hands.fires && !hands.clicked && !hands.is_pointer_down;
-        self.read_stick(hands.aim, fires);
+        let goal = self.read_pointer(intent, is_first && intent.clicked);
+        let fires = intent.fires && !intent.clicked && !intent.is_pointer_down;
+        self.read_stick(intent.aim, fires);
         // The rules act on a change of order, so an empty tick goes between two.
         self.last_order = match self.last_order {
             Some(_) => None,
             None => self.orders.pop_front(),
         };
         let input = Input {
-            walk: hands.direction.to_array().map(|part| part as i8),
+            walk: intent.direction.to_array().map(|part| part as i8),
             destination: None,
             strike: fires || matches!(self.grip, Some(Grip::Button(Button::Strike))),
             cast: self.cast_ticks.map(|ticks| ticks > 0),
@@ -107,12 +107,12 @@ impl Controls {
     }
 
     /// Returns where the pointer sends the hero.
-    fn read_pointer(&mut self, hands: &Hands, is_click: bool) -> Option<Vec2> {
-        self.pointer = match hands.aim {
+    fn read_pointer(&mut self, intent: &Intent, is_click: bool) -> Option<Vec2> {
+        self.pointer = match intent.aim {
             Some(Aim::At(pixel)) => Some(pixel),
             _ => None,
         };
-        self.grip = self.grip.filter(|_| hands.is_pointer_down);
+        self.grip = self.grip.filter(|_| intent.is_pointer_down);
         let (pixel, shown) = (self.pointer?, self.shown.as_ref()?);
         let goal = shown.camera.ground_at(pixel);
         if is_click && shown.camera.area.contains(pixel) {

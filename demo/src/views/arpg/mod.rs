@@ -24,7 +24,7 @@ use samestep_games::arpg::{Arpg, ArpgBot, Event, Hero, Input, Setup};
 
 use crate::catalog::Title;
 use crate::sound::Sound;
-use crate::window::{Frame, Hands, Scene, Thumbs};
+use crate::window::{Frame, Intent, Scene, Thumbs};
 use camera::Camera;
 use cast::Cast;
 use clay::Clay;
@@ -69,8 +69,8 @@ impl Scene<Arpg> for ArpgScene {
         &["W A S D or click walk,  Space sword,  Q R T skills,  1 2 3 upgrade,  F heal,  B bag"];
     const THUMBS: Thumbs = Thumbs::Point;
 
-    fn input(&mut self, hands: &Hands, _: Seat) -> Input {
-        self.controls.read(hands)
+    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
+        self.controls.read(intent)
     }
 
     fn sound(event: &Event) -> Option<Sound> {

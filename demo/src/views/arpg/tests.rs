@@ -12,12 +12,12 @@ use crate::window::{Aim, Pen};
 const PHONES: [Vec2; 2] = [vec2(390.0, 800.0), vec2(844.0, 400.0)];
 
 /// A scene that shows a new hero with an open bag.
-struct Desk {
+struct Fixture {
     scene: ArpgScene,
     area: Rect,
 }
 
-impl Desk {
+impl Fixture {
     fn new(size: Vec2) -> Self {
         let mut session =
             Session::local(Room::<Arpg>::new(Setup::default()), Options::new()).unwrap();
@@ -50,18 +50,18 @@ impl Desk {
         buttons.find(|(_, shown)| *shown == button).unwrap().0
     }
 
-    fn read(&mut self, hands: Hands) -> Input {
+    fn read(&mut self, intent: Intent) -> Input {
         self.scene.controls.has_read_presses = false;
-        self.scene.controls.read(&hands)
+        self.scene.controls.read(&intent)
     }
 
     /// A finger that is up again before the tick.
     fn tap_at(&mut self, pixel: Vec2) -> Input {
-        self.read(Hands {
+        self.read(Intent {
             aim: Some(Aim::At(pixel)),
             clicked: true,
             fires: true,
-            ..Hands::default()
+            ..Intent::default()
         })
     }
 
@@ -70,9 +70,9 @@ impl Desk {
     }
 
     fn press(&mut self, keys: &[KeyCode]) -> Input {
-        self.read(Hands {
+        self.read(Intent {
             keys: keys.to_vec(),
-            ..Hands::default()
+            ..Intent::default()
         })
     }
 }
@@ -85,61 +85,62 @@ fn a_tap_on_a_button_does_what_its_key_does_and_walks_nowhere() {
             .chain([Button::Heal])
             .zip([KeyCode::Q, KeyCode::R, KeyCode::T, KeyCode::F])
     {
-        let tapped = Desk::new(PHONES[0]).tap(button);
-        assert_eq!(tapped, Desk::new(PHONES[0]).press(&[key]));
+        let tapped = Fixture::new(PHONES[0]).tap(button);
+        assert_eq!(tapped, Fixture::new(PHONES[0]).press(&[key]));
         assert!(tapped != Input::default() && tapped.destination.is_none() && !tapped.strike);
     }
-    assert!(Desk::new(PHONES[0]).tap(Button::Strike).strike);
+    assert!(Fixture::new(PHONES[0]).tap(Button::Strike).strike);
 }
 
 #[test]
 fn a_slot_is_used_unless_discarding_was_chosen_first() {
-    let mut desk = Desk::new(PHONES[1]);
-    assert_eq!(desk.tap(Button::Slot(5)).order, Some(Order::Use(5)));
-    desk.tap(Button::Discard);
-    assert_eq!(desk.tap(Button::Slot(0)).order, Some(Order::Discard(0)));
-    desk.tap(Button::Bag);
-    assert!(!desk.scene.controls.is_bag_open);
+    let mut fixture = Fixture::new(PHONES[1]);
+    assert_eq!(fixture.tap(Button::Slot(5)).order, Some(Order::Use(5)));
+    fixture.tap(Button::Discard);
+    assert_eq!(fixture.tap(Button::Slot(0)).order, Some(Order::Discard(0)));
+    fixture.tap(Button::Bag);
+    assert!(!fixture.scene.controls.is_bag_open);
 }
 
 #[test]
 fn a_press_counts_once_though_a_slow_frame_runs_two_ticks() {
-    let (mut controls, keys) = (Desk::new(PHONES[0]).scene.controls, vec![KeyCode::B]);
-    let hands = Hands {
+    let (mut controls, keys) = (Fixture::new(PHONES[0]).scene.controls, vec![KeyCode::B]);
+    let intent = Intent {
         keys,
-        ..Hands::default()
+        ..Intent::default()
     };
-    controls.read(&hands);
-    controls.read(&hands);
+    controls.read(&intent);
+    controls.read(&intent);
     assert!(!controls.is_bag_open);
 }
 
 #[test]
 fn equal_orders_in_a_row_have_an_empty_tick_between_them() {
-    let (mut desk, upgrade) = (Desk::new(PHONES[0]), Some(Order::Upgrade(Skill::Smoke)));
+    let (mut fixture, upgrade) = (Fixture::new(PHONES[0]), Some(Order::Upgrade(Skill::Smoke)));
     let presses: [&[_]; 4] = [&[KeyCode::Key3], &[KeyCode::Key3], &[], &[]];
     assert_eq!(
-        presses.map(|keys| desk.press(keys).order),
+        presses.map(|keys| fixture.press(keys).order),
         [upgrade, None, upgrade, None]
     );
 }
 
 #[test]
 fn a_tap_on_the_ground_or_the_map_sets_the_destination() {
-    let mut desk = Desk::new(vec2(1280.0, 700.0));
-    let camp = desk.shown().hero.team.camp();
-    let pixel = desk
-        .shown()
-        .camera
-        .stage
-        .pixel(vec3(camp.x.to_f32().signum() * 16.02, 2.02, 0.0));
+    let mut fixture = Fixture::new(vec2(1280.0, 700.0));
+    let camp = fixture.shown().hero.team.camp();
+    let pixel =
+        fixture
+            .shown()
+            .camera
+            .stage
+            .pixel(vec3(camp.x.to_f32().signum() * 16.02, 2.02, 0.0));
     assert_eq!(
-        desk.tap_at(pixel).destination,
+        fixture.tap_at(pixel).destination,
         Some([camp.x.to_int().signum() as i16 * 256, 32])
     );
-    assert_eq!(desk.press(&[]), Input::default());
-    let corner = desk.area_of(Button::Minimap).point();
-    let [x, y] = desk.tap_at(corner).destination.unwrap();
+    assert_eq!(fixture.press(&[]), Input::default());
+    let corner = fixture.area_of(Button::Minimap).point();
+    let [x, y] = fixture.tap_at(corner).destination.unwrap();
     let [wanted_x, wanted_y] = Input::default().going_to(FIELD.min).destination.unwrap();
     assert!(x.abs_diff(wanted_x) <= 1 && y.abs_diff(wanted_y) <= 1);
 }
@@ -147,10 +148,10 @@ fn a_tap_on_the_ground_or_the_map_sets_the_destination() {
 #[test]
 fn on_a_phone_every_button_is_in_view_uncovered_and_large_enough_for_a_thumb() {
     for size in PHONES {
-        let desk = Desk::new(size);
-        let buttons = &desk.shown().buttons;
+        let fixture = Fixture::new(size);
+        let buttons = &fixture.shown().buttons;
         for (index, &(area, button)) in buttons.iter().enumerate() {
-            assert_eq!(desk.area.combine_with(area).size(), size);
+            assert_eq!(fixture.area.combine_with(area).size(), size);
             if button != Button::Backing {
                 assert!(area.size().min_element() >= 36.0, "{area:?}");
                 assert!(
@@ -169,12 +170,12 @@ fn a_gamepads_right_stick_chooses_what_firing_casts() {
         .into_iter()
         .zip(Skill::ALL)
     {
-        let hands = Hands {
+        let intent = Intent {
             aim: Some(Aim::Towards(way)),
             fires: true,
-            ..Hands::default()
+            ..Intent::default()
         };
-        let input = Desk::new(PHONES[0]).read(hands);
+        let input = Fixture::new(PHONES[0]).read(intent);
         assert_eq!(input.cast, Skill::ALL.map(|other| other == skill));
         assert_eq!(
             (input.strike, input.order),

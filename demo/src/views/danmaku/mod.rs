@@ -20,7 +20,7 @@ use super::effects::Effects;
 use super::plane::float;
 use crate::catalog::Title;
 use crate::sound::Sound;
-use crate::window::{Aim, Frame, Hands, Scene, Thumbs, palette};
+use crate::window::{Aim, Frame, Intent, Scene, Thumbs, palette};
 use aim::Sights;
 use camera::Camera;
 use cast::{Cast, Smoothers};
@@ -53,12 +53,12 @@ impl Scene<Danmaku> for DanmakuScene {
     ];
     const THUMBS: Thumbs = Thumbs::SteerAndAim;
 
-    fn input(&mut self, hands: &Hands, seat: Seat) -> Input {
-        self.aims[seat] = hands.aim;
+    fn input(&mut self, intent: &Intent, seat: Seat) -> Input {
+        self.aims[seat] = intent.aim;
         let input = Input::default()
-            .moving(hands.direction.x, hands.direction.y)
-            .firing(hands.fires);
-        (self.sights.as_ref()).map_or(input, |sights| sights.aim(input, hands.aim, seat))
+            .moving(intent.direction.x, intent.direction.y)
+            .firing(intent.fires);
+        (self.sights.as_ref()).map_or(input, |sights| sights.aim(input, intent.aim, seat))
     }
 
     fn sound(event: &Event) -> Option<Sound> {

@@ -14,7 +14,7 @@ use super::plane::{Plane, float};
 use crate::canvas::Canvas;
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Hands, Scene, palette};
+use crate::window::{Frame, Intent, Scene, palette};
 use ships::Pose;
 
 const FIRE: Color = Color::from_hex(0xffa63d);
@@ -40,10 +40,10 @@ impl Scene<Shooter> for ShooterScene {
     const CONTROLS: &'static [&'static str] =
         &["A D move,  Space or K fire", "← → move,  Enter fire"];
 
-    fn input(&mut self, hands: &Hands, _: Seat) -> Input {
+    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
         Input {
-            steer: hands.direction.x as i8,
-            fire: hands.fires,
+            steer: intent.direction.x as i8,
+            fire: intent.fires,
         }
     }
 

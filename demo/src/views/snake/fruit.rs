@@ -25,9 +25,9 @@ pub fn color(fruit: Fruit) -> Color {
 
 /// Each piece of food with its size, which swells from 0 to 1 when it appears.
 #[derive(Default)]
-pub struct Orchard(Vec<(Food, f32)>);
+pub struct FoodSprites(Vec<(Food, f32)>);
 
-impl Orchard {
+impl FoodSprites {
     pub fn follow(&mut self, food: &[Food], seconds: f32) {
         self.0.retain(|(piece, _)| food.contains(piece));
         for &piece in food {

@@ -17,8 +17,8 @@ use samestep_games::snake::{Cell, Direction, Event, Input, Snake, SnakeBot};
 use super::effects::{Burst, Effects};
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Hands, Scene, Thumbs, palette};
-use fruit::Orchard;
+use crate::window::{Frame, Intent, Scene, Thumbs, palette};
+use fruit::FoodSprites;
 use serpent::Serpent;
 
 /// However long a snake was, its crash leaves room for other effects.
@@ -27,7 +27,7 @@ const MAX_BURSTS_ALONG_A_BODY: usize = 40;
 #[derive(Default)]
 pub struct SnakeScene {
     serpents: [Option<Serpent>; MAX_SEATS],
-    orchard: Orchard,
+    food_sprites: FoodSprites,
     effects: Effects,
     /// Seconds drawn so far. Unlike the ticks, they pass during the countdown.
     clock: f32,
@@ -44,10 +44,10 @@ impl Scene<Snake> for SnakeScene {
     const CONTROLS: &'static [&'static str] = &["W A S D steer", "↑ ← ↓ → steer"];
     const THUMBS: Thumbs = Thumbs::Steer;
 
-    fn input(&mut self, hands: &Hands, seat: Seat) -> Input {
+    fn input(&mut self, intent: &Intent, seat: Seat) -> Input {
         let heading = self.serpents[seat].as_ref().map(Serpent::heading);
         Input {
-            steer: steer(hands, heading),
+            steer: steer(intent, heading),
         }
     }
 
@@ -95,7 +95,7 @@ impl Scene<Snake> for SnakeScene {
         for (seat, serpent) in Seat::all().zip(&mut self.serpents) {
             Serpent::follow(serpent, seat, frame);
         }
-        self.orchard.follow(game.food(), frame.seconds);
+        self.food_sprites.follow(game.food(), frame.seconds);
         let (width, height) = game.size();
         let size = vec2(width.into(), height.into());
         let stage = stage::fit(size, frame.area, 14.0 * frame.pen.scale);
@@ -104,12 +104,12 @@ impl Scene<Snake> for SnakeScene {
 
         stage.paint_at(canvas, 0.0, |plane| {
             board::draw_lawn(width, height, plane);
-            self.orchard.draw_shadows(plane);
+            self.food_sprites.draw_shadows(plane);
             serpents().for_each(|serpent| serpent.draw_shadow(plane, frame, self.clock));
         });
         stage.build(canvas, || {
             board::draw_rim(canvas, size);
-            self.orchard.draw(canvas, self.clock);
+            self.food_sprites.draw(canvas, self.clock);
             serpents().for_each(|serpent| serpent.draw(canvas, self.clock));
         });
         stage.paint_at(canvas, serpent::RADIUS, |plane| {
@@ -124,9 +124,9 @@ impl Scene<Snake> for SnakeScene {
 }
 
 /// A key that is still held for the present `heading` must not undo a tap that awaits its move.
-fn steer(hands: &Hands, heading: Option<Direction>) -> Option<Direction> {
+fn steer(intent: &Intent, heading: Option<Direction>) -> Option<Direction> {
     let along = |way: IVec2| (Direction::ALL.into_iter()).find(|&to| offset(to) == way.as_vec2());
-    along(hands.tapped).or(along(hands.direction).filter(|&held| Some(held) != heading))
+    along(intent.tapped).or(along(intent.direction).filter(|&held| Some(held) != heading))
 }
 
 fn centre(cell: Cell) -> Vec2 {
@@ -145,12 +145,12 @@ mod tests {
     #[test]
     fn a_tap_beats_a_held_key_and_is_not_undone_by_it() {
         let steer_heading_right = |tapped, direction| {
-            let hands = Hands {
+            let intent = Intent {
                 direction,
                 tapped,
-                ..Hands::default()
+                ..Intent::default()
             };
-            steer(&hands, Some(Direction::Right))
+            steer(&intent, Some(Direction::Right))
         };
         let (none, up, right) = (IVec2::ZERO, IVec2::NEG_Y, IVec2::X);
         assert_eq!(steer_heading_right(up, up + right), Some(Direction::Up));

@@ -10,7 +10,7 @@ use super::effects::{Burst, Effects};
 use super::plane::{Plane, Surface, float};
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Hands, Scene, palette};
+use crate::window::{Frame, Intent, Scene, palette};
 use pose::Pose;
 
 const GROUND: Color = Color::from_hex(0x2b3a34);
@@ -37,11 +37,11 @@ impl Scene<TankWar> for TankScene {
         "↑ ↓ drive,  ← → turn,  Enter fire",
     ];
 
-    fn input(&mut self, hands: &Hands, _: Seat) -> Input {
+    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
         Input {
-            drive: -hands.direction.y as i8,
-            turn: hands.direction.x as i8,
-            fire: hands.fires,
+            drive: -intent.direction.y as i8,
+            turn: intent.direction.x as i8,
+            fire: intent.fires,
         }
     }
 

@@ -2,12 +2,12 @@
 
 use samestep::online::RoomUrl;
 
-use super::arrival::Arrival;
+use super::connecting::ConnectingPage;
 use super::context::{GameCard, MAX_NAME_BYTES, MAX_PASSWORD_BYTES};
 use super::settings::SettingsPage;
 use super::{Context, Page, Step};
 use crate::catalog::{Job, Title, with_game};
-use crate::cli::{Host, Table};
+use crate::cli::{Host, RoomSettings};
 use crate::connecting::Connecting;
 use crate::failure::Failure;
 use crate::window::ui::{Cursor, Sheet, TextField, Ui};
@@ -101,10 +101,10 @@ impl HostPage {
         let mut host = Host {
             rules: cx.rules(),
             ranked,
-            table: Table {
+            room_settings: RoomSettings {
                 players: players as u8,
                 netcode: cx.game().settings.netcode(),
-                ..Table::default()
+                ..RoomSettings::default()
             },
             peer: cx.peer(),
             ..Host::default()
@@ -112,8 +112,8 @@ impl HostPage {
         if ranked {
             require_login(cx)?;
         } else {
-            host.table.bots = self.bots as u8;
-            host.table.capacity = Some((players + self.bots + self.spare_seats) as u8);
+            host.room_settings.bots = self.bots as u8;
+            host.room_settings.capacity = Some((players + self.bots + self.spare_seats) as u8);
         }
         match &self.place {
             Place::ThisMachine { scheme, port } => {
@@ -187,7 +187,7 @@ impl Page<Context> for HostPage {
             Action::Open => (self
                 .host(cx)
                 .and_then(|host| with_game(cx.game().id, Open(host))?))
-            .map(Arrival::open)
+            .map(ConnectingPage::open)
             .map_err(|failure| self.trouble = Some(failure.message().to_owned()))
             .ok(),
         }
@@ -229,8 +229,15 @@ mod tests {
     fn bots_and_seats_give_way_to_more_players() {
         use Key::*;
         let keys = [Down, Down, Down, Down, Left, Up, Right, Right].map(Input::Key);
-        let table = filled(true, &keys).unwrap().table;
-        assert_eq!((table.players, table.bots, table.capacity), (4, 4, Some(8)));
+        let room_settings = filled(true, &keys).unwrap().room_settings;
+        assert_eq!(
+            (
+                room_settings.players,
+                room_settings.bots,
+                room_settings.capacity
+            ),
+            (4, 4, Some(8))
+        );
     }
 
     #[test]

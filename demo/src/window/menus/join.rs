@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use samestep::online::{Listing, RoomUrl};
 
-use super::arrival::Arrival;
+use super::connecting::ConnectingPage;
 use super::context::{MAX_ADDRESS_BYTES, MAX_PASSWORD_BYTES};
 use super::{Context, Page, Step, rooms};
 use crate::cli::Join;
@@ -92,7 +92,7 @@ impl JoinPage {
             peer: cx.peer(),
         };
         let connecting = Connecting::join(&join).map_err(|failure| failure.message().to_owned())?;
-        Ok(Arrival::open(connecting))
+        Ok(ConnectingPage::open(connecting))
     }
 }
 

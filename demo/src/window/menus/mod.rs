@@ -1,7 +1,7 @@
 //! The menus: a stack of pages that lead to matches and replays, and that those return to.
 
 mod account;
-mod arrival;
+mod connecting;
 mod context;
 mod dialog;
 mod home;

@@ -2,7 +2,7 @@
 
 use samestep::online::RoomUrl;
 
-use super::arrival::Arrival;
+use super::connecting::ConnectingPage;
 use super::host::{offer_ranking, require_login};
 use super::{Context, Page, Step};
 use crate::catalog::{Job, Title, with_game};
@@ -46,7 +46,7 @@ impl QuickPage {
             require_login(cx)?;
         }
         let connecting = with_game(cx.game().id, Search(quick))??;
-        Ok(Arrival::open(connecting))
+        Ok(ConnectingPage::open(connecting))
     }
 }
 

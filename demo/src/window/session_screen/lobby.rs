@@ -132,7 +132,7 @@ impl<G: Title> SessionScreen<G> {
             None => {}
         }
         for (index, (player, pick)) in locals.iter().zip(picks).enumerate() {
-            let turn = self.controls.hands(index, locals.len()).tapped.x;
+            let turn = self.controls.intent(index, locals.len()).tapped.x;
             let pick = (pick as i32 + turn).rem_euclid(G::PICKS.len().max(1) as i32) as u8;
             if phase == Phase::Lobby && pick != player.pick {
                 self.driver.session.set_pick(index, pick);

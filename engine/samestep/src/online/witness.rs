@@ -11,7 +11,7 @@ use super::socket::{Incoming, Socket};
 use super::{Login, RoomUrl, Verdict};
 use crate::Error;
 use crate::net::random_bytes;
-use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, STATEMENT_END};
+use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, UPLOAD_END};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// How long after a round's end the server may be out of reach.
@@ -25,33 +25,33 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub struct Witness {
     room: RoomUrl,
     login: Login,
-    statements: Arc<Mutex<VecDeque<Statement>>>,
+    uploads: Arc<Mutex<VecDeque<Upload>>>,
 }
 
 /// One round's recording on its way.
-struct Statement {
+struct Upload {
     id: u64,
     request: Request,
     bytes: Vec<u8>,
-    upload: Option<Upload>,
+    attempt: Option<Attempt>,
     failed_at: Option<Instant>,
     ended_at: Option<Instant>,
     verdict: Option<Verdict>,
 }
 
-struct Upload {
+struct Attempt {
     socket: Socket,
     sent: usize,
     has_ended: bool,
 }
 
-struct StatementWriter {
+struct UploadWriter {
     id: u64,
-    statements: Arc<Mutex<VecDeque<Statement>>>,
+    uploads: Arc<Mutex<VecDeque<Upload>>>,
 }
 
-fn lock(statements: &Mutex<VecDeque<Statement>>) -> MutexGuard<'_, VecDeque<Statement>> {
-    statements.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(uploads: &Mutex<VecDeque<Upload>>) -> MutexGuard<'_, VecDeque<Upload>> {
+    uploads.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Witness {
@@ -59,7 +59,7 @@ impl Witness {
         Self {
             room,
             login,
-            statements: Arc::default(),
+            uploads: Arc::default(),
         }
     }
 
@@ -71,10 +71,10 @@ impl Witness {
     /// Opens a writer for each round's recording.
     pub fn recorder(&self) -> impl FnMut() -> io::Result<Box<dyn Write + Send>> + Send + use<> {
         let (room, token) = (self.room.room().unwrap_or_default(), &self.login.token);
-        let (room, token, statements) = (room.to_owned(), token.clone(), self.statements.clone());
+        let (room, token, uploads) = (room.to_owned(), token.clone(), self.uploads.clone());
         move || {
             let id = u64::from_le_bytes(random_bytes().map_err(io::Error::other)?);
-            lock(&statements).push_back(Statement {
+            lock(&uploads).push_back(Upload {
                 id,
                 request: Request::Testify {
                     room: room.clone(),
@@ -82,23 +82,23 @@ impl Witness {
                     statement: id,
                 },
                 bytes: Vec::new(),
-                upload: None,
+                attempt: None,
                 failed_at: None,
                 ended_at: None,
                 verdict: None,
             });
-            let statements = statements.clone();
-            Ok(Box::new(StatementWriter { id, statements }))
+            let uploads = uploads.clone();
+            Ok(Box::new(UploadWriter { id, uploads }))
         }
     }
 
     /// Sends what has been recorded. Gives one verdict for each recording, oldest first.
     pub fn poll(&mut self) -> Option<Verdict> {
-        let mut statements = lock(&self.statements);
-        (statements.iter_mut())
-            .filter(|statement| statement.verdict.is_none())
-            .for_each(|statement| statement.advance(&self.room));
-        statements
+        let mut uploads = lock(&self.uploads);
+        (uploads.iter_mut())
+            .filter(|upload| upload.verdict.is_none())
+            .for_each(|upload| upload.advance(&self.room));
+        uploads
             .pop_front_if(|first| first.verdict.is_some())?
             .verdict
     }
@@ -106,11 +106,11 @@ impl Witness {
     /// Whether a verdict is still to come. It takes a moment, or some 20 seconds if another player
     /// has just vanished. The round counts whether or not anyone waits, once it has been sent.
     pub fn is_waiting(&self) -> bool {
-        !lock(&self.statements).is_empty()
+        !lock(&self.uploads).is_empty()
     }
 }
 
-impl Statement {
+impl Upload {
     fn advance(&mut self, room: &RoomUrl) {
         if self
             .failed_at
@@ -118,23 +118,23 @@ impl Statement {
         {
             return;
         }
-        let upload = self.upload.get_or_insert_with(|| Upload {
+        let attempt = self.attempt.get_or_insert_with(|| Attempt {
             socket: Socket::open(room, &self.request),
             sent: 0,
             has_ended: false,
         });
-        match upload.advance(&self.bytes, self.ended_at.is_some()) {
+        match attempt.advance(&self.bytes, self.ended_at.is_some()) {
             Ok(verdict) => self.verdict = verdict,
             Err(Error::Refused(cause)) => self.verdict = Some(Verdict::Refused(cause)),
             Err(error) if self.ended_at.is_some_and(|at| at.elapsed() > PATIENCE) => {
                 self.verdict = Some(Verdict::Unknown(error.to_string()));
             }
-            Err(_) => (self.upload, self.failed_at) = (None, Some(Instant::now())),
+            Err(_) => (self.attempt, self.failed_at) = (None, Some(Instant::now())),
         }
     }
 }
 
-impl Upload {
+impl Attempt {
     /// Bounds the work of one poll.
     const MAX_READS: usize = 16;
 
@@ -146,7 +146,7 @@ impl Upload {
             self.sent += piece.len();
         }
         if is_whole && self.sent == bytes.len() && !self.has_ended {
-            self.has_ended = self.socket.send_text(STATEMENT_END);
+            self.has_ended = self.socket.send_text(UPLOAD_END);
         }
         for _ in 0..Self::MAX_READS {
             match self.socket.receive()? {
@@ -159,17 +159,17 @@ impl Upload {
     }
 }
 
-impl StatementWriter {
-    fn change(&self, change: impl FnMut(&mut Statement)) {
-        let mut statements = lock(&self.statements);
-        let own = statements.iter_mut().find(|own| own.id == self.id);
+impl UploadWriter {
+    fn change(&self, change: impl FnMut(&mut Upload)) {
+        let mut uploads = lock(&self.uploads);
+        let own = uploads.iter_mut().find(|own| own.id == self.id);
         own.into_iter().for_each(change);
     }
 }
 
-impl Write for StatementWriter {
+impl Write for UploadWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.change(|statement| statement.bytes.extend_from_slice(bytes));
+        self.change(|upload| upload.bytes.extend_from_slice(bytes));
         Ok(bytes.len())
     }
 
@@ -178,8 +178,8 @@ impl Write for StatementWriter {
     }
 }
 
-impl Drop for StatementWriter {
+impl Drop for UploadWriter {
     fn drop(&mut self) {
-        self.change(|statement| statement.ended_at = Some(Instant::now()));
+        self.change(|upload| upload.ended_at = Some(Instant::now()));
     }
 }

@@ -108,7 +108,7 @@ pub enum Request {
     History {
         name: String,
     },
-    /// A recording follows in binary messages, from its first byte, and [`STATEMENT_END`] after it.
+    /// A recording follows in binary messages, from its first byte, and [`UPLOAD_END`] after it.
     Testify {
         room: String,
         token: String,
@@ -118,7 +118,7 @@ pub enum Request {
 }
 
 /// The text that ends a [`Request::Testify`].
-pub const STATEMENT_END: &str = "\"end\"";
+pub const UPLOAD_END: &str = "\"end\"";
 
 /// How a client was let in.
 #[derive(Serialize, Deserialize, Clone, Debug, Default)]

@@ -4,17 +4,19 @@
 //! the API.
 
 mod budget;
+#[cfg(not(target_arch = "wasm32"))]
+mod forwarding;
 mod messages;
 mod records;
-#[cfg(not(target_arch = "wasm32"))]
-mod switchboard;
 
-pub use crate::replay::transcript::{Stint, Transcript, round_of};
+pub use crate::replay::transcript::{Stint as SeatSpan, Transcript, round_of};
 pub use budget::Budget;
+#[cfg(all(feature = "webrtc", not(target_arch = "wasm32")))]
+pub(crate) use forwarding::{ClientSocket as Line, Relay as Switchboard, RelayCounters as Tally};
+#[cfg(not(target_arch = "wasm32"))]
+pub use forwarding::{ClientSocket, Relay, RelayCounters, socket_config};
 pub use messages::*;
 pub use records::*;
-#[cfg(not(target_arch = "wasm32"))]
-pub use switchboard::{Line, Switchboard, Tally, socket_config};
 
 /// `text` without the control characters that could take over a terminal or forge a log line.
 pub fn printable(text: &str) -> String {

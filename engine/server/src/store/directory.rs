@@ -6,17 +6,10 @@ use sqlx::query::Query;
 use sqlx::{Any, Result, query, query_scalar};
 
 use super::{Store, decode_error, now};
+use crate::advert::Advert;
 
 /// A server that hasn't renewed its rooms for this long is taken to have died.
 pub(super) const STALE_SECONDS: i64 = 10;
-
-/// A room's row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Advert {
-    pub listing: Listing,
-    pub name_key: Option<String>,
-    pub waits_for: Option<String>,
-}
 
 impl Store {
     fn insert<'a>(&self, advert: &Advert) -> Query<'a, Any, AnyArguments> {

@@ -12,8 +12,6 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyPool, AssertSqlSafe, Error, Executor, Result};
 
-pub use directory::Advert;
-
 /// A released one never changes. Each takes the schema to the next version.
 const MIGRATIONS: &[&str] = &[include_str!("../../migrations/1.sql")];
 const WAIT_TIME: Duration = Duration::from_secs(5);

@@ -4,6 +4,7 @@ use samestep::relay::{Listing, MatchRecord};
 use sqlx::Connection;
 
 use super::*;
+use crate::advert::Advert;
 use crate::names::Name;
 
 macro_rules! on_both_databases {
@@ -111,8 +112,8 @@ async fn a_match_is_stored_once_and_moves_the_ratings(database: &str) {
     store.close().await;
 
     let store = open(database).await;
-    let board = store.leaderboard("pong").await.unwrap();
-    let lines: Vec<_> = board
+    let relay = store.leaderboard("pong").await.unwrap();
+    let lines: Vec<_> = relay
         .iter()
         .map(|s| (&*s.name, s.rating, s.matches, s.wins))
         .collect();

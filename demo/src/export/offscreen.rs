@@ -18,50 +18,50 @@ const MAX_PLAYERS_ENLARGED: usize = 5;
 
 /// The size of a picture in pixels.
 #[derive(Clone, Copy)]
-pub struct Film {
+pub struct PictureSize {
     pub width: u16,
     pub height: u16,
     /// How much larger text and panels are than in a window of that size.
     pub enlargement: f32,
 }
 
-pub struct Studio<G: Title> {
+pub struct OffscreenRenderer<G: Title> {
     playback: Playback<G>,
     tick_limit: Tick,
     /// The playback's time.
     now: Duration,
     scene: G::Scene,
-    film: Film,
+    size: PictureSize,
     pen: Pen,
     raster: Raster,
 }
 
-impl<G: Title> Studio<G> {
+impl<G: Title> OffscreenRenderer<G> {
     /// Starts a second before `tick`, so that the effects of that second are under way by then.
-    pub fn open(replay: &Replay, tick: Tick, mut film: Film) -> Result<Self, Failure> {
+    pub fn open(replay: &Replay, tick: Tick, mut size: PictureSize) -> Result<Self, Failure> {
         if replay.info().players.len() > MAX_PLAYERS_ENLARGED {
-            film.enlargement = 1.0;
+            size.enlargement = 1.0;
         }
         let mut playback = Playback::unindexed(replay).map_err(cannot_play)?;
         playback
             .seek(Tick(tick.0.saturating_sub(G::TICK_RATE)))
             .map_err(cannot_play)?;
-        let mut studio = Self {
+        let mut renderer = Self {
             playback,
             tick_limit: replay.info().tick_limit,
             now: Duration::ZERO,
             scene: G::Scene::default(),
-            film,
+            size,
             pen: Pen::new(),
-            raster: Raster::new(film.width, film.height),
+            raster: Raster::new(size.width, size.height),
         };
         // A view glides towards its tick, so the clock is kept just short of the next one.
         for now in [Duration::ZERO, Self::tick_length().mul_f32(0.99)] {
-            studio.now = now;
-            studio.playback.update(now).map_err(cannot_play)?;
+            renderer.now = now;
+            renderer.playback.update(now).map_err(cannot_play)?;
         }
-        studio.draw();
-        Ok(studio)
+        renderer.draw();
+        Ok(renderer)
     }
 
     /// Plays on to `tick`, and returns its pixels.
@@ -86,9 +86,9 @@ impl<G: Title> Studio<G> {
     }
 
     fn draw(&mut self) {
-        let size = vec2(self.film.width.into(), self.film.height.into());
+        let size = vec2(self.size.width.into(), self.size.height.into());
         self.pen.begin(size, Raster::DENSITY);
-        self.pen.scale *= self.film.enlargement;
+        self.pen.scale *= self.size.enlargement;
         hud::draw_round_above::<G>(
             FOOTER,
             &mut self.scene,

@@ -12,12 +12,12 @@ use crate::window::palette;
 use crate::window::session_screen::SessionScreen;
 use crate::window::ui::{Cursor, Sheet, Ui};
 
-pub struct Arrival {
+pub struct ConnectingPage {
     connecting: Connecting,
     cursor: Cursor,
 }
 
-impl Arrival {
+impl ConnectingPage {
     pub fn open(connecting: Connecting) -> Step {
         Step::open(Self {
             connecting,
@@ -34,7 +34,7 @@ impl Arrival {
     }
 }
 
-impl Page<Context> for Arrival {
+impl Page<Context> for ConnectingPage {
     fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
         let mut sheet = Sheet::new("Connecting…").back(());
         sheet.note("Waiting for the room to answer.", palette::MUTED);

@@ -1,8 +1,8 @@
-//! Whether the players' own recordings bear out one whole recording of a round.
+//! Whether the players' own recordings agree with one whole recording of a round.
 
 use std::collections::BTreeMap;
 
-use samestep::relay::{Stint, Transcript};
+use samestep::relay::{SeatSpan, Transcript};
 use samestep::replay::Replay;
 
 use crate::refusal::Refusal;
@@ -29,30 +29,28 @@ impl Recording {
         Ok(Self { replay, transcript })
     }
 
-    /// Each player's stints, by name.
-    pub fn players(&self) -> BTreeMap<&str, Vec<&Stint>> {
+    /// Each player's spans, by name.
+    pub fn players(&self) -> BTreeMap<&str, Vec<&SeatSpan>> {
         let mut players = BTreeMap::<_, Vec<_>>::new();
-        for stint in &self.transcript.stints {
-            players.entry(stint.name.as_str()).or_default().push(stint);
+        for span in &self.transcript.stints {
+            players.entry(span.name.as_str()).or_default().push(span);
         }
         players
     }
 
     /// The score of a player who was there at the end.
-    pub fn score(&self, stints: &[&Stint]) -> Option<i32> {
-        let last = (stints.last()).filter(|last| last.ticks.end == self.transcript.ticks().end)?;
+    pub fn score(&self, spans: &[&SeatSpan]) -> Option<i32> {
+        let last = (spans.last()).filter(|last| last.ticks.end == self.transcript.ticks().end)?;
         self.replay.info().outcome.as_ref()?.scores[last.seat]
     }
 
-    /// `statements_of` gives all that a player sent about this round.
-    pub fn weigh(&self, statements_of: impl Fn(&str) -> Vec<Transcript>) -> Result<(), Refusal> {
+    /// `uploads_of` gives all that a player sent about this round.
+    pub fn cross_check(&self, uploads_of: impl Fn(&str) -> Vec<Transcript>) -> Result<(), Refusal> {
         let (claim, players) = (&self.transcript, self.players());
-        let overlap = |pair: &[&Stint]| pair[0].ticks.end > pair[1].ticks.start;
+        let overlap = |pair: &[&SeatSpan]| pair[0].ticks.end > pair[1].ticks.start;
         if players.len() < 2
-            || claim.stints.iter().any(|stint| stint.is_bot)
-            || players
-                .values()
-                .any(|stints| stints.windows(2).any(overlap))
+            || claim.stints.iter().any(|span| span.is_bot)
+            || players.values().any(|spans| spans.windows(2).any(overlap))
         {
             return Err(
                 "a ranked round takes two or more accounts, one seat each, and no bots".into(),
@@ -60,22 +58,19 @@ impl Recording {
         }
         let slack = ticks_in(SLACK_SECONDS, &self.replay) as usize;
         let (mut stayers, mut dissenters) = (0, 0);
-        for (name, stints) in players {
-            let statements = statements_of(name);
-            let has_stayed = self.score(&stints).is_some();
-            let contradicts = |statement: &Transcript| {
-                statement
-                    .ticks()
-                    .any(|tick| statement.at(tick) != claim.at(tick))
-            };
-            let dissents = statements.iter().any(contradicts);
+        for (name, spans) in players {
+            let uploads = uploads_of(name);
+            let has_stayed = self.score(&spans).is_some();
+            let contradicts =
+                |upload: &Transcript| upload.ticks().any(|tick| upload.at(tick) != claim.at(tick));
+            let dissents = uploads.iter().any(contradicts);
             if dissents && has_stayed {
                 return Err(format!("the recordings disagree: \"{name}\" saw other inputs").into());
             }
-            let is_vouched = |tick| statements.iter().any(|own| own.at(tick) == claim.at(tick));
-            let played = stints.iter().flat_map(|stint| stint.ticks.clone());
+            let is_vouched = |tick| uploads.iter().any(|own| own.at(tick) == claim.at(tick));
+            let played = spans.iter().flat_map(|span| span.ticks.clone());
             let unvouched = played.filter(|&tick| !is_vouched(tick)).count();
-            if statements.is_empty() || unvouched > slack * statements.len() {
+            if uploads.is_empty() || unvouched > slack * uploads.len() {
                 return Err(
                     format!("\"{name}\" has not vouched for the inputs of that seat").into(),
                 );

@@ -38,14 +38,14 @@ pub fn socket_config() -> WebSocketConfig {
 }
 
 /// A meeting point's end of a connection, with its limits on size, rate and idleness.
-pub struct Line<S> {
+pub struct ClientSocket<S> {
     socket: WebSocketStream<S>,
     budget: Budget,
     idle_checks: tokio::time::Interval,
     has_spoken: bool,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> ClientSocket<S> {
     /// `socket` must have been made with [`socket_config`].
     pub fn new(socket: WebSocketStream<S>) -> Self {
         let mut idle_checks = interval(IDLE_TIME);
@@ -130,44 +130,44 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
     }
 }
 
-/// Running totals, for any number of switchboards.
+/// Running totals, for any number of relays.
 #[derive(Default)]
 #[allow(missing_docs)]
-pub struct Tally {
+pub struct RelayCounters {
     pub messages: AtomicU64,
     pub bytes: AtomicU64,
     /// For a station that isn't in the room, or that reads too slowly.
     pub dropped: AtomicU64,
 }
 
-/// The connections of one room. Nothing leads from one switchboard to another.
-pub struct Switchboard {
+/// The connections of one room. Nothing leads from one relay to another.
+pub struct Relay {
     inboxes: Mutex<BTreeMap<Station, mpsc::Sender<Message>>>,
     changes: watch::Sender<()>,
-    tally: Arc<Tally>,
+    counters: Arc<RelayCounters>,
 }
 
 /// Takes a station out of its room when its connection ends, however that happens.
-struct Plug<'a> {
-    board: &'a Switchboard,
+struct Registration<'a> {
+    relay: &'a Relay,
     inbox: mpsc::Receiver<Message>,
 }
 
-impl Drop for Plug<'_> {
+impl Drop for Registration<'_> {
     fn drop(&mut self) {
         self.inbox.close();
-        self.board.inboxes().retain(|_, inbox| !inbox.is_closed());
-        self.board.changes.send_replace(());
+        self.relay.inboxes().retain(|_, inbox| !inbox.is_closed());
+        self.relay.changes.send_replace(());
     }
 }
 
-impl Switchboard {
+impl Relay {
     /// An empty room.
-    pub fn new(tally: Arc<Tally>) -> Self {
+    pub fn new(counters: Arc<RelayCounters>) -> Self {
         Self {
             inboxes: Mutex::default(),
             changes: watch::Sender::new(()),
-            tally,
+            counters,
         }
     }
 
@@ -176,7 +176,7 @@ impl Switchboard {
     }
 
     /// Replaces an earlier connection of the same station.
-    fn plug_in(&self, station: Station) -> Option<Plug<'_>> {
+    fn register(&self, station: Station) -> Option<Registration<'_>> {
         let mut inboxes = self.inboxes();
         if inboxes.len() >= MAX_STATIONS && !inboxes.contains_key(&station) {
             return None;
@@ -184,38 +184,38 @@ impl Switchboard {
         let (sender, inbox) = mpsc::channel(MAX_QUEUED);
         inboxes.insert(station, sender);
         self.changes.send_replace(());
-        Some(Plug { board: self, inbox })
+        Some(Registration { relay: self, inbox })
     }
 
     /// Admits a connection and relays for it. Returns why that ended.
     pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         &self,
-        line: &mut Line<S>,
+        client: &mut ClientSocket<S>,
         station: Station,
         admission: Admission,
     ) -> &'static str {
         let mut changes = self.changes.subscribe();
-        let Some(mut plug) = self.plug_in(station) else {
+        let Some(mut registration) = self.register(station) else {
             return "the room has all the connections that it can take; try again later";
         };
         let mut batch = Vec::new();
-        let mut outcome = line.say(&Reply::Entered(admission)).await;
+        let mut outcome = client.say(&Reply::Entered(admission)).await;
         while outcome.is_ok() {
             outcome = tokio::select! {
-                message = line.read() => match message {
+                message = client.read() => match message {
                     Ok(Message::Binary(bytes)) if bytes.is_empty() => {
-                        line.write([Message::Binary(bytes)]).await
+                        client.write([Message::Binary(bytes)]).await
                     }
                     Ok(Message::Binary(bytes)) => self.forward(station, &bytes),
                     other => other.map(drop),
                 },
-                count = plug.inbox.recv_many(&mut batch, MAX_QUEUED) => match count {
+                count = registration.inbox.recv_many(&mut batch, MAX_QUEUED) => match count {
                     0 => Err("the same player has connected again"),
-                    _ => line.write(batch.drain(..)).await,
+                    _ => client.write(batch.drain(..)).await,
                 },
                 _ = changes.changed() => {
                     let stations = self.inboxes().keys().copied().collect();
-                    line.say(&Reply::Stations(stations)).await
+                    client.say(&Reply::Stations(stations)).await
                 }
             };
         }
@@ -231,10 +231,10 @@ impl Switchboard {
             (self.inboxes().get(&to)).is_some_and(|inbox| inbox.try_send(forwarded).is_ok());
         let add = |counter: &AtomicU64, amount| counter.fetch_add(amount, Ordering::Relaxed);
         if is_queued {
-            add(&self.tally.messages, 1);
-            add(&self.tally.bytes, message.len() as u64);
+            add(&self.counters.messages, 1);
+            add(&self.counters.bytes, message.len() as u64);
         } else {
-            add(&self.tally.dropped, 1);
+            add(&self.counters.dropped, 1);
         }
         Ok(())
     }

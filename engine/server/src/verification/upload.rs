@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use samestep::relay::round_of;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Round;
 use crate::names::Name;
 use crate::refusal::Refusal;
 
@@ -17,6 +16,9 @@ const MAX_HEADER_BYTES: usize = 2 << 20;
 /// A broken upload may start again within this time.
 const RESUME_TIME: Duration = Duration::from_secs(15);
 
+/// A hash of a round's game, setup and seed.
+pub type Round = [u8; 32];
+
 #[derive(Clone, Copy)]
 pub enum Progress {
     Arriving,
@@ -24,7 +26,7 @@ pub enum Progress {
     EndedAt(Instant),
 }
 
-pub struct Statement {
+pub struct Upload {
     pub account: Name,
     pub id: u64,
     pub bytes: Vec<u8>,
@@ -34,7 +36,7 @@ pub struct Statement {
     memory: Option<OwnedSemaphorePermit>,
 }
 
-impl Statement {
+impl Upload {
     pub fn new(account: Name, id: u64) -> Self {
         Self {
             account,

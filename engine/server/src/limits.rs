@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use samestep::relay::Budget;
 
-use crate::hub::lock;
 use crate::refusal::Refusal;
+use crate::sync::lock;
 
 /// A school or a LAN party shares one address.
 const MAX_CONNECTIONS_PER_CALLER: u32 = 128;
@@ -41,7 +41,7 @@ impl fmt::Display for Caller {
 
 /// Something that may be done only so often.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Act {
+pub enum Action {
     Request(Caller),
     Register(Caller),
     /// A wrong password or an unknown room, whichever it was for.
@@ -52,7 +52,7 @@ pub enum Act {
     AnyGuessAt(String),
 }
 
-impl Act {
+impl Action {
     /// How many in how many seconds, and what to say beyond that.
     fn allowance(&self) -> Option<(u32, u64, &'static str)> {
         const GUESSES: &str = "too many wrong attempts; wait a minute and try again";
@@ -80,30 +80,30 @@ impl Act {
     }
 }
 
-type Census = Arc<Mutex<HashMap<Caller, u32>>>;
+type ConnectionCounts = Arc<Mutex<HashMap<Caller, u32>>>;
 
 #[derive(Default)]
 pub struct Limits {
-    budgets: Mutex<HashMap<Act, Budget>>,
-    connections: Census,
+    budgets: Mutex<HashMap<Action, Budget>>,
+    connections: ConnectionCounts,
 }
 
 /// Counts as one of a caller's connections until it is dropped.
-pub struct Place(Census, Caller);
+pub struct ConnectionSlot(ConnectionCounts, Caller);
 
 impl Limits {
-    /// Counts the acts, up to the first that is over its limit.
-    pub fn spend(&self, acts: &[Act]) -> Result<(), Refusal> {
+    /// Counts the actions, up to the first that is over its limit.
+    pub fn spend(&self, actions: &[Action]) -> Result<(), Refusal> {
         let (mut budgets, now) = (lock(&self.budgets), Instant::now());
-        for act in acts {
-            let Some((count, seconds, cause)) = act.allowance() else {
+        for action in actions {
+            let Some((count, seconds, cause)) = action.allowance() else {
                 continue;
             };
             let fresh = || Budget::new(count, Duration::from_secs(seconds), now);
-            let has_room = budgets.len() < MAX_BUDGETS || budgets.contains_key(act);
+            let has_room = budgets.len() < MAX_BUDGETS || budgets.contains_key(action);
             if !has_room
                 || !budgets
-                    .entry(act.clone())
+                    .entry(action.clone())
                     .or_insert_with(fresh)
                     .spend(1, now)
             {
@@ -114,32 +114,32 @@ impl Limits {
     }
 
     /// A guess is counted before it is checked, so that many at once can't pass the limit.
-    pub fn refund(&self, acts: &[Act]) {
+    pub fn refund(&self, actions: &[Action]) {
         let mut budgets = lock(&self.budgets);
-        for act in acts {
+        for action in actions {
             budgets
-                .get_mut(act)
+                .get_mut(action)
                 .into_iter()
                 .for_each(|budget| budget.refund(1));
         }
     }
 
-    pub fn forget_the_idle(&self) {
+    pub fn expire(&self) {
         let now = Instant::now();
         lock(&self.budgets).retain(|_, budget| !budget.is_full(now));
     }
 
-    pub fn connect(&self, caller: Caller) -> Option<Place> {
+    pub fn connect(&self, caller: Caller) -> Option<ConnectionSlot> {
         let mut connections = lock(&self.connections);
         let count = connections.entry(caller).or_default();
         (*count < MAX_CONNECTIONS_PER_CALLER || caller.is_local()).then(|| {
             *count += 1;
-            Place(self.connections.clone(), caller)
+            ConnectionSlot(self.connections.clone(), caller)
         })
     }
 }
 
-impl Drop for Place {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         let mut connections = lock(&self.0);
         if let Some(count) = connections.remove(&self.1).filter(|&count| count > 1) {
@@ -156,14 +156,14 @@ mod tests {
     fn one_network_has_only_so_many_connections_at_once() {
         let limits = Limits::default();
         let connect = |address: &str| limits.connect(Caller::new(address.parse().unwrap()));
-        let mut places: Vec<_> = (0..999)
+        let mut slots: Vec<_> = (0..999)
             .map_while(|n| connect(&format!("2001:db8::{n}")))
             .collect();
-        assert_eq!(places.len(), 128);
+        assert_eq!(slots.len(), 128);
         assert!(connect("2001:db8:0:1::1").is_some());
-        places.pop();
+        slots.pop();
         assert!(connect("2001:db8::1").is_some());
-        places.clear();
+        slots.clear();
         assert!(lock(&limits.connections).is_empty());
     }
 }
