@@ -10,5 +10,7 @@ mod offline;
 mod online;
 mod process;
 mod refusals;
+mod rejoin;
+mod released;
 mod replays;
 mod server;

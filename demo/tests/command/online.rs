@@ -45,7 +45,7 @@ fn playing(scheme: &str, peers: usize, options: &str) -> (Party, Vec<Process>, V
 }
 
 /// The changes of one seat, after checking that all peers were told the same ticks.
-fn changes(ended: &[Ended], seat: &Value) -> Vec<String> {
+pub fn changes(ended: &[Ended], seat: &Value) -> Vec<String> {
     assert!(
         ended
             .iter()

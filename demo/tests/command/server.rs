@@ -7,7 +7,7 @@ use std::net::{TcpListener, TcpStream};
 use crate::process::{Ended, Party, Process, assert_sealed, command, peer_options, run};
 
 /// A folder with a server in it. The party's URL is that of the room "friday".
-fn serve() -> (Party, Process) {
+pub fn serve() -> (Party, Process) {
     let folder = tempfile::tempdir().unwrap();
     let mut party = Party {
         folder,
@@ -18,7 +18,7 @@ fn serve() -> (Party, Process) {
 }
 
 impl Party {
-    fn serve(&mut self) -> Process {
+    pub fn serve(&mut self) -> Process {
         let mut server = Process::start(
             self.folder.path(),
             "serve --listen 127.0.0.1:0 --data-dir server",
@@ -28,9 +28,9 @@ impl Party {
         server
     }
 
-    fn open_room(&self, name: &str, options: &str) -> Process {
+    pub fn open_room(&self, name: &str, game_and_options: &str) -> Process {
         let arguments = format!(
-            "host tank --room {} {} {options}",
+            "host {game_and_options} --room {} {}",
             self.url,
             peer_options(name)
         );
@@ -39,14 +39,14 @@ impl Party {
         host
     }
 
-    fn account(&self, verb: &str, name: &str, password: &str) -> Ended {
+    pub fn account(&self, verb: &str, name: &str, password: &str) -> Ended {
         let (folder, typed) = (self.folder.path(), self.folder.path().join("typed"));
         fs::write(&typed, format!("{password}\r\n")).unwrap();
         let arguments = format!("account {verb} {} {name} --data-dir {name}", self.url);
         Process::spawn(command(folder, &arguments).stdin(File::open(typed).unwrap())).end()
     }
 
-    fn ask(&self, question: &str) -> Ended {
+    pub fn ask(&self, question: &str) -> Ended {
         run(self.folder.path(), &question.replace("URL", &self.url))
     }
 }
@@ -54,7 +54,7 @@ impl Party {
 #[test]
 fn a_room_is_listed_guarded_and_played_in() {
     let (party, _server) = serve();
-    let host = party.open_room("host", "--ticks 120 --password sesame --relay-only");
+    let host = party.open_room("host", "tank --ticks 120 --password sesame --relay-only");
     let listed = party.ask("rooms URL").only("rooms")["rooms"][0].clone();
     assert_eq!(
         (&listed["name"], &listed["players"]),
@@ -86,7 +86,7 @@ fn a_ranked_result_survives_kill_9() {
     party
         .account("login", "Zoë", "wrong")
         .assert_refused(1, "password is wrong");
-    let host = party.open_room("Zoë", "--ranked --ticks 120 --relay-only");
+    let host = party.open_room("Zoë", "tank --ranked --ticks 120 --relay-only");
     party
         .join("guest", "--relay-only")
         .end()
@@ -192,7 +192,7 @@ fn four_peers_finish_on_direct_paths_after_the_server_is_killed() {
     assert_sealed();
     let (party, mut server) = serve();
     let ticks = crate::online::ticks_to_join("ws");
-    let host = party.open_room("host", &format!("--players 4 --ticks {ticks}"));
+    let host = party.open_room("host", &format!("tank --players 4 --ticks {ticks}"));
     let mut peers = [
         host,
         party.join("a", ""),
