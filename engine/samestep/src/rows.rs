@@ -215,35 +215,136 @@ fn read_column<'a>(
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use samestep_core::Rng;
 
     use super::*;
 
-    proptest! {
-        #[test]
-        fn rows_survive_the_round_trip(
-            seats: u8,
-            input_bytes in 0..=MAX_INPUT_BYTES,
-            edits in prop::collection::vec((any::<usize>(), any::<u8>(), 0..300usize), 0..12),
-        ) {
-            let layout = Layout { seats: SeatSet(seats), input_bytes };
-            let (mut row, mut rows) = (EMPTY_ROW, Vec::new());
-            for (cell, value, times) in edits {
-                if let Some((seat, byte)) = layout.cells().nth(cell % layout.width().max(1)) {
+    /// Up to four blocks. Each column changes at a pace of its own, so that every form occurs.
+    fn tables() -> impl Strategy<Value = (Layout, Vec<Row>)> {
+        let shapes = (any::<u8>(), 0..=MAX_INPUT_BYTES, 1..=4 * BLOCK_ROWS);
+        (shapes, any::<u64>()).prop_map(|((seats, input_bytes, count), seed)| {
+            let (seats, mut rng) = (SeatSet(seats), Rng::new(seed));
+            let layout = Layout { seats, input_bytes };
+            let mut rows = vec![EMPTY_ROW; count];
+            // Only a table in which everything changes reaches the size that `write` allows for.
+            let paces = if rng.chance(1, 4) {
+                [100; 5]
+            } else {
+                [0, 2, 20, 80, 100]
+            };
+            for (seat, byte) in layout.cells() {
+                let percent = paces[rng.below(5) as usize];
+                let mut value = 0;
+                for row in &mut rows {
+                    if rng.chance(percent, 100) {
+                        value = rng.next_u32() as u8;
+                    }
                     row[seat][byte] = value;
                 }
-                rows.extend(std::iter::repeat_n(row, times));
             }
-            let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
-            layout.write(rows.iter().copied(), &mut bytes, usize::MAX);
-            layout.read(&bytes, rows.len() as u32, |row| decoded.push(*row)).unwrap();
-            prop_assert_eq!(decoded, rows);
+            (layout, rows)
+        })
+    }
+
+    fn write(layout: Layout, rows: &[Row]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        layout.write(rows.iter().copied(), &mut bytes, usize::MAX);
+        bytes
+    }
+
+    /// The rows that were given out, and whether the bytes were accepted.
+    fn read(layout: Layout, bytes: &[u8], max_rows: usize) -> (Vec<Row>, bool) {
+        let mut rows = Vec::new();
+        let result = layout.read(bytes, max_rows as u32, |row| rows.push(*row));
+        (rows, result.is_ok())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn rows_survive_the_round_trip((layout, rows) in tables()) {
+            prop_assert!(read(layout, &write(layout, &rows), rows.len()) == (rows, true));
         }
 
         #[test]
-        fn arbitrary_bytes_never_give_more_rows_than_allowed(seats: u8, bytes: Vec<u8>) {
-            let mut rows = 0;
-            let _ = Layout { seats: SeatSet(seats), input_bytes: 1 }.read(&bytes, 100, |_| rows += 1);
-            prop_assert!(rows <= 100);
+        fn a_limit_holds_and_loses_no_row(
+            (layout, rows) in tables(),
+            fitting in 1..40usize,
+            short_by in 0..3usize,
+        ) {
+            let (header, width) = (1 + layout.width().div_ceil(4), layout.width().max(1));
+            let limit = header + (fitting + 1) * width - short_by.min(width);
+            let (mut unsent, mut received) = (rows.iter().copied(), Vec::new());
+            while unsent.len() > 0 {
+                let mut bytes = Vec::new();
+                layout.write(&mut unsent, &mut bytes, limit);
+                prop_assert!((1..=limit).contains(&bytes.len()), "{} bytes", bytes.len());
+                received.extend(read(layout, &bytes, rows.len()).0);
+            }
+            prop_assert!(received == rows);
         }
+
+        #[test]
+        fn more_rows_than_allowed_are_refused((layout, rows) in tables(), excess in 1..40usize) {
+            let allowed = rows.len().saturating_sub(excess);
+            let (given, is_accepted) = read(layout, &write(layout, &rows), allowed);
+            prop_assert!(!is_accepted && given.len() <= allowed && rows.starts_with(&given));
+        }
+
+        #[test]
+        fn a_block_that_is_cut_short_is_refused((layout, rows) in tables()) {
+            let bytes = write(layout, &rows[..rows.len().min(BLOCK_ROWS)]);
+            for length in (1..bytes.len()).rev().step_by(bytes.len().div_ceil(16)) {
+                prop_assert!(read(layout, &bytes[..length], BLOCK_ROWS) == (Vec::new(), false));
+            }
+        }
+
+        /// Random bytes seldom get past their first, so they are spliced into real blocks.
+        #[test]
+        fn arbitrary_bytes_never_give_more_rows_than_allowed(
+            (layout, rows) in tables(),
+            noise: Vec<u8>,
+            place: prop::sample::Index,
+            allowed in 0..4 * BLOCK_ROWS,
+        ) {
+            let mut bytes = write(layout, &rows);
+            let place = place.index(bytes.len() + 1);
+            bytes.splice(place..place, noise.iter().copied());
+            for bytes in [bytes, noise] {
+                prop_assert!(read(layout, &bytes, allowed).0.len() <= allowed);
+            }
+        }
+    }
+
+    #[test]
+    fn each_form_is_written_as_the_format_says() {
+        let layout = Layout {
+            seats: SeatSet(0b101),
+            input_bytes: 2,
+        };
+        let rows = [1, 2, 3, 4].map(|count| {
+            let mut row = EMPTY_ROW;
+            (row[0][1], row[2][0], row[2][1]) = (7, if count > 2 { 9 } else { 0 }, count);
+            row
+        });
+        let bytes = [4, 0b11_10_01_00, 7, 0b0100, 9, 1, 2, 3, 4];
+        assert_eq!(write(layout, &rows), bytes);
+        assert_eq!(read(layout, &bytes, 4), (rows.to_vec(), true));
+    }
+
+    #[test]
+    fn a_block_holds_1_to_32_rows() {
+        let layout = Layout {
+            seats: SeatSet(1),
+            input_bytes: 1,
+        };
+        let is_accepted = |count| read(layout, &[count, ZEROS], 100).1;
+        assert_eq!([0, 1, 32, 33].map(is_accepted), [false, true, true, false]);
     }
 }
