@@ -37,7 +37,7 @@ struct World {
 struct Model {
     nodes: Vec<Node>,
     packets: Vec<Packet>,
-    ids: HashMap<Hash, u32>,
+    ids: HashMap<[u8; 16], u32>,
     reactions: HashMap<(NodeId, Input), (NodeId, Vec<(usize, PacketId)>)>,
     commits: HashMap<(NodeId, NodeId), Option<PacketId>>,
     /// The depth that each world has been explored to.
@@ -46,8 +46,8 @@ struct Model {
     ignores_quorum: bool,
 }
 
-fn intern<T: std::fmt::Debug>(ids: &mut HashMap<Hash, u32>, all: &mut Vec<T>, value: T) -> u32 {
-    let key = Hash::of_bytes(format!("{value:x?}").as_bytes());
+fn intern<T: std::fmt::Debug>(ids: &mut HashMap<[u8; 16], u32>, all: &mut Vec<T>, value: T) -> u32 {
+    let key = Hash::of_bytes(format!("{value:x?}").as_bytes()).0;
     *ids.entry(key).or_insert_with(|| {
         all.push(value);
         all.len() as u32 - 1
