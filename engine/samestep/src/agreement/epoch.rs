@@ -209,7 +209,8 @@ impl Epoch {
 
     /// Takes `peer` out. Its players' seats are kept for them or freed, and its bots go to `heir`.
     pub fn remove(&mut self, peer: &Contact, keep_seats: bool, heir: PeerId, first_input: Tick) {
-        self.members.retain(|member| member.identity != peer.identity);
+        self.members
+            .retain(|member| member.identity != peer.identity);
         for seat in self.seats_of(peer.identity.id()).iter() {
             match &mut self.seats[seat] {
                 Some(bot) if bot.holder.is_bot => {
@@ -230,7 +231,9 @@ impl Epoch {
     pub fn open_seats(&self, is_in_round: bool, config: &Config) -> SeatSet {
         let seats = Seat::all().take(config.capacity.into());
         seats
-            .filter(|&seat| !is_in_round || (config.joins_mid_round && !self.vacated.contains(seat)))
+            .filter(|&seat| {
+                !is_in_round || (config.joins_mid_round && !self.vacated.contains(seat))
+            })
             .collect()
     }
 

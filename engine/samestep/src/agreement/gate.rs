@@ -81,9 +81,13 @@ pub(crate) fn admit<K: Keys>(
         segments.push(next);
     }
     for (index, segment) in segments.iter().enumerate() {
-        let signers = later.get(index).map_or(0, |(_, certificate, _)| certificate.signatures.len());
+        let signers = later
+            .get(index)
+            .map_or(0, |(_, certificate, _)| certificate.signatures.len());
         if signers < 2 && sent.is_some_and(|sent| !sent.is_kept_in(segment)) {
-            let signers = later.first().map(|(_, certificate, _)| certificate.vote.voters);
+            let signers = later
+                .first()
+                .map(|(_, certificate, _)| certificate.vote.voters);
             return Err(Rejection::Forged(signers.unwrap_or_default()));
         }
     }
@@ -135,7 +139,8 @@ fn check_certificate<K: Keys>(
     let goes_on = (epoch.round, epoch.base) == (before.round, epoch.parent_end);
     let starts_round = (epoch.round.checked_sub(1), epoch.base) == (Some(before.round), Tick(0));
     require(
-        (epoch.parent, epoch.number, epoch.terms) == (parent.id, before.number.next(), before.terms)
+        (epoch.parent, epoch.number, epoch.terms)
+            == (parent.id, before.number.next(), before.terms)
             && (goes_on || starts_round)
             && epoch.is_valid(&log.config),
         "an impossible epoch",
@@ -186,12 +191,18 @@ impl Sent {
     fn is_kept_in(&self, segment: &Segment) -> bool {
         let (epoch, ticks) = (&segment.epoch, &segment.ticks);
         let is_ours = |tick: Tick, row: &Row| {
-            let index = tick.0.checked_sub(self.from.0).filter(|_| epoch.round == self.round);
+            let index = tick
+                .0
+                .checked_sub(self.from.0)
+                .filter(|_| epoch.round == self.round);
             let sent = index.and_then(|index| self.rows.get(index as usize));
-            epoch.seats_of(self.id).iter().all(|seat| match &epoch.seats[seat] {
-                Some(occupant) if tick < occupant.first_input => row[seat] == HANDS_OFF,
-                _ => sent.is_some_and(|sent| sent[seat] == row[seat]),
-            })
+            epoch
+                .seats_of(self.id)
+                .iter()
+                .all(|seat| match &epoch.seats[seat] {
+                    Some(occupant) if tick < occupant.first_input => row[seat] == HANDS_OFF,
+                    _ => sent.is_some_and(|sent| sent[seat] == row[seat]),
+                })
         };
         (ticks.start().0..)
             .zip(ticks.entries(ticks.start(), ticks.end()))

@@ -147,8 +147,10 @@ impl Addition {
     /// Whether it may replace ticks that `log` has.
     pub fn takes_back(&self, log: &Log) -> bool {
         let last = log.last();
-        let cuts_short = |next: &Segment| next.epoch.parent_end < last.ticks.end() && !last.is_like(next);
-        last.ticks.first_difference(&self.overlap).is_some() || self.segments.first().is_some_and(cuts_short)
+        let cuts_short =
+            |next: &Segment| next.epoch.parent_end < last.ticks.end() && !last.is_like(next);
+        last.ticks.first_difference(&self.overlap).is_some()
+            || self.segments.first().is_some_and(cuts_short)
     }
 }
 
@@ -203,7 +205,8 @@ impl Log {
 
     /// The first point at which the state of `round` is at `tick`.
     pub fn position(&self, round: u32, tick: Tick) -> Option<Position> {
-        let earlier = |segment: &Segment| (segment.epoch.round, segment.ticks.end()) < (round, tick);
+        let earlier =
+            |segment: &Segment| (segment.epoch.round, segment.ticks.end()) < (round, tick);
         let segment = self.segments.get(self.segments.partition_point(earlier))?;
         (segment.epoch.round == round && segment.ticks.start() <= tick).then(|| segment.at(tick))
     }
@@ -237,7 +240,12 @@ impl Log {
     }
 
     /// The log from `from` toward `to`, as far as one slice holds, and where that ends.
-    pub fn slice(&self, from: Position, to: Position, has_digests: bool) -> Option<(Slice, Position)> {
+    pub fn slice(
+        &self,
+        from: Position,
+        to: Position,
+        has_digests: bool,
+    ) -> Option<(Slice, Position)> {
         let (mut runs, mut reached, mut room) = (Vec::new(), from, MAX_PACKED_TICKS);
         let segments = self.segments.iter().skip(self.index(from.epoch)?);
         for segment in segments.take(1 + MAX_SLICE_EPOCHS) {
@@ -296,7 +304,8 @@ impl Log {
 
     /// Takes back everything after `to`. Only a peer without a seat does this.
     pub fn truncate(&mut self, to: Position) {
-        self.segments.truncate(self.index(to.epoch).unwrap_or(0) + 1);
+        self.segments
+            .truncate(self.index(to.epoch).unwrap_or(0) + 1);
         self.last_mut().ticks.truncate(to.tick);
     }
 

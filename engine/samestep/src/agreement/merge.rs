@@ -46,7 +46,9 @@ fn row_at(tick: Tick, segment: &Segment, reports: &[&OpenReport]) -> Row {
         row[seat] = match owner.and_then(|owner| owner.own_row(tick)) {
             _ if tick < occupant.first_input => HANDS_OFF,
             Some(own) => own[seat],
-            None => plurality(logged.iter().map(|row| row[seat])).map_or(HANDS_OFF, |(most, _)| most),
+            None => {
+                plurality(logged.iter().map(|row| row[seat])).map_or(HANDS_OFF, |(most, _)| most)
+            }
         };
     }
     row

@@ -35,7 +35,11 @@ impl Proposal<'_> {
             parent_end: end,
             inputs: self.merged.last_mark().inputs,
             base: end,
-            vacated: before.vacated.iter().filter(|_| end == before.base).collect(),
+            vacated: before
+                .vacated
+                .iter()
+                .filter(|_| end == before.base)
+                .collect(),
             verdict: self.verdict(),
             ..before.clone()
         };
@@ -71,7 +75,10 @@ impl Proposal<'_> {
 
     /// The median wish.
     fn first_input(&self) -> Tick {
-        let wishes = self.reports.iter().map(|report| report.body().wishes.first_input);
+        let wishes = self
+            .reports
+            .iter()
+            .map(|report| report.body().wishes.first_input);
         let mut wishes: Vec<Tick> = wishes.collect();
         wishes.sort_unstable();
         wishes[wishes.len() / 2].clamp(self.merged.end(), self.merged.end() + MAX_LEAD_TICKS)
@@ -106,11 +113,19 @@ impl Proposal<'_> {
     }
 
     fn seat_applicants(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
-        let lists = || self.reports.iter().map(|report| &report.body().wishes.applicants);
-        let (count, open) = (epoch.members.len(), epoch.open_seats(self.is_in_round(), self.config));
+        let lists = || {
+            self.reports
+                .iter()
+                .map(|report| &report.body().wishes.applicants)
+        };
+        let (count, open) = (
+            epoch.members.len(),
+            epoch.open_seats(self.is_in_round(), self.config),
+        );
         for (contact, players) in lists().flatten() {
             let vouchers = lists().filter(|list| {
-                (list.iter()).any(|(other, theirs)| (other.identity, theirs) == (contact.identity, players))
+                (list.iter())
+                    .any(|(other, theirs)| (other.identity, theirs) == (contact.identity, players))
             });
             if Self::is_vouched(vouchers.count(), self.reports.len())
                 && !self.segment.epoch.has_member_with(contact.identity.key)
@@ -123,7 +138,10 @@ impl Proposal<'_> {
 
     fn begin_round_if_ready(&self, epoch: &mut Epoch) {
         let picks = self.reports.iter().map(|report| {
-            Some((report.signed.signer, report.body().wishes.ready_with.as_ref()?))
+            Some((
+                report.signed.signer,
+                report.body().wishes.ready_with.as_ref()?,
+            ))
         });
         if let Some(picks) = picks.collect::<Option<Vec<_>>>()
             && !self.is_in_round()
@@ -139,7 +157,10 @@ impl Proposal<'_> {
     fn unheard(&self, epoch: &Epoch) -> [Ranks; MAX_SEATS] {
         let ids: Vec<PeerId> = (epoch.members.iter().map(|member| member.identity.id())).collect();
         let mut unheard = [Ranks::NONE; MAX_SEATS];
-        for (slot, report) in unheard.iter_mut().zip(ids.iter().map(|&id| self.report_of(id))) {
+        for (slot, report) in unheard
+            .iter_mut()
+            .zip(ids.iter().map(|&id| self.report_of(id)))
+        {
             let suspects = report.map_or(Ranks::NONE, |report| report.body().suspects);
             *slot = Ranks::all(ids.len()).filter(|rank| {
                 (self.segment.rank_of(ids[rank])).is_some_and(|before| suspects.contains(before))
@@ -156,13 +177,21 @@ impl Proposal<'_> {
             let is_on_log = report.ticks.leads_to(self.merged);
             (is_on_log && report.digest_at(self.merged.start()).is_some()).then_some(end)
         };
-        let holders: Vec<&OpenReport> =
-            (self.reports.iter().copied().filter(|report| reach(report).is_some())).collect();
+        let holders: Vec<&OpenReport> = (self
+            .reports
+            .iter()
+            .copied()
+            .filter(|report| reach(report).is_some()))
+        .collect();
         let Some(tick) = holders.iter().filter_map(|report| reach(report)).min() else {
             return Verdict::None;
         };
         let holding = |digest: Digest| -> Vec<&OpenReport> {
-            (holders.iter().copied().filter(|report| report.digest_at(tick) == Some(digest))).collect()
+            (holders
+                .iter()
+                .copied()
+                .filter(|report| report.digest_at(tick) == Some(digest)))
+            .collect()
         };
         let digests = || holders.iter().filter_map(|report| report.digest_at(tick));
         let most = plurality(digests()).map_or(0, |(_, count)| count);
@@ -170,8 +199,9 @@ impl Proposal<'_> {
         if tied().count() > most && self.segment.epoch.verdict != Verdict::Tie {
             return Verdict::Tie;
         }
-        let is_reproducible =
-            |&digest: &Digest| (holding(digest).iter()).all(|report| report.body().wishes.is_reproducible);
+        let is_reproducible = |&digest: &Digest| {
+            (holding(digest).iter()).all(|report| report.body().wishes.is_reproducible)
+        };
         let Some(digest) = tied().find(is_reproducible).or(tied().next()) else {
             return Verdict::None;
         };
@@ -191,12 +221,16 @@ fn dissent(
     tick: Tick,
     digest: Digest,
 ) -> Option<Dissent> {
-    let ranks = |reports: &[&OpenReport]| reports.iter().map(|report| report.rank).collect::<Ranks>();
+    let ranks =
+        |reports: &[&OpenReport]| reports.iter().map(|report| report.rank).collect::<Ranks>();
     let dissenters = ranks(holders) - ranks(majority);
     let bad_digest = |tick: Tick| {
         let mut digests = majority.iter().filter_map(|report| report.digest_at(tick));
-        let digest = digests.next().filter(|&first| digests.all(|other| other == first))?;
-        let differs = |report: &&OpenReport| report.digest_at(tick).is_some_and(|own| own != digest);
+        let digest = digests
+            .next()
+            .filter(|&first| digests.all(|other| other == first))?;
+        let differs =
+            |report: &&OpenReport| report.digest_at(tick).is_some_and(|own| own != digest);
         holders.iter().any(differs).then_some((tick, digest))
     };
     let earlier = (1..tick.0).rev().map(Tick).map_while(bad_digest);

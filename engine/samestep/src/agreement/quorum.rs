@@ -21,7 +21,11 @@ pub(super) fn stayers(
         let more = (staying.iter().filter_map(unsuspected)).fold(staying, |all, more| all | more);
         if more == staying {
             let missing = staying.filter(|rank| suspects(rank).is_none());
-            return if missing.is_empty() { Ok(staying) } else { Err(missing) };
+            return if missing.is_empty() {
+                Ok(staying)
+            } else {
+                Err(missing)
+            };
         }
         staying = more;
     }
@@ -39,10 +43,14 @@ pub(super) fn is_quorum(segment: &Segment, voters: Ranks, goodbyes: &[Signed<Goo
         goodbye.body.epoch_number < number
             || (goodbye.body.epoch_number == number && !goodbye.body.has_voted)
     };
-    let excused = (goodbyes.iter().filter(never_votes)).filter_map(|bye| segment.rank_of(bye.signer));
+    let excused =
+        (goodbyes.iter().filter(never_votes)).filter_map(|bye| segment.rank_of(bye.signer));
     let counted = segment.members() - excused.collect();
     let twice = 2 * (voters & counted).len();
-    let has_lowest = counted.iter().next().is_some_and(|rank| voters.contains(rank));
+    let has_lowest = counted
+        .iter()
+        .next()
+        .is_some_and(|rank| voters.contains(rank));
     twice > counted.len() || (twice == counted.len() && has_lowest)
 }
 
@@ -54,7 +62,8 @@ pub(super) fn binding_vote(
     is_quorum: impl Fn(Ranks) -> bool,
 ) -> Option<Vote> {
     let may_be_complete = |vote: &Vote| {
-        let confirms = |other: Vote| other.next == vote.next && other.attempt.number >= vote.attempt.number;
+        let confirms =
+            |other: Vote| other.next == vote.next && other.attempt.number >= vote.attempt.number;
         is_quorum(vote.voters)
             && ((vote.voters & staying).iter()).all(|rank| lock(rank).is_some_and(confirms))
     };

@@ -34,7 +34,11 @@ impl Facts {
             .map_while(|tick| log.position(round, Tick(tick)))
             .take_while(|at| at.tick == end || at.tick >= anchor || *at >= self.stable)
             .filter_map(|at| Some(log.mark_at(at)?.digest))
-            .take(if self.has_state { MAX_REPORT_TICKS as usize } else { 0 })
+            .take(if self.has_state {
+                MAX_REPORT_TICKS as usize
+            } else {
+                0
+            })
             .collect();
         digests.reverse();
         report.digests = digests.into_iter().collect();
@@ -81,7 +85,8 @@ impl OpenReport {
             && (report.lock).is_none_or(|lock| lock.attempt.number < report.call.body.number)
             && report.call.verify::<K>(members).is_some()
             && (report.goodbyes.iter()).all(|goodbye| goodbye.verify::<K>(members).is_some());
-        rows.iter().for_each(|row| ticks.push(row, Digest::default()));
+        rows.iter()
+            .for_each(|row| ticks.push(row, Digest::default()));
         let sent = report.sent.unpack(own_layout(segment, rank))?;
         is_sound.then_some(Self {
             signed,

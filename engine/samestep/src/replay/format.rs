@@ -38,7 +38,12 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub fn new<G: Game>(tick_limit: Tick, seed: u64, setup: &[u8], snapshot: Option<Snapshot>) -> Self {
+    pub fn new<G: Game>(
+        tick_limit: Tick,
+        seed: u64,
+        setup: &[u8],
+        snapshot: Option<Snapshot>,
+    ) -> Self {
         Self {
             game: GameMark::of::<G>(),
             tick_rate: G::TICK_RATE,

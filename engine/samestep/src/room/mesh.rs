@@ -104,7 +104,11 @@ impl Mesh {
 
     /// Whether to open a link to a peer that sent its card, which anyone can do.
     pub(super) fn has_room_to_dial(&self) -> bool {
-        let dialled = self.net.links.iter().filter(|link| link.interest == Interest::Active);
+        let dialled = self
+            .net
+            .links
+            .iter()
+            .filter(|link| link.interest == Interest::Active);
         dialled.count() < MAX_DIALLED
     }
 

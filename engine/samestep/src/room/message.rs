@@ -78,7 +78,10 @@ pub(crate) enum Message {
     /// The sender can't serve another guest.
     Crowded,
     /// More of the stable log. `is_final` says that the round is over, so that no more is held back.
-    Feed { slice: Slice, is_final: bool },
+    Feed {
+        slice: Slice,
+        is_final: bool,
+    },
     Statement(Statement),
     /// The log up to and including an epoch that the receiver has missed.
     Commit(Slice),

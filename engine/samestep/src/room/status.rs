@@ -174,7 +174,10 @@ impl Status {
             stance: preface.stance,
             flags: preface.flags,
             in_match: preface.in_match,
-            end: Bookmark { tick, ..preface.end },
+            end: Bookmark {
+                tick,
+                ..preface.end
+            },
             epoch_number: preface.epoch_number,
             check: Check {
                 salt: preface.salt,

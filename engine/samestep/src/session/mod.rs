@@ -130,11 +130,18 @@ impl<G: Game> Session<G> {
         }
         self.out.meter.traffic = self.mesh.net.traffic();
         self.update_token();
-        if let Some(timeline) = (self.history.as_ref()).and_then(|history| history.timeline.as_ref()) {
+        if let Some(timeline) =
+            (self.history.as_ref()).and_then(|history| history.timeline.as_ref())
+        {
             self.out.meter.note_shown(timeline.shown_tick());
         }
-        let deadline = self.departure.as_ref().and_then(|departure| departure.deadline);
-        if self.mesh.net.has_closed(self.now) || deadline.is_some_and(|deadline| self.now >= deadline) {
+        let deadline = self
+            .departure
+            .as_ref()
+            .and_then(|departure| departure.deadline);
+        if self.mesh.net.has_closed(self.now)
+            || deadline.is_some_and(|deadline| self.now >= deadline)
+        {
             self.close();
         }
         if self.history.as_ref().is_some_and(History::has_ended) {
@@ -158,7 +165,13 @@ impl<G: Game> Session<G> {
         let (mesh, out) = (&mut self.mesh, &mut self.out);
         mesh.net.receive(self.now)?;
         if let Role::Guest(guest) = &mut self.role
-            && guest.update((self.now, elapsed), &mut self.token.claim, &mut self.history, mesh, out)?
+            && guest.update(
+                (self.now, elapsed),
+                &mut self.token.claim,
+                &mut self.history,
+                mesh,
+                out,
+            )?
             && let Some(history) = &mut self.history
         {
             let desyncs = std::mem::take(&mut guest.desyncs);
@@ -174,7 +187,12 @@ impl<G: Game> Session<G> {
             };
             let turn = member.update(&mut frame, history, mesh, out)?;
             if turn != Turn::Stays {
-                self.role = Role::Guest(Box::new(Guest::returning((member, turn), history, mesh, out)?));
+                self.role = Role::Guest(Box::new(Guest::returning(
+                    (member, turn),
+                    history,
+                    mesh,
+                    out,
+                )?));
             }
         }
         self.say_goodbye_if_due();
@@ -185,7 +203,10 @@ impl<G: Game> Session<G> {
     fn update_token(&mut self) {
         if let (Role::Member(_), Some(history)) = (&self.role, &self.history) {
             let (claim, last) = (&mut self.token.claim, history.log.last());
-            let linked = || (last.member_ids.iter()).filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address));
+            let linked = || {
+                (last.member_ids.iter())
+                    .filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address))
+            };
             let players = || linked().chain(last.epoch.away_addresses());
             if !claim.players.iter().copied().eq(players()) {
                 claim.players = players().collect();
@@ -229,13 +250,18 @@ impl<G: Game> Session<G> {
     }
 
     fn say_goodbye_if_due(&mut self) {
-        let Some(departure) = (self.departure.as_ref()).filter(|departure| departure.deadline.is_none()) else {
+        let Some(departure) =
+            (self.departure.as_ref()).filter(|departure| departure.deadline.is_none())
+        else {
             return;
         };
         let is_due = match (&self.role, &self.history) {
-            (Role::Member(member), Some(history)) => {
-                member.may_leave(self.now - departure.since, departure.is_asked, history, &self.mesh)
-            }
+            (Role::Member(member), Some(history)) => member.may_leave(
+                self.now - departure.since,
+                departure.is_asked,
+                history,
+                &self.mesh,
+            ),
             _ => true,
         };
         if is_due {
@@ -245,11 +271,17 @@ impl<G: Game> Session<G> {
 
     fn say_goodbye(&mut self) {
         if let Some(departure) = &mut self.departure {
-            let from = if departure.is_asked { departure.since } else { self.now };
+            let from = if departure.is_asked {
+                departure.since
+            } else {
+                self.now
+            };
             departure.deadline = Some(from + MAX_GOODBYE_TIME);
         }
         match (&mut self.role, &self.history) {
-            (Role::Member(member), Some(history)) => member.leave(history, &mut self.mesh, &mut self.out),
+            (Role::Member(member), Some(history)) => {
+                member.leave(history, &mut self.mesh, &mut self.out)
+            }
             (Role::Guest(guest), _) => guest.has_left = true,
             _ => {}
         }
@@ -259,7 +291,9 @@ impl<G: Game> Session<G> {
     fn close(&mut self) {
         self.role = Role::Closed;
         self.out.recorder.close(&mut self.out.notices);
-        if let Some(timeline) = (self.history.as_mut()).and_then(|history| history.timeline.as_mut()) {
+        if let Some(timeline) =
+            (self.history.as_mut()).and_then(|history| history.timeline.as_mut())
+        {
             timeline.cancel_events(&mut self.out.notices);
         }
     }

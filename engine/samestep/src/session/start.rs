@@ -50,7 +50,8 @@ impl<G: Game> Session<G> {
                 "bots need someone to play them; name one with Options::bot".into(),
             ));
         }
-        let picks = (1..=room.bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8);
+        let picks =
+            (1..=room.bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8);
         let epoch = |host, players: &Players| Epoch::founded_by(host, players, room.peers, picks);
         session.found(&room, epoch, None)?;
         Ok(session)
@@ -80,11 +81,18 @@ impl<G: Game> Session<G> {
             wants_seat: true,
         };
         let start = (epoch.base, mark);
-        let history = self.history.insert(History::new((terms, setup), epoch, start, owner)?);
+        let history = self
+            .history
+            .insert(History::new((terms, setup), epoch, start, owner)?);
         if let Some(snapshot) = snapshot {
             history.begin_from(snapshot, None, out)?;
         }
-        self.role = Role::Member(Box::new(Member::new(Default::default(), history, mesh, out)?));
+        self.role = Role::Member(Box::new(Member::new(
+            Default::default(),
+            history,
+            mesh,
+            out,
+        )?));
         Ok(())
     }
 
@@ -132,10 +140,17 @@ impl<G: Game> Session<G> {
             now: Duration::ZERO,
             stopwatch: Stopwatch::default(),
             shows_predictions: true,
-            mesh: Mesh::new(Network::new(Box::new(transport), token.claim.secret)?, profile),
+            mesh: Mesh::new(
+                Network::new(Box::new(transport), token.claim.secret)?,
+                profile,
+            ),
             token,
             history: None,
-            role: Role::Guest(Box::new(Guest::new(G::TICK_RATE, wants_seat, Duration::ZERO))),
+            role: Role::Guest(Box::new(Guest::new(
+                G::TICK_RATE,
+                wants_seat,
+                Duration::ZERO,
+            ))),
             out: Output::new(&mut options),
             options,
             departure: None,

@@ -38,10 +38,18 @@ impl<G: Game> Playback<G> {
             .snapshot()
             .ok_or_else(|| refuse("the state is too large"))?;
         let header = replay.header();
-        let setup = samestep_core::from_bytes(&header.setup).map_err(|_| SetupError::new("the setup is malformed"))?;
-        let room = Room::<G>::new(setup).seed(header.seed).tick_limit(header.tick_limit.0).peers(1);
+        let setup = samestep_core::from_bytes(&header.setup)
+            .map_err(|_| SetupError::new("the setup is malformed"))?;
+        let room = Room::<G>::new(setup)
+            .seed(header.seed)
+            .tick_limit(header.tick_limit.0)
+            .peers(1);
         let (mut session, tick) = (Session::new(Offline, options, true)?, snapshot.tick);
-        session.found(&room, |host, _| Epoch::taken_over(host, seating, seat, tick), Some(snapshot))?;
+        session.found(
+            &room,
+            |host, _| Epoch::taken_over(host, seating, seat, tick),
+            Some(snapshot),
+        )?;
         Ok(session)
     }
 }

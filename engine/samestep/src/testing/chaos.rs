@@ -232,10 +232,17 @@ impl Chaos {
                 let lie = LIES_TO_MEMBERS[stage.rng.below(LIES_TO_MEMBERS.len() as u32) as usize];
                 stage.corrupt(first, lie);
             }
-            (Incident::SlowMachine, _) => stage.actors[first].frame_time = milliseconds(stage, 50, 100),
+            (Incident::SlowMachine, _) => {
+                stage.actors[first].frame_time = milliseconds(stage, 50, 100)
+            }
             (Incident::OutageOfAMinute, Some(_)) => {
-                let count = if stage.rng.chance(1, 3) { players.len() } else { 1 };
-                (players[..count].iter()).for_each(|&player| cut_off(stage, player, Duration::from_secs(60)));
+                let count = if stage.rng.chance(1, 3) {
+                    players.len()
+                } else {
+                    1
+                };
+                (players[..count].iter())
+                    .for_each(|&player| cut_off(stage, player, Duration::from_secs(60)));
             }
             (Incident::NewAddress, Some(_)) => {
                 if stage.rng.chance(1, 2) {
@@ -245,7 +252,9 @@ impl Chaos {
             }
             (Incident::NarrowLine, _) => {
                 let bits_per_second = u64::from(G::TICK_RATE.max(60)) * 8000;
-                let line = Conditions::default().bandwidth(bits_per_second).buffer(64_000);
+                let line = Conditions::default()
+                    .bandwidth(bits_per_second)
+                    .buffer(64_000);
                 stage.network.set_uplink(stage.actors[first].address, line);
             }
             _ => return Ok(None),
@@ -259,12 +268,11 @@ impl Chaos {
         };
         let is_time = matches!(
             (incident, session.cut_step()),
-            (Incident::CrashDuringCut, CutStep::Collecting(_) | CutStep::Voted)
-                | (Incident::CrashAfterCalling, CutStep::Collecting(0))
-                | (
-                    Incident::CrashWithSomeReports,
-                    CutStep::Collecting(1..)
-                )
+            (
+                Incident::CrashDuringCut,
+                CutStep::Collecting(_) | CutStep::Voted
+            ) | (Incident::CrashAfterCalling, CutStep::Collecting(0))
+                | (Incident::CrashWithSomeReports, CutStep::Collecting(1..))
                 | (Incident::CrashAfterVoting, CutStep::Voted)
         );
         let players = stage.players().count();

@@ -54,9 +54,24 @@ pub(crate) enum Lie {
 pub(super) const LIES_TO_MEMBERS: [Lie; 18] = {
     use Lie::*;
     [
-        ForgesInputs, ForgesRemoval, Equivocates, WithholdsFromVictim, WithholdsFromAll, NeverVotes,
-        FeignsCut, CallsCheckpoints, CallsCuts, Interrupts, ReportsTwice, Accuses, Vetoes,
-        ReportsFalseInputs, ReportsFalseAnchor, FeignsDesync, GarblesStatus, GarblesStatements,
+        ForgesInputs,
+        ForgesRemoval,
+        Equivocates,
+        WithholdsFromVictim,
+        WithholdsFromAll,
+        NeverVotes,
+        FeignsCut,
+        CallsCheckpoints,
+        CallsCuts,
+        Interrupts,
+        ReportsTwice,
+        Accuses,
+        Vetoes,
+        ReportsFalseInputs,
+        ReportsFalseAnchor,
+        FeignsDesync,
+        GarblesStatus,
+        GarblesStatements,
     ]
 };
 
@@ -93,7 +108,11 @@ impl Liar {
     fn forge(&self, log: &Log, keys: &Credentials) -> Option<Slice> {
         let last = log.last();
         let (start, mut ticks) = (last.end(), last.ticks.fork(last.ticks.end())?);
-        let invented = if self.lie == Lie::ForgesInputs { 600 } else { 0 };
+        let invented = if self.lie == Lie::ForgesInputs {
+            600
+        } else {
+            0
+        };
         while ticks.end() < (start.tick + invented).min(log.config.tick_limit) {
             ticks.push(&[[99; 16]; 8], Default::default());
         }
@@ -107,7 +126,12 @@ impl Liar {
             ..last.epoch.clone()
         };
         if self.lie == Lie::ForgesRemoval {
-            epoch.remove(&last.epoch.members[self.victim_rank], true, keys.id, ticks.end());
+            epoch.remove(
+                &last.epoch.members[self.victim_rank],
+                true,
+                keys.id,
+                ticks.end(),
+            );
         }
         let vote = Vote {
             attempt: Attempt {
@@ -136,7 +160,8 @@ impl Liar {
     fn garble_bytes<T: State>(&mut self, value: &T) -> Option<T> {
         let mut bytes = samestep_core::to_bytes(value);
         let byte = self.rng.below(bytes.len() as u32) as usize;
-        bytes[byte] = [bytes[byte] ^ 1, 0, 0xff, self.rng.next_u32() as u8][self.rng.below(4) as usize];
+        bytes[byte] =
+            [bytes[byte] ^ 1, 0, 0xff, self.rng.next_u32() as u8][self.rng.below(4) as usize];
         samestep_core::from_bytes(&bytes).ok()
     }
 }
@@ -150,7 +175,12 @@ impl Cheat for Liar {
         if now < self.next_move || self.victim.is_none() {
             return Vec::new();
         }
-        self.next_move = now + Duration::from_millis(if self.lie == Lie::Interrupts { 60 } else { 1000 });
+        self.next_move = now
+            + Duration::from_millis(if self.lie == Lie::Interrupts {
+                60
+            } else {
+                1000
+            });
         self.garbled.1 = self.rng.next_u64();
         let message = match self.lie {
             Lie::ForgesInputs | Lie::ForgesRemoval => self.forge(log, keys).map(Message::Commit),
@@ -162,8 +192,11 @@ impl Cheat for Liar {
             }),
             _ => None,
         };
-        let receivers = others().filter(|&id| self.lie != Lie::ForgesRemoval || Some(id) == self.victim);
-        receivers.filter_map(|id| Some((id, message.clone()?))).collect()
+        let receivers =
+            others().filter(|&id| self.lie != Lie::ForgesRemoval || Some(id) == self.victim);
+        receivers
+            .filter_map(|id| Some((id, message.clone()?)))
+            .collect()
     }
 
     fn calls(&mut self) -> Option<crate::agreement::Urgency> {
@@ -171,7 +204,11 @@ impl Cheat for Liar {
         match self.lie {
             Lie::CallsCheckpoints => Some(Checkpoint),
             Lie::CallsCuts | Lie::NeverVotes | Lie::Interrupts => Some(Change),
-            Lie::ReportsTwice | Lie::Accuses | Lie::ReportsFalseInputs | Lie::ReportsFalseAnchor | Lie::GarblesStatements => {
+            Lie::ReportsTwice
+            | Lie::Accuses
+            | Lie::ReportsFalseInputs
+            | Lie::ReportsFalseAnchor
+            | Lie::GarblesStatements => {
                 (self.rng.chance(1, 60)).then(|| [Checkpoint, Change][self.rng.below(2) as usize])
             }
             _ => None,
@@ -192,13 +229,16 @@ impl Cheat for Liar {
         if self.lie == Lie::Equivocates && is_victim && tick.0.is_multiple_of(40) {
             row.iter_mut().for_each(|input| input[0] ^= 1);
         }
-        let withholds = self.lie == Lie::WithholdsFromAll || (self.lie == Lie::WithholdsFromVictim && is_victim);
+        let withholds = self.lie == Lie::WithholdsFromAll
+            || (self.lie == Lie::WithholdsFromVictim && is_victim);
         (!withholds).then_some(row)
     }
 
     fn report(&mut self, report: &mut Report) {
         match (self.lie, self.layout) {
-            (Lie::Accuses, _) if self.victim.is_some() => report.suspects |= Ranks::only(self.victim_rank),
+            (Lie::Accuses, _) if self.victim.is_some() => {
+                report.suspects |= Ranks::only(self.victim_rank)
+            }
             (Lie::Vetoes, _) => report.suspects = Ranks::NONE,
             (Lie::ReportsFalseInputs, Some(layout)) => {
                 let count = report.rows.unpack(layout).map_or(0, |rows| rows.len());
@@ -220,14 +260,24 @@ impl Cheat for Liar {
         };
         let garbles = self.lie == Lie::GarblesStatements && self.rng.chance(1, 4);
         Some(Message::Statement(match statement {
-            Statement::Vote(_) if matches!(self.lie, Lie::NeverVotes | Lie::Interrupts) => return None,
-            Statement::Report(mut report) if self.lie == Lie::ReportsTwice && Some(to) == self.victim && report.signer == keys.id => {
+            Statement::Vote(_) if matches!(self.lie, Lie::NeverVotes | Lie::Interrupts) => {
+                return None;
+            }
+            Statement::Report(mut report)
+                if self.lie == Lie::ReportsTwice
+                    && Some(to) == self.victim
+                    && report.signer == keys.id =>
+            {
                 report.body.wishes.applicants.clear();
                 report.body.digests.pop();
                 Statement::Report(Signed::new(report.body, keys))
             }
-            Statement::Report(report) if garbles => Statement::Report(Signed::new(self.garble_bytes(&report.body)?, keys)),
-            Statement::Vote(vote) if garbles => Statement::Vote(Signed::new(self.garble_bytes(&vote.body)?, keys)),
+            Statement::Report(report) if garbles => {
+                Statement::Report(Signed::new(self.garble_bytes(&report.body)?, keys))
+            }
+            Statement::Vote(vote) if garbles => {
+                Statement::Vote(Signed::new(self.garble_bytes(&vote.body)?, keys))
+            }
             statement if garbles => self.garble_bytes(&statement)?,
             statement => statement,
         }))
@@ -243,8 +293,22 @@ impl Cheat for Liar {
 /// Gives one field of `status` a value that is a little off, or at an extreme.
 fn garble(status: &mut Status, field: u32, mut rng: Rng) {
     let (kind, random) = (rng.below(5) as usize, rng.next_u32());
-    let wrong = |value: u32| [value.wrapping_add(1 + random % 40), value.wrapping_sub(1 + random % 40), 0, u32::MAX, random][kind];
-    let stances = [Stance::Guest, Stance::Applicant, Stance::Member, Stance::Frozen, Stance::Stranded];
+    let wrong = |value: u32| {
+        [
+            value.wrapping_add(1 + random % 40),
+            value.wrapping_sub(1 + random % 40),
+            0,
+            u32::MAX,
+            random,
+        ][kind]
+    };
+    let stances = [
+        Stance::Guest,
+        Stance::Applicant,
+        Stance::Member,
+        Stance::Frozen,
+        Stance::Stranded,
+    ];
     match field {
         0 => status.stance = stances[kind],
         1 => status.flags = Flags(wrong(status.flags.0.into()) as u8),
@@ -258,7 +322,10 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
         9 => status.round = wrong(status.round.into()) as u8,
         10 => status.clock_quarters = wrong(status.clock_quarters.into()) as u8,
         11 => status.ack.0 = wrong(status.ack.0),
-        12 => status.seats = samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default(),
+        12 => {
+            status.seats =
+                samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
+        }
         _ => status.rows_start.0 = wrong(status.rows_start.0),
     }
 }

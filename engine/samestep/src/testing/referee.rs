@@ -27,7 +27,8 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
         reported().any(|desync| desync.tick == tick && desync.seats.contains(&seat))
     };
     let fault_prevailed = !stage.planted.iter().all(was_blamed);
-    for (index, actor) in (stage.actors.iter().enumerate()).filter(|(_, actor)| actor.lie.is_none()) {
+    for (index, actor) in (stage.actors.iter().enumerate()).filter(|(_, actor)| actor.lie.is_none())
+    {
         let seat = actor
             .journal
             .seat
@@ -38,7 +39,11 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
                 if fault_prevailed {
                     Ok(())
                 } else {
-                    judge_recordings(actor, stage.honest().count() < stage.actors.len(), &mut records)
+                    judge_recordings(
+                        actor,
+                        stage.honest().count() < stage.actors.len(),
+                        &mut records,
+                    )
                 }
             })
             .and_then(|()| judge_results(actor, &mut results))
@@ -57,17 +62,24 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
     // Of two players, a liar can't be told from its victim.
     let is_a_lie = |desync: &Desync| {
         let liar = stage.actors.iter().find(|actor| actor.lie.is_some());
-        liar.is_some_and(|liar| desync.seats[..] == *liar.journal.seat.as_slice() || stage.honest().any(|it| it.was_alone_with_liar))
+        liar.is_some_and(|liar| {
+            desync.seats[..] == *liar.journal.seat.as_slice()
+                || stage.honest().any(|it| it.was_alone_with_liar)
+        })
     };
-    if let Some(desync) = (journal.desyncs.iter()).find(|desync| !is_planted(desync) && !is_a_lie(desync)) {
+    if let Some(desync) =
+        (journal.desyncs.iter()).find(|desync| !is_planted(desync) && !is_a_lie(desync))
+    {
         return Err(format!("reported a {desync}"));
     }
     // Any other mishap, or a second desync, may rightly take a desync's place or hide its fields.
     let is_calm = stage.actors.len() > 1
-        && stage
-            .actors
-            .iter()
-            .all(|actor| !actor.was_stopped && !actor.was_disturbed && actor.lie.is_none() && actor.began_at.is_zero());
+        && stage.actors.iter().all(|actor| {
+            !actor.was_stopped
+                && !actor.was_disturbed
+                && actor.lie.is_none()
+                && actor.began_at.is_zero()
+        });
     let ([(seat, tick)], true) = (&stage.planted[..], is_calm) else {
         return Ok(());
     };
@@ -88,11 +100,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
     };
     match &journal.desyncs[..] {
         [] if altered.is_empty() => Ok(()),
-        [desync]
-            if paths(desync) == altered && desync.seats == [*seat] =>
-        {
-            Ok(())
-        }
+        [desync] if paths(desync) == altered && desync.seats == [*seat] => Ok(()),
         reported => Err(format!(
             "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"
         )),
@@ -153,12 +161,24 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         return Err("wasn't let in although the others were in reach".to_owned());
     }
     let is_spared = |actor: &Actor<G>| !actor.was_disturbed && !actor.was_alone_with_liar;
-    if journal.drops > 0 && !actor.was_alone_with_liar && stage.actors.iter().all(|actor| !actor.was_disturbed) {
+    if journal.drops > 0
+        && !actor.was_alone_with_liar
+        && stage.actors.iter().all(|actor| !actor.was_disturbed)
+    {
         return Err("was dropped and lost confirmed ticks, although no link was cut".to_owned());
     }
-    let got_further = |other: &Actor<G>| is_spared(other) && has_finished(other) && other.journal.seat.is_some() && other.journal.branch == 0;
+    let got_further = |other: &Actor<G>| {
+        is_spared(other)
+            && has_finished(other)
+            && other.journal.seat.is_some()
+            && other.journal.branch == 0
+    };
     let is_there = journal.starts > 0 && !actor.was_stopped && is_spared(actor);
-    if is_there && stage.planted.is_empty() && stage.honest().any(got_further) && (!has_finished(actor) || journal.branch != 0) {
+    if is_there
+        && stage.planted.is_empty()
+        && stage.honest().any(got_further)
+        && (!has_finished(actor) || journal.branch != 0)
+    {
         return Err("missed the result of players that it could always reach".to_owned());
     }
     if let Some(tick) = journal.mishandled_event {
@@ -171,7 +191,11 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
 }
 
 fn has_finished<G: Game>(actor: &Actor<G>) -> bool {
-    actor.journal.results.last().is_some_and(|result| result.is_last)
+    actor
+        .journal
+        .results
+        .last()
+        .is_some_and(|result| result.is_last)
 }
 
 /// `results` holds the checksum of each round that some peer finished, by branch.
@@ -196,14 +220,20 @@ fn judge_results<G: Game>(
 }
 
 /// Runs each recording offline, and holds it against the peer's own account and the others' recordings.
-fn judge_recordings<G: Game>(actor: &Actor<G>, was_lied_to: bool, records: &mut Records) -> Result<(), String> {
+fn judge_recordings<G: Game>(
+    actor: &Actor<G>,
+    was_lied_to: bool,
+    records: &mut Records,
+) -> Result<(), String> {
     let journal = &actor.journal;
     let unreadable = |error: ReplayError| format!("made a bad recording: {error}");
     let (tapes, mut events, mut outcomes) =
         (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
     // A liar can have confirmed ticks taken back, whose events were announced.
-    let is_unbroken = !was_lied_to &&
-        journal.drops == 0 && journal.desyncs.is_empty() && tapes.len() <= journal.starts;
+    let is_unbroken = !was_lied_to
+        && journal.drops == 0
+        && journal.desyncs.is_empty()
+        && tapes.len() <= journal.starts;
     for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
         let record = records.entry((branch, replay.info().seed)).or_default();

@@ -94,9 +94,12 @@ impl<G: Game> Stage<G> {
 
     pub fn host(&mut self, room: Room<G>) -> Result<(), Error> {
         let transport = self.network.listen();
-        self.cast((transport.address(), Address::default()), None, false, |options| {
-            Session::host(transport, room, options)
-        })
+        self.cast(
+            (transport.address(), Address::default()),
+            None,
+            false,
+            |options| Session::host(transport, room, options),
+        )
     }
 
     /// Starts a peer that asks the first peer that is still in the room.
@@ -261,8 +264,12 @@ impl<G: Game> Stage<G> {
     fn watch_reach(&mut self, index: usize, phase: Phase) {
         let (actor, now) = (&self.actors[index], self.now);
         let playing = || {
-            let is_in_match = |other: &Actor<G>| actor.journal.starts == 0 || other.journal.branch == actor.journal.branch;
-            (self.actors.iter().enumerate()).filter(move |&(other, it)| other != index && it.is_honestly_playing() && is_in_match(it))
+            let is_in_match = |other: &Actor<G>| {
+                actor.journal.starts == 0 || other.journal.branch == actor.journal.branch
+            };
+            (self.actors.iter().enumerate()).filter(move |&(other, it)| {
+                other != index && it.is_honestly_playing() && is_in_match(it)
+            })
         };
         let is_in = match phase {
             Phase::Watching => actor.is_spectator || !G::JOIN_MID_ROUND,
@@ -276,17 +283,27 @@ impl<G: Game> Stage<G> {
                     && !self.is_blocked(other, index)
                     && it.next_update <= now + it.frame_time
             });
-        let is_alone_with_liar = self.actors.iter().any(|other| other.lie.is_some()) && playing().next().is_none();
-        let known = (is_in && actor.journal.starts > 0 && now >= actor.journal.acquainted_at + ACQUAINTANCE_TIME).then(|| {
-            let is_settled = |it: &Actor<G>| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
-            playing().filter(|(_, it)| is_settled(it) && !it.has_moved).map(|(_, it)| it.address).collect()
-        });
+        let is_alone_with_liar =
+            self.actors.iter().any(|other| other.lie.is_some()) && playing().next().is_none();
+        let known = (is_in
+            && actor.journal.starts > 0
+            && now >= actor.journal.acquainted_at + ACQUAINTANCE_TIME)
+            .then(|| {
+                let is_settled =
+                    |it: &Actor<G>| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
+                playing()
+                    .filter(|(_, it)| is_settled(it) && !it.has_moved)
+                    .map(|(_, it)| it.address)
+                    .collect()
+            });
         let actor = &mut self.actors[index];
         if let Some(known) = known {
             (actor.acquaintances, actor.journal.acquainted_at) = (known, now);
         }
         actor.was_alone_with_liar |= is_alone_with_liar;
-        let lasted = actor.shut_out_since.map_or(Duration::ZERO, |since| now - since);
+        let lasted = actor
+            .shut_out_since
+            .map_or(Duration::ZERO, |since| now - since);
         actor.shut_out_since = actor.shut_out_since.or(Some(now)).filter(|_| is_in_reach);
         actor.shut_out.longest = actor.shut_out.longest.max(lasted);
         if actor.journal.split_at == Some(now) {
@@ -301,7 +318,11 @@ impl<G: Game> Stage<G> {
         self.blocks.retain(|block| block.until > self.now);
         for (from, sender) in self.actors.iter().enumerate() {
             for (to, receiver) in self.actors.iter().enumerate() {
-                (self.network).set_blocked(sender.address, receiver.address, self.is_blocked(from, to));
+                (self.network).set_blocked(
+                    sender.address,
+                    receiver.address,
+                    self.is_blocked(from, to),
+                );
             }
         }
     }
@@ -325,7 +346,8 @@ impl<G: Game> Stage<G> {
             .iter()
             .filter(|actor| actor.session.is_some() && actor.journal.seat.is_some())
             .count();
-        let _span = tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
+        let _span =
+            tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
         actor.next_update += actor.frame_time;

@@ -124,10 +124,12 @@ impl SeatToken {
     /// Reads a stored token. `None` if the bytes are damaged or are no token.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         fn open<T: State>(magic: &[u8], bytes: &[u8]) -> Option<T> {
-            let (checksum, body): (u64, T) = samestep_core::from_bytes(bytes.strip_prefix(magic)?).ok()?;
+            let (checksum, body): (u64, T) =
+                samestep_core::from_bytes(bytes.strip_prefix(magic)?).ok()?;
             (checksum == samestep_core::checksum(&body)).then_some(body)
         }
-        let ((secret, entry_point, players), last_match): (Basics, _) = match open(MAGIC[1], bytes) {
+        let ((secret, entry_point, players), last_match): (Basics, _) = match open(MAGIC[1], bytes)
+        {
             Some((basics, last_match)) => (basics, Some(last_match)),
             None => (open(MAGIC[0], bytes)?, None),
         };

@@ -9,7 +9,8 @@ use crate::tally::Tally;
 
 #[test]
 fn four_megabytes_reach_a_joiner_in_three_and_a_half_seconds() {
-    let mut table = Table::<Tally>::playing(Room::new(4_000_000).peers(1).tick_limit(400), 1, rtt(120));
+    let mut table =
+        Table::<Tally>::playing(Room::new(4_000_000).peers(1).tick_limit(400), 1, rtt(120));
     let line = Conditions::default().bandwidth(40_000_000);
     table.network.set_uplink(table.peers[0].address, line);
     table.frame = ms(16);
@@ -22,7 +23,8 @@ fn four_megabytes_reach_a_joiner_in_three_and_a_half_seconds() {
 
 #[test]
 fn three_joiners_behind_a_narrow_uplink_are_slow_and_nobody_else_notices() {
-    let mut table = Table::<Tally>::playing(Room::new(200_000).peers(3).tick_limit(3600), 3, rtt(100));
+    let mut table =
+        Table::<Tally>::playing(Room::new(200_000).peers(3).tick_limit(3600), 3, rtt(100));
     let line = Conditions::default().bandwidth(360_000).buffer(64_000);
     table.network.set_uplink(table.peers[0].address, line);
     table.frame = ms(16);
@@ -32,7 +34,11 @@ fn three_joiners_behind_a_narrow_uplink_are_slow_and_nobody_else_notices() {
     changes.sort_by_key(|&(seat, _)| seat);
     assert_eq!(changes, [(3, Joined), (4, Joined), (5, Joined)]);
     for peer in &table.peers[..3] {
-        assert!(peer.session.stats().longest_stall < ms(200), "{:?}", peer.session.stats());
+        assert!(
+            peer.session.stats().longest_stall < ms(200),
+            "{:?}",
+            peer.session.stats()
+        );
     }
 }
 
@@ -43,7 +49,11 @@ fn a_restarted_player_finds_its_own_match_and_not_the_one_that_the_host_split_of
     table.run_until(|table| table.peers[0].notices.contains(&Notice::Split));
     table.peers[3].is_running = false;
     let options = Options::new().seat_token(table.peers[3].session.seat_token().clone());
-    let restarted = table.add(table.network.connect(table.peers[0].address), options, Session::join);
+    let restarted = table.add(
+        table.network.connect(table.peers[0].address),
+        options,
+        Session::join,
+    );
     table.finish([1, 2, restarted]);
     assert_eq!(table.peers[1].changes(), [(0, Away), (3, Away), (3, Back)]);
 }
@@ -54,7 +64,8 @@ fn a_player_is_told_when_only_a_match_that_split_from_its_own_is_left() {
     table.set_cut(&[0], &[1, 2], true);
     table.run_until(|table| table.peers[0].notices.contains(&Notice::Split));
     (table.peers[1].is_running, table.peers[2].is_running) = (false, false);
-    let restarted = table.join(Options::new().seat_token(table.peers[2].session.seat_token().clone()));
+    let restarted =
+        table.join(Options::new().seat_token(table.peers[2].session.seat_token().clone()));
     table.finish([0, restarted]);
     assert!(table.peers[restarted].notices.contains(&Notice::Split));
 }
@@ -93,7 +104,13 @@ fn a_crash_at_the_very_end_costs_no_player_or_spectator_the_result() {
 
 #[test]
 fn a_peer_that_sleeps_through_the_end_gets_the_result_or_is_told_why_not() {
-    for (sleeper, peers, sleep_ms) in [(0, 3, 2500), (2, 3, 2500), (2, 3, 20_000), (0, 2, 20_000), (1, 2, 20_000)] {
+    for (sleeper, peers, sleep_ms) in [
+        (0, 3, 2500),
+        (2, 3, 2500),
+        (2, 3, 20_000),
+        (0, 2, 20_000),
+        (1, 2, 20_000),
+    ] {
         let mut table = Table::playing(room(peers, 120), peers.into(), rtt(50));
         table.peers[sleeper].is_running = false;
         table.run(ms(sleep_ms));
@@ -103,7 +120,10 @@ fn a_peer_that_sleeps_through_the_end_gets_the_result_or_is_told_why_not() {
         } else {
             table.run_to_end();
             let sleeper = &table.peers[sleeper];
-            assert_eq!((&sleeper.error, sleeper.outcomes()), (&Some(Error::Suspended), vec![]));
+            assert_eq!(
+                (&sleeper.error, sleeper.outcomes()),
+                (&Some(Error::Suspended), vec![])
+            );
         }
     }
 }

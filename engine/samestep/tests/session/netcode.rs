@@ -219,7 +219,10 @@ fn the_clock_runs_true_at_any_frame_rate() {
         table.run(ms(60_000));
         let due = ((table.now - start.1).as_millis() * 60 / 1000) as u32;
         let ticks = table.peers[0].tick() - start.0;
-        assert!(ticks.abs_diff(due) <= 2, "{ticks} of {due} at {hertz} Hz and {ping} ms");
+        assert!(
+            ticks.abs_diff(due) <= 2,
+            "{ticks} of {due} at {hertz} Hz and {ping} ms"
+        );
     }
 }
 
@@ -233,11 +236,15 @@ fn a_latched_tap_counts_once_however_the_delay_swings() {
         let (before, mut latched, mut delays) = (sum(&table), 0, HashSet::new());
         table.peers[0].is_running = false;
         for frame in 0..306 * 50 {
-            table.network.set_conditions(rtt([40, 160][frame / 1500 % 2]));
+            table
+                .network
+                .set_conditions(rtt([40, 160][frame / 1500 % 2]));
             table.step();
             latched += u8::from(frame % 50 == 0);
             let session = &mut table.peers[0].session;
-            session.update(table.now, |_| std::mem::take(&mut latched)).unwrap();
+            session
+                .update(table.now, |_| std::mem::take(&mut latched))
+                .unwrap();
             delays.insert(session.stats().input_delay);
         }
         table.peers[0].is_running = true;

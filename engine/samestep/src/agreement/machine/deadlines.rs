@@ -94,7 +94,11 @@ impl<K: Keys> Agreement<K> {
         let Some(call) = newest.cloned() else {
             return;
         };
-        if let Some(caller) = self.segment.rank_of(call.signer).filter(|&rank| rank != self.rank) {
+        if let Some(caller) = self
+            .segment
+            .rank_of(call.signer)
+            .filter(|&rank| rank != self.rank)
+        {
             let (count, since) = &mut self.cut.timers.followed[caller];
             if now >= *since + MAX_CALLS.1 {
                 (*count, *since) = (0, now);
@@ -103,7 +107,8 @@ impl<K: Keys> Agreement<K> {
             if *count >= MAX_CALLS.0 {
                 self.blame(caller, now);
             }
-            let has_balked = |progress: &Progress| progress.has_voted && progress.awaited.contains(caller);
+            let has_balked =
+                |progress: &Progress| progress.has_voted && progress.awaited.contains(caller);
             if self.cut.progress.as_ref().is_some_and(has_balked) {
                 self.count_spoiled(caller, 1, now);
             }
@@ -169,7 +174,8 @@ impl<K: Keys> Agreement<K> {
             reports,
             votes,
         };
-        let is_covered = |sent: Request| sent.reports.includes(reports) && sent.votes.includes(votes);
+        let is_covered =
+            |sent: Request| sent.reports.includes(reports) && sent.votes.includes(votes);
         let is_expected = !(awaited & self.segment.epoch.unheard[self.rank]).is_empty();
         if others.len() > 1
             && !(reports | votes).is_empty()
@@ -186,7 +192,8 @@ impl<K: Keys> Agreement<K> {
         let Some(progress) = &mut self.cut.progress else {
             return;
         };
-        progress.has_met_outage |= !((progress.awaited & self.seen.quiet) - reported.suspects).is_empty();
+        progress.has_met_outage |=
+            !((progress.awaited & self.seen.quiet) - reported.suspects).is_empty();
         if progress.has_blamed || now < progress.since + patience {
             return;
         }
@@ -198,7 +205,12 @@ impl<K: Keys> Agreement<K> {
         progress.has_blamed = true;
         let (late, number) = (progress.awaited, progress.number());
         for rank in late.iter() {
-            tracing::debug!(rank = self.rank, late = rank, attempt = number, "a member holds up the cut");
+            tracing::debug!(
+                rank = self.rank,
+                late = rank,
+                attempt = number,
+                "a member holds up the cut"
+            );
             self.blame(rank, now);
         }
         // Whoever claims to hear a member that we don't must pass on its word, or suspect it too.
@@ -223,7 +235,8 @@ impl<K: Keys> Agreement<K> {
         if progress.call.body.is_checkpoint() && has_new_suspects {
             return true;
         }
-        let may_call = (calls < PROMPT_CALLS || now >= last_call + CALL_SPACING) && progress.number() < u32::MAX;
+        let may_call = (calls < PROMPT_CALLS || now >= last_call + CALL_SPACING)
+            && progress.number() < u32::MAX;
         let Some(reported) = progress.reported.filter(|_| may_call) else {
             return false;
         };
@@ -235,7 +248,8 @@ impl<K: Keys> Agreement<K> {
             true => Duration::ZERO,
             false => self.timeout() / 2 + self.rtt(),
         };
-        let is_overdue = progress.has_blamed && now >= progress.since + self.timeout() + self.rtt() + margin;
+        let is_overdue =
+            progress.has_blamed && now >= progress.since + self.timeout() + self.rtt() + margin;
         let failed = (self.seen.failed | self.gone()) - reported.suspects;
         is_overdue || !(failed & progress.awaited).is_empty()
     }

@@ -173,8 +173,14 @@ impl<K: Keys> Agreement<K> {
         assert!(self.outbox.is_empty(), "ranks change with the epoch");
         let ids = std::mem::take(&mut self.segment.member_ids);
         (self.segment, self.rank) = Self::place_in(log, self.keys.id());
-        let carry_over = |ranks: Ranks| (ranks.iter().filter_map(|rank| self.segment.rank_of(ids[rank]))).collect();
-        (self.seen.failed, self.seen.quiet) = (carry_over(self.seen.failed), carry_over(self.seen.quiet));
+        let carry_over = |ranks: Ranks| {
+            (ranks
+                .iter()
+                .filter_map(|rank| self.segment.rank_of(ids[rank])))
+            .collect()
+        };
+        (self.seen.failed, self.seen.quiet) =
+            (carry_over(self.seen.failed), carry_over(self.seen.quiet));
         self.suspicion.enter(&self.segment);
         (self.cut, self.entered_at) = (Cut::default(), now);
         (self.wants_report, self.certified) = (false, None);
@@ -245,7 +251,9 @@ impl<K: Keys> Agreement<K> {
         match is_our_vote {
             // Inputs of an open epoch count only when they come from their own sources.
             true => (next.ticks.end() == next.epoch.base).then_some(Transition::Enter(addition)),
-            false => (next.epoch.branch == self.segment.epoch.branch).then_some(Transition::Dropped),
+            false => {
+                (next.epoch.branch == self.segment.epoch.branch).then_some(Transition::Dropped)
+            }
         }
     }
 
@@ -348,7 +356,10 @@ impl<K: Keys> Agreement<K> {
     }
 
     fn join(&mut self, now: Duration, call: Signed<Attempt>) {
-        assert!(self.attempt() < Some(call.body.number), "attempts only rise");
+        assert!(
+            self.attempt() < Some(call.body.number),
+            "attempts only rise"
+        );
         if !call.body.is_checkpoint() {
             self.cut.first_call.get_or_insert((call.signer, now));
         }

@@ -15,7 +15,8 @@ const MAX_ATTEMPTS_AHEAD: u32 = 1 << 14;
 impl<K: Keys> Agreement<K> {
     /// Whether `statement` is for an epoch that we have yet to enter, and should be kept until then.
     pub fn is_early(&self, statement: &Statement) -> bool {
-        (statement.attempt()).is_some_and(|attempt| attempt.epoch_number > self.segment.epoch.number)
+        (statement.attempt())
+            .is_some_and(|attempt| attempt.epoch_number > self.segment.epoch.number)
     }
 
     /// Takes a statement that the peer `from` made or passed on.
@@ -68,7 +69,8 @@ impl<K: Keys> Agreement<K> {
             }
             return;
         }
-        let Some(report) = OpenReport::new::<K>(report, rank, &self.segment, self.config.tick_limit)
+        let Some(report) =
+            OpenReport::new::<K>(report, rank, &self.segment, self.config.tick_limit)
         else {
             return self.convict(signer, "an impossible report");
         };
@@ -94,12 +96,18 @@ impl<K: Keys> Agreement<K> {
             let Some(request) = request else { continue };
             let attempt = request.attempt.number;
             let reports = (request.reports.iter())
-                .filter_map(|rank| Some(self.cut.reports.pass_on(rank, attempt, to)?.signed.clone()))
+                .filter_map(|rank| {
+                    Some(self.cut.reports.pass_on(rank, attempt, to)?.signed.clone())
+                })
                 .map(Statement::Report);
             let votes = (request.votes.iter())
                 .filter_map(|rank| self.cut.votes.pass_on(rank, attempt, to).cloned())
                 .map(Statement::Vote);
-            (self.outbox).extend(reports.chain(votes).map(|statement| (Ranks::only(to), statement)));
+            (self.outbox).extend(
+                reports
+                    .chain(votes)
+                    .map(|statement| (Ranks::only(to), statement)),
+            );
         }
     }
 }

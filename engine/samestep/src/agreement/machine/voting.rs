@@ -24,11 +24,20 @@ enum Outlook {
 
 impl<K: Keys> Agreement<K> {
     /// Answers [`Effect::Report`](super::Effect::Report). Only a liar has anything to `edit`.
-    pub fn report(&mut self, now: Duration, log: &Log, facts: Facts, edit: impl FnOnce(&mut Report)) {
+    pub fn report(
+        &mut self,
+        now: Duration,
+        log: &Log,
+        facts: Facts,
+        edit: impl FnOnce(&mut Report),
+    ) {
         assert_eq!(log.last().id, self.segment.id);
         let opinion = self.opinion(now);
         let progress = (self.cut.progress.as_mut()).expect("a report is asked for in an attempt");
-        assert!(progress.reported.replace(opinion).is_none(), "one report an attempt");
+        assert!(
+            progress.reported.replace(opinion).is_none(),
+            "one report an attempt"
+        );
         let attempt = progress.call.body;
         let mut report = Report {
             call: progress.call.clone(),
@@ -72,7 +81,10 @@ impl<K: Keys> Agreement<K> {
             Outlook::Stranded => (progress.awaited, progress.is_stranded) = (Ranks::NONE, true),
             Outlook::Vote(lock) => {
                 assert!(lock.vote.voters.contains(self.rank));
-                assert!(lock.epoch.is_valid(&self.config) || lock.epoch.number == lock.epoch.number.next());
+                assert!(
+                    lock.epoch.is_valid(&self.config)
+                        || lock.epoch.number == lock.epoch.number.next()
+                );
                 (progress.has_voted, progress.is_stranded) = (true, false);
                 (progress.since, progress.has_blamed) = (now, false);
                 tracing::debug!(rank = self.rank, attempt = attempt.number, voters = ?lock.vote.voters, "voting");
@@ -99,7 +111,9 @@ impl<K: Keys> Agreement<K> {
     fn outlook(&self, attempt: Attempt) -> Outlook {
         let report = |rank| self.cut.reports.get(rank, attempt.number);
         let stayers = |rank| {
-            quorum::stayers(self.segment.members(), rank, |rank| Some(report(rank)?.body().suspects))
+            quorum::stayers(self.segment.members(), rank, |rank| {
+                Some(report(rank)?.body().suspects)
+            })
         };
         let staying = match stayers(self.rank) {
             Ok(staying) => staying,
@@ -128,7 +142,8 @@ impl<K: Keys> Agreement<K> {
         let voters = binding.map_or(staying, |vote| vote.voters & staying);
         let splits = !is_quorum(voters);
         if splits && !reports.iter().all(|report| report.body().gives_up) {
-            let holdouts = staying.filter(|rank| report(rank).is_some_and(|it| !it.body().gives_up));
+            let holdouts =
+                staying.filter(|rank| report(rank).is_some_and(|it| !it.body().gives_up));
             return match holdouts.contains(self.rank) {
                 true => Outlook::Stranded,
                 false => Outlook::Await(holdouts),
@@ -201,7 +216,9 @@ impl<K: Keys> Agreement<K> {
                 rows: lock.ticks.pack(lock.ticks.start(), lock.ticks.end()),
                 digests: List::new(),
             },
-            later: [(lock.epoch.clone(), certificate, Run::default())].into_iter().collect(),
+            later: [(lock.epoch.clone(), certificate, Run::default())]
+                .into_iter()
+                .collect(),
         });
     }
 }

@@ -8,8 +8,8 @@ use samestep_core::{MAX_SEATS, Seat, Tick};
 use crate::agreement::gate::Sent;
 use crate::agreement::statement::{Keys, Statement};
 use crate::agreement::{
-    Agreement, Config, Effect, Epoch, Facts, Hash, Log, Mark, Observation, Position, Ranks, Slice, Transition,
-    Urgency,
+    Agreement, Config, Effect, Epoch, Facts, Hash, Log, Mark, Observation, Position, Ranks, Slice,
+    Transition, Urgency,
 };
 use crate::identity::{Contact, Identity, PeerId, SeatKey, Signature};
 use crate::rows::Row;
@@ -50,7 +50,13 @@ pub fn contact(node: usize) -> Contact {
 /// What the members really sent.
 pub fn true_row(tick: u32) -> Row {
     std::array::from_fn::<_, MAX_SEATS, _>(|seat| {
-        std::array::from_fn(|byte| if byte == 0 { (1 + seat as u32 * 10 + tick) as u8 } else { 0 })
+        std::array::from_fn(|byte| {
+            if byte == 0 {
+                (1 + seat as u32 * 10 + tick) as u8
+            } else {
+                0
+            }
+        })
     })
 }
 
@@ -122,7 +128,9 @@ impl Node {
     /// The nodes that are members of its epoch.
     pub fn members(&self) -> Ranks {
         let members = self.log.last().epoch.members.iter();
-        members.map(|member| member.identity.key.0[0].into()).collect()
+        members
+            .map(|member| member.identity.key.0[0].into())
+            .collect()
     }
 
     pub fn call(&mut self, urgency: Urgency) -> Vec<(usize, Packet)> {
@@ -154,7 +162,9 @@ impl Node {
     pub fn help(&self, other: &Self) -> Option<Packet> {
         let theirs = self.log.find(other.log.last().id)?;
         let next = self.log.segment(theirs.epoch.number.next())?;
-        Some(Packet::Commit(self.log.slice(theirs.start(), next.start(), false)?.0))
+        Some(Packet::Commit(
+            self.log.slice(theirs.start(), next.start(), false)?.0,
+        ))
     }
 
     fn work(&mut self, mut commit: Option<(usize, Slice)>) -> Vec<(usize, Packet)> {
@@ -167,13 +177,18 @@ impl Node {
                 ..Observation::default()
             };
             self.agreement.handle_timeout(self.now, seen);
-            while let Some(due) = (self.early.iter()).position(|(_, next)| !self.agreement.is_early(next)) {
+            while let Some(due) =
+                (self.early.iter()).position(|(_, next)| !self.agreement.is_early(next))
+            {
                 let (from, statement) = self.early.remove(due).unwrap();
                 self.agreement.handle(self.now, Seal(from).id(), statement);
             }
             let (from, slice) = match (self.agreement.poll(), &commit) {
                 (Some(Effect::Send(to, statement)), _) => {
-                    sent.extend(to.iter().map(|rank| (nodes[rank], Packet::Statement(statement.clone()))));
+                    sent.extend(
+                        to.iter()
+                            .map(|rank| (nodes[rank], Packet::Statement(statement.clone()))),
+                    );
                     continue;
                 }
                 (Some(Effect::Report), _) => {
@@ -193,7 +208,11 @@ impl Node {
             let own = self.sent();
             match (self.agreement).admit(Seal(from).id(), &slice, (&self.log, self.stable), &own) {
                 Some(Transition::Enter(addition)) => {
-                    assert_eq!(self.log.extend(addition), None, "a confirmed tick was taken back");
+                    assert_eq!(
+                        self.log.extend(addition),
+                        None,
+                        "a confirmed tick was taken back"
+                    );
                     self.agreement.enter(&self.log, self.now);
                 }
                 Some(Transition::Dropped) => self.is_dropped = true,

@@ -60,7 +60,8 @@ impl Model {
     }
 
     fn running(&self, world: &World) -> Vec<usize> {
-        let runs = |&index: &usize| !world.stopped.contains(&index) && !self.node(world, index).is_dropped;
+        let runs =
+            |&index: &usize| !world.stopped.contains(&index) && !self.node(world, index).is_dropped;
         (0..world.nodes.len()).filter(runs).collect()
     }
 
@@ -72,20 +73,27 @@ impl Model {
                 Input::Call(true) => node.call(Urgency::Checkpoint),
                 Input::Call(false) => node.call(Urgency::Change),
                 Input::Leave => node.leave(),
-                Input::Receive(from, packet) => node.receive(from, self.packets[packet as usize].clone()),
+                Input::Receive(from, packet) => {
+                    node.receive(from, self.packets[packet as usize].clone())
+                }
                 Input::Wait(time) => node.wait(time),
                 Input::Hear(other, hears) => {
-                    node.unheard = (node.unheard - Ranks::only(other)) | Ranks::only(other).filter(|_| !hears);
+                    node.unheard =
+                        (node.unheard - Ranks::only(other)) | Ranks::only(other).filter(|_| !hears);
                     node.wait(Duration::ZERO)
                 }
             };
-            let sent = (sent.into_iter()).map(|(to, packet)| (to, intern(&mut self.ids, &mut self.packets, packet)));
+            let sent = (sent.into_iter())
+                .map(|(to, packet)| (to, intern(&mut self.ids, &mut self.packets, packet)));
             let sent = sent.collect();
-            self.reactions.insert(key, (intern(&mut self.ids, &mut self.nodes, node), sent));
+            self.reactions
+                .insert(key, (intern(&mut self.ids, &mut self.nodes, node), sent));
         }
         let (next, sent) = &self.reactions[&key];
         world.nodes[index] = *next;
-        world.in_flight.extend(sent.iter().map(|&(to, packet)| (index, to, packet)));
+        world
+            .in_flight
+            .extend(sent.iter().map(|&(to, packet)| (index, to, packet)));
         let running = self.running(world);
         world.in_flight.retain(|(_, to, _)| running.contains(to));
         world.in_flight.sort_by_key(|&(from, to, _)| (from, to));
@@ -100,7 +108,10 @@ impl Model {
         let key = (world.nodes[from], world.nodes[to]);
         if !self.commits.contains_key(&key) {
             let packet = self.node(world, from).help(self.node(world, to));
-            self.commits.insert(key, packet.map(|packet| intern(&mut self.ids, &mut self.packets, packet)));
+            self.commits.insert(
+                key,
+                packet.map(|packet| intern(&mut self.ids, &mut self.packets, packet)),
+            );
         }
         Some(Input::Receive(from, self.commits[&key]?))
     }
@@ -139,7 +150,9 @@ impl Model {
                 let is_true = !running.contains(&other);
                 step(self, u32::from(!is_true), &|model, world| {
                     // What a member that is gone had still to send is lost.
-                    world.in_flight.retain(|&(from, to, _)| !is_true || (from, to) != (other, index));
+                    world
+                        .in_flight
+                        .retain(|&(from, to, _)| !is_true || (from, to) != (other, index));
                     model.apply(world, index, Input::Hear(other, false));
                 });
             }
@@ -150,13 +163,26 @@ impl Model {
     /// No two members ever hold different epochs in one place of one branch, nor any false input.
     fn check_safety(&self, world: &World) -> Result<(), String> {
         let mut epochs = HashMap::new();
-        for segment in (0..world.nodes.len()).flat_map(|index| self.node(world, index).log.segments()) {
+        for segment in
+            (0..world.nodes.len()).flat_map(|index| self.node(world, index).log.segments())
+        {
             let (epoch, ticks) = (&segment.epoch, &segment.ticks);
-            if *epochs.entry((epoch.branch, epoch.number.0)).or_insert(segment.hash) != segment.hash {
+            if *epochs
+                .entry((epoch.branch, epoch.number.0))
+                .or_insert(segment.hash)
+                != segment.hash
+            {
                 return Err(format!("two epochs with the number {}", epoch.number.0));
             }
-            for (tick, (row, _)) in (ticks.start().0..).zip(ticks.entries(ticks.start(), ticks.end())) {
-                if ticks.layout.seats.iter().any(|seat| row[seat] != true_row(tick)[seat]) {
+            for (tick, (row, _)) in
+                (ticks.start().0..).zip(ticks.entries(ticks.start(), ticks.end()))
+            {
+                if ticks
+                    .layout
+                    .seats
+                    .iter()
+                    .any(|seat| row[seat] != true_row(tick)[seat])
+                {
                     return Err(format!("a false input on tick {tick}"));
                 }
             }
@@ -177,13 +203,18 @@ impl Model {
             path.push(world.clone());
             let before = world.clone();
             let running = self.running(&world);
-            for (&index, other) in (running.iter()).flat_map(|index| (0..before.nodes.len()).map(move |other| (index, other))) {
+            for (&index, other) in (running.iter())
+                .flat_map(|index| (0..before.nodes.len()).map(move |other| (index, other)))
+            {
                 let branch = |index| self.node(&world, index).log.last().epoch.branch;
                 let hears = running.contains(&other) && branch(index) == branch(other);
                 if self.node(&world, index).unheard.contains(other) == hears {
                     self.apply(&mut world, index, Input::Hear(other, hears));
                 }
-                if let Some(commit) = self.commit(&world, other, index).filter(|_| running.contains(&other)) {
+                if let Some(commit) = self
+                    .commit(&world, other, index)
+                    .filter(|_| running.contains(&other))
+                {
                     self.apply(&mut world, index, commit);
                 }
             }
@@ -193,7 +224,10 @@ impl Model {
             self.check_safety(&world)?;
             let is_at_rest = |&index: &usize| {
                 let node = self.node(&world, index);
-                let is_with_us = |other| running.contains(&other) && self.node(&world, other).log.last().id == node.log.last().id;
+                let is_with_us = |other| {
+                    running.contains(&other)
+                        && self.node(&world, other).log.last().id == node.log.last().id
+                };
                 node.agreement.step() == CutStep::Idle && node.members().iter().all(is_with_us)
             };
             if world == before && running.iter().all(is_at_rest) {
@@ -202,7 +236,8 @@ impl Model {
             }
             if world == before {
                 let time = Duration::from_millis(if path.len() < 20 { 1100 } else { 8000 });
-                (running.iter()).for_each(|&index| self.apply(&mut world, index, Input::Wait(time)));
+                (running.iter())
+                    .for_each(|&index| self.apply(&mut world, index, Input::Wait(time)));
             }
         }
         Err("the members never come to rest".to_owned())
@@ -242,7 +277,9 @@ impl Model {
             for index in 0..count {
                 let mut node = Node::new(index, count);
                 node.agreement.ignores_quorum = self.ignores_quorum;
-                world.nodes.push(intern(&mut self.ids, &mut self.nodes, node));
+                world
+                    .nodes
+                    .push(intern(&mut self.ids, &mut self.nodes, node));
             }
             self.apply(&mut world, 1, Input::Call(is_checkpoint));
             while !world.in_flight.is_empty() {
@@ -250,7 +287,10 @@ impl Model {
                 self.deliver(&mut world, 0);
             }
             let ends = (0..count).map(|index| self.node(&world, index).log.last().epoch.base.0);
-            assert!(ends.eq(vec![3; count]), "the epoch ends with the longest log");
+            assert!(
+                ends.eq(vec![3; count]),
+                "the epoch ends with the longest log"
+            );
         }
         Ok(self.explored.len())
     }

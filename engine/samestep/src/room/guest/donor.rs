@@ -59,19 +59,24 @@ impl Guest {
             if link.bulk_received() != donor.progress.0 {
                 donor.progress = (link.bulk_received(), now);
             }
-            if !self.was_refused && (donor.is_welcomed || self.tried.is_empty() || donor.progress.1 == now) {
+            if !self.was_refused
+                && (donor.is_welcomed || self.tried.is_empty() || donor.progress.1 == now)
+            {
                 self.served_at = now;
             }
         }
         // Its goodbye says that we have everything it sent. It waits for one packet in answer.
-        let has_left = link.is_some_and(|link| link.is_closing() && now >= donor.fit_at + 4 * HEARTBEAT);
+        let has_left =
+            link.is_some_and(|link| link.is_closing() && now >= donor.fit_at + 4 * HEARTBEAT);
         if has_left {
             self.known.retain(|member| member.identity.id() != donor.id);
             self.is_deserted = self.known.is_empty() || self.watch.has_everything;
         }
         // A spectator's welcome is held back for as long as the host likes.
-        let is_owed_welcome = self.wants_seat && history.map_or(G::JOIN_MID_ROUND, History::expects_seat);
-        let stalls = is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
+        let is_owed_welcome =
+            self.wants_seat && history.map_or(G::JOIN_MID_ROUND, History::expects_seat);
+        let stalls =
+            is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
         if has_left || stalls || self.was_refused || now >= donor.fit_at + DONOR_TIMEOUT {
             self.drop_donor(mesh)?;
         }
@@ -81,7 +86,8 @@ impl Guest {
     /// Starts over, with other members first.
     pub(super) fn drop_donor(&mut self, mesh: &mut Mesh) -> Result<(), Error> {
         self.tried.extend(self.donor.take().map(|donor| donor.id));
-        self.tried.drain(..self.tried.len().saturating_sub(MAX_TRIED));
+        self.tried
+            .drain(..self.tried.len().saturating_sub(MAX_TRIED));
         (self.attempt_began, self.applying_since) = (self.now, None);
         mesh.net.start_afresh()
     }
@@ -92,7 +98,8 @@ impl Guest {
         history: Option<&History<G>>,
         mesh: &mut Mesh,
     ) -> Result<(), Error> {
-        let has_more_to_show = |history: &History<G>| self.has_state && history.simulated < history.log.end();
+        let has_more_to_show =
+            |history: &History<G>| self.has_state && history.simulated < history.log.end();
         if self.is_deserted && history.is_some_and(has_more_to_show) {
             return Ok(());
         }
@@ -107,7 +114,10 @@ impl Guest {
             if card.game == ours && mesh.has_room_to_dial() {
                 claim.entry_point = mesh.net.entry_points().first().copied().unwrap_or_default();
                 mesh.net.connect(&Contact { identity, address }, self.now);
-            } else if card.game != ours && history.is_none() && mesh.net.entry_points().contains(&address) {
+            } else if card.game != ours
+                && history.is_none()
+                && mesh.net.entry_points().contains(&address)
+            {
                 return Err(Error::OtherGame {
                     ours: ours.info(),
                     theirs: card.game.info(),
@@ -117,28 +127,42 @@ impl Guest {
         for member in &self.known {
             mesh.net.connect(member, self.now);
         }
-        let home = history.map(History::match_id).or(claim.last_match.filter(|_| self.wants_seat));
+        let home = history
+            .map(History::match_id)
+            .or(claim.last_match.filter(|_| self.wants_seat));
         self.choose_donor(home, history, mesh);
         Ok(())
     }
 
     /// Why it is no use to look any further.
     fn failure<G: Game>(&self, history: Option<&History<G>>, mesh: &Mesh) -> Option<Error> {
-        let patience = history.map_or(ATTEMPT_TIME, |history| history.terms.grace()) + EXTRA_PATIENCE;
+        let patience =
+            history.map_or(ATTEMPT_TIME, |history| history.terms.grace()) + EXTRA_PATIENCE;
         let has_searched = self.search.has_failed(self.now);
         let error = match history {
-            Some(history) if self.is_deserted && self.known.is_empty() && history.round() == 0 => Error::HostLeft,
+            Some(history) if self.is_deserted && self.known.is_empty() && history.round() == 0 => {
+                Error::HostLeft
+            }
             Some(_) if self.is_deserted && self.known.is_empty() => Error::ConnectionLost,
             None if self.was_refused && has_searched => Error::TooManySpectators,
-            None if has_searched && self.tried.is_empty() && mesh.net.links.is_empty() => Error::NoAnswer,
-            _ if self.now < self.served_at + patience || (history.is_none() && !has_searched) => return None,
+            None if has_searched && self.tried.is_empty() && mesh.net.links.is_empty() => {
+                Error::NoAnswer
+            }
+            _ if self.now < self.served_at + patience || (history.is_none() && !has_searched) => {
+                return None;
+            }
             _ if self.was_refused => Error::TooManySpectators,
             _ => Error::ConnectionLost,
         };
         Some(self.complaint.clone().unwrap_or(error))
     }
 
-    fn choose_donor<G: Game>(&mut self, home: Option<MatchId>, history: Option<&History<G>>, mesh: &mut Mesh) {
+    fn choose_donor<G: Game>(
+        &mut self,
+        home: Option<MatchId>,
+        history: Option<&History<G>>,
+        mesh: &mut Mesh,
+    ) {
         let waited = self.now - self.attempt_began;
         let is_at_home = |theirs: MatchId| match home {
             Some(home) if home.room == theirs.room => {
@@ -187,5 +211,8 @@ impl Guest {
 
 fn can_serve(link: &Link<Peer>, now: Duration) -> bool {
     let stance = link.peer.status.stance;
-    stance.is_member() && stance != Stance::Stranded && link.is_alive(now, DONOR_TIMEOUT) && !link.is_closing()
+    stance.is_member()
+        && stance != Stance::Stranded
+        && link.is_alive(now, DONOR_TIMEOUT)
+        && !link.is_closing()
 }

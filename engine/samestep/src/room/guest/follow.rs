@@ -50,24 +50,39 @@ impl Guest {
     ) -> Result<bool, Error> {
         let link = &mut mesh.net.links[index];
         let is_member = |history: &History<G>| history.log.last().member_ids.contains(&link.id);
-        let is_member = self.wants_seat && self.has_state && history.as_ref().is_some_and(is_member);
+        let is_member =
+            self.wants_seat && self.has_state && history.as_ref().is_some_and(is_member);
         let donor = self.donor.as_mut().filter(|donor| donor.id == link.id);
         match (message, donor, history.as_mut()) {
             (Message::Profile(profile), ..) => link.peer.profile = Some(profile),
-            (Message::Statement(statement), ..) if self.wants_seat => link.peer.keep_for_later(statement),
+            (Message::Statement(statement), ..) if self.wants_seat => {
+                link.peer.keep_for_later(statement)
+            }
             (Message::Crowded, Some(_), _) => self.was_refused = true,
-            (Message::Welcome(welcome), Some(donor), _) if !donor.is_welcomed => donor.welcome = Some(welcome),
-            (Message::Download(download), Some(donor), _) if !donor.is_welcomed => donor.download = Some(download),
-            (Message::Resumed, Some(donor), Some(history)) if !donor.is_welcomed && self.has_state => {
+            (Message::Welcome(welcome), Some(donor), _) if !donor.is_welcomed => {
+                donor.welcome = Some(welcome)
+            }
+            (Message::Download(download), Some(donor), _) if !donor.is_welcomed => {
+                donor.download = Some(download)
+            }
+            (Message::Resumed, Some(donor), Some(history))
+                if !donor.is_welcomed && self.has_state =>
+            {
                 self.note_welcome(history, mesh);
             }
-            (Message::Feed { slice, is_final }, Some(donor), Some(history)) if donor.is_welcomed => {
+            (Message::Feed { slice, is_final }, Some(donor), Some(history))
+                if donor.is_welcomed =>
+            {
                 match self.admit(&slice, history) {
                     Ok(addition) => self.extend(addition, history, mesh, out)?,
                     Err(Rejection::Stale) => {}
                     Err(Rejection::Invalid(fault)) => return Err(Error::BadPeer(fault)),
-                    Err(Rejection::Forged(_)) => return Err(Error::BadPeer("inputs that we never sent")),
-                    Err(Rejection::Unrelated) => return Err(Error::BadPeer("a log that doesn't fit")),
+                    Err(Rejection::Forged(_)) => {
+                        return Err(Error::BadPeer("inputs that we never sent"));
+                    }
+                    Err(Rejection::Unrelated) => {
+                        return Err(Error::BadPeer("a log that doesn't fit"));
+                    }
                 }
                 self.watch.has_everything = is_final;
                 return Ok(self.is_seated(history));
@@ -98,7 +113,9 @@ impl Guest {
             let home = history.as_ref().map(History::match_id).or(claim.last_match);
             let history = self.begin((welcome, download), owner, history, out)?;
             let theirs = history.match_id();
-            if self.wants_seat && home.is_some_and(|home| home.room == theirs.room && home != theirs) {
+            if self.wants_seat
+                && home.is_some_and(|home| home.room == theirs.room && home != theirs)
+            {
                 out.notices.push(Notice::Split);
             }
             self.note_welcome(history, mesh);
@@ -107,7 +124,9 @@ impl Guest {
     }
 
     fn is_seated<G: Game>(&self, history: &History<G>) -> bool {
-        self.wants_seat && self.has_state && history.log.last().member_ids.contains(&history.owner.id)
+        self.wants_seat
+            && self.has_state
+            && history.log.last().member_ids.contains(&history.owner.id)
     }
 
     fn admit<G: Game>(&self, slice: &Slice, history: &History<G>) -> Result<Addition, Rejection> {
@@ -127,7 +146,9 @@ impl Guest {
             let goes_on = mesh.net.links.iter().any(|link| {
                 let status = &link.peer.status;
                 let is_donor = self.donor.as_ref().is_some_and(|donor| donor.id == link.id);
-                status.stance == Stance::Member && status.in_match == home && !is_donor
+                status.stance == Stance::Member
+                    && status.in_match == home
+                    && !is_donor
                     && status.epoch_number > history.log.end().epoch
                     && link.is_alive(self.now, super::DONOR_TIMEOUT)
             });
@@ -154,11 +175,20 @@ impl Guest {
         earlier: &'a mut Option<History<G>>,
         out: &mut Output<G>,
     ) -> Result<&'a mut History<G>, Error> {
-        let Welcome { terms, epoch, tick, mark } = welcome;
+        let Welcome {
+            terms,
+            epoch,
+            tick,
+            mark,
+        } = welcome;
         if (earlier.as_ref()).is_some_and(|earlier| earlier.terms != terms) {
             return Err(Error::BadPeer("the terms of another room"));
         }
-        if epoch.members.iter().any(|member| member.identity.id() == owner.id) {
+        if epoch
+            .members
+            .iter()
+            .any(|member| member.identity.id() == owner.id)
+        {
             return Err(Error::BadPeer("an impossible welcome"));
         }
         let mut history = History::new((terms, download.setup), epoch, (tick, mark), owner)?;
@@ -166,7 +196,15 @@ impl Guest {
         match download.state {
             Some(state) => {
                 let digest = mark.digest;
-                history.begin_from(Snapshot { tick, digest, state }, earlier.as_mut(), out)?;
+                history.begin_from(
+                    Snapshot {
+                        tick,
+                        digest,
+                        state,
+                    },
+                    earlier.as_mut(),
+                    out,
+                )?;
             }
             None if history.has_ended() => return Err(Error::MatchOver),
             None => out.recorder.close(&mut out.notices),
@@ -175,7 +213,9 @@ impl Guest {
     }
 
     fn note_welcome<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
-        self.donor.iter_mut().for_each(|donor| donor.is_welcomed = true);
+        self.donor
+            .iter_mut()
+            .for_each(|donor| donor.is_welcomed = true);
         (self.has_state, self.complaint, self.watch.has_everything) = (true, None, false);
         (self.attempt_began, self.unrivalled_at, self.served_at) = (self.now, self.now, self.now);
         self.remember_members(history, mesh);

@@ -91,15 +91,30 @@ impl Guest {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> Result<Self, Error> {
-        tracing::info!(tick = history.stable.tick.0, "dropped from the match; rejoining");
+        tracing::info!(
+            tick = history.stable.tick.0,
+            "dropped from the match; rejoining"
+        );
         out.notices.push(Notice::Dropped);
         let mut guest = Self::new(G::TICK_RATE, true, history.now);
-        (guest.sent, guest.desyncs) = (Some(member.sent(history)), std::mem::take(&mut member.desyncs));
+        (guest.sent, guest.desyncs) = (
+            Some(member.sent(history)),
+            std::mem::take(&mut member.desyncs),
+        );
         guest.remember_members(history, mesh);
         // Whoever told us may have come after our time.
-        let is_new_member = |status: &Status| status.stance.is_member() && status.epoch_number > history.log.end().epoch;
-        for link in mesh.net.links.iter().filter(|link| is_new_member(&link.peer.status)) {
-            guest.known.retain(|known| known.identity != link.contact.identity);
+        let is_new_member = |status: &Status| {
+            status.stance.is_member() && status.epoch_number > history.log.end().epoch
+        };
+        for link in mesh
+            .net
+            .links
+            .iter()
+            .filter(|link| is_new_member(&link.peer.status))
+        {
+            guest
+                .known
+                .retain(|known| known.identity != link.contact.identity);
             guest.known.insert(0, link.contact);
         }
         guest.has_state = history.rewind(out)? && turn == Turn::Dropped;
@@ -132,7 +147,9 @@ impl Guest {
         mesh.read_statuses(|_, _, _| {});
         let mut stance = Stance::Guest;
         if !self.has_left {
-            history.iter_mut().for_each(|history| history.owner.id = mesh.net.id());
+            history
+                .iter_mut()
+                .for_each(|history| history.owner.id = mesh.net.id());
             if self.read_messages(claim, history, mesh, out)? {
                 return Ok(true);
             }
@@ -160,8 +177,15 @@ impl Guest {
         if let Some(history) = history {
             let last = history.log.last();
             let is_done = self.watch.has_everything && last.epoch.round == history.terms.rounds;
-            status.flags = Flags::default().with(Flag::Done, is_done && self.has_state && !history.expects_seat());
-            (status.stance, status.end, mark) = (stance, history.log.bookmark(last.end()), last.ticks.last_mark());
+            status.flags = Flags::default().with(
+                Flag::Done,
+                is_done && self.has_state && !history.expects_seat(),
+            );
+            (status.stance, status.end, mark) = (
+                stance,
+                history.log.bookmark(last.end()),
+                last.ticks.last_mark(),
+            );
         }
         mesh.net.transmit(
             self.now,
@@ -175,7 +199,12 @@ impl Guest {
 
     /// Takes the log as stable. One that is about to play does so only once other members than its
     /// donor have shown that they agree: by seating it, or by ending the round alike.
-    fn settle<G: Game>(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) -> Result<(), Error> {
+    fn settle<G: Game>(
+        &mut self,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
         if history.expects_seat() && history.in_round() {
             if !history.is_over() || history.simulated < history.log.end() {
                 return Ok(());
@@ -189,10 +218,14 @@ impl Guest {
             });
             let agrees = |status: &Status| {
                 let has_moved_on = status.round != history.round() as u8;
-                has_moved_on || (status.is(Flag::Finished) && status.end.tick != history.log.end().tick)
+                has_moved_on
+                    || (status.is(Flag::Finished) && status.end.tick != history.log.end().tick)
                     || status.check.matches(history.log.last().ticks.last_mark())
             };
-            let (all, agreeing) = (others.clone().count(), others.filter(|link| agrees(&link.peer.status)).count());
+            let (all, agreeing) = (
+                others.clone().count(),
+                others.filter(|link| agrees(&link.peer.status)).count(),
+            );
             // With its donor, more than half.
             if 2 * (agreeing + 1) <= all + 1 {
                 return Ok(());
@@ -207,8 +240,12 @@ impl Guest {
         let others = members.filter(|member| member.identity.key != history.owner.key);
         let last_seen = |member: &Contact| {
             let linked = mesh.net.links.iter().map(|link| &link.contact);
-            let mut sightings = linked.chain(&self.known).filter(|seen| seen.address.is_known());
-            *sightings.find(|seen| seen.identity == member.identity).unwrap_or(member)
+            let mut sightings = linked
+                .chain(&self.known)
+                .filter(|seen| seen.address.is_known());
+            *sightings
+                .find(|seen| seen.identity == member.identity)
+                .unwrap_or(member)
         };
         self.known = others.map(last_seen).collect();
     }
@@ -239,19 +276,27 @@ impl Guest {
     fn apply<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Result<Stance, Error> {
         let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);
         let (taken, capacity) = (epoch.occupants().count(), history.terms.capacity);
-        if !epoch.keeps_seat_for(key) && taken + mesh.profile().players.len() > usize::from(capacity) {
+        if !epoch.keeps_seat_for(key)
+            && taken + mesh.profile().players.len() > usize::from(capacity)
+        {
             let taken = taken as u8;
             return Err(Error::Full { taken, capacity });
         }
         // After a restart, the room takes a moment to notice that our earlier self is gone.
-        let donor = self.donor.as_ref().and_then(|donor| mesh.net.link(donor.id));
+        let donor = self
+            .donor
+            .as_ref()
+            .and_then(|donor| mesh.net.link(donor.id));
         let all_is_well = donor.is_some_and(|donor| {
             let status = &donor.peer.status;
-            status.stance == Stance::Member && !status.is(Flag::Suspicious) && status.end.epoch == history.log.last().id
+            status.stance == Stance::Member
+                && !status.is(Flag::Suspicious)
+                && status.end.epoch == history.log.last().id
         });
         if !epoch.has_member_with(key) || !all_is_well {
             self.unrivalled_at = now;
-        } else if now >= self.unrivalled_at + timeout(epoch, &history.log.config) + ATTEMPT_TIME / 2 {
+        } else if now >= self.unrivalled_at + timeout(epoch, &history.log.config) + ATTEMPT_TIME / 2
+        {
             return Err(Error::SeatInUse);
         }
         let mut reached = 0;
@@ -273,7 +318,12 @@ impl Guest {
             return Ok(Stance::Guest);
         }
         // A member that won't link up with us can't keep us out. Its inputs come through another.
-        let reaches_enough = reached == self.known.len() || (2 * reached >= self.known.len() && waited >= REACH_TIME);
-        Ok(if reaches_enough { Stance::Applicant } else { Stance::Guest })
+        let reaches_enough = reached == self.known.len()
+            || (2 * reached >= self.known.len() && waited >= REACH_TIME);
+        Ok(if reaches_enough {
+            Stance::Applicant
+        } else {
+            Stance::Guest
+        })
     }
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
-use crate::room::history::History;
-use crate::room::output::Output;
 use crate::Error;
 use crate::clock::{self, Clock, NORMAL_SPEED};
+use crate::room::history::History;
+use crate::room::output::Output;
 
 /// The log that a spectator keeps in hand, to play on through a late message.
 const BUFFER: Duration = Duration::from_millis(250);

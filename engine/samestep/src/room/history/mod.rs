@@ -104,8 +104,14 @@ impl<G: Game> History<G> {
     }
 
     /// Begins in mid-round, with the state at the log's start, in place of any `earlier` history.
-    pub fn begin_from(&mut self, snapshot: Snapshot, earlier: Option<&mut Self>, out: &mut Output<G>) -> Result<(), Error> {
-        self.finished_round = (self.round.checked_sub(1)).ok_or(Error::BadPeer("a state too early"))?;
+    pub fn begin_from(
+        &mut self,
+        snapshot: Snapshot,
+        earlier: Option<&mut Self>,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
+        self.finished_round =
+            (self.round.checked_sub(1)).ok_or(Error::BadPeer("a state too early"))?;
         let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit);
         let timeline = timeline.map_err(|_| Error::BadPeer("a malformed state"))?;
         out.recorder.close(&mut out.notices);
@@ -201,7 +207,8 @@ impl<G: Game> History<G> {
                 continue;
             };
             if !timeline.is_over() {
-                timeline.planted_fault = (self.planted_desyncs.extract_if(.., |at| *at == tick)).last();
+                timeline.planted_fault =
+                    (self.planted_desyncs.extract_if(.., |at| *at == tick)).last();
                 let mut muted = (tick <= self.muted_until).then(Notices::new);
                 let notices = muted.as_mut().unwrap_or(&mut out.notices);
                 timeline.confirm(&row, &segment.roster, tick >= shown, notices);
@@ -246,7 +253,8 @@ impl<G: Game> History<G> {
         if begins_round {
             // A round is only ever begun when the end of the one before is stable.
             self.settle(self.simulated, out);
-            let timeline = Timeline::start(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
+            let timeline =
+                Timeline::start(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
             self.replace_timeline(timeline, out);
             (self.round, self.finished_round, self.stable) = (round, round - 1, start);
             (self.origin, self.is_recording, self.muted_until) = (None, false, Tick(0));

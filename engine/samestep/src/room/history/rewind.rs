@@ -14,8 +14,15 @@ use crate::timeline::{Snapshot, Timeline};
 impl<G: Game> History<G> {
     /// Adds what passed the gate. Returns false if that takes back ticks that we have simulated, and
     /// we have no state from before them.
-    pub(in crate::room) fn extend(&mut self, addition: Addition, out: &mut Output<G>) -> Result<bool, Error> {
-        let (was_last, tick) = (self.simulated.epoch == self.log.end().epoch, self.simulated.tick);
+    pub(in crate::room) fn extend(
+        &mut self,
+        addition: Addition,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        let (was_last, tick) = (
+            self.simulated.epoch == self.log.end().epoch,
+            self.simulated.tick,
+        );
         match self.log.extend(addition) {
             Some(taken_back) if was_last && taken_back < tick => {
                 tracing::warn!(tick = taken_back.0, "confirmed ticks are taken back");
@@ -23,7 +30,10 @@ impl<G: Game> History<G> {
             }
             _ => {
                 // Ticks that were confirmed during a checkpoint have moved to the new epoch.
-                let moved = self.log.position(self.round, tick).filter(|at| *at > self.simulated);
+                let moved = self
+                    .log
+                    .position(self.round, tick)
+                    .filter(|at| *at > self.simulated);
                 self.simulated = moved.unwrap_or(self.simulated);
                 Ok(true)
             }
@@ -68,7 +78,11 @@ impl<G: Game> History<G> {
     }
 
     /// Whether `theirs` is a state that leads to the certified `digest` of `tick`.
-    pub(in crate::room) fn is_true_state(&self, (tick, digest): (Tick, Digest), theirs: &DisputedState) -> bool {
+    pub(in crate::room) fn is_true_state(
+        &self,
+        (tick, digest): (Tick, Digest),
+        theirs: &DisputedState,
+    ) -> bool {
         let is_true = |state: G| theirs.previous.then(samestep_core::checksum(&state)) == digest;
         self.log.position(self.round, tick).is_some()
             && samestep_core::from_bytes(&theirs.state).is_ok_and(is_true)
@@ -78,10 +92,16 @@ impl<G: Game> History<G> {
     pub(in crate::room) fn repair(
         &mut self,
         (tick, digest): (Tick, Digest),
-        DisputedState { previous, state, .. }: DisputedState,
+        DisputedState {
+            previous, state, ..
+        }: DisputedState,
         out: &mut Output<G>,
     ) -> Result<(), Error> {
-        let snapshot = Snapshot { tick, digest, state };
+        let snapshot = Snapshot {
+            tick,
+            digest,
+            state,
+        };
         let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok();
         let (timeline, at) = (timeline.zip(self.log.position(self.round, tick)))
             .ok_or(Error::BadPeer("a malformed state"))?;
@@ -96,7 +116,11 @@ impl<G: Game> History<G> {
     }
 
     pub(in crate::room) fn digest_at(&self, tick: Tick) -> Option<Digest> {
-        Some(self.log.mark_at(self.log.position(self.round, tick)?)?.digest)
+        Some(
+            self.log
+                .mark_at(self.log.position(self.round, tick)?)?
+                .digest,
+        )
     }
 
     /// The state that we had on `tick`, if it is kept or can be simulated again.

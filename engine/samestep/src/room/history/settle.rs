@@ -18,8 +18,14 @@ impl<G: Game> History<G> {
                 let header = self.header(self.origin.clone());
                 (out.recorder).open(&header, &segment.epoch.seating(), &mut out.notices);
             }
-            let is_at_end = |timeline: &&Timeline<G>| timeline.tick() <= self.stable.tick && timeline.is_over();
-            if let Some(timeline) = self.timeline.as_ref().filter(is_at_end).filter(|_| self.in_round()) {
+            let is_at_end =
+                |timeline: &&Timeline<G>| timeline.tick() <= self.stable.tick && timeline.is_over();
+            if let Some(timeline) = self
+                .timeline
+                .as_ref()
+                .filter(is_at_end)
+                .filter(|_| self.in_round())
+            {
                 self.finish(timeline, segment, out);
                 (self.finished_round, self.finished_at) = (self.round, self.now);
             }
@@ -33,8 +39,13 @@ impl<G: Game> History<G> {
                 self.stable.tick += 1;
                 continue;
             }
-            let is_reached = |next: &&Segment| next.start() <= self.simulated && next.epoch.round == self.round;
-            let Some(next) = self.log.segment(self.stable.epoch.next()).filter(is_reached) else {
+            let is_reached =
+                |next: &&Segment| next.start() <= self.simulated && next.epoch.round == self.round;
+            let Some(next) = self
+                .log
+                .segment(self.stable.epoch.next())
+                .filter(is_reached)
+            else {
                 break;
             };
             self.stable = next.start();
@@ -48,18 +59,29 @@ impl<G: Game> History<G> {
             false => self.archive.forget_from(Tick(0)),
         }
         let oldest = (self.archive.oldest()).and_then(|tick| self.log.position(self.round, tick));
-        self.log.prune(oldest.map_or(self.stable, |at| at.min(self.stable)).epoch);
+        self.log
+            .prune(oldest.map_or(self.stable, |at| at.min(self.stable)).epoch);
     }
 
     pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> Header {
         let (terms, round) = (&self.terms, self.round);
-        Header::new::<G>(terms.tick_limit, terms.seed(round), &self.setup_bytes, origin)
+        Header::new::<G>(
+            terms.tick_limit,
+            terms.seed(round),
+            &self.setup_bytes,
+            origin,
+        )
     }
 
     fn finish(&self, timeline: &Timeline<G>, segment: &Segment, out: &mut Output<G>) {
         self.announce(out);
         let outcome = timeline.outcome(&segment.roster);
-        tracing::info!(round = self.round, tick = outcome.ticks.0, checksum = outcome.checksum, "the round is over");
+        tracing::info!(
+            round = self.round,
+            tick = outcome.ticks.0,
+            checksum = outcome.checksum,
+            "the round is over"
+        );
         out.recorder.finish(&outcome, &mut out.notices);
         out.notices.push(Notice::Finished(RoundResult {
             round: self.round,

@@ -39,8 +39,17 @@ impl Applicants {
         let is_guest = |id| mesh.net.link(id).is_some() && history.log.last().rank_of(id).is_none();
         self.0.retain(|application| is_guest(application.id));
         let mut calls = false;
-        for link in mesh.net.links.iter().filter(|link| players_to_seat(link, history).is_some()) {
-            match self.0.iter_mut().find(|application| application.id == link.id) {
+        for link in mesh
+            .net
+            .links
+            .iter()
+            .filter(|link| players_to_seat(link, history).is_some())
+        {
+            match self
+                .0
+                .iter_mut()
+                .find(|application| application.id == link.id)
+            {
                 None => self.0.push(Application {
                     id: link.id,
                     since: history.now,
@@ -48,7 +57,10 @@ impl Applicants {
                 }),
                 Some(known) => {
                     let is_alone = history.log.last().member_ids.len() == 1;
-                    if may_call && known.calls < MAX_CALLS && (is_alone || history.now >= known.since + HEARING_TIME) {
+                    if may_call
+                        && known.calls < MAX_CALLS
+                        && (is_alone || history.now >= known.since + HEARING_TIME)
+                    {
                         (known.calls, calls) = (known.calls + 1, true);
                     }
                 }
@@ -58,12 +70,22 @@ impl Applicants {
     }
 
     /// Those that we vouch for, with players who are coming back first.
-    pub fn list<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> List<(Contact, Players), MAX_SEATS> {
+    pub fn list<G: Game>(
+        &self,
+        history: &History<G>,
+        mesh: &Mesh,
+    ) -> List<(Contact, Players), MAX_SEATS> {
         let links = (self.0.iter()).filter_map(|application| mesh.net.link(application.id));
         let mut list: Vec<_> = links
             .filter_map(|link| Some((link.contact, players_to_seat(link, history)?.clone())))
             .collect();
-        list.sort_by_key(|(contact, _)| !history.log.last().epoch.keeps_seat_for(contact.identity.key));
+        list.sort_by_key(|(contact, _)| {
+            !history
+                .log
+                .last()
+                .epoch
+                .keeps_seat_for(contact.identity.key)
+        });
         list.into_iter().collect()
     }
 }
@@ -85,7 +107,9 @@ fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> O
         epoch.vacated = Default::default();
     }
     let open = epoch.open_seats(history.in_round(), &history.log.config);
-    epoch.admit(link.contact, players, open, Tick(0)).then_some(players)
+    epoch
+        .admit(link.contact, players, open, Tick(0))
+        .then_some(players)
 }
 
 /// Whether this member would begin the next round.

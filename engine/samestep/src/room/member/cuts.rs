@@ -9,7 +9,9 @@ use super::repair::Side;
 use super::{Member, Turn, applicants};
 use crate::agreement::gate::Sent;
 use crate::agreement::statement::{Statement, Wishes};
-use crate::agreement::{Addition, CutStep, Effect, Facts, Ranks, Segment, Slice, Transition, Urgency, Verdict};
+use crate::agreement::{
+    Addition, CutStep, Effect, Facts, Ranks, Segment, Slice, Transition, Urgency, Verdict,
+};
 use crate::identity::PeerId;
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
@@ -45,7 +47,10 @@ pub(super) struct Checkpoints {
 
 pub(super) fn send(to: Ranks, statement: &Statement, segment: &Segment, mesh: &mut Mesh) {
     for rank in to.iter() {
-        mesh.send(segment.member_ids[rank], Message::Statement(statement.clone()));
+        mesh.send(
+            segment.member_ids[rank],
+            Message::Statement(statement.clone()),
+        );
     }
 }
 
@@ -65,7 +70,8 @@ impl<G: Game> Member<G> {
         }
         if let Some(to) = common.map(|tick| segment.at(tick)) {
             if to > history.stable || to == segment.end() {
-                (self.checkpoints.settled_at, self.checkpoints.spacing) = (history.now, Duration::ZERO);
+                (self.checkpoints.settled_at, self.checkpoints.spacing) =
+                    (history.now, Duration::ZERO);
             }
             history.settle(to, out);
         }
@@ -93,8 +99,10 @@ impl<G: Game> Member<G> {
         let rtt = (self.remotes.iter().map(|remote| remote.gauge.rtt()).max()).unwrap_or_default();
         let patience = MAX_UNSTABLE_TIME[usize::from(history.is_over())] + rtt;
         let has_unstable_ticks = history.stable < history.log.end();
-        let is_stuck = has_unstable_ticks && now >= checkpoints.entered_at.max(checkpoints.settled_at) + patience;
-        let is_disputed = checkpoints.is_disputed && now >= checkpoints.entered_at + checkpoints.spacing;
+        let is_stuck = has_unstable_ticks
+            && now >= checkpoints.entered_at.max(checkpoints.settled_at) + patience;
+        let is_disputed =
+            checkpoints.is_disputed && now >= checkpoints.entered_at + checkpoints.spacing;
         let is_tied = history.log.last().epoch.verdict == Verdict::Tie;
         if history.in_round() && (is_stuck || is_disputed || is_tied) {
             self.agreement.call(now, Urgency::Checkpoint);
@@ -118,8 +126,11 @@ impl<G: Game> Member<G> {
                 }
                 Some(Effect::Report) => {
                     let facts = self.facts(history, mesh);
-                    let edit = |report: &mut _| mesh.cheat.iter_mut().for_each(|cheat| cheat.report(report));
-                    self.agreement.report(history.now, &history.log, facts, edit);
+                    let edit = |report: &mut _| {
+                        mesh.cheat.iter_mut().for_each(|cheat| cheat.report(report))
+                    };
+                    self.agreement
+                        .report(history.now, &history.log, facts, edit);
                     continue;
                 }
                 Some(Effect::Certified(slice)) => (history.owner.id, slice),
@@ -144,7 +155,11 @@ impl<G: Game> Member<G> {
 
     fn handle_early_statements(&mut self, history: &History<G>, mesh: &mut Mesh) {
         for link in &mut mesh.net.links {
-            while let Some(statement) = link.peer.early.pop_front_if(|next| !self.agreement.is_early(next)) {
+            while let Some(statement) = link
+                .peer
+                .early
+                .pop_front_if(|next| !self.agreement.is_early(next))
+            {
                 self.agreement.handle(history.now, link.id, statement);
             }
         }
@@ -172,10 +187,13 @@ impl<G: Game> Member<G> {
         let applicants = self.applicants.list(history, mesh);
         let ids = (self.remotes.iter().map(|remote| remote.id))
             .chain(applicants.iter().map(|(contact, _)| contact.identity.id()));
-        let slowest = ids.filter_map(|id| Some(mesh.net.link(id)?.gauge.rtt())).max();
+        let slowest = ids
+            .filter_map(|id| Some(mesh.net.link(id)?.gauge.rtt()))
+            .max();
         let lead = clock::ticks(2 * slowest.unwrap_or_default() + SETTLING_IN, G::TICK_RATE);
         let picks = mesh.profile().players.iter().map(|&(_, pick)| pick);
-        self.checkpoints.was_reproducible = epoch.verdict == Verdict::Tie && history.is_reproducible();
+        self.checkpoints.was_reproducible =
+            epoch.verdict == Verdict::Tie && history.is_reproducible();
         Facts {
             stable: history.stable,
             sent: self.play.own_rows(history.log.end().tick).collect(),
@@ -202,16 +220,23 @@ impl<G: Game> Member<G> {
         let (before, now) = (history.log.last().epoch.clone(), history.now);
         let (next, timeout) = (&addition.new_segments()[0].epoch, self.agreement.timeout());
         let splits = next.branch != before.branch;
-        let is_fruitless = (next.round, &next.seats, next.unheard) == (before.round, &before.seats, before.unheard);
+        let is_fruitless = (next.round, &next.seats, next.unheard)
+            == (before.round, &before.seats, before.unheard);
         // Going on alone after a long sleep would end on a result that nobody else has.
         let was_missed = |(at, length): (Duration, Duration)| {
             let grace = history.terms.grace();
             now < at + grace + 3 * timeout && (splits || length >= timeout + grace)
         };
-        if next.members.len() == 1 && before.members.len() > 1 && self.suspended.is_some_and(was_missed) {
+        if next.members.len() == 1
+            && before.members.len() > 1
+            && self.suspended.is_some_and(was_missed)
+        {
             return Err(Error::Suspended);
         }
-        let (call, played) = (self.agreement.first_call(), next.parent_end.since(self.confirmed.0));
+        let (call, played) = (
+            self.agreement.first_call(),
+            next.parent_end.since(self.confirmed.0),
+        );
         if addition.takes_back(&history.log) {
             self.feed.withdraw_snapshots(mesh);
         }
@@ -224,7 +249,9 @@ impl<G: Game> Member<G> {
         }
         self.enter(history, mesh, out)?;
         let played = Duration::from_secs(played.into()) / G::TICK_RATE;
-        self.remotes.iter_mut().for_each(|remote| remote.credit(played));
+        self.remotes
+            .iter_mut()
+            .for_each(|remote| remote.credit(played));
         if let Some((caller, since)) = call.filter(|_| is_fruitless && history.in_round())
             && let Some(index) = self.remotes.iter().position(|remote| remote.id == caller)
         {
@@ -232,7 +259,8 @@ impl<G: Game> Member<G> {
         }
         let checkpoints = &mut self.checkpoints;
         checkpoints.was_fruitless = is_fruitless && call.is_some();
-        checkpoints.spacing = (checkpoints.spacing * 2).clamp(DISPUTE_SPACING[0], DISPUTE_SPACING[1]);
+        checkpoints.spacing =
+            (checkpoints.spacing * 2).clamp(DISPUTE_SPACING[0], DISPUTE_SPACING[1]);
         (checkpoints.entered_at, checkpoints.is_disputed) = (now, false);
         self.apply_verdict(history, mesh, out);
         Ok(true)
@@ -240,7 +268,12 @@ impl<G: Game> Member<G> {
 
     fn apply_verdict(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) {
         let (epoch, now) = (&history.log.last().epoch, history.now);
-        let Verdict::Decided { tick, digest, dissent } = epoch.verdict else {
+        let Verdict::Decided {
+            tick,
+            digest,
+            dissent,
+        } = epoch.verdict
+        else {
             return;
         };
         if let Some((dissent, judged)) = dissent.zip(history.log.find(epoch.parent))
@@ -257,7 +290,9 @@ impl<G: Game> Member<G> {
                 struck_out.extend(strikes.are_too_many().then_some(id));
             }
             let side = match dissent.dissenters.contains(own) {
-                true if dissent.majority.len() == 1 && self.checkpoints.was_reproducible => Some(Side::Unconvinced),
+                true if dissent.majority.len() == 1 && self.checkpoints.was_reproducible => {
+                    Some(Side::Unconvinced)
+                }
                 true => Some(Side::Dissenter),
                 false => dissent.majority.contains(own).then_some(Side::Majority),
             };
@@ -265,7 +300,8 @@ impl<G: Game> Member<G> {
                 self.feed.withdraw_snapshots(mesh);
             }
             if let Some(side) = side {
-                self.repairs.open((dissent, judged), side, struck_out, history);
+                self.repairs
+                    .open((dissent, judged), side, struck_out, history);
             }
         }
         if history.digest_at(tick) == Some(digest)

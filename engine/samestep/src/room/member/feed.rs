@@ -62,10 +62,17 @@ pub(super) struct Feed {
 
 impl Feed {
     /// Answers the request of the guest `id`.
-    pub fn accept<G: Game>(&mut self, id: PeerId, request: &Follow, history: &History<G>, mesh: &mut Mesh) {
+    pub fn accept<G: Game>(
+        &mut self,
+        id: PeerId,
+        request: &Follow,
+        history: &History<G>,
+        mesh: &mut Mesh,
+    ) {
         let now = history.now;
         let is_asking = |link: &&crate::net::Link<_>| link.backlog() < MAX_BACKLOG_BYTES;
-        let Some(key) = (mesh.net.link(id).filter(is_asking)).map(|link| link.contact.identity.key) else {
+        let Some(key) = (mesh.net.link(id).filter(is_asking)).map(|link| link.contact.identity.key)
+        else {
             return;
         };
         if self.followers.iter().any(|follower| follower.id == id) {
@@ -75,7 +82,8 @@ impl Feed {
             .filter(|rival| rival.wants_seat == request.wants_seat)
             .filter_map(|rival| mesh.net.link(rival.id))
             .filter(|link| link.is_alive(now, FOLLOWER_TIMEOUT) && !link.is_closing());
-        let has_place = rivals.count() < MAX_FOLLOWERS || history.log.last().epoch.keeps_seat_for(key);
+        let has_place =
+            rivals.count() < MAX_FOLLOWERS || history.log.last().epoch.keeps_seat_for(key);
         let is_ahead = |resume: Resume| resume.epoch_number > history.log.end().epoch;
         let stage = match request.resume.and_then(|resume| resumable(resume, history)) {
             _ if !has_place || request.resume.is_some_and(is_ahead) => None,
@@ -103,7 +111,8 @@ impl Feed {
     /// `None` if the state is too large to send.
     fn start<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Option<Start> {
         let (round, has_state) = (history.round(), history.in_round());
-        let is_current = |(_, start): &(_, Start)| (start.round, start.has_state) == (round, has_state);
+        let is_current =
+            |(_, start): &(_, Start)| (start.round, start.has_state) == (round, has_state);
         if let Some((_, start)) = self.newest_start.as_ref().filter(|start| is_current(start)) {
             return Some(start.clone());
         }
@@ -127,7 +136,8 @@ impl Feed {
     /// Sends each guest what has become stable, and is old enough for it to see.
     pub fn serve<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh, is_leaving: bool) {
         let now = history.now;
-        self.newest_start.take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
+        self.newest_start
+            .take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
         self.followers.retain_mut(|follower| {
             let is_guest = history.log.last().rank_of(follower.id).is_none();
             let is_due = now >= follower.sent_at + HEARTBEAT || is_leaving || !history.in_round();
@@ -154,13 +164,20 @@ impl Feed {
     pub fn is_done(&self, mesh: &Mesh, now: Duration) -> bool {
         let mut links = (self.followers.iter()).filter_map(|follower| mesh.net.link(follower.id));
         links.all(|link| {
-            link.peer.status.is(Flag::Done) || link.is_closing() || !link.is_alive(now, FOLLOWER_TIMEOUT)
+            link.peer.status.is(Flag::Done)
+                || link.is_closing()
+                || !link.is_alive(now, FOLLOWER_TIMEOUT)
         })
     }
 }
 
 impl Follower {
-    fn serve<G: Game>(&mut self, is_due: bool, history: &History<G>, mesh: &mut Mesh) -> Option<()> {
+    fn serve<G: Game>(
+        &mut self,
+        is_due: bool,
+        history: &History<G>,
+        mesh: &mut Mesh,
+    ) -> Option<()> {
         let limit = match history.now < self.live_until {
             true => history.stable,
             false => delayed(history),
@@ -180,7 +197,9 @@ impl Follower {
                         mark: history.log.mark_at(at)?,
                     };
                     mesh.send(self.id, Message::Welcome(welcome));
-                    mesh.net.link_mut(self.id)?.send_bulk(start.download.clone());
+                    mesh.net
+                        .link_mut(self.id)?
+                        .send_bulk(start.download.clone());
                     self.stage = Stage::Downloading(at);
                 }
             }
@@ -195,7 +214,9 @@ impl Follower {
             }
             &Stage::Fed(mut sent) => {
                 let is_final = !history.in_round();
-                let is_news = |sent, was_final: bool| sent < limit || (sent == limit && is_final && !was_final);
+                let is_news = |sent, was_final: bool| {
+                    sent < limit || (sent == limit && is_final && !was_final)
+                };
                 while is_due && is_news(sent, self.was_final) && backlog(mesh) < MAX_BACKLOG_BYTES {
                     let (slice, reached) = history.log.slice(sent, limit, true)?;
                     let is_final = is_final && reached == limit;
@@ -212,10 +233,20 @@ impl Follower {
 /// Where the feed can go on from a guest's own log.
 fn resumable<G: Game>(resume: Resume, history: &History<G>) -> Option<Position> {
     let from = history.log.locate(resume.end)?;
-    let missed = |segment: &Segment| u64::from(segment.ticks.end().since(segment.start().max(from).tick));
-    let gap: u64 = (history.log.segments().filter(|segment| segment.end() > from)).map(missed).sum();
-    let allowed = clock::ticks(MAX_RESUMED_GAP + history.terms.spectator_delay(), G::TICK_RATE);
-    (history.log.mark_at(from)?.inputs == resume.inputs && gap <= u64::from(allowed)).then_some(from)
+    let missed =
+        |segment: &Segment| u64::from(segment.ticks.end().since(segment.start().max(from).tick));
+    let gap: u64 = (history
+        .log
+        .segments()
+        .filter(|segment| segment.end() > from))
+    .map(missed)
+    .sum();
+    let allowed = clock::ticks(
+        MAX_RESUMED_GAP + history.terms.spectator_delay(),
+        G::TICK_RATE,
+    );
+    (history.log.mark_at(from)?.inputs == resume.inputs && gap <= u64::from(allowed))
+        .then_some(from)
 }
 
 /// The newest point that spectators may see. When a round is over, nothing is left to give away.

@@ -41,7 +41,11 @@ const WAITING_AFTER: Duration = Duration::from_millis(300);
 const MAX_VOTER_WAIT: Duration = Duration::from_millis(500);
 /// After the last round, how long a member stays for players who went away lately, for peers that
 /// are there and lack the result, and for one that is being repaired.
-const LINGER: [Duration; 3] = [Duration::from_secs(2), Duration::from_secs(5), Duration::from_secs(60)];
+const LINGER: [Duration; 3] = [
+    Duration::from_secs(2),
+    Duration::from_secs(5),
+    Duration::from_secs(60),
+];
 
 /// How a member's update ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,13 +105,21 @@ impl<G: Game> Member<G> {
     }
 
     /// Brings everything but the agreement to the log's last epoch.
-    fn enter(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) -> Result<(), Error> {
+    fn enter(
+        &mut self,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
         history.take_seat(out)?;
         let (segment, now) = (history.log.last(), history.now);
         let is_new_round = self.play.round() != segment.epoch.round;
         if is_new_round {
             let is_at_start = history.log.end().tick <= Tick(1);
-            self.play = Play::new(segment.epoch.round, history.terms.countdown() * u32::from(is_at_start));
+            self.play = Play::new(
+                segment.epoch.round,
+                history.terms.countdown() * u32::from(is_at_start),
+            );
         }
         self.play.enter(history, self.agreement.rank());
         self.confirmed = (segment.ticks.end(), now);
@@ -115,7 +127,11 @@ impl<G: Game> Member<G> {
         mesh.net.reserve(&keys);
         for link in &mut mesh.net.links {
             let may_return = (segment.epoch.occupants()).any(|(_, seat)| seat.owner == link.id);
-            link.interest = if may_return { Interest::Dormant } else { Interest::Passing };
+            link.interest = if may_return {
+                Interest::Dormant
+            } else {
+                Interest::Passing
+            };
         }
         let mut before = std::mem::take(&mut self.remotes);
         for (rank, contact) in segment.epoch.members.iter().enumerate() {
@@ -161,7 +177,10 @@ impl<G: Game> Member<G> {
         outsiders::pass_on_epochs(&self.remotes, self.agreement.rank(), history, mesh);
         if let Some(cheat) = &mut mesh.cheat {
             for (to, message) in cheat.update(now, &history.log, mesh.net.credentials()) {
-                mesh.net.link_mut(to).into_iter().for_each(|link| link.send(&message));
+                mesh.net
+                    .link_mut(to)
+                    .into_iter()
+                    .for_each(|link| link.send(&message));
             }
         }
         self.transmit(history, mesh);
@@ -210,14 +229,22 @@ impl<G: Game> Member<G> {
     }
 
     /// Whether it is time to say goodbye, `waited` after we were asked to or the match ended.
-    pub fn may_leave(&self, waited: Duration, is_asked: bool, history: &History<G>, mesh: &Mesh) -> bool {
+    pub fn may_leave(
+        &self,
+        waited: Duration,
+        is_asked: bool,
+        history: &History<G>,
+        mesh: &Mesh,
+    ) -> bool {
         if is_asked {
             return !self.agreement.is_locked() || history.has_ended() || waited >= MAX_VOTER_WAIT;
         }
         let (now, timeout) = (history.now, self.agreement.timeout());
         let lacking = (mesh.net.links.iter()).filter(|link| {
             let is_member = history.log.last().member_ids.contains(&link.id);
-            !link.peer.status.is(Flag::Done) && !link.is_closing() && (is_member || link.is_alive(now, timeout))
+            !link.peer.status.is(Flag::Done)
+                && !link.is_closing()
+                && (is_member || link.is_alive(now, timeout))
         });
         let reasons = [
             self.outsiders.is_expecting(history),
@@ -293,15 +320,21 @@ impl<G: Game> Member<G> {
                 let (id, is_member) = (link.id, history.log.last().member_ids.contains(&link.id));
                 match message {
                     Message::Profile(profile) => link.peer.profile = Some(profile),
-                    Message::Follow(_) if self.repairs.is_repairing() => mesh.send(id, Message::Crowded),
-                    Message::Follow(request) if !is_member => self.feed.accept(id, &request, history, mesh),
+                    Message::Follow(_) if self.repairs.is_repairing() => {
+                        mesh.send(id, Message::Crowded)
+                    }
+                    Message::Follow(request) if !is_member => {
+                        self.feed.accept(id, &request, history, mesh)
+                    }
                     // A newcomer can be in its first epoch before we are.
                     Message::Statement(statement) if self.agreement.is_early(&statement) => {
                         if is_member || link.peer.profile.is_some() {
                             link.peer.keep_for_later(statement);
                         }
                     }
-                    Message::Statement(statement) => self.agreement.handle(history.now, id, statement),
+                    Message::Statement(statement) => {
+                        self.agreement.handle(history.now, id, statement)
+                    }
                     Message::Commit(slice) => {
                         commits.retain(|(sender, _)| *sender != id);
                         commits.push((id, slice));
@@ -316,14 +349,18 @@ impl<G: Game> Member<G> {
     }
 
     fn is_paused_by(&self, remote: &Remote, history: &History<G>) -> bool {
-        let seats = history.log.last().seats_between(remote.rank, self.agreement.rank());
+        let seats = history
+            .log
+            .last()
+            .seats_between(remote.rank, self.agreement.rank());
         remote.is_cutting(&history.log) && seats.iter().next().is_some()
     }
 
     /// Decides which members to give up on.
     fn observe(&mut self, elapsed: Duration, history: &History<G>) -> Result<Observation, Error> {
         let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
-        let played = Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into()) / G::TICK_RATE;
+        let played =
+            Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into()) / G::TICK_RATE;
         if !played.is_zero() {
             self.confirmed = (segment.ticks.end(), now);
         }
@@ -333,7 +370,10 @@ impl<G: Game> Member<G> {
             let seats = segment.seats_between(remote.rank, self.agreement.rank());
             let is_lacking = self.play.waits_for(seats, history);
             let is_quiet = remote.silence >= timeout / 2;
-            if (is_lacking || self.is_paused_by(remote, history)) && !is_quiet && !self.agreement.is_frozen() {
+            if (is_lacking || self.is_paused_by(remote, history))
+                && !is_quiet
+                && !self.agreement.is_frozen()
+            {
                 self.charge(index, elapsed, now);
             }
             let remote = &mut self.remotes[index];
@@ -360,7 +400,8 @@ impl<G: Game> Member<G> {
             remote.hold_ups.add(now);
             self.agreement.blame(remote.rank, now);
             if remote.hold_ups.are_too_many() {
-                self.agreement.convict(remote.id, "holding up the match again and again");
+                self.agreement
+                    .convict(remote.id, "holding up the match again and again");
             }
         }
     }
@@ -376,7 +417,10 @@ impl<G: Game> Member<G> {
             },
             flags: Flags::default()
                 .with(Flag::Finished, !history.in_round())
-                .with(Flag::Done, history.has_ended() && self.feed.is_done(mesh, now) && !self.repairs.is_busy())
+                .with(
+                    Flag::Done,
+                    history.has_ended() && self.feed.is_done(mesh, now) && !self.repairs.is_busy(),
+                )
                 .with(Flag::Ready, applicants::is_ready(history, mesh))
                 .with(Flag::Repairing, self.repairs.is_repairing())
                 .with(Flag::Waiting, is_waiting)
@@ -412,11 +456,21 @@ impl<G: Game> Member<G> {
                 };
                 if let Some(remote) = remote(link.id) {
                     status.seats = segment.seats_between(own_rank, remote.rank);
-                    (self.play).address(&mut status, segment.seats_between(remote.rank, own_rank), remote.acked);
+                    (self.play).address(
+                        &mut status,
+                        segment.seats_between(remote.rank, own_rank),
+                        remote.acked,
+                    );
                 }
-                cheat.iter_mut().for_each(|cheat| cheat.status(link.id, &mut status));
+                cheat
+                    .iter_mut()
+                    .for_each(|cheat| cheat.status(link.id, &mut status));
                 status.write(bytes);
-                let filter = |tick, row| cheat.as_mut().map_or(Some(row), |cheat| cheat.row(link.id, tick, row));
+                let filter = |tick, row| {
+                    cheat
+                        .as_mut()
+                        .map_or(Some(row), |cheat| cheat.row(link.id, tick, row))
+                };
                 if remote(link.id).is_some() {
                     self.play.write_rows(&status, filter, bytes);
                 }

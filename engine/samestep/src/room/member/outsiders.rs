@@ -79,7 +79,9 @@ impl Outsiders {
         self.stranded_since.is_some_and(|since| now >= since + wait)
             && mesh.net.links.iter().any(|link| {
                 let status = &link.peer.status;
-                let is_gone = segment.rank_of(link.id).is_some_and(|rank| agreement.gone().contains(rank));
+                let is_gone = segment
+                    .rank_of(link.id)
+                    .is_some_and(|rank| agreement.gone().contains(rank));
                 status.stance.is_member()
                     && status.in_match == history.match_id()
                     && status.epoch_number > segment.epoch.number
@@ -93,32 +95,50 @@ impl Outsiders {
 
 /// Sends the next epoch to each peer that should be in it or that it removes, and that is still in
 /// an older one.
-pub(super) fn pass_on_epochs<G: Game>(remotes: &[Remote], own_rank: usize, history: &History<G>, mesh: &mut Mesh) {
+pub(super) fn pass_on_epochs<G: Game>(
+    remotes: &[Remote],
+    own_rank: usize,
+    history: &History<G>,
+    mesh: &mut Mesh,
+) {
     let (log, now) = (&history.log, history.now);
-    let is_first = !(remotes.iter()).any(|remote| remote.rank < own_rank && remote.status.stance.is_member());
+    let is_first =
+        !(remotes.iter()).any(|remote| remote.rank < own_rank && remote.status.stance.is_member());
     for index in 0..mesh.net.links.len() {
         let link = &mut mesh.net.links[index];
         let (id, status) = (link.id, link.peer.status);
         let is_ahead = status.epoch_number > log.end().epoch && link.is_alive(now, PROOF_TIME);
         link.peer.ahead_since = link.peer.ahead_since.or(Some(now)).filter(|_| is_ahead);
-        let (remote, is_newcomer) = (remotes.iter().find(|remote| remote.id == id), !status.stance.is_member());
+        let (remote, is_newcomer) = (
+            remotes.iter().find(|remote| remote.id == id),
+            !status.stance.is_member(),
+        );
         let is_due = match remote {
             Some(_) if is_newcomer && is_first => true,
             Some(remote) => now >= remote.in_step_at + remote.gauge.rtt() + HELP_AFTER,
             None => !is_newcomer && link.is_alive(now, history.terms.drop_after()),
         };
-        if status.end.epoch == log.last().id || link.peer.helped_from == Some(status.end.epoch) || !is_due {
+        if status.end.epoch == log.last().id
+            || link.peer.helped_from == Some(status.end.epoch)
+            || !is_due
+        {
             continue;
         }
         let Some(theirs) = log.find(status.end.epoch) else {
             continue;
         };
-        let mut later = log.segments().filter(|segment| segment.epoch.number > theirs.epoch.number);
+        let mut later = log
+            .segments()
+            .filter(|segment| segment.epoch.number > theirs.epoch.number);
         let Some(next) = later.find(|next| !is_newcomer || next.member_ids.contains(&id)) else {
             continue;
         };
-        let tick = status.end.tick.min(theirs.ticks.end()) - if is_newcomer { 0 } else { RESENT_TICKS };
-        let from = Position { tick, ..theirs.start() };
+        let tick =
+            status.end.tick.min(theirs.ticks.end()) - if is_newcomer { 0 } else { RESENT_TICKS };
+        let from = Position {
+            tick,
+            ..theirs.start()
+        };
         if let Some((slice, _)) = log.slice(from, next.start(), false) {
             link.peer.helped_from = Some(status.end.epoch);
             mesh.send(id, Message::Commit(slice));

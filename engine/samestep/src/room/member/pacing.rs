@@ -61,7 +61,8 @@ pub(super) fn speed(leads: impl Iterator<Item = i64>, has_lost_time: bool) -> u3
     } else {
         (median * 20 / SUBTICKS).clamp(-60, 60)
     };
-    let sprint = ((behind_all - 3 * SUBTICKS) * 150 / SUBTICKS).clamp(0, 2000) * i64::from(has_lost_time);
+    let sprint =
+        ((behind_all - 3 * SUBTICKS) * 150 / SUBTICKS).clamp(0, 2000) * i64::from(has_lost_time);
     (i64::from(NORMAL_SPEED) + nudge + sprint) as u32
 }
 
@@ -149,7 +150,10 @@ mod tests {
 
     #[test]
     fn one_straggler_catches_up_alone() {
-        assert_eq!(steer(&[300, 300, 300, 0]), (vec![1200, 1200, 1200, 1499], 0));
+        assert_eq!(
+            steer(&[300, 300, 300, 0]),
+            (vec![1200, 1200, 1200, 1499], 0)
+        );
     }
 
     #[test]
@@ -157,7 +161,11 @@ mod tests {
         for claimed in (0..40).flat_map(|bit| [1 << bit, -1 << bit]) {
             let alone = speed([claimed].into_iter(), false);
             assert!((940..=1060).contains(&alone), "{claimed}: {alone}");
-            assert_eq!(speed([0, claimed].into_iter(), true), NORMAL_SPEED, "{claimed}");
+            assert_eq!(
+                speed([0, claimed].into_iter(), true),
+                NORMAL_SPEED,
+                "{claimed}"
+            );
         }
     }
 }

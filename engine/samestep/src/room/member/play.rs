@@ -106,7 +106,8 @@ impl<G: Game> Play<G> {
     }
 
     fn is_running(&self, history: &History<G>) -> bool {
-        !history.is_over() || (self.is_repairing && history.log.end().tick < history.terms.tick_limit)
+        !history.is_over()
+            || (self.is_repairing && history.log.end().tick < history.terms.tick_limit)
     }
 
     pub fn is_about_this_round(&self, status: &Status) -> bool {
@@ -127,7 +128,8 @@ impl<G: Game> Play<G> {
         };
         // The rows before a malformed one are as good as any.
         let _ = layout.read(rows, MAX_AHEAD_TICKS, |row| {
-            for seat in (seats.iter()).filter(|&seat| status.seats.contains(seat) && tick < horizon) {
+            for seat in (seats.iter()).filter(|&seat| status.seats.contains(seat) && tick < horizon)
+            {
                 self.tracks.offer(seat, tick, row[seat]);
             }
             tick += 1;
@@ -149,10 +151,13 @@ impl<G: Game> Play<G> {
         out: &mut StatusBytes,
     ) {
         // Another member's inputs that came after its report must not reach one that still confirms.
-        let is_held = self.is_paused && !status.stance.is_frozen() && status.seats != self.own_seats;
+        let is_held =
+            self.is_paused && !status.stance.is_frozen() && status.seats != self.own_seats;
         let rows = (0..MAX_AHEAD_TICKS)
             .map(|ahead| status.rows_start + ahead)
-            .take_while(|&tick| status.seats != SeatSet::default() && (!is_held || tick < status.end.tick))
+            .take_while(|&tick| {
+                status.seats != SeatSet::default() && (!is_held || tick < status.end.tick)
+            })
             .map_while(|tick| filter(tick, self.tracks.row(status.seats, tick)?));
         Layout {
             seats: status.seats,
@@ -191,7 +196,8 @@ impl<G: Game> Play<G> {
             if has_room {
                 self.clock.take_tick();
                 self.tick += 1;
-                self.lost_time = (self.lost_time).saturating_sub(Duration::from_secs(1) / G::TICK_RATE);
+                self.lost_time =
+                    (self.lost_time).saturating_sub(Duration::from_secs(1) / G::TICK_RATE);
             } else {
                 self.clock.stall();
                 self.forget_wrong_guesses(history);
@@ -214,7 +220,12 @@ impl<G: Game> Play<G> {
 
     /// Spends `elapsed` on the countdown, and returns the rest. A peer that entered the round late
     /// stops counting when most others have started, so that all start together.
-    fn count_down(&mut self, elapsed: Duration, remotes: &[Remote], out: &mut Output<G>) -> Duration {
+    fn count_down(
+        &mut self,
+        elapsed: Duration,
+        remotes: &[Remote],
+        out: &mut Output<G>,
+    ) -> Duration {
         if self.countdown.is_zero() || self.tick == Tick(0) {
             return elapsed;
         }
@@ -240,7 +251,8 @@ impl<G: Game> Play<G> {
         history: &History<G>,
         out: &mut Output<G>,
     ) {
-        let gauges = || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.gauge);
+        let gauges =
+            || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.gauge);
         (self.latency).adapt(gauges(), history.terms.netcode, options, history.now);
         let stats = &mut out.meter.stats;
         stats.ping = gauges().map(|gauge| gauge.rtt()).max().unwrap_or_default();
@@ -251,11 +263,16 @@ impl<G: Game> Play<G> {
     fn run_clock(&mut self, elapsed: Duration, remotes: &mut [Remote], history: &History<G>) {
         let is_pacemaker = |remote: &&Remote| {
             let mut seats = history.log.last().epoch.occupants();
-            let is_going = seats.any(|(_, seat)| seat.owner == remote.id && seat.first_input <= self.tick);
+            let is_going =
+                seats.any(|(_, seat)| seat.owner == remote.id && seat.first_input <= self.tick);
             is_going && !remote.is_closing
         };
-        let leads = (remotes.iter().filter(is_pacemaker)).filter_map(|remote| remote.lead.subticks());
-        let speed = pacing::speed(leads, self.lost_time > Duration::from_secs(2) / G::TICK_RATE);
+        let leads =
+            (remotes.iter().filter(is_pacemaker)).filter_map(|remote| remote.lead.subticks());
+        let speed = pacing::speed(
+            leads,
+            self.lost_time > Duration::from_secs(2) / G::TICK_RATE,
+        );
         self.clock.run(elapsed, speed);
         // Their statuses tell of this moment, so they are held against our clock after it has run.
         for remote in remotes {
@@ -275,13 +292,18 @@ impl<G: Game> Play<G> {
             return;
         };
         for seat in self.own_seats.iter() {
-            let player = epoch.players_of(history.owner.id).position(|player| player == seat);
+            let player = epoch
+                .players_of(history.owner.id)
+                .position(|player| player == seat);
             let only = [seat].into_iter().collect();
             while let Some(next) = self.tracks.next(only).filter(|&next| next <= last) {
                 let input = match player {
-                    Some(index) if !frame.options.autopilot => (frame.controls)(LocalPlayer { index, seat }),
+                    Some(index) if !frame.options.autopilot => {
+                        (frame.controls)(LocalPlayer { index, seat })
+                    }
                     _ => {
-                        let seed = (history.terms.seed(self.round)).wrapping_add(seat.number().into());
+                        let seed =
+                            (history.terms.seed(self.round)).wrapping_add(seat.number().into());
                         let make = || frame.options.bot.map(|make| make(seed));
                         self.bots[seat] = self.bots[seat].take().or_else(make);
                         (self.bots[seat].as_mut())
@@ -296,11 +318,18 @@ impl<G: Game> Play<G> {
     }
 
     /// Logs and simulates each tick up to the clock's for which every input is here.
-    fn confirm(&mut self, predicts: bool, history: &mut History<G>, out: &mut Output<G>) -> Result<(), Error> {
+    fn confirm(
+        &mut self,
+        predicts: bool,
+        history: &mut History<G>,
+        out: &mut Output<G>,
+    ) -> Result<(), Error> {
         let segment = history.log.last();
         let playing = playing_seats(&segment.roster);
         let reportable = segment.start().max(history.stable).tick + MAX_REPORT_TICKS;
-        let complete = (self.tracks.next(playing).unwrap_or(self.tick)).min(self.tick).min(reportable);
+        let complete = (self.tracks.next(playing).unwrap_or(self.tick))
+            .min(self.tick)
+            .min(reportable);
         while history.log.end().tick < complete
             && !self.is_paused
             && self.is_running(history)
@@ -325,8 +354,13 @@ impl<G: Game> Play<G> {
         }
         let predictor = self.predictor.get_or_insert_with(|| {
             let before = history.log.row(self.round, confirmed - 1);
-            let last_row = before.filter(|_| confirmed > Tick(0)).map_or(EMPTY_ROW, |(row, _)| row);
-            let others = segment.member_ids.iter().filter(|&&id| id != history.owner.id);
+            let last_row = before
+                .filter(|_| confirmed > Tick(0))
+                .map_or(EMPTY_ROW, |(row, _)| row);
+            let others = segment
+                .member_ids
+                .iter()
+                .filter(|&&id| id != history.owner.id);
             Predictor::new(
                 self.own_seats,
                 others.map(|&id| segment.epoch.seats_of(id)),
@@ -366,4 +400,3 @@ impl<G: Game> Play<G> {
         });
     }
 }
-

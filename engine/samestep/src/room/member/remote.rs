@@ -97,8 +97,9 @@ impl Remote {
     /// With a tick on which its inputs or its state differ from ours.
     pub fn compare(&mut self, segment: &Segment) -> Result<Option<Tick>, Tick> {
         let status = &self.status;
-        let is_comparable =
-            status.stance.is_member() && status.end.epoch == segment.id && !status.is(Flag::Repairing);
+        let is_comparable = status.stance.is_member()
+            && status.end.epoch == segment.id
+            && !status.is(Flag::Repairing);
         let newest = is_comparable.then_some((status.end.tick, status.check));
         for (tick, check) in [self.waiting.take(), newest].into_iter().flatten() {
             match segment.ticks.mark_at(tick) {

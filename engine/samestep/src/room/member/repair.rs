@@ -89,21 +89,39 @@ impl Repairs {
         history: &History<G>,
     ) {
         let ids = |ranks: crate::agreement::Ranks| -> Vec<PeerId> {
-            (ranks.iter().filter_map(|rank| judged.member_ids.get(rank).copied())).collect()
+            (ranks
+                .iter()
+                .filter_map(|rank| judged.member_ids.get(rank).copied()))
+            .collect()
         };
         let (majority, dissenters) = (ids(dissent.majority), ids(dissent.dissenters));
         let desync = Desync {
-            seats: (dissenters.iter().flat_map(|&id| judged.epoch.players_of(id))).collect(),
+            seats: (dissenters
+                .iter()
+                .flat_map(|&id| judged.epoch.players_of(id)))
+            .collect(),
             is_final: !struck_out.is_empty(),
             ..Desync::at(dissent.tick)
         };
-        let ours = (history.digest_at(dissent.tick - 1).unwrap_or_default(), history.state_at(dissent.tick));
+        let ours = (
+            history.digest_at(dissent.tick - 1).unwrap_or_default(),
+            history.state_at(dissent.tick),
+        );
         let ours = ours.1.map(|state| (ours.0, state));
-        let others = if side == Side::Majority { dissenters } else { majority };
+        let others = if side == Side::Majority {
+            dissenters
+        } else {
+            majority
+        };
         let is_worth_fetching = side != Side::Majority
-            || ours.as_ref().is_some_and(|(_, state)| state.len() <= MAX_REPORTED_BYTES);
+            || ours
+                .as_ref()
+                .is_some_and(|(_, state)| state.len() <= MAX_REPORTED_BYTES);
         if self.0.len() >= MAX_CASES {
-            let oldest_idle = self.0.iter().position(|case| case.is_announced || case.side == Side::Majority);
+            let oldest_idle = self
+                .0
+                .iter()
+                .position(|case| case.is_announced || case.side == Side::Majority);
             self.0.remove(oldest_idle.unwrap_or(0));
         }
         self.0.push(Case {
@@ -115,8 +133,17 @@ impl Repairs {
             digest: dissent.digest,
             ours,
             packed: None,
-            sources: others.iter().copied().filter(|_| is_worth_fetching).rev().collect(),
-            parting: if side == Side::Unconvinced { others.clone() } else { struck_out },
+            sources: others
+                .iter()
+                .copied()
+                .filter(|_| is_worth_fetching)
+                .rev()
+                .collect(),
+            parting: if side == Side::Unconvinced {
+                others.clone()
+            } else {
+                struck_out
+            },
             askers: others,
             fetch: None,
             received: None,
@@ -136,7 +163,8 @@ impl Repairs {
 
     pub fn receive(&mut self, from: PeerId, state: DisputedState) {
         let is_awaited = |case: &&mut Case| {
-            case.verdict == state.verdict && case.fetch.as_ref().is_some_and(|fetch| fetch.from == from)
+            case.verdict == state.verdict
+                && case.fetch.as_ref().is_some_and(|fetch| fetch.from == from)
         };
         if let Some(case) = self.0.iter_mut().find(is_awaited) {
             case.received = Some(state);
@@ -150,19 +178,30 @@ impl Repairs {
                 let Some(link) = mesh.net.link_mut(id) else {
                     return false;
                 };
-                let has_asked = link.peer.wants_state.take_if(|asked| *asked == case.verdict).is_some();
+                let has_asked = link
+                    .peer
+                    .wants_state
+                    .take_if(|asked| *asked == case.verdict)
+                    .is_some();
                 if let Some((previous, state)) = case.ours.as_ref().filter(|_| has_asked) {
                     let packed = case.packed.get_or_insert_with(|| {
-                        let (verdict, previous, mut state) = (case.verdict, *previous, state.clone());
+                        let (verdict, previous, mut state) =
+                            (case.verdict, *previous, state.clone());
                         (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut state));
-                        Bulk::new(&Message::State(DisputedState { verdict, previous, state }))
+                        Bulk::new(&Message::State(DisputedState {
+                            verdict,
+                            previous,
+                            state,
+                        }))
                     });
                     link.send_bulk(packed.clone());
                 }
                 !has_asked
             });
         }
-        (self.0).retain(|case| !case.is_announced || (!case.askers.is_empty() && now < case.opened_at + SERVING_TIME));
+        (self.0).retain(|case| {
+            !case.is_announced || (!case.askers.is_empty() && now < case.opened_at + SERVING_TIME)
+        });
     }
 
     /// Fetches the other side's state, and closes a case that has it or can't get it.
@@ -190,7 +229,11 @@ impl Repairs {
             if theirs.is_none() && case.keep_fetching(mesh, history.now) {
                 continue;
             }
-            case.announce(theirs.as_ref().map(|theirs| &theirs.state[..]), history, out);
+            case.announce(
+                theirs.as_ref().map(|theirs| &theirs.state[..]),
+                history,
+                out,
+            );
             if is_ours_final {
                 return Err(Error::Desync(Box::new(case.desync.clone())));
             }
@@ -231,15 +274,25 @@ impl Case {
             && let Some(from) = self.sources.pop()
         {
             let progress = (received(from), now);
-            self.fetch = Some(Fetch { from, since: now, progress });
+            self.fetch = Some(Fetch {
+                from,
+                since: now,
+                progress,
+            });
             mesh.send(from, Message::AskState(self.verdict));
         }
         self.fetch.is_some() && (self.side != Side::Majority || now < self.opened_at + REPORT_WAIT)
     }
 
-    fn announce<G: Game>(&mut self, theirs: Option<&[u8]>, history: &History<G>, out: &mut Output<G>) {
+    fn announce<G: Game>(
+        &mut self,
+        theirs: Option<&[u8]>,
+        history: &History<G>,
+        out: &mut Output<G>,
+    ) {
         self.is_announced = true;
-        let states = [self.ours.as_ref().map(|(_, state)| &state[..]), theirs].map(Option::unwrap_or_default);
+        let states = [self.ours.as_ref().map(|(_, state)| &state[..]), theirs]
+            .map(Option::unwrap_or_default);
         if let [Ok(ours), Ok(theirs)] = states.map(samestep_core::from_bytes::<G>) {
             self.desync.fields = samestep_core::differences(&ours, &theirs);
         }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use samestep_core::Game;
 
-use crate::room::history::History;
-use crate::room::output::Output;
 use crate::Notice;
 use crate::desync::Findings;
 use crate::replay::{Draft, create_unused, failure};
+use crate::room::history::History;
+use crate::room::output::Output;
 use crate::timeline::{Digest, Snapshot};
 
 /// Returns the file's path. `agreed` is the majority's digest of the bad tick, so verifying the
@@ -20,11 +20,10 @@ pub(super) fn write<G: Game>(
     history: &History<G>,
     out: &mut Output<G>,
 ) -> Option<PathBuf> {
-    let path = out.report_folder.as_ref()?.join(format!(
-        "{}-desync-{}.replay",
-        G::ID,
-        findings.tick
-    ));
+    let path =
+        out.report_folder
+            .as_ref()?
+            .join(format!("{}-desync-{}.replay", G::ID, findings.tick));
     let mut draft = lead_up(findings, agreed, history);
     draft.push_findings(findings);
     let written = create_unused(&path)

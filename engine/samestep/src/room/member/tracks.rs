@@ -42,7 +42,10 @@ impl Tracks {
                 .filter(|occupant| !occupant.holder.is_away);
             let source = playing.and_then(|occupant| {
                 let sender = epoch.source(own_rank, segment.rank_of(occupant.owner)?);
-                Some(([occupant.owner, segment.member_ids[sender]], occupant.first_input))
+                Some((
+                    [occupant.owner, segment.member_ids[sender]],
+                    occupant.first_input,
+                ))
             });
             let track = &mut self.tracks[seat];
             if track.source != source {

@@ -23,14 +23,18 @@ impl Subscriber for Lines {
     fn new_span(&self, span: &Attributes<'_>) -> Id {
         let text = &mut self.0.lock().unwrap().0;
         text.clear();
-        span.record(&mut |field: &Field, value: &dyn std::fmt::Debug| write!(text, "{field}={value:?} ").unwrap());
+        span.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
+            write!(text, "{field}={value:?} ").unwrap()
+        });
         Id::from_u64(1)
     }
 
     fn event(&self, event: &Event<'_>) {
         let (span, lines) = &mut *self.0.lock().unwrap();
         let mut line = span.clone();
-        event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| write!(line, "{field}={value:?} ").unwrap());
+        event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
+            write!(line, "{field}={value:?} ").unwrap()
+        });
         lines.push(line);
     }
 
@@ -52,7 +56,16 @@ fn a_crash_can_be_followed_in_the_log() {
     let simulation = Simulation::<Tally>::new(Room::new(0).peers(3).tick_limit(200));
     let (_, lines) = logged(|| simulation.fault("crash:2@50".parse().unwrap()).run(1));
     let mut own = lines.iter().filter(|line| line.starts_with("peer=0 "));
-    for expected in ["round=1 tick=0 members=3", "suspects={2}", "voters={0, 1}", "members=2", "the round is over"] {
-        assert!(own.any(|line| line.contains(expected)), "{expected}: {lines:#?}");
+    for expected in [
+        "round=1 tick=0 members=3",
+        "suspects={2}",
+        "voters={0, 1}",
+        "members=2",
+        "the round is over",
+    ] {
+        assert!(
+            own.any(|line| line.contains(expected)),
+            "{expected}: {lines:#?}"
+        );
     }
 }

@@ -42,7 +42,10 @@ impl Scene {
         table.run(ms(500));
         let view = table.peers[0].session.view().unwrap();
         let left = (TICKS - view.confirmed_tick().0) as i32;
-        let due = view.confirmed().sums.map(|sum| sum + left * i32::from(INPUT));
+        let due = view
+            .confirmed()
+            .sums
+            .map(|sum| sum + left * i32::from(INPUT));
         table.peers[liar].session.cheat(Box::new(cheat));
         Self { table, liar, due }
     }
@@ -58,7 +61,8 @@ impl Scene {
     fn assert_unharmed(&mut self, case: impl std::fmt::Debug) {
         let honest = self.honest();
         let is_closed = |peer: &Peer<Tally>| peer.session.phase() == Phase::Closed;
-        self.table.run_until(|table| honest.iter().all(|&peer| is_closed(&table.peers[peer])));
+        self.table
+            .run_until(|table| honest.iter().all(|&peer| is_closed(&table.peers[peer])));
         self.table.peers[self.liar].is_running = false;
         let outcome = self.table.finish(honest.clone());
         for &index in &honest {
@@ -67,13 +71,24 @@ impl Scene {
                 Notice::Desync(desync) => desync.seats != [seat(self.liar)],
                 notice => **notice == Notice::Dropped,
             };
-            assert_eq!(peer.notices.iter().find(is_harm), None, "{case:?}: peer {index}");
-            assert_eq!(outcome.scores[index], Some(self.due[index]), "{case:?}: peer {index}");
+            assert_eq!(
+                peer.notices.iter().find(is_harm),
+                None,
+                "{case:?}: peer {index}"
+            );
+            assert_eq!(
+                outcome.scores[index],
+                Some(self.due[index]),
+                "{case:?}: peer {index}"
+            );
         }
     }
 
     fn longest_stall(&self) -> Duration {
-        let stalls = self.honest().into_iter().map(|peer| self.table.peers[peer].session.stats().longest_stall);
+        let stalls = self
+            .honest()
+            .into_iter()
+            .map(|peer| self.table.peers[peer].session.stats().longest_stall);
         stalls.max().unwrap()
     }
 
@@ -81,7 +96,11 @@ impl Scene {
     #[track_caller]
     fn time_to_removal(&mut self) -> Duration {
         let (honest, gone) = (self.honest(), (self.liar as u8, Away));
-        (self.table).run_until(|table| honest.iter().all(|&peer| table.peers[peer].changes().contains(&gone)))
+        (self.table).run_until(|table| {
+            honest
+                .iter()
+                .all(|&peer| table.peers[peer].changes().contains(&gone))
+        })
     }
 }
 
@@ -90,7 +109,13 @@ fn seat(number: usize) -> Seat {
 }
 
 fn desyncs(peer: &Peer<Tally>) -> Vec<&crate::Desync> {
-    let desync = |notice| if let &Notice::Desync(ref desync) = notice { Some(desync) } else { None };
+    let desync = |notice| {
+        if let &Notice::Desync(ref desync) = notice {
+            Some(desync)
+        } else {
+            None
+        }
+    };
     peer.notices.iter().filter_map(desync).collect()
 }
 
@@ -99,10 +124,20 @@ fn no_lie_from_any_seat_harms_the_others() {
     for (index, lie) in LIES_TO_MEMBERS.into_iter().enumerate() {
         for (peers, liar) in [(3, 0), (3, 2), (4, index % 4)] {
             let netcode = [Netcode::Rollback, Netcode::Lockstep][(index + liar) % 2];
-            let mut scene = Scene::with(room(peers, TICKS).netcode(netcode), liar, Liar::new(lie, 1));
+            let mut scene =
+                Scene::with(room(peers, TICKS).netcode(netcode), liar, Liar::new(lie, 1));
             scene.assert_unharmed((lie, peers, liar));
-            assert!(scene.longest_stall() < ms(3000), "{lie:?} {peers} {liar}: {:?}", scene.longest_stall());
-            assert!(!scene.honest().iter().any(|&peer| scene.table.peers[peer].notices.contains(&Notice::Split)));
+            assert!(
+                scene.longest_stall() < ms(3000),
+                "{lie:?} {peers} {liar}: {:?}",
+                scene.longest_stall()
+            );
+            assert!(
+                !scene
+                    .honest()
+                    .iter()
+                    .any(|&peer| scene.table.peers[peer].notices.contains(&Notice::Split))
+            );
         }
     }
 }
@@ -111,14 +146,20 @@ fn no_lie_from_any_seat_harms_the_others() {
 fn no_field_of_a_status_harms_the_others() {
     for seed in 0..2 * u64::from(STATUS_FIELDS) {
         let liar = (seed / u64::from(STATUS_FIELDS)) as usize;
-        Scene::with(room(3, TICKS), liar, Liar::new(Lie::GarblesStatus, seed)).assert_unharmed(seed);
+        Scene::with(room(3, TICKS), liar, Liar::new(Lie::GarblesStatus, seed))
+            .assert_unharmed(seed);
     }
 }
 
 #[test]
 fn no_changed_byte_of_a_signed_statement_harms_the_others() {
     for seed in 0..30 {
-        Scene::with(room(3, TICKS), seed % 3, Liar::new(Lie::GarblesStatements, seed as u64)).assert_unharmed(seed);
+        Scene::with(
+            room(3, TICKS),
+            seed % 3,
+            Liar::new(Lie::GarblesStatements, seed as u64),
+        )
+        .assert_unharmed(seed);
     }
 }
 
@@ -135,14 +176,25 @@ fn one_of_two_who_commits_made_up_inputs_is_refused_and_out() {
 fn one_who_tells_the_others_different_inputs_gets_nobody_a_strike_and_spoils_no_replay() {
     let mut scene = Scene::new(3, 2, Lie::Equivocates);
     scene.assert_unharmed(());
-    assert!(scene.honest().iter().all(|&peer| desyncs(&scene.table.peers[peer]).is_empty()));
-    assert!(scene.longest_stall() < ms(300), "{:?}", scene.longest_stall());
+    assert!(
+        scene
+            .honest()
+            .iter()
+            .all(|&peer| desyncs(&scene.table.peers[peer]).is_empty())
+    );
+    assert!(
+        scene.longest_stall() < ms(300),
+        "{:?}",
+        scene.longest_stall()
+    );
 }
 
 #[test]
 fn a_made_up_removal_just_before_the_end_is_ignored() {
     let mut scene = Scene::new(3, 0, Lie::SendsFalseStates);
-    scene.table.run_until(|table| table.peers[0].tick() >= TICKS - 20);
+    scene
+        .table
+        .run_until(|table| table.peers[0].tick() >= TICKS - 20);
     (scene.table.peers[0].session).cheat(Box::new(Liar::new(Lie::ForgesRemoval, 1)));
     scene.assert_unharmed(());
     assert!(!scene.table.peers[2].changes().contains(&(1, Away)));
@@ -150,7 +202,12 @@ fn a_made_up_removal_just_before_the_end_is_ignored() {
 
 #[test]
 fn one_who_calls_a_cut_and_never_ends_it_is_out_within_3_seconds() {
-    for lie in [Lie::NeverVotes, Lie::FeignsCut, Lie::Interrupts, Lie::WithholdsFromAll] {
+    for lie in [
+        Lie::NeverVotes,
+        Lie::FeignsCut,
+        Lie::Interrupts,
+        Lie::WithholdsFromAll,
+    ] {
         for peers in [3, 4] {
             let waited = Scene::new(peers, 0, lie).time_to_removal();
             assert!(waited < ms(3000), "{lie:?} of {peers}: {waited:?}");
@@ -160,7 +217,12 @@ fn one_who_calls_a_cut_and_never_ends_it_is_out_within_3_seconds() {
 
 #[test]
 fn the_host_of_two_can_hold_up_the_other_only_for_the_grace_time() {
-    for lie in [Lie::NeverVotes, Lie::FeignsCut, Lie::Interrupts, Lie::WithholdsFromAll] {
+    for lie in [
+        Lie::NeverVotes,
+        Lie::FeignsCut,
+        Lie::Interrupts,
+        Lie::WithholdsFromAll,
+    ] {
         let mut scene = Scene::new(2, 0, lie);
         let waited = scene.table.run_until(|table| table.peers[1].tick() > 400);
         assert!(waited < ms(20_000), "{lie:?}: {waited:?}");
@@ -175,7 +237,10 @@ fn cuts_go_on_however_often_one_raises_an_alarm() {
         scene.table.peers[3].is_running = false;
         let waited = (scene.table).run_until(|table| table.peers[1].changes().contains(&(3, Away)));
         // A veto takes two attempts to tell from a good link.
-        assert!(waited < ms(if lie == Lie::Vetoes { 7000 } else { 2000 }), "{lie:?}: {waited:?}");
+        assert!(
+            waited < ms(if lie == Lie::Vetoes { 7000 } else { 2000 }),
+            "{lie:?}: {waited:?}"
+        );
     }
 }
 
@@ -202,7 +267,9 @@ fn a_false_state_for_a_repair_is_refused_and_another_member_asked() {
 #[test]
 fn the_host_of_two_cannot_press_a_state_on_the_other_by_claiming_a_desync() {
     let mut scene = Scene::new(2, 0, Lie::FeignsDesync);
-    scene.table.run_until(|table| table.peers[1].notices.contains(&Notice::Split));
+    scene
+        .table
+        .run_until(|table| table.peers[1].notices.contains(&Notice::Split));
     scene.table.peers[0].is_running = false;
     assert_eq!(scene.table.finish([1]).scores[1], Some(scene.due[1]));
 }
@@ -213,7 +280,12 @@ fn a_joiner_that_is_given_a_false_state_still_gets_its_seat_and_a_sound_replay()
     let late = scene.table.join(Options::new());
     scene.table.finish([1, 2, late]);
     assert_eq!(scene.table.peers[1].changes(), [(3, Joined)]);
-    assert!(scene.table.peers[late].replays().iter().all(|replay| replay.verify::<Tally>().is_ok()));
+    assert!(
+        scene.table.peers[late]
+            .replays()
+            .iter()
+            .all(|replay| replay.verify::<Tally>().is_ok())
+    );
 }
 
 /// Changes what it sends to guests, and nothing else.
@@ -267,15 +339,28 @@ fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
         scene.table.run(ms(2000));
         // It must be told that it was dropped before the lies begin.
         scene.table.peers[3].is_running = true;
-        scene.table.run_until(|table| table.peers[3].notices.contains(&Notice::Dropped));
-        scene.table.peers[0].session.cheat(Box::new(false_donor(bytes.clone())));
+        scene
+            .table
+            .run_until(|table| table.peers[3].notices.contains(&Notice::Dropped));
+        scene.table.peers[0]
+            .session
+            .cheat(Box::new(false_donor(bytes.clone())));
         scene.table.set_cut(&[3], &[1, 2], true);
         scene.table.run(ms(300));
         scene.table.set_cut(&[3], &[1, 2], false);
         scene.table.finish(1..4);
-        assert_eq!(scene.table.peers[1].changes(), [(3, Away), (3, Back)], "{bytes:?}");
+        assert_eq!(
+            scene.table.peers[1].changes(),
+            [(3, Away), (3, Back)],
+            "{bytes:?}"
+        );
         let replays = scene.table.peers[3].replays();
-        assert!(replays.iter().all(|replay| replay.verify::<Tally>().is_ok()), "{bytes:?}");
+        assert!(
+            replays
+                .iter()
+                .all(|replay| replay.verify::<Tally>().is_ok()),
+            "{bytes:?}"
+        );
     }
 }
 
@@ -288,9 +373,14 @@ fn a_spectator_takes_no_epoch_that_the_members_did_not_sign() {
         Some(message)
     });
     let mut scene = Scene::with(room(4, TICKS), 0, forger);
-    let spectator = scene.table.add(scene.table.knock(), Options::new(), Session::watch);
+    let spectator = scene
+        .table
+        .add(scene.table.knock(), Options::new(), Session::watch);
     scene.table.run(ms(2000));
     scene.table.peers[3].session.leave();
     scene.table.finish([1, 2, spectator]);
-    assert_eq!(scene.table.peers[spectator].roster(), scene.table.peers[1].roster());
+    assert_eq!(
+        scene.table.peers[spectator].roster(),
+        scene.table.peers[1].roster()
+    );
 }

@@ -7,9 +7,9 @@ mod steady;
 #[path = "../../../tests/session/table.rs"]
 #[allow(dead_code, reason = "the public tests use the rest")]
 mod table;
-mod troubles;
 #[path = "../../../tests/session/tally.rs"]
 mod tally;
+mod troubles;
 
 use std::collections::BTreeSet;
 use std::time::Duration;

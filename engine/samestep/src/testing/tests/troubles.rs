@@ -15,8 +15,17 @@ fn a_desync_in_a_state_of_3_mb_is_repaired_in_place() {
     table.peers[1].session.plant_desync(Tick(150));
     table.finish(0..3);
     for peer in &table.peers {
-        let fields = |notice: &Notice<_>| if let Notice::Desync(desync) = notice { Some(desync.fields.len()) } else { None };
-        assert_eq!(peer.notices.iter().filter_map(fields).collect::<Vec<_>>(), [1]);
+        let fields = |notice: &Notice<_>| {
+            if let Notice::Desync(desync) = notice {
+                Some(desync.fields.len())
+            } else {
+                None
+            }
+        };
+        assert_eq!(
+            peer.notices.iter().filter_map(fields).collect::<Vec<_>>(),
+            [1]
+        );
         assert!(peer.roster().is_empty() && peer.session.stats().longest_stall < ms(100));
     }
 }
@@ -24,14 +33,18 @@ fn a_desync_in_a_state_of_3_mb_is_repaired_in_place() {
 #[test]
 #[ignore = "it hashes 64 MiB on each tick; .ci/run runs it"]
 fn a_desync_in_a_state_of_64_mib_is_repaired_in_place() {
-    let room = Room::<Tally<true, 10>>::new((64 << 20) - 100).netcode(Netcode::Lockstep).tick_limit(100);
+    let room = Room::<Tally<true, 10>>::new((64 << 20) - 100)
+        .netcode(Netcode::Lockstep)
+        .tick_limit(100);
     let mut table = Table::host(room, rtt(40).bandwidth(200_000_000), Default::default());
     table.join(Default::default());
     table.run_until(|table| table.peers[1].tick() > 0);
     table.peers[1].session.plant_desync(Tick(10));
     table.finish(0..2);
     assert_eq!(table.peers[1].session.stats().desyncs, 1);
-    assert!(table.peers[0].roster().is_empty() && !table.peers[1].notices.contains(&Notice::Dropped));
+    assert!(
+        table.peers[0].roster().is_empty() && !table.peers[1].notices.contains(&Notice::Dropped)
+    );
 }
 
 #[test]
@@ -72,10 +85,13 @@ fn a_player_whose_address_changes_plays_on_without_a_cut() {
 #[test]
 fn dbg_chain() {
     let (_, lines) = super::log::logged(|| {
-    let mut table = Table::playing(room(4, 900), 4, rtt(60));
-    table.set_cut(&[2], &[1, 3], true);
-    table.set_cut(&[0], &[3], true);
-    for _ in 0..60 { let _s = tracing::info_span!("t", ms = table.now.as_millis()).entered(); table.run(ms(100)); }
+        let mut table = Table::playing(room(4, 900), 4, rtt(60));
+        table.set_cut(&[2], &[1, 3], true);
+        table.set_cut(&[0], &[3], true);
+        for _ in 0..60 {
+            let _s = tracing::info_span!("t", ms = table.now.as_millis()).entered();
+            table.run(ms(100));
+        }
     });
     println!("{}", lines.join("\n"));
 }
