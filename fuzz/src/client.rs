@@ -1,7 +1,7 @@
 //! What a client hears from a meeting point: replies, and other peers' WebRTC signals.
 
 use samestep::fuzz::{read_relayed, read_reply};
-use samestep::relay::{Admission, MatchRecord, Placing, Reply, Station, to_json};
+use samestep::relay::{Admission, ClientId, MatchRecord, Placing, Reply, to_json};
 
 pub fn feed(data: &[u8]) -> bool {
     if let Some(reads_back) = read_relayed(data) {
@@ -27,7 +27,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             stun_port: Some(7777),
             ice_servers: vec!["turn:ada:secret@games.example:3478".into()],
         }),
-        Reply::Stations(vec![Station([1; 8])]),
+        Reply::Clients(vec![ClientId([1; 8])]),
         Reply::Moved("wss://games.example".into()),
         Reply::Refused("no".into()),
         Reply::Rooms(vec![Default::default()]),
@@ -35,8 +35,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         Reply::Leaderboard(vec![Default::default()]),
         Reply::History(vec![record]),
     ];
-    // A station, the kind "signal" and the attempt; then an offer or a candidate, in postcard.
-    let head = b"station!\x01\x07";
+    // A client id, the kind "signal" and the attempt; then an offer or a candidate, in postcard.
+    let head = b"client!!\x01\x07";
     let offer = [
         &head[..],
         b"\x00\x04user\x16",

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use samestep::relay::{Application, Plan, Request, SOCKET_PATH, Wish, to_json};
+use samestep::relay::{EntryRequest, Request, RoomChoice, RoomSpec, SOCKET_PATH, to_json};
 use samestep_server::{Config, Server};
 use tungstenite::Message;
 use tungstenite::client::IntoClientRequest;
@@ -102,21 +102,21 @@ const BINDING: &[u8] = b"\0\x01\0\0\x21\x12\xa4\x42transaction!";
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let text = String::from;
-    let plan = Plan {
+    let plan = RoomSpec {
         game: text("tally"),
         rules_version: 1,
         capacity: 2,
         name: Some(text("friday")),
-        ..Plan::default()
+        ..RoomSpec::default()
     };
-    let join = Wish::Join {
+    let join = RoomChoice::Join {
         room: text("K7O-1QP"),
         password: Some(text("secret")),
         is_spectator: false,
     };
-    let enter = |wish| {
-        Request::Enter(Application {
-            wish,
+    let enter = |choice| {
+        Request::Enter(EntryRequest {
+            choice,
             secret: [1; 16],
             names: vec![text("Zoë")],
             token: None,
@@ -125,8 +125,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         })
     };
     let requests = [
-        enter(Wish::Create(plan.clone())),
-        enter(Wish::Quick(plan)),
+        enter(RoomChoice::Create(plan.clone())),
+        enter(RoomChoice::Quick(plan)),
         enter(join),
         Request::Rooms {},
         Request::Register {
@@ -150,7 +150,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             statement: 1,
         },
     ];
-    let relayed = piece(1u8, b"station!\0datagram");
+    let relayed = piece(1u8, b"client!!\0datagram");
     let talks = requests.map(|request| {
         [
             &[0][..],

@@ -15,6 +15,7 @@ pub struct Seat(u8);
 
 impl Seat {
     /// Returns the seat with this number, if it is below [`MAX_SEATS`].
+    #[inline]
     pub const fn new(number: u8) -> Option<Seat> {
         if (number as usize) < MAX_SEATS {
             Some(Self(number))
@@ -29,11 +30,13 @@ impl Seat {
     }
 
     /// Returns the seat's number, for indexing.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 
     /// Returns the seat's number.
+    #[inline]
     pub const fn number(self) -> u8 {
         self.0
     }

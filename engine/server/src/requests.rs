@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use samestep::relay::{Admission, Application, Reply, Request, Station};
+use samestep::relay::{Admission, ClientId, EntryRequest, Reply, Request};
 
 use crate::limits::{Action, Caller};
 use crate::refusal::Refusal;
@@ -29,7 +29,7 @@ async fn answer(
     let request = client.request().await?;
     state.limits.spend(&[Action::Request(caller)])?;
     Ok(match request {
-        Request::Enter(application) => enter(state, client, &application, caller).await?,
+        Request::Enter(entry) => enter(state, client, &entry, caller).await?,
         Request::Rooms {} => Reply::Rooms(state.list_rooms().await?),
         Request::Register { name, password } => {
             Reply::Login(state.register(&name, &password, caller).await?)
@@ -51,14 +51,14 @@ async fn answer(
 async fn enter(
     state: &ServerState,
     client: &mut ClientSocket,
-    application: &Application,
+    entry: &EntryRequest,
     caller: Caller,
 ) -> Result<Reply, Refusal> {
-    let occupant = match state.find_room(application, caller).await? {
+    let occupant = match state.find_room(entry, caller).await? {
         Found::Here(occupant) => occupant,
         Found::At(server) => return Ok(Reply::Moved(server)),
     };
-    let (room, station) = (&occupant.room, Station::of(&application.secret));
+    let (room, client_id) = (&occupant.room, ClientId::of(&entry.secret));
     let admission = Admission {
         listing: Some(room.listing()),
         is_host: occupant.is_host,
@@ -66,7 +66,7 @@ async fn enter(
         ice_servers: state.config.ice_servers.clone(),
     };
     tracing::info!(%caller, room = room.code(), "entered");
-    let cause = room.relay.serve(client, station, admission).await;
+    let cause = room.relay.serve(client, client_id, admission).await;
     tracing::info!(%caller, room = room.code(), cause, "left");
     Ok(Reply::Refused(cause.into()))
 }

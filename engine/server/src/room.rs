@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use samestep::relay::{Listing, MAX_STATIONS, Plan, Relay, RelayCounters};
+use samestep::relay::{Listing, MAX_CLIENTS, Relay, RelayCounters, RoomSpec};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::advert::Advert;
@@ -17,14 +17,14 @@ use crate::verification::uploads::Uploads;
 /// An empty room waits this long for connections that all broke at once, as when a proxy restarts.
 const LINGER_TIME: Duration = Duration::from_secs(20);
 /// The accounts that a ranked room admits in its lifetime.
-const MAX_ACCOUNTS: usize = 4 * MAX_STATIONS;
+const MAX_ACCOUNTS: usize = 4 * MAX_CLIENTS;
 
 pub struct Room {
     pub relay: Relay,
     pub uploads: Uploads,
     pub name_key: Option<String>,
     pub creator: Caller,
-    plan: Plan,
+    plan: RoomSpec,
     code: String,
     password: Option<blake3::Hash>,
     occupancy: Mutex<Occupancy>,
@@ -48,8 +48,8 @@ pub struct Occupant {
 }
 
 /// Equal for the plans that a quick match brings together.
-pub fn quick_key(plan: &Plan) -> String {
-    let Plan {
+pub fn quick_key(plan: &RoomSpec) -> String {
+    let RoomSpec {
         game,
         rules_version,
         capacity,
@@ -65,7 +65,7 @@ fn password_hash(password: &str) -> blake3::Hash {
 
 impl Room {
     pub fn new(
-        mut plan: Plan,
+        mut plan: RoomSpec,
         code: String,
         is_quick: bool,
         creator: Caller,
@@ -97,7 +97,7 @@ impl Room {
         &self.code
     }
 
-    pub fn plan(&self) -> &Plan {
+    pub fn plan(&self) -> &RoomSpec {
         &self.plan
     }
 
@@ -163,7 +163,7 @@ impl Room {
             occupancy.accounts.insert(account.key.clone());
         }
         // Spectators must leave the players their connections.
-        if is_spectator && occupancy.spectators >= MAX_STATIONS / 2 {
+        if is_spectator && occupancy.spectators >= MAX_CLIENTS / 2 {
             return Err("the room can't serve more spectators; try again when one has left".into());
         }
         *occupancy.count(is_spectator) += 1;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use samestep::relay::{Application, Listing, Plan, Wish, printable};
+use samestep::relay::{EntryRequest, Listing, RoomChoice, RoomSpec, printable};
 
 use crate::advert::Advert;
 use crate::limits::{Action, Caller};
@@ -23,29 +23,25 @@ pub enum Found {
 }
 
 impl ServerState {
-    pub async fn find_room(
-        &self,
-        application: &Application,
-        caller: Caller,
-    ) -> Result<Found, Refusal> {
-        let account = match &application.token {
+    pub async fn find_room(&self, entry: &EntryRequest, caller: Caller) -> Result<Found, Refusal> {
+        let account = match &entry.token {
             Some(token) => self.account(token).await?,
             None => None,
         };
         let account = account.as_ref();
-        self.check_names(&application.names, account).await?;
-        match &application.wish {
-            Wish::Create(plan) => {
+        self.check_names(&entry.names, account).await?;
+        match &entry.choice {
+            RoomChoice::Create(plan) => {
                 self.check_plan(plan, account)?;
                 let mut advertised = self.rooms.advertised.lock().await;
                 self.open_room(plan, false, account, caller, &mut advertised)
                     .await
             }
-            Wish::Quick(plan) => {
-                self.quick_match(plan, application.was_moved, account, caller)
+            RoomChoice::Quick(plan) => {
+                self.quick_match(plan, entry.was_moved, account, caller)
                     .await
             }
-            Wish::Join {
+            RoomChoice::Join {
                 room: typed,
                 password,
                 is_spectator,
@@ -55,7 +51,7 @@ impl ServerState {
                 let guess = if caller.is_local() { &[][..] } else { &guess };
                 self.limits.spend(guess)?;
                 let found = self
-                    .look_up(typed, application)
+                    .look_up(typed, entry)
                     .await?
                     .ok_or_else(|| unknown_room(typed))?;
                 self.limits.refund(guess);
@@ -74,13 +70,13 @@ impl ServerState {
     async fn look_up(
         &self,
         typed: &str,
-        application: &Application,
+        entry: &EntryRequest,
     ) -> Result<Option<Result<Arc<Room>, String>>, Refusal> {
         let (code, key) = (read_code(typed), Name::new(typed).ok().map(|name| name.key));
         let here = (code.as_deref().and_then(|code| self.rooms.with_code(code)))
             .or_else(|| self.rooms.with_name(key.as_deref()?))
-            .filter(|room| application.is_returning || !room.is_empty());
-        if here.is_some() || application.was_moved || application.is_returning {
+            .filter(|room| entry.is_returning || !room.is_empty());
+        if here.is_some() || entry.was_moved || entry.is_returning {
             return Ok(here.map(Ok));
         }
         Ok(self
@@ -108,7 +104,7 @@ impl ServerState {
         Ok(())
     }
 
-    fn check_plan(&self, plan: &Plan, account: Option<&Name>) -> Result<(), Refusal> {
+    fn check_plan(&self, plan: &RoomSpec, account: Option<&Name>) -> Result<(), Refusal> {
         let Some(rules) = self
             .config
             .games
@@ -131,7 +127,7 @@ impl ServerState {
 
     async fn quick_match(
         &self,
-        plan: &Plan,
+        plan: &RoomSpec,
         was_moved: bool,
         account: Option<&Name>,
         caller: Caller,
@@ -157,7 +153,7 @@ impl ServerState {
 
     async fn open_room(
         &self,
-        plan: &Plan,
+        plan: &RoomSpec,
         is_quick: bool,
         account: Option<&Name>,
         caller: Caller,
@@ -248,7 +244,7 @@ impl ServerState {
     }
 }
 
-fn check_account(plan: &Plan, account: Option<&Name>) -> Result<(), Refusal> {
+fn check_account(plan: &RoomSpec, account: Option<&Name>) -> Result<(), Refusal> {
     if plan.is_ranked && account.is_none() {
         return Err("a ranked room takes an account; log in, or log in again".into());
     }

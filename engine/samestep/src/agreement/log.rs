@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::{List, Roster, State, Tick};
+use samestep_core::{List, MAX_SEATS, Roster, State, Tick};
 
 use super::epoch::{Config, Epoch, EpochId, EpochNumber};
 use super::hash::Hash;
@@ -57,6 +57,8 @@ pub(crate) struct Segment {
     pub roster: Roster,
     /// By rank.
     pub member_ids: Vec<PeerId>,
+    /// By sender and receiver. For one member twice, its own seats.
+    routes: [[SeatSet; MAX_SEATS]; MAX_SEATS],
     /// The epoch that a peer begins with has none.
     pub(super) certificate: Option<Certificate>,
     /// They start after the epoch's base if this peer came later.
@@ -70,10 +72,28 @@ impl Segment {
             seats: seating::playing_seats(&roster),
             input_bytes,
         };
+        let member_ids: Vec<_> =
+            (epoch.members.iter().map(|member| member.identity.id())).collect();
+        let mut routes = [[SeatSet::default(); MAX_SEATS]; MAX_SEATS];
+        for (owner, &id) in member_ids.iter().enumerate() {
+            let seats = epoch.seats_of(id);
+            for receiver in 0..member_ids.len() {
+                let sender = if receiver == owner {
+                    owner
+                } else {
+                    epoch.source(receiver, owner)
+                };
+                routes[sender][receiver] = routes[sender][receiver]
+                    .iter()
+                    .chain(seats.iter())
+                    .collect();
+            }
+        }
         Self {
             hash,
             id: EpochId(hash.low_bits()),
-            member_ids: (epoch.members.iter().map(|member| member.identity.id())).collect(),
+            member_ids,
+            routes,
             epoch,
             roster,
             certificate: None,
@@ -119,16 +139,12 @@ impl Segment {
     }
 
     pub fn seats_of(&self, rank: usize) -> SeatSet {
-        self.epoch.seats_of(self.member_ids[rank])
+        self.routes[rank][rank]
     }
 
     /// The seats whose inputs `sender` sends to `receiver`: its own, and any that it passes on.
     pub fn seats_between(&self, sender: usize, receiver: usize) -> SeatSet {
-        let owners = self.members() - Ranks::only(receiver);
-        (owners.iter())
-            .filter(|&owner| self.epoch.source(receiver, owner) == sender)
-            .flat_map(|owner| self.seats_of(owner).iter())
-            .collect()
+        self.routes[sender][receiver]
     }
 }
 

@@ -4,6 +4,12 @@ use super::log::Segment;
 use super::ranks::Ranks;
 use super::statement::{Goodbye, Signed, Vote};
 
+#[cfg(test)]
+thread_local! {
+    /// A planted mistake, for the tests that must be able to find one.
+    pub(crate) static ANY_GROUP_IS_A_QUORUM: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 /// The members that `own` would go on with: all but those that every one of the rest suspects. So
 /// no complaint of one member's removes another.
 ///
@@ -34,6 +40,10 @@ pub(super) fn stayers(
 /// Whether `voters` are more than half of the members, or half with the one in the lowest seat.
 /// Any two such groups share a member. Before the first round the room is its host's.
 pub(super) fn is_quorum(segment: &Segment, voters: Ranks, goodbyes: &[Signed<Goodbye>]) -> bool {
+    #[cfg(test)]
+    if ANY_GROUP_IS_A_QUORUM.get() {
+        return true;
+    }
     if segment.epoch.round == 0 {
         return voters.contains(0);
     }

@@ -43,7 +43,7 @@ pub(crate) enum Interest {
 pub(crate) struct Link<T> {
     pub id: PeerId,
     pub contact: Contact,
-    pub gauge: RttEstimator,
+    pub estimate: RttEstimator,
     pub interest: Interest,
     /// The longest message, unpacked, that the peer may send. Above 1 MiB it must be bulk.
     pub message_limit: usize,
@@ -110,7 +110,7 @@ impl<T: Default> Link<T> {
         Self {
             id: contact.identity.id(),
             contact,
-            gauge: RttEstimator::default(),
+            estimate: RttEstimator::default(),
             interest: Interest::Passing,
             message_limit: MAX_MESSAGE_BYTES,
             peer: T::default(),
@@ -222,7 +222,7 @@ impl<T> Link<T> {
 
     /// Whether the peer has all our messages and our goodbye, or is no longer there to take them.
     pub(super) fn has_closed(&self, now: Duration) -> bool {
-        let gone_after = self.gauge.rtt() + PATH_TIMEOUT * if self.is_closing() { 1 } else { 4 };
+        let gone_after = self.estimate.rtt() + PATH_TIMEOUT * if self.is_closing() { 1 } else { 4 };
         let acked = self.connection.sequence.acked;
         !self.is_in_use(now)
             || !self.is_alive(now, gone_after)

@@ -31,6 +31,6 @@ pub(crate) use bulk::Bulk;
 pub(crate) use greeting::{Answer, Card};
 pub(crate) use link::{Interest, Link, MAX_STATUS_BYTES};
 pub(crate) use network::Network;
-pub(crate) use rtt::RttEstimator as Gauge;
+pub(crate) use rtt::RttEstimator;
 pub(crate) use socket::Traffic;
 pub(crate) use status::StatusBytes;

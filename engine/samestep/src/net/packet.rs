@@ -59,10 +59,10 @@ impl<T> Link<T> {
 
     /// The timeout grows with the peer's silence, so that a dead peer isn't sent much.
     fn resend(&self, now: Duration) -> Resend {
-        let expected = self.gauge.rtt() + 4 * self.gauge.jitter() + Duration::from_millis(30);
+        let expected = self.estimate.rtt() + 4 * self.estimate.jitter() + Duration::from_millis(30);
         Resend {
             timeout: expected.max(self.silence(now)),
-            is_eager: self.gauge.queueing_delay() < MAX_EAGER_QUEUE,
+            is_eager: self.estimate.queueing_delay() < MAX_EAGER_QUEUE,
         }
     }
 
@@ -79,7 +79,7 @@ impl<T> Link<T> {
             true => self.connection.sequence.shortest_form(now),
             false => Form::Long,
         };
-        let is_lossy = self.gauge.loss_percent() >= MAX_TINY_LOSS_PERCENT;
+        let is_lossy = self.estimate.loss_percent() >= MAX_TINY_LOSS_PERCENT;
         let says_goodbye = contents.is_closing && self.backlog() == 0;
         let (resend, connection) = (self.resend(now), &mut *self.connection);
         if says_goodbye {
@@ -176,7 +176,7 @@ impl<T> Link<T> {
             return Some(());
         }
         let connection = &mut *self.connection;
-        if connection.sequence.note(header, now, &mut self.gauge) {
+        if connection.sequence.note(header, now, &mut self.estimate) {
             connection.peer_flags = PeerFlags {
                 hears_us_directly: flags & HEARD_DIRECTLY != 0,
                 wants_answers: flags & WANTS_ANSWERS != 0,

@@ -99,7 +99,7 @@ impl<T: Default> Network<T> {
                 if timestamp != self.socket.timestamp(sent_at) {
                     return None;
                 }
-                (link.connection.bulk_sender).read_ack(body, sent_at, now, &link.gauge)?;
+                (link.connection.bulk_sender).read_ack(body, sent_at, now, &link.estimate)?;
             }
             FORWARD => {
                 let (receiver, _) = ForwardHeader::decode(&mut body).ok()?;

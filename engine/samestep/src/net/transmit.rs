@@ -176,7 +176,7 @@ impl<T: Default> Network<T> {
             } else if link.is_alive(now, BULK_TIMEOUT) {
                 let around = self.surroundings(index, now);
                 let link = &mut self.links[index];
-                (link.connection.bulk_sender).begin_update(now, &link.gauge, around);
+                (link.connection.bulk_sender).begin_update(now, &link.estimate, around);
             }
             let link = &mut self.links[index];
             if link.connection.bulk_receiver.owes_ack {
@@ -202,7 +202,7 @@ impl<T: Default> Network<T> {
         let live = (self.links.iter().enumerate()).filter(|(_, l)| l.is_alive(now, BULK_TIMEOUT));
         let others = (live.clone())
             .filter(|&(other, link)| other != index && link.interest == Interest::Active);
-        let delays = others.map(|(_, link)| link.gauge.queueing_delay());
+        let delays = others.map(|(_, link)| link.estimate.queueing_delay());
         Surroundings {
             transfers: (live.filter(|(_, link)| link.connection.bulk_sender.backlog() > 0)).count(),
             update_interval: self.update_interval,

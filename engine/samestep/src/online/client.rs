@@ -5,12 +5,12 @@ use samestep_core::Game;
 use super::socket::Socket;
 use super::{Listing, Login, MatchRecord, Pending, RoomUrl, Standing, Witness};
 use crate::Error;
-use crate::relay::{Plan, Reply, Request, Wish};
+use crate::relay::{Reply, Request, RoomChoice, RoomSpec};
 use crate::transport::{WebRtcOptions, WebRtcTransport};
 
 /// A room to open on a server.
 #[derive(Clone)]
-pub struct NewRoom(Plan);
+pub struct NewRoom(RoomSpec);
 
 /// Leaves out the password.
 impl std::fmt::Debug for NewRoom {
@@ -24,11 +24,11 @@ impl std::fmt::Debug for NewRoom {
 impl NewRoom {
     /// A room for all of the game's seats, which only its code leads to.
     pub fn of<G: Game>() -> Self {
-        Self(Plan {
+        Self(RoomSpec {
             game: G::ID.to_owned(),
             rules_version: G::RULES_VERSION,
             capacity: G::SEATS,
-            ..Plan::default()
+            ..RoomSpec::default()
         })
     }
 
@@ -120,7 +120,7 @@ impl Client {
 
     /// Opens a room.
     pub fn create(&self, room: NewRoom) -> Pending<Entry> {
-        self.enter(Wish::Create(room.0))
+        self.enter(RoomChoice::Create(room.0))
     }
 
     /// Enters a room by its name or its code, to play.
@@ -136,7 +136,7 @@ impl Client {
     /// Enters a waiting room with the same game, capacity and ranking, or opens one to wait in. The
     /// name and the password are not used.
     pub fn quick_match(&self, room: NewRoom) -> Pending<Entry> {
-        self.enter(Wish::Quick(room.0))
+        self.enter(RoomChoice::Quick(room.0))
     }
 
     /// Up to 500 rooms that have names.
@@ -186,19 +186,24 @@ impl Client {
     }
 
     fn visit(&self, room: &str, password: Option<&str>, is_spectator: bool) -> Pending<Entry> {
-        self.enter(Wish::Join {
+        self.enter(RoomChoice::Join {
             room: room.to_owned(),
             password: password.map(Into::into),
             is_spectator,
         })
     }
 
-    fn enter(&self, wish: Wish) -> Pending<Entry> {
-        let is_spectator = matches!(wish, Wish::Join { is_spectator, .. } if is_spectator);
+    fn enter(&self, choice: RoomChoice) -> Pending<Entry> {
+        let is_spectator = matches!(choice, RoomChoice::Join { is_spectator, .. } if is_spectator);
         let login = self.login.clone();
         let token = login.as_ref().map(|login| login.token.clone());
-        let opened =
-            WebRtcTransport::enter(&self.server, wish, self.names.clone(), token, &self.options);
+        let opened = WebRtcTransport::enter(
+            &self.server,
+            choice,
+            self.names.clone(),
+            token,
+            &self.options,
+        );
         let mut transport = opened.map(Some);
         Pending::new(move || {
             let slot = transport.as_mut().map_err(|error| error.clone())?;

@@ -14,7 +14,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Bytes, Message};
 
 use super::{
-    Admission, Budget, MAX_RELAYED_BYTES, MAX_REQUEST_BYTES, MAX_STATIONS, Reply, Request, Station,
+    Admission, Budget, ClientId, MAX_CLIENTS, MAX_RELAYED_BYTES, MAX_REQUEST_BYTES, Reply, Request,
     to_json,
 };
 
@@ -136,18 +136,18 @@ impl<S: AsyncRead + AsyncWrite + Unpin> ClientSocket<S> {
 pub struct RelayCounters {
     pub messages: AtomicU64,
     pub bytes: AtomicU64,
-    /// For a station that isn't in the room, or that reads too slowly.
+    /// For a client that isn't in the room, or that reads too slowly.
     pub dropped: AtomicU64,
 }
 
 /// The connections of one room. Nothing leads from one relay to another.
 pub struct Relay {
-    inboxes: Mutex<BTreeMap<Station, mpsc::Sender<Message>>>,
+    inboxes: Mutex<BTreeMap<ClientId, mpsc::Sender<Message>>>,
     changes: watch::Sender<()>,
     counters: Arc<RelayCounters>,
 }
 
-/// Takes a station out of its room when its connection ends, however that happens.
+/// Takes a client out of its room when its connection ends, however that happens.
 struct Registration<'a> {
     relay: &'a Relay,
     inbox: mpsc::Receiver<Message>,
@@ -171,18 +171,18 @@ impl Relay {
         }
     }
 
-    fn inboxes(&self) -> MutexGuard<'_, BTreeMap<Station, mpsc::Sender<Message>>> {
+    fn inboxes(&self) -> MutexGuard<'_, BTreeMap<ClientId, mpsc::Sender<Message>>> {
         self.inboxes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Replaces an earlier connection of the same station.
-    fn register(&self, station: Station) -> Option<Registration<'_>> {
+    /// Replaces an earlier connection of the same client.
+    fn register(&self, client_id: ClientId) -> Option<Registration<'_>> {
         let mut inboxes = self.inboxes();
-        if inboxes.len() >= MAX_STATIONS && !inboxes.contains_key(&station) {
+        if inboxes.len() >= MAX_CLIENTS && !inboxes.contains_key(&client_id) {
             return None;
         }
         let (sender, inbox) = mpsc::channel(MAX_QUEUED);
-        inboxes.insert(station, sender);
+        inboxes.insert(client_id, sender);
         self.changes.send_replace(());
         Some(Registration { relay: self, inbox })
     }
@@ -191,11 +191,11 @@ impl Relay {
     pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         &self,
         client: &mut ClientSocket<S>,
-        station: Station,
+        client_id: ClientId,
         admission: Admission,
     ) -> &'static str {
         let mut changes = self.changes.subscribe();
-        let Some(mut registration) = self.register(station) else {
+        let Some(mut registration) = self.register(client_id) else {
             return "the room has all the connections that it can take; try again later";
         };
         let mut batch = Vec::new();
@@ -206,7 +206,7 @@ impl Relay {
                     Ok(Message::Binary(bytes)) if bytes.is_empty() => {
                         client.write([Message::Binary(bytes)]).await
                     }
-                    Ok(Message::Binary(bytes)) => self.forward(station, &bytes),
+                    Ok(Message::Binary(bytes)) => self.forward(client_id, &bytes),
                     other => other.map(drop),
                 },
                 count = registration.inbox.recv_many(&mut batch, MAX_QUEUED) => match count {
@@ -214,16 +214,16 @@ impl Relay {
                     _ => client.write(batch.drain(..)).await,
                 },
                 _ = changes.changed() => {
-                    let stations = self.inboxes().keys().copied().collect();
-                    client.say(&Reply::Stations(stations)).await
+                    let clients = self.inboxes().keys().copied().collect();
+                    client.say(&Reply::Clients(clients)).await
                 }
             };
         }
         outcome.err().unwrap_or_default()
     }
 
-    fn forward(&self, from: Station, message: &[u8]) -> Result<(), &'static str> {
-        let (to, payload) = Station::split(message)
+    fn forward(&self, from: ClientId, message: &[u8]) -> Result<(), &'static str> {
+        let (to, payload) = ClientId::split(message)
             .filter(|_| message.len() <= MAX_RELAYED_BYTES)
             .ok_or("a message to relay is too short or too long")?;
         let forwarded = Message::Binary(Bytes::from([&from.0, payload].concat()));

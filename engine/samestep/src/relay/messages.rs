@@ -1,7 +1,7 @@
 //! The messages on a WebSocket to a meeting point.
 //!
 //! A connection begins with one [`Request`] as JSON text. Every later text is a [`Reply`]. In a
-//! room, a binary message is a [`Station`] and a payload: the receiver on its way to the relay, and
+//! room, a binary message is a [`ClientId`] and a payload: the receiver on its way to the relay, and
 //! the sender on its way out. An empty binary message is a heartbeat, and is echoed.
 
 use serde::{Deserialize, Serialize};
@@ -17,18 +17,18 @@ pub const MAX_REPLY_BYTES: usize = 1 << 20;
 /// The longest message that is relayed: a datagram with its headers.
 pub const MAX_RELAYED_BYTES: usize = 1280;
 /// Eight players, their spectators, and connections that are not yet known to be dead.
-pub const MAX_STATIONS: usize = 32;
+pub const MAX_CLIENTS: usize = 32;
 
 /// A client's address in a room. It is a hash of a secret, so a client keeps it when it connects
 /// again, and no other can take it.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Station(pub [u8; Station::BYTES]);
+pub struct ClientId(pub [u8; ClientId::BYTES]);
 
-impl Station {
-    /// The size of a station.
+impl ClientId {
+    /// The size of an id.
     pub const BYTES: usize = 8;
 
-    /// The station that `secret` owns.
+    /// The id that `secret` owns.
     pub fn of(secret: &[u8; 16]) -> Self {
         let hash = blake3::derive_key("samestep station 1", secret);
         Self(std::array::from_fn(|index| hash[index]))
@@ -36,15 +36,15 @@ impl Station {
 
     /// Splits a binary message.
     pub fn split(message: &[u8]) -> Option<(Self, &[u8])> {
-        let (station, payload) = message.split_first_chunk()?;
-        Some((Self(*station), payload))
+        let (client_id, payload) = message.split_first_chunk()?;
+        Some((Self(*client_id), payload))
     }
 }
 
 /// A room to be opened.
 #[derive(Serialize, Deserialize, Clone, Debug, Default)]
 #[allow(missing_docs)]
-pub struct Plan {
+pub struct RoomSpec {
     pub game: String,
     pub rules_version: u32,
     pub capacity: u8,
@@ -57,10 +57,10 @@ pub struct Plan {
 #[derive(Serialize, Deserialize, Clone, Debug)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
-pub enum Wish {
-    Create(Plan),
+pub enum RoomChoice {
+    Create(RoomSpec),
     /// A waiting room with the same plan, or a new one.
-    Quick(Plan),
+    Quick(RoomSpec),
     Join {
         /// A name or a code, as typed.
         room: String,
@@ -72,9 +72,10 @@ pub enum Wish {
 /// A request to enter a room.
 #[derive(Serialize, Deserialize, Clone, Debug)]
 #[allow(missing_docs)]
-pub struct Application {
-    pub wish: Wish,
-    /// Owns the [`Station`].
+pub struct EntryRequest {
+    #[serde(rename = "wish")]
+    pub choice: RoomChoice,
+    /// Owns the [`ClientId`].
     pub secret: [u8; 16],
     pub names: Vec<String>,
     pub token: Option<String>,
@@ -89,7 +90,7 @@ pub struct Application {
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Request {
-    Enter(Application),
+    Enter(EntryRequest),
     Rooms {},
     Register {
         name: String,
@@ -139,7 +140,8 @@ pub struct Admission {
 pub enum Reply {
     Entered(Admission),
     /// Everyone in the room, whenever that changes.
-    Stations(Vec<Station>),
+    #[serde(rename = "stations")]
+    Clients(Vec<ClientId>),
     /// Ask the server at this URL instead.
     Moved(String),
     /// The cause and the way out. The connection ends.

@@ -9,10 +9,8 @@ mod forwarding;
 mod messages;
 mod records;
 
-pub use crate::replay::transcript::{Stint as SeatSpan, Transcript, round_of};
+pub use crate::replay::transcript::{SeatSpan, Transcript, round_of};
 pub use budget::Budget;
-#[cfg(all(feature = "webrtc", not(target_arch = "wasm32")))]
-pub(crate) use forwarding::{ClientSocket as Line, Relay as Switchboard, RelayCounters as Tally};
 #[cfg(not(target_arch = "wasm32"))]
 pub use forwarding::{ClientSocket, Relay, RelayCounters, socket_config};
 pub use messages::*;

@@ -214,9 +214,9 @@ impl<G: Game> Pair<G> {
     fn names(&self) -> Option<Divergence> {
         Seat::all().find_map(|seat| {
             let [ours, theirs] = self.0.each_ref().map(|rerun| rerun.seating[seat].as_ref());
-            let (spot, sitters) = (self.spot(Kind::Roster, Some(seat)), [ours?, theirs?]);
-            spot.values("name", sitters.map(|holder| &holder.name))
-                .or_else(|| spot.values("bot", sitters.map(|holder| holder.is_bot)))
+            let (spot, holders) = (self.spot(Kind::Roster, Some(seat)), [ours?, theirs?]);
+            spot.values("name", holders.map(|holder| &holder.name))
+                .or_else(|| spot.values("bot", holders.map(|holder| holder.is_bot)))
         })
     }
 

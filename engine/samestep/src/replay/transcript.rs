@@ -11,7 +11,7 @@ use crate::seating::Seating;
 /// An unbroken stretch of play by one holder of a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub struct Stint {
+pub struct SeatSpan {
     pub seat: Seat,
     pub name: String,
     pub is_bot: bool,
@@ -23,7 +23,7 @@ pub struct Transcript {
     /// Whether it starts from the seed, and not from a state that somebody claims.
     pub is_from_start: bool,
     /// In the order in which they began.
-    pub stints: Vec<Stint>,
+    pub spans: Vec<SeatSpan>,
     first_tick: u32,
     hashes: Vec<[u8; 16]>,
 }
@@ -43,13 +43,13 @@ pub fn round_of(start: &[u8]) -> Result<Option<[u8; 32]>, ReplayError> {
 
 impl Transcript {
     /// The most changes of seats that are followed.
-    const MAX_STINTS: usize = 1024;
+    const MAX_SPANS: usize = 1024;
 
     /// Takes 16 bytes a tick, so check the replay's length first.
     pub fn of(replay: &Replay) -> Result<Self, ReplayError> {
         let mut transcript = Self {
             is_from_start: replay.header().snapshot.is_none(),
-            stints: Vec::new(),
+            spans: Vec::new(),
             first_tick: replay.info().first_tick.0,
             hashes: Vec::new(),
         };
@@ -86,13 +86,13 @@ impl Transcript {
                 continue;
             };
             let (name, is_bot) = (holder.name.to_string(), holder.is_bot);
-            match self.stints.iter_mut().rfind(|stint| stint.seat == seat) {
+            match self.spans.iter_mut().rfind(|span| span.seat == seat) {
                 Some(last)
                     if (last.ticks.end, &last.name, last.is_bot) == (from.0, &name, is_bot) =>
                 {
                     last.ticks.end = to.0;
                 }
-                _ => self.stints.push(Stint {
+                _ => self.spans.push(SeatSpan {
                     seat,
                     name,
                     is_bot,
@@ -100,8 +100,8 @@ impl Transcript {
                 }),
             }
         }
-        if self.stints.len() > Self::MAX_STINTS {
-            let cause = format!("seats change hands over {} times", Self::MAX_STINTS);
+        if self.spans.len() > Self::MAX_SPANS {
+            let cause = format!("seats change hands over {} times", Self::MAX_SPANS);
             return Err(std::io::Error::other(cause).into());
         }
         Ok(())

@@ -28,7 +28,7 @@ impl<G: Game> Session<G> {
             };
             let link = self.mesh.net.link(owner);
             player.is_local = owner == self.mesh.net.id();
-            player.ping = link.map(|link| link.gauge.rtt());
+            player.ping = link.map(|link| link.estimate.rtt());
             player.is_relayed = link.is_some_and(|link| self.mesh.net.is_relayed(link, self.now));
             let profile = if player.is_local {
                 Some(self.mesh.profile())

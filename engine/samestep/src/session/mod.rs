@@ -358,13 +358,6 @@ impl<G: Game> Session<G> {
         self.mesh.cheat = Some(cheat);
     }
 
-    #[cfg(test)]
-    pub(crate) fn ignore_quorum(&mut self) {
-        if let Role::Member(member) = &mut self.role {
-            member.ignore_quorum();
-        }
-    }
-
     pub(crate) fn cut_step(&self) -> CutStep {
         if let Role::Member(member) = &self.role {
             member.cut_step()

@@ -74,7 +74,7 @@ pub(super) const INCIDENTS: [Incident; 17] = {
     ]
 };
 
-enum Sequel {
+enum FollowUp {
     Crash(usize),
     Restart(usize),
 }
@@ -83,7 +83,7 @@ enum Sequel {
 pub(super) struct Chaos {
     /// Latest first.
     planned: Vec<(Tick, Incident)>,
-    sequels: Vec<(Duration, Sequel)>,
+    follow_ups: Vec<(Duration, FollowUp)>,
     /// An incident that waits for its step of the next cut.
     ambush: Option<Incident>,
     /// Seats that have been handed out, as far as known.
@@ -132,10 +132,10 @@ impl Chaos {
                 self.happened.push((incident, players));
             }
         }
-        while let Some(index) = self.sequels.iter().position(|(at, _)| *at <= stage.now) {
-            match self.sequels.remove(index).1 {
-                Sequel::Crash(actor) => _ = self.crash(stage, actor),
-                Sequel::Restart(actor) => stage.restart(actor)?,
+        while let Some(index) = self.follow_ups.iter().position(|(at, _)| *at <= stage.now) {
+            match self.follow_ups.remove(index).1 {
+                FollowUp::Crash(actor) => _ = self.crash(stage, actor),
+                FollowUp::Restart(actor) => stage.restart(actor)?,
             }
         }
         Ok(())
@@ -150,9 +150,9 @@ impl Chaos {
         stage.players().find(|&other| other != actor)?;
         stage.crash(actor);
         if stage.rng.chance(1, 2) {
-            self.sequels.push((
+            self.follow_ups.push((
                 stage.now + milliseconds(stage, 0, 3000),
-                Sequel::Restart(actor),
+                FollowUp::Restart(actor),
             ));
         }
         Some(())
@@ -183,8 +183,8 @@ impl Chaos {
                 players[1..=players.len() / 2]
                     .iter()
                     .for_each(|&deaf| stage.block(Some(first), Some(deaf), lead_time));
-                self.sequels
-                    .push((stage.now + lead_time, Sequel::Crash(first)));
+                self.follow_ups
+                    .push((stage.now + lead_time, FollowUp::Crash(first)));
             }
             (Incident::Leave, Some(_)) => stage.leave(first),
             (Incident::Restart, Some(_)) => stage.restart(first)?,
@@ -195,8 +195,10 @@ impl Chaos {
             (Incident::SpectatorComes, _) => stage.join(None, true)?,
             (Incident::SpectatorGoes, _) => {
                 stage.join(None, true)?;
-                self.sequels
-                    .push((stage.now + duration, Sequel::Crash(stage.actors.len() - 1)));
+                self.follow_ups.push((
+                    stage.now + duration,
+                    FollowUp::Crash(stage.actors.len() - 1),
+                ));
             }
             (Incident::Outage, Some(_)) => cut_off(stage, first, duration),
             (Incident::Pause, Some(_)) => stage.pause(first, duration),

@@ -92,6 +92,7 @@ pub(crate) struct Liar {
 
 impl Liar {
     pub fn new(lie: Lie, seed: u64) -> Self {
+        tracing::info!(?lie, seed, "lying");
         Self {
             lie,
             rng: Rng::new(seed),

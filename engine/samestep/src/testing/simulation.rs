@@ -40,8 +40,6 @@ pub struct Simulation<G: Game> {
     bot: BotMaker<G>,
     has_chaos: bool,
     faults: Vec<Fault>,
-    #[cfg(test)]
-    pub(super) ignores_quorum: bool,
 }
 
 /// How a simulated match went. The same seed always gives the same report.
@@ -79,8 +77,6 @@ impl<G: Game> Simulation<G> {
             bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
             has_chaos: false,
             faults: Vec::new(),
-            #[cfg(test)]
-            ignores_quorum: false,
         }
     }
 
@@ -179,10 +175,6 @@ impl<G: Game> Simulation<G> {
             conditions = conditions.damage(1).duplication(1).stragglers(1);
         }
         let mut stage = Stage::new(conditions, self.bot, seed);
-        #[cfg(test)]
-        {
-            stage.ignores_quorum = self.ignores_quorum;
-        }
         let peers = self.room.peers - self.latecomers();
         stage.host(self.room.clone().seed(seed).peers(peers))?;
         (1..peers).try_for_each(|_| stage.join(None, false))?;

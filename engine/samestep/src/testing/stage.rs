@@ -67,8 +67,6 @@ pub(super) struct Stage<G: Game> {
     pub now: Duration,
     /// When the last cut link is mended and the last paused process runs again.
     pub calm_from: Duration,
-    #[cfg(test)]
-    pub ignores_quorum: bool,
     /// The seats whose state was altered on purpose, and when.
     pub planted: Vec<(Seat, Tick)>,
     blocks: Vec<Block>,
@@ -84,8 +82,6 @@ impl<G: Game> Stage<G> {
             rng,
             now: Duration::ZERO,
             calm_from: Duration::ZERO,
-            #[cfg(test)]
-            ignores_quorum: false,
             planted: Vec::new(),
             blocks: Vec::new(),
             bot,
@@ -240,7 +236,6 @@ impl<G: Game> Stage<G> {
     pub fn corrupt(&mut self, index: usize, lie: Lie) {
         let (actor, liar) = (&mut self.actors[index], Liar::new(lie, self.rng.next_u64()));
         actor.lie = Some(lie);
-        tracing::info!(actor = index, ?lie, "lying");
         if let Some(session) = &mut actor.session {
             session.cheat(Box::new(liar));
         }
@@ -351,10 +346,6 @@ impl<G: Game> Stage<G> {
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
         actor.next_update += actor.frame_time;
-        #[cfg(test)]
-        if self.ignores_quorum {
-            session.ignore_quorum();
-        }
         if let Err(error) = session.update(self.now, |_| G::Input::default()) {
             actor.journal.error = Some(error);
         }

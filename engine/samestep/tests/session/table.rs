@@ -176,6 +176,8 @@ impl<G: Game<Input = u8>> Table<G> {
             .enumerate()
             .filter(|(_, peer)| peer.is_running)
         {
+            let _span =
+                tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
             if self.is_restless {
                 peer.input = (self.now.as_millis() as usize / (70 + 13 * index) % 100) as u8;
             }

@@ -32,7 +32,7 @@ impl Recording {
     /// Each player's spans, by name.
     pub fn players(&self) -> BTreeMap<&str, Vec<&SeatSpan>> {
         let mut players = BTreeMap::<_, Vec<_>>::new();
-        for span in &self.transcript.stints {
+        for span in &self.transcript.spans {
             players.entry(span.name.as_str()).or_default().push(span);
         }
         players
@@ -49,7 +49,7 @@ impl Recording {
         let (claim, players) = (&self.transcript, self.players());
         let overlap = |pair: &[&SeatSpan]| pair[0].ticks.end > pair[1].ticks.start;
         if players.len() < 2
-            || claim.stints.iter().any(|span| span.is_bot)
+            || claim.spans.iter().any(|span| span.is_bot)
             || players.values().any(|spans| spans.windows(2).any(overlap))
         {
             return Err(

@@ -141,8 +141,6 @@ pub(crate) struct Agreement<K> {
     outbox: VecDeque<(Ranks, Statement)>,
     wants_report: bool,
     certified: Option<Slice>,
-    #[cfg(test)]
-    pub ignores_quorum: bool,
 }
 
 impl<K: Keys> Agreement<K> {
@@ -162,8 +160,6 @@ impl<K: Keys> Agreement<K> {
             outbox: VecDeque::new(),
             wants_report: false,
             certified: None,
-            #[cfg(test)]
-            ignores_quorum: false,
         }
     }
 

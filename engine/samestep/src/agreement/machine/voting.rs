@@ -16,7 +16,7 @@ use crate::agreement::statement::{
 use crate::agreement::{merge, quorum};
 
 /// What the reports in hand allow.
-enum Outlook {
+enum Decision {
     Await(Ranks),
     Stranded,
     Vote(Box<Lock>),
@@ -66,20 +66,20 @@ impl<K: Keys> Agreement<K> {
     /// Votes if the reports allow it, and otherwise notes what is missing.
     pub(super) fn try_to_vote(&mut self, now: Duration, attempt: Attempt, reported: Opinion) {
         self.convict_liars(attempt);
-        let outlook = match self.outlook(attempt) {
+        let decision = match self.decide(attempt) {
             // The others may know of the lie too, and would then rather go on without its author.
-            Outlook::Vote(lock) if !reported.suspects.includes(self.gone() & lock.vote.voters) => {
-                Outlook::Await(self.gone())
+            Decision::Vote(lock) if !reported.suspects.includes(self.gone() & lock.vote.voters) => {
+                Decision::Await(self.gone())
             }
-            outlook => outlook,
+            decision => decision,
         };
         let Some(progress) = &mut self.cut.progress else {
             return;
         };
-        match outlook {
-            Outlook::Await(members) => progress.awaited = members,
-            Outlook::Stranded => (progress.awaited, progress.is_stranded) = (Ranks::NONE, true),
-            Outlook::Vote(lock) => {
+        match decision {
+            Decision::Await(members) => progress.awaited = members,
+            Decision::Stranded => (progress.awaited, progress.is_stranded) = (Ranks::NONE, true),
+            Decision::Vote(lock) => {
                 assert!(lock.vote.voters.contains(self.rank));
                 assert!(
                     lock.epoch.is_valid(&self.config)
@@ -108,7 +108,7 @@ impl<K: Keys> Agreement<K> {
         }
     }
 
-    fn outlook(&self, attempt: Attempt) -> Outlook {
+    fn decide(&self, attempt: Attempt) -> Decision {
         let report = |rank| self.cut.reports.get(rank, attempt.number);
         let stayers = |rank| {
             quorum::stayers(self.segment.members(), rank, |rank| {
@@ -117,11 +117,11 @@ impl<K: Keys> Agreement<K> {
         };
         let staying = match stayers(self.rank) {
             Ok(staying) => staying,
-            Err(missing) => return Outlook::Await(missing),
+            Err(missing) => return Decision::Await(missing),
         };
         let unwilling = staying.filter(|rank| stayers(rank) != Ok(staying));
         if !unwilling.is_empty() {
-            return Outlook::Await(unwilling);
+            return Decision::Await(unwilling);
         }
         let reports: Vec<&OpenReport> = staying.iter().filter_map(report).collect();
         let mut goodbyes = Goodbyes::new();
@@ -131,13 +131,7 @@ impl<K: Keys> Agreement<K> {
                 _ = goodbyes.push(goodbye.clone());
             }
         }
-        let is_quorum = |voters| {
-            #[cfg(test)]
-            if self.ignores_quorum {
-                return true;
-            }
-            quorum::is_quorum(&self.segment, voters, &goodbyes)
-        };
+        let is_quorum = |voters| quorum::is_quorum(&self.segment, voters, &goodbyes);
         let binding = quorum::binding_vote(staying, |rank| report(rank)?.body().lock, is_quorum);
         let voters = binding.map_or(staying, |vote| vote.voters & staying);
         let splits = !is_quorum(voters);
@@ -145,8 +139,8 @@ impl<K: Keys> Agreement<K> {
             let holdouts =
                 staying.filter(|rank| report(rank).is_some_and(|it| !it.body().gives_up));
             return match holdouts.contains(self.rank) {
-                true => Outlook::Stranded,
-                false => Outlook::Await(holdouts),
+                true => Decision::Stranded,
+                false => Decision::Await(holdouts),
             };
         }
         let vote = |voters, next| Vote {
@@ -157,12 +151,12 @@ impl<K: Keys> Agreement<K> {
         if binding.is_some() && !splits {
             // That epoch may have begun somewhere, so it is the only one that can follow.
             return match self.cut.lock.clone().filter(|_| voters.contains(self.rank)) {
-                Some(lock) => Outlook::Vote(Box::new(Lock {
+                Some(lock) => Decision::Vote(Box::new(Lock {
                     vote: vote(voters, lock.vote.next),
                     goodbyes,
                     ..lock
                 })),
-                None => Outlook::Await(voters),
+                None => Decision::Await(voters),
             };
         }
         let proposed = merge::merge(&self.segment, &reports).and_then(|merged| {
@@ -178,13 +172,13 @@ impl<K: Keys> Agreement<K> {
             Some((proposal.epoch(), ticks))
         });
         match proposed {
-            Some((epoch, ticks)) => Outlook::Vote(Box::new(Lock {
+            Some((epoch, ticks)) => Decision::Vote(Box::new(Lock {
                 vote: vote(staying, Hash::of(&epoch)),
                 epoch,
                 ticks,
                 goodbyes,
             })),
-            None => Outlook::Await(self.gone() & staying),
+            None => Decision::Await(self.gone() & staying),
         }
     }
 

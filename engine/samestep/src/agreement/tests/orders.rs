@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::node::{Node, Packet, true_row};
-use crate::agreement::{CutStep, Hash, Ranks, Urgency};
+use crate::agreement::{ANY_GROUP_IS_A_QUORUM, CutStep, Hash, Ranks, Urgency};
 
 type NodeId = u32;
 type PacketId = u32;
@@ -21,6 +21,24 @@ enum Input {
     Receive(usize, PacketId),
     Hear(usize, bool),
     Wait(Duration),
+}
+
+/// For telling how a failure came about.
+#[derive(Clone, Copy, Debug)]
+#[expect(dead_code, reason = "the members are only printed")]
+enum Step {
+    Arrives(usize, usize),
+    Misses(usize, usize),
+    SuspectsFalsely(usize, usize),
+    Crashes(usize),
+    Leaves(usize),
+    TimesOut(usize),
+}
+
+impl Step {
+    fn is_fault(self) -> bool {
+        !matches!(self, Self::Arrives(..) | Self::Misses(..))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,7 +61,6 @@ struct Model {
     /// The depth that each world has been explored to.
     explored: HashMap<World, u32>,
     converging: HashSet<World>,
-    ignores_quorum: bool,
 }
 
 fn intern<T: std::fmt::Debug>(ids: &mut HashMap<[u8; 16], u32>, all: &mut Vec<T>, value: T) -> u32 {
@@ -116,31 +133,38 @@ impl Model {
         Some(Input::Receive(from, self.commits[&key]?))
     }
 
-    fn successors(&mut self, world: &World, max_faults: u32) -> Vec<World> {
+    fn successors(&mut self, world: &World, max_faults: u32) -> Vec<(Step, World)> {
         let mut next = Vec::new();
-        let mut step = |model: &mut Self, faults: u32, change: &dyn Fn(&mut Self, &mut World)| {
-            if world.faults + faults <= max_faults {
-                next.push(World {
-                    faults: world.faults + faults,
+        let mut step = |model: &mut Self, name: Step, change: &dyn Fn(&mut Self, &mut World)| {
+            let faults = world.faults + u32::from(name.is_fault());
+            if faults <= max_faults {
+                let mut world = World {
+                    faults,
                     ..world.clone()
-                });
-                change(model, next.last_mut().unwrap());
+                };
+                change(model, &mut world);
+                next.push((name, world));
             }
         };
         for (at, &(from, to, _)) in world.in_flight.iter().enumerate() {
             if at == 0 || (world.in_flight[at - 1].0, world.in_flight[at - 1].1) != (from, to) {
-                step(self, 0, &|model, world| model.deliver(world, at));
+                step(self, Step::Arrives(from, to), &|model, world| {
+                    model.deliver(world, at)
+                });
             }
         }
         let running = self.running(world);
         for &index in &running {
-            for last_words in [Input::Wait(Duration::ZERO), Input::Leave] {
-                step(self, 1, &|model, world| {
+            for (name, last_words) in [
+                (Step::Crashes(index), Input::Wait(Duration::ZERO)),
+                (Step::Leaves(index), Input::Leave),
+            ] {
+                step(self, name, &|model, world| {
                     world.stopped.push(index);
                     model.apply(world, index, last_words);
                 });
             }
-            step(self, 1, &|model, world| {
+            step(self, Step::TimesOut(index), &|model, world| {
                 for _ in 0..2 {
                     model.apply(world, index, Input::Wait(Duration::from_secs(1)));
                 }
@@ -148,7 +172,12 @@ impl Model {
             let node = self.node(world, index);
             for other in (node.members() - node.unheard - Ranks::only(index)).iter() {
                 let is_true = !running.contains(&other);
-                step(self, u32::from(!is_true), &|model, world| {
+                let name = if is_true {
+                    Step::Misses
+                } else {
+                    Step::SuspectsFalsely
+                };
+                step(self, name(index, other), &|model, world| {
                     // What a member that is gone had still to send is lost.
                     world
                         .in_flight
@@ -195,7 +224,7 @@ impl Model {
     fn check_liveness(&mut self, mut world: World) -> Result<(), String> {
         let mut path = Vec::new();
         world.faults = 0;
-        for _ in 0..80 {
+        for _ in 0..150 {
             if self.converging.contains(&world) {
                 self.converging.extend(path);
                 return Ok(());
@@ -235,7 +264,7 @@ impl Model {
                 return self.check_unity(&world);
             }
             if world == before {
-                let time = Duration::from_millis(if path.len() < 20 { 1100 } else { 8000 });
+                let time = Duration::from_millis(if path.len() < 60 { 450 } else { 8000 });
                 (running.iter())
                     .for_each(|&index| self.apply(&mut world, index, Input::Wait(time)));
             }
@@ -263,8 +292,9 @@ impl Model {
             self.check_liveness(world.clone())?;
         }
         if depth > 0 {
-            for next in self.successors(&world, max_faults) {
-                self.explore(next, depth - 1, max_faults)?;
+            for (step, next) in self.successors(&world, max_faults) {
+                (self.explore(next, depth - 1, max_faults))
+                    .map_err(|rest| format!("{step:?}, {rest}"))?;
             }
         }
         Ok(())
@@ -275,15 +305,17 @@ impl Model {
         for is_checkpoint in [true, false] {
             let mut world = World::default();
             for index in 0..count {
-                let mut node = Node::new(index, count);
-                node.agreement.ignores_quorum = self.ignores_quorum;
+                let node = Node::new(index, count);
                 world
                     .nodes
                     .push(intern(&mut self.ids, &mut self.nodes, node));
             }
             self.apply(&mut world, 1, Input::Call(is_checkpoint));
-            while !world.in_flight.is_empty() {
-                self.explore(world.clone(), depth, max_faults)?;
+            let mut trace = format!("checkpoint: {is_checkpoint}, ");
+            while let Some(&(from, to, _)) = world.in_flight.first() {
+                (self.explore(world.clone(), depth, max_faults))
+                    .map_err(|rest| format!("{trace}{rest}"))?;
+                trace += &format!("{:?}, ", Step::Arrives(from, to));
                 self.deliver(&mut world, 0);
             }
             let ends = (0..count).map(|index| self.node(&world, index).log.last().epoch.base.0);
@@ -315,10 +347,7 @@ fn four_members_agree_in_every_order_of_5_steps_with_2_faults() {
 
 #[test]
 fn the_search_finds_the_fork_that_a_missing_quorum_allows() {
-    let model = Model {
-        ignores_quorum: true,
-        ..Model::default()
-    };
-    let found = std::panic::catch_unwind(move || model.check(3, 3, 2));
-    assert!(!matches!(found, Ok(Ok(_))));
+    ANY_GROUP_IS_A_QUORUM.set(true);
+    let found = Model::default().check(3, 3, 2).unwrap_err();
+    assert!(found.ends_with("two epochs with the number 1"), "{found}");
 }

@@ -55,7 +55,7 @@ impl Guest {
         let link = mesh.net.link(donor.id);
         if let Some(link) = link.filter(|link| can_serve(link, now)) {
             donor.fit_at = now - link.silence(now);
-            out.meter.stats.ping = link.gauge.rtt();
+            out.meter.stats.ping = link.estimate.rtt();
             if link.bulk_received() != donor.progress.0 {
                 donor.progress = (link.bulk_received(), now);
             }

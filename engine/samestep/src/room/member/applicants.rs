@@ -16,14 +16,14 @@ use crate::room::status::Stance;
 const APPLICANT_TIMEOUT: Duration = Duration::from_millis(400);
 /// An applicant must have followed the log to within this of its end.
 const MAX_LAG: Duration = Duration::from_secs(4);
-/// Time for the other members to hear an application too, since half of them must vouch for it.
+/// Time for the other members to hear a request too, since half of them must vouch for it.
 const HEARING_TIME: Duration = Duration::from_millis(60);
 /// An applicant that these many cuts didn't seat applies only to us. It can cause no more.
 const MAX_CALLS: u8 = 4;
 /// How long the next round waits for guests who want a seat in it.
 const QUEUE_TIME: Duration = Duration::from_secs(3);
 
-struct Application {
+struct Applicant {
     id: PeerId,
     since: Duration,
     calls: u8,
@@ -31,13 +31,13 @@ struct Application {
 
 /// In the order of their coming.
 #[derive(Default)]
-pub(super) struct Applicants(Vec<Application>);
+pub(super) struct Applicants(Vec<Applicant>);
 
 impl Applicants {
     /// Returns whether to call a cut for one of them, if we `may_call`.
     pub fn update<G: Game>(&mut self, may_call: bool, history: &History<G>, mesh: &Mesh) -> bool {
         let is_guest = |id| mesh.net.link(id).is_some() && history.log.last().rank_of(id).is_none();
-        self.0.retain(|application| is_guest(application.id));
+        self.0.retain(|applicant| is_guest(applicant.id));
         let mut calls = false;
         for link in mesh
             .net
@@ -45,12 +45,8 @@ impl Applicants {
             .iter()
             .filter(|link| players_to_seat(link, history).is_some())
         {
-            match self
-                .0
-                .iter_mut()
-                .find(|application| application.id == link.id)
-            {
-                None => self.0.push(Application {
+            match self.0.iter_mut().find(|applicant| applicant.id == link.id) {
+                None => self.0.push(Applicant {
                     id: link.id,
                     since: history.now,
                     calls: 0,
@@ -75,7 +71,7 @@ impl Applicants {
         history: &History<G>,
         mesh: &Mesh,
     ) -> List<(Contact, Players), MAX_SEATS> {
-        let links = (self.0.iter()).filter_map(|application| mesh.net.link(application.id));
+        let links = (self.0.iter()).filter_map(|applicant| mesh.net.link(applicant.id));
         let mut list: Vec<_> = links
             .filter_map(|link| Some((link.contact, players_to_seat(link, history)?.clone())))
             .collect();

@@ -96,7 +96,12 @@ impl<G: Game> Member<G> {
         if may_call && (has_applicant || ready_since.is_some_and(|since| now >= since + delay)) {
             return self.agreement.call(now, Urgency::Change);
         }
-        let rtt = (self.remotes.iter().map(|remote| remote.gauge.rtt()).max()).unwrap_or_default();
+        let rtt = (self
+            .remotes
+            .iter()
+            .map(|remote| remote.estimate.rtt())
+            .max())
+        .unwrap_or_default();
         let patience = MAX_UNSTABLE_TIME[usize::from(history.is_over())] + rtt;
         let has_unstable_ticks = history.stable < history.log.end();
         let is_stuck = has_unstable_ticks
@@ -188,7 +193,7 @@ impl<G: Game> Member<G> {
         let ids = (self.remotes.iter().map(|remote| remote.id))
             .chain(applicants.iter().map(|(contact, _)| contact.identity.id()));
         let slowest = ids
-            .filter_map(|id| Some(mesh.net.link(id)?.gauge.rtt()))
+            .filter_map(|id| Some(mesh.net.link(id)?.estimate.rtt()))
             .max();
         let lead = clock::ticks(2 * slowest.unwrap_or_default() + SETTLING_IN, G::TICK_RATE);
         let picks = mesh.profile().players.iter().map(|&(_, pick)| pick);

@@ -33,7 +33,7 @@ use outsiders::Outsiders;
 pub(crate) use play::Frame;
 use play::Play;
 use remote::Remote;
-use repair::{Repairs, Sequel};
+use repair::{RepairOutcome, Repairs};
 
 /// A member that has lacked an input for this long says so.
 const WAITING_AFTER: Duration = Duration::from_millis(300);
@@ -210,12 +210,12 @@ impl<G: Game> Member<G> {
         }
         match self.repairs.update(history, mesh, out)? {
             None => {}
-            Some(Sequel::Unrepaired) => return Ok(Turn::Lost),
-            Some(Sequel::Repaired) => {
+            Some(RepairOutcome::Unrepaired) => return Ok(Turn::Lost),
+            Some(RepairOutcome::Repaired) => {
                 self.play.enter(history, self.agreement.rank());
                 self.remotes.iter_mut().for_each(Remote::forget_checks);
             }
-            Some(Sequel::Part(ids)) => {
+            Some(RepairOutcome::Part(ids)) => {
                 (ids.into_iter()).for_each(|id| self.agreement.convict(id, "a state that differs"))
             }
         }
@@ -279,11 +279,6 @@ impl<G: Game> Member<G> {
         self.agreement.step()
     }
 
-    #[cfg(test)]
-    pub fn ignore_quorum(&mut self) {
-        self.agreement.ignores_quorum = true;
-    }
-
     fn read_statuses(&mut self, history: &History<G>, mesh: &mut Mesh) {
         let (segment, own_rank) = (history.log.last(), self.agreement.rank());
         mesh.read_statuses(|id, status, rows| {
@@ -305,7 +300,7 @@ impl<G: Game> Member<G> {
     fn read_links(&mut self, mesh: &Mesh, now: Duration) {
         for remote in &mut self.remotes {
             if let Some(link) = mesh.net.link(remote.id) {
-                (remote.status, remote.gauge) = (link.peer.status, link.gauge);
+                (remote.status, remote.estimate) = (link.peer.status, link.estimate);
                 (remote.silence, remote.is_closing) = (link.silence(now), link.is_closing());
             }
         }
@@ -382,7 +377,7 @@ impl<G: Game> Member<G> {
             let only = crate::agreement::Ranks::only(remote.rank);
             seen.failed |= only.filter(|_| remote.has_failed(now, timeout));
             seen.quiet |= only.filter(|_| is_quiet);
-            seen.longest_rtt = seen.longest_rtt.max(remote.gauge.rtt());
+            seen.longest_rtt = seen.longest_rtt.max(remote.estimate.rtt());
         }
         // Until the first round the host is the meeting point, and nobody could stand in for it.
         if segment.epoch.round == 0 && (seen.failed | self.agreement.gone()).contains(0) {

@@ -115,7 +115,7 @@ pub(super) fn pass_on_epochs<G: Game>(
         );
         let is_due = match remote {
             Some(_) if is_newcomer && is_first => true,
-            Some(remote) => now >= remote.in_step_at + remote.gauge.rtt() + HELP_AFTER,
+            Some(remote) => now >= remote.in_step_at + remote.estimate.rtt() + HELP_AFTER,
             None => !is_newcomer && link.is_alive(now, history.terms.drop_after()),
         };
         if status.end.epoch == log.last().id

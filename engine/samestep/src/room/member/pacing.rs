@@ -5,7 +5,7 @@ use std::time::Duration;
 use samestep_core::{Game, MAX_SEATS};
 
 use crate::clock::{self, NORMAL_SPEED, SUBTICKS};
-use crate::net::Gauge;
+use crate::net::RttEstimator;
 use crate::options::MAX_LATENCY_TICKS;
 use crate::{Netcode, Options};
 
@@ -79,19 +79,19 @@ pub(super) struct Latency {
 impl Latency {
     pub fn adapt<G: Game>(
         &mut self,
-        gauges: impl Iterator<Item = Gauge>,
+        estimates: impl Iterator<Item = RttEstimator>,
         netcode: Netcode,
         options: &Options<G>,
         now: Duration,
     ) {
         let ticks = |duration| clock::ticks(duration, G::TICK_RATE);
         let (mut wanted, mut window) = (0, ticks(WINDOW_MARGIN));
-        for gauge in gauges {
-            let trip = gauge.rtt() / 2 + gauge.jitter();
+        for estimate in estimates {
+            let trip = estimate.rtt() / 2 + estimate.jitter();
             wanted = wanted.max(match netcode {
                 Netcode::Rollback => ticks((trip / 2).min(MAX_ROLLBACK_DELAY)),
                 // A lost input comes again with the next tick's packet.
-                Netcode::Lockstep => ticks(trip) + 1 + gauge.loss_percent().div_ceil(10).min(3),
+                Netcode::Lockstep => ticks(trip) + 1 + estimate.loss_percent().div_ceil(10).min(3),
             });
             window = window.max(ticks(trip + WINDOW_MARGIN));
         }

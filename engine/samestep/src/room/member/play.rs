@@ -84,7 +84,7 @@ impl<G: Game> Play<G> {
     /// Goes on in the log's last epoch.
     pub fn enter(&mut self, history: &History<G>, own_rank: usize) {
         let segment = history.log.last();
-        self.tracks.enter(segment, own_rank);
+        self.tracks.enter(&history.log, own_rank);
         self.own_seats = segment.seats_of(own_rank);
         self.tick = self.tick.max(segment.ticks.end());
         self.predictor = None;
@@ -251,11 +251,14 @@ impl<G: Game> Play<G> {
         history: &History<G>,
         out: &mut Output<G>,
     ) {
-        let gauges =
-            || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.gauge);
-        (self.latency).adapt(gauges(), history.terms.netcode, options, history.now);
+        let estimates =
+            || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.estimate);
+        (self.latency).adapt(estimates(), history.terms.netcode, options, history.now);
         let stats = &mut out.meter.stats;
-        stats.ping = gauges().map(|gauge| gauge.rtt()).max().unwrap_or_default();
+        stats.ping = estimates()
+            .map(|estimate| estimate.rtt())
+            .max()
+            .unwrap_or_default();
         (stats.input_delay, stats.prediction_window) = (self.latency.delay, self.latency.window);
     }
 
@@ -278,7 +281,7 @@ impl<G: Game> Play<G> {
         for remote in remotes {
             remote.lead.discount(elapsed, G::TICK_RATE, speed);
             if let Some(sent_at) = remote.clock.take() {
-                let trip = clock::subticks(remote.gauge.rtt() / 2, G::TICK_RATE);
+                let trip = clock::subticks(remote.estimate.rtt() / 2, G::TICK_RATE);
                 (remote.lead).add_sample(sent_at + trip - self.clock.position(self.tick));
             }
         }

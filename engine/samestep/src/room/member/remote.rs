@@ -8,7 +8,7 @@ use super::pacing::Lead;
 use crate::agreement::{Log, Segment};
 use crate::desync::Strikes;
 use crate::identity::PeerId;
-use crate::net::Gauge;
+use crate::net::RttEstimator;
 use crate::room::status::{Check, Flag, Status};
 
 /// A member may slow the match to this fraction of its speed before it counts as holding it up.
@@ -19,7 +19,7 @@ pub(super) struct Remote {
     pub rank: usize,
     /// These four are its link's, as of this update.
     pub status: Status,
-    pub gauge: Gauge,
+    pub estimate: RttEstimator,
     pub silence: Duration,
     pub is_closing: bool,
     /// The first tick for which it lacks our input.
@@ -47,7 +47,7 @@ impl Remote {
             id,
             rank: 0,
             status: Status::default(),
-            gauge: Gauge::default(),
+            estimate: RttEstimator::default(),
             silence: Duration::ZERO,
             is_closing: false,
             acked: Tick(0),

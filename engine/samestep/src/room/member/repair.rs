@@ -39,7 +39,7 @@ pub(super) enum Side {
 }
 
 /// How a case ended, beyond its announcement.
-pub(super) enum Sequel {
+pub(super) enum RepairOutcome {
     Repaired,
     /// No good state came, so we must rejoin.
     Unrepaired,
@@ -214,7 +214,7 @@ impl Repairs {
         history: &mut History<G>,
         mesh: &mut Mesh,
         out: &mut Output<G>,
-    ) -> Result<Option<Sequel>, Error> {
+    ) -> Result<Option<RepairOutcome>, Error> {
         for case in self.0.iter_mut().filter(|case| !case.is_announced) {
             let theirs = case.received.take();
             let is_ours_final = case.parting.contains(&history.owner.id);
@@ -240,10 +240,10 @@ impl Repairs {
             return Ok(Some(match theirs.filter(|_| takes_over) {
                 Some(theirs) => {
                     history.repair((case.desync.tick, case.digest), theirs, out)?;
-                    Sequel::Repaired
+                    RepairOutcome::Repaired
                 }
-                None if takes_over => Sequel::Unrepaired,
-                None => Sequel::Part(std::mem::take(&mut case.parting)),
+                None if takes_over => RepairOutcome::Unrepaired,
+                None => RepairOutcome::Part(std::mem::take(&mut case.parting)),
             }));
         }
         Ok(None)

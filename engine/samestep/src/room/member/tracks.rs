@@ -2,7 +2,7 @@
 
 use samestep_core::{MAX_SEATS, Seat, Tick};
 
-use crate::agreement::Segment;
+use crate::agreement::Log;
 use crate::identity::PeerId;
 use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row, SeatSet};
 
@@ -34,8 +34,15 @@ impl Tracks {
 
     /// Starts the track of each seat anew that has another source. Ticks that are in the log
     /// are no longer needed from anyone.
-    pub fn enter(&mut self, segment: &Segment, own_rank: usize) {
+    pub fn enter(&mut self, log: &Log, own_rank: usize) {
+        let segment = log.last();
         let (epoch, confirmed) = (&segment.epoch, segment.ticks.end());
+        // A cut can log inputs that we never received, and a member may still ask us for them.
+        for tick in (confirmed - MAX_AHEAD_TICKS).0..confirmed.0 {
+            if let Some((row, _)) = log.row(epoch.round, Tick(tick)) {
+                self.rows[(tick % KEPT_TICKS) as usize] = row;
+            }
+        }
         for seat in Seat::all() {
             let playing = epoch.seats[seat]
                 .as_ref()

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
+use tracing::subscriber::DefaultGuard;
 use tracing::{Event, Metadata, Subscriber};
 
 use super::tally::Tally;
@@ -16,8 +17,8 @@ use crate::testing::Simulation;
 struct Lines(Arc<Mutex<(String, Vec<String>)>>);
 
 impl Subscriber for Lines {
-    fn enabled(&self, _: &Metadata<'_>) -> bool {
-        true
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.target().starts_with("samestep") && *metadata.level() <= tracing::Level::DEBUG
     }
 
     fn new_span(&self, span: &Attributes<'_>) -> Id {
@@ -35,6 +36,7 @@ impl Subscriber for Lines {
         event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
             write!(line, "{field}={value:?} ").unwrap()
         });
+        println!("{line}");
         lines.push(line);
     }
 
@@ -44,17 +46,19 @@ impl Subscriber for Lines {
     fn exit(&self, _: &Id) {}
 }
 
-/// Does `work`, and returns what it logged.
-pub fn logged<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
-    let lines = Lines::default();
-    let result = tracing::subscriber::with_default(lines.clone(), work);
-    (result, std::mem::take(&mut lines.0.lock().unwrap().1))
+/// Prints the log until the guard is dropped, so that a test that fails shows it.
+pub fn print() -> DefaultGuard {
+    tracing::subscriber::set_default(Lines::default())
 }
 
 #[test]
 fn a_crash_can_be_followed_in_the_log() {
     let simulation = Simulation::<Tally>::new(Room::new(0).peers(3).tick_limit(200));
-    let (_, lines) = logged(|| simulation.fault("crash:2@50".parse().unwrap()).run(1));
+    let lines = Lines::default();
+    let _log = tracing::subscriber::set_default(lines.clone());
+    let report = simulation.fault("crash:2@50".parse().unwrap()).run(1);
+    assert_eq!(report.unwrap().failure, None);
+    let lines = &lines.0.lock().unwrap().1;
     let mut own = lines.iter().filter(|line| line.starts_with("peer=0 "));
     for expected in [
         "round=1 tick=0 members=3",

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use samestep_core::{Seat, Tick};
+use tracing::subscriber::DefaultGuard;
 
 use super::table::{Peer, Table, ms, room, rtt};
 use super::tally::Tally;
@@ -27,6 +28,7 @@ struct Scene {
     liar: usize,
     /// By seat: the score if all its inputs count to the end.
     due: [i32; 8],
+    _log: DefaultGuard,
 }
 
 impl Scene {
@@ -35,7 +37,7 @@ impl Scene {
     }
 
     fn with(room: Room<Tally>, liar: usize, cheat: impl Cheat + 'static) -> Self {
-        let peers = room.peers.into();
+        let (peers, _log) = (room.peers.into(), super::log::print());
         let mut table = Table::playing(room, peers, rtt(100).loss(2));
         (table.is_restless, table.frame) = (false, ms(16));
         table.peers.iter_mut().for_each(|peer| peer.input = INPUT);
@@ -47,7 +49,12 @@ impl Scene {
             .sums
             .map(|sum| sum + left * i32::from(INPUT));
         table.peers[liar].session.cheat(Box::new(cheat));
-        Self { table, liar, due }
+        Self {
+            table,
+            liar,
+            due,
+            _log,
+        }
     }
 
     fn honest(&self) -> Vec<usize> {

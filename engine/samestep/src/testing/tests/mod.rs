@@ -62,12 +62,10 @@ fn matches_survive_chaos() {
         5 => varied::<Tally<true, 120>>(seed).run(seed),
         _ => varied::<Tally>(seed).run(seed),
     };
+    let _log = (seeds().count() == 1).then(log::print);
     let failures: Vec<_> = seeds()
         .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
         .collect();
-    if seeds().count() == 1 {
-        println!("{}", log::logged(|| run(seeds().start)).1.join("\n"));
-    }
     assert!(
         failures.is_empty(),
         "{} failed:\n{}",

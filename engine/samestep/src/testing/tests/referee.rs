@@ -93,10 +93,9 @@ fn each_mistake_in_a_peers_account_is_caught() {
 
 #[test]
 fn a_minority_that_goes_on_at_once_is_caught() {
+    crate::agreement::ANY_GROUP_IS_A_QUORUM.set(true);
     assert!((0..300).any(|seed| {
-        let mut simulation = varied::<Tally>(seed);
-        simulation.ignores_quorum = true;
-        (simulation.run(seed).unwrap().failure)
+        (varied::<Tally>(seed).run(seed).unwrap().failure)
             .is_some_and(|failure| failure.contains("recorded another history"))
     }));
 }

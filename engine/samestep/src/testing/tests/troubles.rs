@@ -49,6 +49,7 @@ fn a_desync_in_a_state_of_64_mib_is_repaired_in_place() {
 
 #[test]
 fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
+    let _log = super::log::print();
     let stall_after = |has_desync: bool, crashed: usize| {
         let mut table = Table::playing(room(4, 600), 4, rtt(100));
         if has_desync {
@@ -67,6 +68,7 @@ fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
 
 #[test]
 fn the_host_of_two_that_returns_at_a_new_address_calls_back() {
+    let _log = super::log::print();
     let mut table = Table::playing(room(2, 900), 2, rtt(100).loss(5));
     table.set_cut(&[0], &[1], true);
     table.run(ms(3000));
@@ -81,17 +83,4 @@ fn a_player_whose_address_changes_plays_on_without_a_cut() {
     table.peers[1].address = table.network.move_endpoint(table.peers[1].address);
     table.finish(0..3);
     assert_eq!(table.peers[0].roster(), []);
-}
-#[test]
-fn dbg_chain() {
-    let (_, lines) = super::log::logged(|| {
-        let mut table = Table::playing(room(4, 900), 4, rtt(60));
-        table.set_cut(&[2], &[1, 3], true);
-        table.set_cut(&[0], &[3], true);
-        for _ in 0..60 {
-            let _s = tracing::info_span!("t", ms = table.now.as_millis()).entered();
-            table.run(ms(100));
-        }
-    });
-    println!("{}", lines.join("\n"));
 }

@@ -11,7 +11,9 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
 use crate::Error;
-use crate::relay::{Admission, Line, MAX_STATIONS, Reply, Request, Station, Switchboard, Tally};
+use crate::relay::{
+    Admission, ClientId, ClientSocket, MAX_CLIENTS, Relay, RelayCounters, Reply, Request,
+};
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 /// The others may still be agreeing on a round's end through the relay when the host is done.
@@ -21,7 +23,7 @@ const MAX_LINGER_STEPS: u32 = 15;
 /// Serves on a thread of its own until it is dropped.
 pub(super) struct MeetingPoint {
     pub address: SocketAddr,
-    tally: Arc<Tally>,
+    counters: Arc<RelayCounters>,
     _stop: oneshot::Sender<()>,
 }
 
@@ -33,19 +35,19 @@ impl MeetingPoint {
                 .build()?;
             let listener = std::net::TcpListener::bind(address)?;
             listener.set_nonblocking(true)?;
-            let (address, tally) = (listener.local_addr()?, Arc::<Tally>::default());
+            let (address, counters) = (listener.local_addr()?, Arc::<RelayCounters>::default());
             let listener = {
                 let _context = runtime.enter();
                 TcpListener::from_std(listener)?
             };
-            runtime.spawn(accept(listener, Arc::new(Switchboard::new(tally.clone()))));
+            runtime.spawn(accept(listener, Arc::new(Relay::new(counters.clone()))));
             let (stop, stopped) = oneshot::channel();
             std::thread::Builder::new()
                 .name("samestep relay".into())
                 .spawn(move || runtime.block_on(stopped))?;
             Ok(Self {
                 address,
-                tally,
+                counters,
                 _stop: stop,
             })
         };
@@ -68,7 +70,7 @@ impl Drop for MeetingPoint {
     fn drop(&mut self) {
         let mut seen = 0;
         for _ in 0..MAX_LINGER_STEPS {
-            let relayed = self.tally.messages.load(Ordering::Relaxed);
+            let relayed = self.counters.messages.load(Ordering::Relaxed);
             if std::mem::replace(&mut seen, relayed) == relayed {
                 break;
             }
@@ -77,13 +79,13 @@ impl Drop for MeetingPoint {
     }
 }
 
-async fn accept(listener: TcpListener, board: Arc<Switchboard>) {
-    let places = Arc::new(Semaphore::new(2 * MAX_STATIONS));
+async fn accept(listener: TcpListener, relay: Arc<Relay>) {
+    let places = Arc::new(Semaphore::new(2 * MAX_CLIENTS));
     loop {
         match (listener.accept().await, places.clone().try_acquire_owned()) {
             (Ok((tcp, _)), Ok(place)) => {
-                let board = board.clone();
-                tokio::spawn(async move { (serve(tcp, &board).await, place) });
+                let relay = relay.clone();
+                tokio::spawn(async move { (serve(tcp, &relay).await, place) });
             }
             (Ok(_), Err(_)) => {}
             // Out of file handles, most likely, which may pass.
@@ -92,18 +94,20 @@ async fn accept(listener: TcpListener, board: Arc<Switchboard>) {
     }
 }
 
-async fn serve(tcp: TcpStream, board: &Switchboard) -> Option<()> {
+async fn serve(tcp: TcpStream, relay: &Relay) -> Option<()> {
     tcp.set_nodelay(true).ok()?;
     let handshake =
         tokio_tungstenite::accept_async_with_config(tcp, Some(crate::relay::socket_config()));
     let socket = tokio::time::timeout(HANDSHAKE_TIME, handshake).await;
-    let mut line = Line::new(socket.ok()?.ok()?);
+    let mut line = ClientSocket::new(socket.ok()?.ok()?);
     let cause = match line.request().await {
-        Ok(Request::Enter(application))
-            if matches!(application.wish, crate::relay::Wish::Join { .. }) =>
+        Ok(Request::Enter(entry))
+            if matches!(entry.choice, crate::relay::RoomChoice::Join { .. }) =>
         {
-            let station = Station::of(&application.secret);
-            board.serve(&mut line, station, Admission::default()).await
+            let client_id = ClientId::of(&entry.secret);
+            relay
+                .serve(&mut line, client_id, Admission::default())
+                .await
         }
         Ok(_) => "that address is one player's room and not a server; join it instead",
         Err(cause) => cause,

@@ -20,7 +20,7 @@ use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
 use crate::identity::random_bytes;
 use crate::online::RoomUrl;
-use crate::relay::{Admission, Application, MAX_STATIONS, Station, Wish};
+use crate::relay::{Admission, ClientId, EntryRequest, MAX_CLIENTS, RoomChoice};
 #[cfg(not(target_arch = "wasm32"))]
 use meeting_point::MeetingPoint;
 pub use options::WebRtcOptions;
@@ -37,9 +37,9 @@ use uplink::{Parcel, Uplink};
 pub struct WebRtcTransport {
     uplink: Uplink,
     options: WebRtcOptions,
-    pairs: BTreeMap<Station, Pair>,
+    pairs: BTreeMap<ClientId, Pair>,
     entry_points: Vec<Address>,
-    mail: VecDeque<(Station, Vec<u8>)>,
+    mail: VecDeque<(ClientId, Vec<u8>)>,
     /// Whether `mail` is from this update, so that an empty one means that there is no more.
     has_fetched: bool,
     #[cfg(not(target_arch = "wasm32"))]
@@ -73,12 +73,12 @@ impl WebRtcTransport {
     /// If `url` is no [`RoomUrl`].
     pub fn connect(url: &str, options: &WebRtcOptions) -> Result<Self, Error> {
         let url: RoomUrl = url.parse()?;
-        let wish = Wish::Join {
+        let choice = RoomChoice::Join {
             room: url.room().unwrap_or_default().to_owned(),
             password: None,
             is_spectator: false,
         };
-        Self::enter(&url, wish, Vec::new(), None, options)
+        Self::enter(&url, choice, Vec::new(), None, options)
     }
 
     /// Where the meeting point listens, if this transport runs it.
@@ -89,13 +89,13 @@ impl WebRtcTransport {
 
     pub(crate) fn enter(
         url: &RoomUrl,
-        wish: Wish,
+        choice: RoomChoice,
         names: Vec<String>,
         token: Option<String>,
         options: &WebRtcOptions,
     ) -> Result<Self, Error> {
-        let application = Application {
-            wish,
+        let entry = EntryRequest {
+            choice,
             secret: random_bytes()?,
             names,
             token,
@@ -103,7 +103,7 @@ impl WebRtcTransport {
             is_returning: false,
         };
         Ok(Self {
-            uplink: Uplink::open(url, application),
+            uplink: Uplink::open(url, entry),
             options: options.clone(),
             pairs: BTreeMap::new(),
             entry_points: Vec::new(),
@@ -137,8 +137,8 @@ impl WebRtcTransport {
             }
         }
         self.pairs.retain(|_, pair| !pair.is_abandoned(now));
-        for (&station, pair) in &mut self.pairs {
-            let deliver = |datagram| self.mail.push_back((station, datagram));
+        for (&client_id, pair) in &mut self.pairs {
+            let deliver = |datagram| self.mail.push_back((client_id, datagram));
             pair.update(&mut self.uplink, &self.options, now, deliver);
         }
         // A joiner whose last door has closed goes on knocking there, and so gives up in time.
@@ -149,29 +149,33 @@ impl WebRtcTransport {
     }
 }
 
-/// `None` if there are too many, which takes a flood of stations that come and go.
-fn pair(pairs: &mut BTreeMap<Station, Pair>, station: Station, now: Instant) -> Option<&mut Pair> {
-    (pairs.len() < 8 * MAX_STATIONS || pairs.contains_key(&station)).then(|| {
+/// `None` if there are too many, which takes a flood of clients that come and go.
+fn pair(
+    pairs: &mut BTreeMap<ClientId, Pair>,
+    client_id: ClientId,
+    now: Instant,
+) -> Option<&mut Pair> {
+    (pairs.len() < 8 * MAX_CLIENTS || pairs.contains_key(&client_id)).then(|| {
         pairs
-            .entry(station)
-            .or_insert_with(|| Pair::new(station, now))
+            .entry(client_id)
+            .or_insert_with(|| Pair::new(client_id, now))
     })
 }
 
-fn address_of(station: Station) -> Address {
+fn address_of(client_id: ClientId) -> Address {
     let mut bytes = [0; Address::BYTES];
-    bytes[..Station::BYTES].copy_from_slice(&station.0);
+    bytes[..ClientId::BYTES].copy_from_slice(&client_id.0);
     Address::from_bytes(bytes)
 }
 
-fn station_at(address: Address) -> Station {
-    Station(std::array::from_fn(|index| address.to_bytes()[index]))
+fn client_at(address: Address) -> ClientId {
+    ClientId(std::array::from_fn(|index| address.to_bytes()[index]))
 }
 
 impl Transport for WebRtcTransport {
     fn send(&mut self, to: Address, datagram: &[u8]) {
         let now = Instant::now();
-        if let Some(pair) = pair(&mut self.pairs, station_at(to), now) {
+        if let Some(pair) = pair(&mut self.pairs, client_at(to), now) {
             pair.send(datagram, &mut self.uplink, now);
         }
     }
@@ -194,7 +198,7 @@ impl Transport for WebRtcTransport {
     }
 
     fn is_relayed(&self, peer: Address) -> bool {
-        let pair = self.pairs.get(&station_at(peer));
+        let pair = self.pairs.get(&client_at(peer));
         !pair.is_some_and(|pair| pair.is_direct(Instant::now()))
     }
 }

@@ -11,7 +11,7 @@ use super::WebRtcOptions;
 use super::channel::Channel;
 use super::signal::{Signal, Step};
 use super::uplink::Uplink;
-use crate::relay::Station;
+use crate::relay::ClientId;
 use crate::transport::MAX_DATAGRAM_BYTES;
 
 /// An idle direct path carries an empty packet this often.
@@ -43,7 +43,7 @@ struct Direct {
 }
 
 pub(super) struct Pair {
-    station: Station,
+    client_id: ClientId,
     direct: Option<Direct>,
     attempt: u32,
     dialled_at: Option<Instant>,
@@ -59,9 +59,9 @@ fn is_within(span: Duration, time: Option<Instant>, now: Instant) -> bool {
 }
 
 impl Pair {
-    pub fn new(station: Station, now: Instant) -> Self {
+    pub fn new(client_id: ClientId, now: Instant) -> Self {
         Self {
-            station,
+            client_id,
             direct: None,
             attempt: 0,
             dialled_at: None,
@@ -94,7 +94,7 @@ impl Pair {
         let is_sure = |direct: &Direct| direct.confirmed_at == direct.heard_at;
         if !self.is_confirmed_within(DOUBT_AFTER, now) || !self.direct.as_ref().is_some_and(is_sure)
         {
-            uplink.send_datagram(self.station, datagram);
+            uplink.send_datagram(self.client_id, datagram);
         }
         if let Some(direct) = &mut self.direct
             && is_within(BROKEN_AFTER, direct.heard_at, now)
@@ -136,7 +136,7 @@ impl Pair {
         if let Some(direct) = &mut self.direct {
             for step in direct.channel.take_signals() {
                 let attempt = self.attempt;
-                uplink.send_signal(self.station, &Signal { attempt, step });
+                uplink.send_signal(self.client_id, &Signal { attempt, step });
             }
             direct.exchange(now, |datagram| {
                 self.received_at = Some(now);
@@ -155,7 +155,7 @@ impl Pair {
     }
 
     fn is_dialler(&self, uplink: &Uplink) -> bool {
-        uplink.station() < self.station
+        uplink.client_id() < self.client_id
     }
 
     fn should_dial(&self, uplink: &Uplink, now: Instant) -> bool {

@@ -8,8 +8,8 @@ use super::signal::Signal;
 use crate::Error;
 use crate::online::RoomUrl;
 use crate::online::socket::{Incoming, Socket};
-use crate::relay::{Admission, Application, MAX_RELAYED_BYTES, MAX_STATIONS};
-use crate::relay::{Reply, Request, Station, Wish};
+use crate::relay::{Admission, EntryRequest, MAX_CLIENTS, MAX_RELAYED_BYTES};
+use crate::relay::{ClientId, Reply, Request, RoomChoice};
 
 const DATAGRAM: u8 = 0;
 const SIGNAL: u8 = 1;
@@ -26,8 +26,8 @@ pub(super) enum Parcel {
 }
 
 impl Parcel {
-    pub fn parse(message: &[u8]) -> Option<(Station, Self)> {
-        let (from, payload) = Station::split(message)?;
+    pub fn parse(message: &[u8]) -> Option<(ClientId, Self)> {
+        let (from, payload) = ClientId::split(message)?;
         let parcel = match payload.split_first()? {
             _ if message.len() > MAX_RELAYED_BYTES => return None,
             (&DATAGRAM, datagram) => Self::Datagram(datagram.to_vec()),
@@ -46,22 +46,22 @@ enum State {
 
 pub(super) struct Uplink {
     url: RoomUrl,
-    application: Application,
-    station: Station,
+    entry: EntryRequest,
+    client_id: ClientId,
     state: State,
     /// The first one.
     admission: Option<Admission>,
-    others: Option<Vec<Station>>,
+    others: Option<Vec<ClientId>>,
     retry_after: Duration,
 }
 
 impl Uplink {
-    pub fn open(url: &RoomUrl, application: Application) -> Self {
+    pub fn open(url: &RoomUrl, entry: EntryRequest) -> Self {
         Self {
             url: url.server(),
-            station: Station::of(&application.secret),
-            state: State::Asking(Socket::open(url, &Request::Enter(application.clone()))),
-            application,
+            client_id: ClientId::of(&entry.secret),
+            state: State::Asking(Socket::open(url, &Request::Enter(entry.clone()))),
+            entry,
             admission: None,
             others: None,
             retry_after: FIRST_RETRY,
@@ -72,8 +72,8 @@ impl Uplink {
         &self.url
     }
 
-    pub fn station(&self) -> Station {
-        self.station
+    pub fn client_id(&self) -> ClientId {
+        self.client_id
     }
 
     pub fn admission(&self) -> Option<&Admission> {
@@ -85,15 +85,15 @@ impl Uplink {
     }
 
     /// The others in the room, if that has changed since the last call.
-    pub fn take_others(&mut self) -> Option<Vec<Station>> {
+    pub fn take_others(&mut self) -> Option<Vec<ClientId>> {
         self.others.take()
     }
 
-    pub fn send_datagram(&mut self, to: Station, datagram: &[u8]) {
+    pub fn send_datagram(&mut self, to: ClientId, datagram: &[u8]) {
         self.send(to, DATAGRAM, datagram);
     }
 
-    pub fn send_signal(&mut self, to: Station, signal: &Signal) {
+    pub fn send_signal(&mut self, to: ClientId, signal: &Signal) {
         self.send(
             to,
             SIGNAL,
@@ -101,7 +101,7 @@ impl Uplink {
         );
     }
 
-    fn send(&mut self, to: Station, kind: u8, payload: &[u8]) {
+    fn send(&mut self, to: ClientId, kind: u8, payload: &[u8]) {
         let message = [&to.0[..], &[kind], payload].concat();
         if let State::Inside(socket) = &mut self.state
             && message.len() <= MAX_RELAYED_BYTES
@@ -119,7 +119,7 @@ impl Uplink {
     /// # Errors
     ///
     /// Only if it never got in. Later the session deals with silence, while this keeps trying.
-    pub fn poll(&mut self, now: Instant) -> Result<Vec<(Station, Parcel)>, Error> {
+    pub fn poll(&mut self, now: Instant) -> Result<Vec<(ClientId, Parcel)>, Error> {
         let mut parcels = Vec::new();
         if let Err(error) = self.advance(now, &mut parcels) {
             // A server that has lost the room counts each request for it as a guess.
@@ -133,7 +133,11 @@ impl Uplink {
         Ok(parcels)
     }
 
-    fn advance(&mut self, now: Instant, parcels: &mut Vec<(Station, Parcel)>) -> Result<(), Error> {
+    fn advance(
+        &mut self,
+        now: Instant,
+        parcels: &mut Vec<(ClientId, Parcel)>,
+    ) -> Result<(), Error> {
         match &mut self.state {
             State::WaitingUntil(time) if now >= *time => self.ask(),
             State::WaitingUntil(_) => {}
@@ -146,9 +150,9 @@ impl Uplink {
                 for _ in 0..MAX_READS {
                     match socket.receive()? {
                         Some(Incoming::Binary(message)) => parcels.extend(Parcel::parse(&message)),
-                        Some(Incoming::Reply(Reply::Stations(all))) => {
-                            let others = all.into_iter().filter(|&other| other != self.station);
-                            self.others = Some(others.take(MAX_STATIONS).collect());
+                        Some(Incoming::Reply(Reply::Clients(all))) => {
+                            let others = all.into_iter().filter(|&other| other != self.client_id);
+                            self.others = Some(others.take(MAX_CLIENTS).collect());
                         }
                         Some(Incoming::Reply(_)) => {}
                         None => break,
@@ -160,7 +164,7 @@ impl Uplink {
     }
 
     fn ask(&mut self) {
-        let request = Request::Enter(self.application.clone());
+        let request = Request::Enter(self.entry.clone());
         self.state = State::Asking(Socket::open(&self.url, &request));
     }
 
@@ -168,24 +172,24 @@ impl Uplink {
         match reply {
             Reply::Entered(admission) => {
                 if let Some(listing) = &admission.listing {
-                    self.application.wish = way_back(&self.application.wish, &listing.code);
+                    self.entry.choice = way_back(&self.entry.choice, &listing.code);
                 }
                 self.admission.get_or_insert(admission);
-                (self.application.is_returning, self.retry_after) = (true, FIRST_RETRY);
+                (self.entry.is_returning, self.retry_after) = (true, FIRST_RETRY);
                 if let State::Asking(socket) =
                     std::mem::replace(&mut self.state, State::WaitingUntil(now))
                 {
                     self.state = State::Inside(socket);
                 }
             }
-            Reply::Moved(url) if !self.application.was_moved && self.admission.is_none() => {
+            Reply::Moved(url) if !self.entry.was_moved && self.admission.is_none() => {
                 // The password and the login must not follow it out of TLS.
                 let url = (url.parse::<RoomUrl>().ok())
                     .filter(|url| url.is_secure() || !self.url.is_secure())
                     .ok_or(Error::BadPeer(
                         "us on to an address that is unfit or has no TLS",
                     ))?;
-                (self.url, self.application.was_moved) = (url.server(), true);
+                (self.url, self.entry.was_moved) = (url.server(), true);
                 self.ask();
             }
             _ => return Err(Error::BadPeer("an answer to another question")),
@@ -195,17 +199,17 @@ impl Uplink {
 }
 
 /// How to get into the room with this code again.
-fn way_back(wish: &Wish, code: &str) -> Wish {
-    let (password, is_spectator) = match wish {
-        Wish::Create(plan) => (plan.password.clone(), false),
-        Wish::Quick(_) => (None, false),
-        Wish::Join {
+fn way_back(choice: &RoomChoice, code: &str) -> RoomChoice {
+    let (password, is_spectator) = match choice {
+        RoomChoice::Create(plan) => (plan.password.clone(), false),
+        RoomChoice::Quick(_) => (None, false),
+        RoomChoice::Join {
             password,
             is_spectator,
             ..
         } => (password.clone(), *is_spectator),
     };
-    Wish::Join {
+    RoomChoice::Join {
         room: code.to_owned(),
         password,
         is_spectator,
