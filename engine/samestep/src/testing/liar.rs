@@ -23,7 +23,7 @@ pub(crate) enum Lie {
     Equivocates,
     WithholdsFromVictim,
     WithholdsFromAll,
-    /// Calls cuts, and never votes.
+    /// Calls cuts, and sends neither its vote nor the certificate.
     NeverVotes,
     /// Says that it has reported for a cut, and hasn't.
     FeignsCut,
@@ -92,7 +92,6 @@ pub(crate) struct Liar {
 
 impl Liar {
     pub fn new(lie: Lie, seed: u64) -> Self {
-        tracing::info!(?lie, seed, "lying");
         Self {
             lie,
             rng: Rng::new(seed),
@@ -257,7 +256,8 @@ impl Cheat for Liar {
 
     fn message(&mut self, to: PeerId, message: Message, keys: &Credentials) -> Option<Message> {
         let Message::Statement(statement) = message else {
-            return Some(message);
+            let keeps_it = self.lie == Lie::NeverVotes && matches!(message, Message::Commit(_));
+            return (!keeps_it).then_some(message);
         };
         let garbles = self.lie == Lie::GarblesStatements && self.rng.chance(1, 4);
         Some(Message::Statement(match statement {

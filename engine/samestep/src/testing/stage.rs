@@ -235,6 +235,7 @@ impl<G: Game> Stage<G> {
     /// From now on the actor lies.
     pub fn corrupt(&mut self, index: usize, lie: Lie) {
         let (actor, liar) = (&mut self.actors[index], Liar::new(lie, self.rng.next_u64()));
+        tracing::info!(actor = index, ?lie, "lying");
         actor.lie = Some(lie);
         if let Some(session) = &mut actor.session {
             session.cheat(Box::new(liar));

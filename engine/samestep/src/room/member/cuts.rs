@@ -253,7 +253,8 @@ impl<G: Game> Member<G> {
             out.notices.push(Notice::Split);
         }
         self.enter(history, mesh, out)?;
-        let played = Duration::from_secs(played.into()) / G::TICK_RATE;
+        // The inputs that only a checkpoint brought were not sent to us, and so pay nothing back.
+        let played = Duration::from_secs(played.into()) * u32::from(call.is_some()) / G::TICK_RATE;
         self.remotes
             .iter_mut()
             .for_each(|remote| remote.credit(played));

@@ -115,9 +115,8 @@ impl Remote {
     /// Adds time for which it kept us from playing. Returns whether that is too much.
     pub fn charge(&mut self, time: Duration, timeout: Duration) -> bool {
         // One that says it waits for a third gets the time to complain of that one first.
-        let limit = timeout * if self.status.is(Flag::Waiting) { 6 } else { 3 } / 2;
-        self.debt += time;
-        let is_too_much = self.debt >= limit;
+        self.debt += time / if self.status.is(Flag::Waiting) { 2 } else { 1 };
+        let is_too_much = self.debt >= timeout * 3 / 2;
         if is_too_much {
             self.debt = Duration::ZERO;
         }

@@ -48,6 +48,7 @@ impl Scene {
             .confirmed()
             .sums
             .map(|sum| sum + left * i32::from(INPUT));
+        tracing::info!(liar, peers, "lying");
         table.peers[liar].session.cheat(Box::new(cheat));
         Self {
             table,
@@ -66,6 +67,7 @@ impl Scene {
     /// verify. None is dropped or blamed, and every input of theirs has counted.
     #[track_caller]
     fn assert_unharmed(&mut self, case: impl std::fmt::Debug) {
+        tracing::info!(?case, "playing to the end");
         let honest = self.honest();
         let is_closed = |peer: &Peer<Tally>| peer.session.phase() == Phase::Closed;
         self.table
@@ -239,7 +241,7 @@ fn the_host_of_two_can_hold_up_the_other_only_for_the_grace_time() {
 #[test]
 fn cuts_go_on_however_often_one_raises_an_alarm() {
     for lie in [Lie::CallsCheckpoints, Lie::FeignsDesync, Lie::Vetoes] {
-        let mut scene = Scene::new(4, 0, lie);
+        let mut scene = Scene::new(4, 2, lie);
         scene.table.run(ms(300));
         scene.table.peers[3].is_running = false;
         let waited = (scene.table).run_until(|table| table.peers[1].changes().contains(&(3, Away)));
