@@ -114,10 +114,16 @@ impl<T: Default> Network<T> {
         link
     }
 
-    /// Drops a link with all that it holds. The peer isn't told, and finds us silent until either
-    /// end opens a new one.
-    pub fn forget(&mut self, id: PeerId) {
-        self.links.retain(|link| link.id != id);
+    /// The same for a card from `address`, which is tried beside any that the link has.
+    pub fn dial(&mut self, card: &Card, address: Address, now: Duration) {
+        let identity = card.identity;
+        match (self.links.iter_mut()).find(|link| link.contact.identity == identity) {
+            Some(link) => {
+                link.interest = Interest::Active;
+                link.paths.offer(address, now);
+            }
+            None => _ = self.connect(&Contact { identity, address }, now),
+        }
     }
 
     /// Holders of these keys always find a place for a link. Replaces the keys given before.

@@ -81,6 +81,12 @@ impl Paths {
         }
     }
 
+    /// Also tries an address that has answered a knock with the peer's card. Anyone can copy a
+    /// card, so this doesn't replace the given address.
+    pub fn offer(&mut self, address: Address, now: Duration) {
+        self.credit(address, MAX_CREDIT_BYTES, None, now);
+    }
+
     /// Packet numbers begin anew.
     pub fn restart(&mut self) {
         (self.from_proven, self.from_anywhere) = (None, None);
@@ -118,7 +124,7 @@ impl Paths {
                         (self.proven, self.candidate) = (Some(arrival.from), None);
                         self.from_proven = None;
                     }
-                    self.credit(arrival, Some(now), now);
+                    self.credit(arrival.from, arrival.bytes, Some(now), now);
                 }
                 if self.proven == Some(arrival.from) && is_after(self.from_proven) {
                     self.from_proven = Some((number, now));
@@ -128,26 +134,26 @@ impl Paths {
                 if self.relay(now).is_none_or(|current| current == relay) {
                     self.relay = Some((relay, now));
                 }
-                self.credit(arrival, None, now);
+                self.credit(arrival.from, arrival.bytes, None, now);
             }
             Via::Stranger => {}
         }
     }
 
-    fn credit(&mut self, arrival: Arrival, heard_at: Option<Duration>, now: Duration) {
-        if self.proven == Some(arrival.from) || !arrival.from.is_known() {
+    fn credit(&mut self, from: Address, bytes: usize, heard_at: Option<Duration>, now: Duration) {
+        if self.proven == Some(from) || !from.is_known() {
             return;
         }
         self.candidate.take_if(|old| {
-            old.address != arrival.from && old.heard_at.is_none_or(|at| !is_recent(at, now))
+            old.address != from && old.heard_at.is_none_or(|at| !is_recent(at, now))
         });
         let candidate = self.candidate.get_or_insert(Candidate {
-            address: arrival.from,
+            address: from,
             credit_bytes: 0,
             heard_at,
         });
-        if candidate.address == arrival.from {
-            candidate.credit_bytes = (candidate.credit_bytes + arrival.bytes).min(MAX_CREDIT_BYTES);
+        if candidate.address == from {
+            candidate.credit_bytes = (candidate.credit_bytes + bytes).min(MAX_CREDIT_BYTES);
             candidate.heard_at = heard_at.or(candidate.heard_at);
         }
     }

@@ -48,6 +48,8 @@ pub(crate) enum Flag {
     Waiting,
     /// It suspects a member.
     Suspicious,
+    /// It is in a cut. Its log may have grown past its report, so its check makes nothing stable.
+    InCut,
 }
 
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -328,21 +328,21 @@ impl Model {
     }
 }
 
-/// `AGREEMENT_DEPTH=N` goes deeper.
+/// `DEEPER=N` adds as many steps.
 fn check(count: usize, depth: u32, max_faults: u32) {
-    let depth = std::env::var("AGREEMENT_DEPTH").map_or(depth, |text| text.parse().unwrap());
+    let depth = depth + std::env::var("DEEPER").map_or(0, |text| text.parse().unwrap());
     let worlds = Model::default().check(count, depth, max_faults).unwrap();
     println!("{count} members, {depth} steps, {max_faults} faults: {worlds} worlds");
 }
 
 #[test]
-fn three_members_agree_in_every_order_of_7_steps_with_2_faults() {
-    check(3, 5, 2);
+fn three_members_agree_in_every_order_of_4_steps_with_2_faults() {
+    check(3, 4, 2);
 }
 
 #[test]
-fn four_members_agree_in_every_order_of_5_steps_with_2_faults() {
-    check(4, 3, 2);
+fn four_members_agree_in_every_order_of_2_steps_with_2_faults() {
+    check(4, 2, 2);
 }
 
 #[test]

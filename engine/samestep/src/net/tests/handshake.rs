@@ -67,7 +67,7 @@ fn a_forgotten_link_can_be_opened_anew_while_old_datagrams_are_under_way() {
         mesh.join(0, 1);
         mesh.run(ms(seed * 15));
         let id = mesh.peers[1].net.id();
-        mesh.peers[0].net.forget(id);
+        mesh.peers[0].net.links.retain(|link| link.id != id);
         assert!(mesh.find(0, 1).is_none());
         mesh.connect(0, 1);
         mesh.run(ms(2000));

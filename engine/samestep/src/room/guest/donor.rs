@@ -6,7 +6,7 @@ use samestep_core::Game;
 
 use super::Guest;
 use crate::Error;
-use crate::identity::{Contact, PeerId};
+use crate::identity::PeerId;
 use crate::net::{Interest, Link};
 use crate::room::history::History;
 use crate::room::mesh::{HEARTBEAT, Mesh, Peer};
@@ -110,10 +110,10 @@ impl Guest {
             self.drop_donor(mesh)?;
         }
         while let Some((address, card)) = self.search.poll(&mut mesh.net, claim, self.now)? {
-            let (ours, identity) = (GameMark::of::<G>(), card.identity);
+            let ours = GameMark::of::<G>();
             if card.game == ours && mesh.has_room_to_dial() {
                 claim.entry_point = mesh.net.entry_points().first().copied().unwrap_or_default();
-                mesh.net.connect(&Contact { identity, address }, self.now);
+                mesh.net.dial(&card, address, self.now);
             } else if card.game != ours
                 && history.is_none()
                 && mesh.net.entry_points().contains(&address)

@@ -310,7 +310,8 @@ impl Guest {
         }
         // A snapshot's digest is its donor's word. Only the tick after it shows that it is true.
         let is_unproven = !history.is_over()
-            && (history.origin.as_ref()).is_some_and(|origin| origin.tick == history.simulated.tick);
+            && (history.origin.as_ref())
+                .is_some_and(|origin| origin.tick == history.simulated.tick);
         if history.simulated != history.log.end() || is_unproven {
             return Ok(Stance::Guest);
         }

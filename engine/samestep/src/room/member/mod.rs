@@ -143,7 +143,7 @@ impl<G: Game> Member<G> {
             let known = before.extract_if(.., |remote| remote.id == link.id).next();
             let is_fresh = known.is_none() || is_new_round;
             let mut remote = known.unwrap_or_else(|| Remote::new(link.id));
-            remote.enter(segment, rank, is_fresh, now);
+            remote.enter(segment, (rank, self.agreement.rank()), is_fresh, now);
             self.remotes.push(remote);
         }
         self.outsiders.enter(segment, now);
@@ -221,7 +221,7 @@ impl<G: Game> Member<G> {
         }
         self.play.is_repairing = self.repairs.is_repairing();
         self.play.is_paused = self.agreement.is_frozen()
-            || (self.remotes.iter()).any(|remote| self.is_paused_by(remote, history));
+            || (self.remotes.iter()).any(|remote| remote.pauses(&history.log));
         self.play.run(frame, &mut self.remotes, history, out)?;
         self.compare_checks(history, out);
         mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
@@ -280,7 +280,7 @@ impl<G: Game> Member<G> {
     }
 
     fn read_statuses(&mut self, history: &History<G>, mesh: &mut Mesh) {
-        let (segment, own_rank) = (history.log.last(), self.agreement.rank());
+        let segment = history.log.last();
         mesh.read_statuses(|id, status, rows| {
             let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == id) else {
                 return;
@@ -290,8 +290,8 @@ impl<G: Game> Member<G> {
             }
             if self.play.is_about_this_round(status) {
                 (remote.acked, remote.clock) = (status.ack, Some(status.clock()));
-                let seats = segment.seats_between(remote.rank, own_rank);
-                self.play.receive(seats, status, rows, segment.ticks.end());
+                self.play
+                    .receive(remote.seats, status, rows, segment.ticks.end());
             }
         });
         self.read_links(mesh, history.now);
@@ -343,14 +343,6 @@ impl<G: Game> Member<G> {
         commits
     }
 
-    fn is_paused_by(&self, remote: &Remote, history: &History<G>) -> bool {
-        let seats = history
-            .log
-            .last()
-            .seats_between(remote.rank, self.agreement.rank());
-        remote.is_cutting(&history.log) && seats.iter().next().is_some()
-    }
-
     /// Decides which members to give up on.
     fn observe(&mut self, elapsed: Duration, history: &History<G>) -> Result<Observation, Error> {
         let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
@@ -362,10 +354,9 @@ impl<G: Game> Member<G> {
         let mut seen = Observation::default();
         for index in 0..self.remotes.len() {
             let remote = &self.remotes[index];
-            let seats = segment.seats_between(remote.rank, self.agreement.rank());
-            let is_lacking = self.play.waits_for(seats, history);
+            let is_lacking = self.play.waits_for(remote.seats, history);
             let is_quiet = remote.silence >= timeout / 2;
-            if (is_lacking || self.is_paused_by(remote, history))
+            if (is_lacking || remote.pauses(&history.log))
                 && !is_quiet
                 && !self.agreement.is_frozen()
             {
@@ -373,7 +364,6 @@ impl<G: Game> Member<G> {
             }
             let remote = &mut self.remotes[index];
             remote.credit(played);
-            remote.is_holding_up &= is_lacking;
             let only = crate::agreement::Ranks::only(remote.rank);
             seen.failed |= only.filter(|_| remote.has_failed(now, timeout));
             seen.quiet |= only.filter(|_| is_quiet);
@@ -391,7 +381,6 @@ impl<G: Game> Member<G> {
         let remote = &mut self.remotes[index];
         if remote.charge(time, self.agreement.timeout()) {
             tracing::debug!(rank = remote.rank, "a member holds up the match");
-            remote.is_holding_up = true;
             remote.hold_ups.add(now);
             self.agreement.blame(remote.rank, now);
             if remote.hold_ups.are_too_many() {
@@ -418,6 +407,7 @@ impl<G: Game> Member<G> {
                 )
                 .with(Flag::Ready, applicants::is_ready(history, mesh))
                 .with(Flag::Repairing, self.repairs.is_repairing())
+                .with(Flag::InCut, self.agreement.step() != CutStep::Idle)
                 .with(Flag::Waiting, is_waiting)
                 .with(Flag::Suspicious, !self.agreement.suspects(now).is_empty()),
             in_match: history.match_id(),
@@ -451,11 +441,7 @@ impl<G: Game> Member<G> {
                 };
                 if let Some(remote) = remote(link.id) {
                     status.seats = segment.seats_between(own_rank, remote.rank);
-                    (self.play).address(
-                        &mut status,
-                        segment.seats_between(remote.rank, own_rank),
-                        remote.acked,
-                    );
+                    (self.play).address(&mut status, remote.seats, remote.acked);
                 }
                 cheat
                     .iter_mut()

@@ -6,7 +6,7 @@ use samestep_core::Game;
 
 use super::remote::Remote;
 use crate::agreement::{Agreement, CutStep, Position, Segment};
-use crate::identity::{Contact, Credentials};
+use crate::identity::Credentials;
 use crate::net::Answer;
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
@@ -71,8 +71,7 @@ impl Outsiders {
                 && card.game == GameMark::of::<G>()
                 && mesh.has_room_to_dial()
             {
-                let identity = card.identity;
-                mesh.net.connect(&Contact { identity, address }, now);
+                mesh.net.dial(&card, address, now);
             }
         }
         let wait = PROOF_TIME.min(history.terms.grace() / 2);

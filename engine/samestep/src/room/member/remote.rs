@@ -10,6 +10,7 @@ use crate::desync::Strikes;
 use crate::identity::PeerId;
 use crate::net::RttEstimator;
 use crate::room::status::{Check, Flag, Status};
+use crate::rows::SeatSet;
 
 /// A member may slow the match to this fraction of its speed before it counts as holding it up.
 const SLOWEST_PACE: u32 = 8;
@@ -35,8 +36,8 @@ pub(super) struct Remote {
     waiting: Option<(Tick, Check)>,
     /// The time that we have stood still on its account, less what we have played since.
     debt: Duration,
-    /// It has run up too much debt, and we still lack its input.
-    pub is_holding_up: bool,
+    /// The seats whose inputs we take from it.
+    pub seats: SeatSet,
     pub hold_ups: Strikes,
     pub desyncs: Strikes,
 }
@@ -57,15 +58,26 @@ impl Remote {
             agreed: None,
             waiting: None,
             debt: Duration::ZERO,
-            is_holding_up: false,
+            seats: SeatSet::default(),
             hold_ups: Strikes::default(),
             desyncs: Strikes::default(),
         }
     }
 
     /// Goes on in the epoch of `segment`. Inputs and clocks start anew if `is_fresh`.
-    pub fn enter(&mut self, segment: &Segment, rank: usize, is_fresh: bool, now: Duration) {
-        (self.rank, self.in_step_at, self.is_holding_up) = (rank, now, false);
+    pub fn enter(
+        &mut self,
+        segment: &Segment,
+        (rank, own_rank): (usize, usize),
+        is_fresh: bool,
+        now: Duration,
+    ) {
+        (self.rank, self.in_step_at) = (rank, now);
+        let before = std::mem::replace(&mut self.seats, segment.seats_between(rank, own_rank));
+        // It may have waited for the member whose inputs it passed on.
+        if before.iter().any(|seat| !self.seats.contains(seat)) {
+            self.debt = Duration::ZERO;
+        }
         self.forget_checks();
         if is_fresh {
             (self.acked, self.lead, self.clock) = (segment.epoch.base, Lead::default(), None);
@@ -77,17 +89,16 @@ impl Remote {
     }
 
     pub fn has_failed(&self, now: Duration, timeout: Duration) -> bool {
-        self.is_closing
-            || self.is_holding_up
-            || self.silence >= timeout
-            || now - self.in_step_at >= timeout * 3 / 2
+        self.is_closing || self.silence >= timeout || now - self.in_step_at >= timeout * 3 / 2
     }
 
-    /// Whether it has reported for a cut of our epoch or a later one. Its newer inputs are then not
-    /// in its report, and so not ours to confirm.
-    pub fn is_cutting(&self, log: &Log) -> bool {
+    /// Whether we take inputs from it, and it has reported for a cut of our epoch or a later one.
+    /// Its newer inputs are then not in its report, and so not ours to confirm.
+    pub fn pauses(&self, log: &Log) -> bool {
         let is_behind = |known: &Segment| known.id != log.last().id;
-        self.status.stance.is_frozen() && !log.find(self.status.end.epoch).is_some_and(is_behind)
+        self.seats != SeatSet::default()
+            && self.status.stance.is_frozen()
+            && !log.find(self.status.end.epoch).is_some_and(is_behind)
     }
 
     /// Holds its check against our log. Returns the last tick on which we are known to agree.
@@ -99,7 +110,8 @@ impl Remote {
         let status = &self.status;
         let is_comparable = status.stance.is_member()
             && status.end.epoch == segment.id
-            && !status.is(Flag::Repairing);
+            && !status.is(Flag::Repairing)
+            && !status.is(Flag::InCut);
         let newest = is_comparable.then_some((status.end.tick, status.check));
         for (tick, check) in [self.waiting.take(), newest].into_iter().flatten() {
             match segment.ticks.mark_at(tick) {

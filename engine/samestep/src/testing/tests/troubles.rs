@@ -62,7 +62,8 @@ fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
     };
     for crashed in [0, 1, 3] {
         let (with, without) = (stall_after(true, crashed), stall_after(false, crashed));
-        assert!(with <= without + ms(50), "{crashed}: {with:?} {without:?}");
+        // A vote that the crashed peer may have completed is repeated first: one more round trip.
+        assert!(with <= without + ms(150), "{crashed}: {with:?} {without:?}");
     }
 }
 
