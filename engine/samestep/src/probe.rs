@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::clock::Stopwatch;
+use crate::identity::Contact;
 use crate::net::{Answer, Card, Network};
 use crate::token::Claim;
 use crate::transport::{Address, Transport};
@@ -26,7 +27,7 @@ impl Search {
     pub fn poll<T: Default>(
         &mut self,
         net: &mut Network<T>,
-        claim: &Claim,
+        (claim, known): (&Claim, &[Contact]),
         now: Duration,
     ) -> Result<Option<(Address, Card)>, Error> {
         match net.take_answer() {
@@ -39,6 +40,12 @@ impl Search {
             let mut doors = net.entry_points().to_vec();
             if now >= *self.began.get_or_insert(now) + FALLBACK_AFTER {
                 doors.extend(claim.fallbacks(&doors));
+                // A member that has rejoined has another id, which only its card tells.
+                for address in known.iter().map(|member| member.address) {
+                    if address.is_known() && !doors.contains(&address) {
+                        doors.push(address);
+                    }
+                }
             }
             doors.into_iter().for_each(|address| net.knock(address));
         }
@@ -84,7 +91,10 @@ impl Probe {
     pub fn update(&mut self, now: Duration) -> Result<Option<GameInfo>, Error> {
         self.now += self.stopwatch.lap(now).1;
         self.net.receive(self.now)?;
-        match self.search.poll(&mut self.net, &self.claim, self.now)? {
+        match self
+            .search
+            .poll(&mut self.net, (&self.claim, &[]), self.now)?
+        {
             None if self.search.has_failed(self.now) => Err(Error::NoAnswer),
             found => Ok(found.map(|(_, card)| card.game.info())),
         }

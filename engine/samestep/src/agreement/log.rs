@@ -77,16 +77,13 @@ impl Segment {
         let mut routes = [[SeatSet::default(); MAX_SEATS]; MAX_SEATS];
         for (owner, &id) in member_ids.iter().enumerate() {
             let seats = epoch.seats_of(id);
-            for receiver in 0..member_ids.len() {
-                let sender = if receiver == owner {
-                    owner
-                } else {
-                    epoch.source(receiver, owner)
-                };
-                routes[sender][receiver] = routes[sender][receiver]
-                    .iter()
-                    .chain(seats.iter())
-                    .collect();
+            let sender_to = |receiver| match receiver == owner {
+                true => owner,
+                false => epoch.source(receiver, owner),
+            };
+            for (receiver, sender) in (0..member_ids.len()).map(sender_to).enumerate() {
+                let route = &mut routes[sender][receiver];
+                *route = route.iter().chain(seats.iter()).collect();
             }
         }
         Self {

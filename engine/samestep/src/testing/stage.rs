@@ -23,7 +23,7 @@ pub(super) struct Actor<G: Game> {
     pub is_spectator: bool,
     pub was_stopped: bool,
     pub began_at: Duration,
-    /// Whether one of its links was ever cut, or its process paused.
+    /// Whether one of its links was ever cut, its address changed or its process paused.
     pub was_disturbed: bool,
     pub lie: Option<Lie>,
     /// Whether it was ever the only honest player beside a liar, who then can't be outvoted.
@@ -245,6 +245,7 @@ impl<G: Game> Stage<G> {
     /// Gives an actor a new address, as a phone gets when it leaves a house.
     pub fn relocate(&mut self, index: usize) {
         let actor = &mut self.actors[index];
+        actor.was_disturbed = true;
         (actor.address, actor.has_moved) = (self.network.move_endpoint(actor.address), true);
         self.apply_blocks();
     }

@@ -113,7 +113,24 @@ impl<K: Keys> Agreement<K> {
                 self.count_spoiled(caller, 1, now);
             }
         }
+        self.second_complaints(now, call.body.number);
         self.join(now, call);
+    }
+
+    /// Blames those that we have long been waiting for, if a report of the attempt `number` suspects
+    /// them. Otherwise the first to lose patience would start everyone else's anew.
+    fn second_complaints(&mut self, now: Duration, number: u32) {
+        let patience = self.timeout() / 2 + self.rtt();
+        let Some(progress) = (self.cut.progress.as_ref())
+            .filter(|progress| !progress.has_met_outage && now >= progress.since + patience)
+        else {
+            return;
+        };
+        let reports = (self.others().iter()).filter_map(|rank| self.cut.reports.get(rank, number));
+        let accused = reports.fold(Ranks::NONE, |all, report| all | report.body().suspects);
+        for rank in (progress.awaited & accused).iter() {
+            self.blame(rank, now);
+        }
     }
 
     fn count_spoiled(&mut self, rank: usize, weight: u8, now: Duration) {

@@ -11,6 +11,8 @@ use std::time::Duration;
 use super::node::{Node, Packet, true_row};
 use crate::agreement::{ANY_GROUP_IS_A_QUORUM, CutStep, Hash, Ranks, Urgency};
 
+/// What a node becomes, and what it sends to whom.
+type Reaction = (NodeId, Vec<(usize, PacketId)>);
 type NodeId = u32;
 type PacketId = u32;
 
@@ -56,7 +58,7 @@ struct Model {
     nodes: Vec<Node>,
     packets: Vec<Packet>,
     ids: HashMap<[u8; 16], u32>,
-    reactions: HashMap<(NodeId, Input), (NodeId, Vec<(usize, PacketId)>)>,
+    reactions: HashMap<(NodeId, Input), Reaction>,
     commits: HashMap<(NodeId, NodeId), Option<PacketId>>,
     /// The depth that each world has been explored to.
     explored: HashMap<World, u32>,

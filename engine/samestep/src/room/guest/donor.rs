@@ -103,13 +103,23 @@ impl Guest {
         if self.is_deserted && history.is_some_and(has_more_to_show) {
             return Ok(());
         }
+        // A newcomer doesn't know the grace time that such a member is waiting out.
+        let is_stranded = |link: &Link<Peer>| {
+            link.peer.status.stance == Stance::Stranded && link.is_alive(self.now, DONOR_TIMEOUT)
+        };
+        if history.is_none() && mesh.net.links.iter().any(is_stranded) {
+            self.served_at = self.now;
+        }
         if let Some(error) = self.failure(history, mesh) {
             return Err(error);
         }
         if self.now >= self.attempt_began + ATTEMPT_TIME {
             self.drop_donor(mesh)?;
         }
-        while let Some((address, card)) = self.search.poll(&mut mesh.net, claim, self.now)? {
+        while let Some((address, card)) =
+            self.search
+                .poll(&mut mesh.net, (claim, &self.known), self.now)?
+        {
             let ours = GameMark::of::<G>();
             if card.game == ours && mesh.has_room_to_dial() {
                 claim.entry_point = mesh.net.entry_points().first().copied().unwrap_or_default();

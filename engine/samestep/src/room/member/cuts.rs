@@ -45,6 +45,15 @@ pub(super) struct Checkpoints {
     was_reproducible: bool,
 }
 
+impl Checkpoints {
+    pub fn new(entered_at: Duration) -> Self {
+        Self {
+            entered_at,
+            ..Self::default()
+        }
+    }
+}
+
 pub(super) fn send(to: Ranks, statement: &Statement, segment: &Segment, mesh: &mut Mesh) {
     for rank in to.iter() {
         mesh.send(
@@ -147,7 +156,8 @@ impl<G: Game> Member<G> {
             let (log, sent) = ((&history.log, history.stable), self.sent(history));
             match self.agreement.admit(from, &slice, log, &sent) {
                 Some(Transition::Enter(addition)) => {
-                    if !self.enter_epoch(addition, history, mesh, out)? {
+                    let has_state = self.enter_epoch(addition, history, mesh, out)?;
+                    if !has_state {
                         return Ok(Turn::Lost);
                     }
                 }

@@ -89,7 +89,7 @@ impl<G: Game> Member<G> {
             agreement: Agreement::new(mesh.net.credentials().clone(), &history.log, history.now),
             remotes: Vec::new(),
             play: Play::new(0, Duration::ZERO),
-            checkpoints: Checkpoints::default(),
+            checkpoints: Checkpoints::new(history.now),
             applicants: Applicants::default(),
             outsiders: Outsiders::default(),
             repairs: Repairs::default(),
@@ -322,13 +322,11 @@ impl<G: Game> Member<G> {
                         self.feed.accept(id, &request, history, mesh)
                     }
                     // A newcomer can be in its first epoch before we are.
-                    Message::Statement(statement) if self.agreement.is_early(&statement) => {
-                        if is_member || link.peer.profile.is_some() {
-                            link.peer.keep_for_later(statement);
+                    Message::Statement(statement) if is_member || link.peer.profile.is_some() => {
+                        match self.agreement.is_early(&statement) {
+                            true => link.peer.keep_for_later(statement),
+                            false => self.agreement.handle(history.now, id, statement),
                         }
-                    }
-                    Message::Statement(statement) => {
-                        self.agreement.handle(history.now, id, statement)
                     }
                     Message::Commit(slice) => {
                         commits.retain(|(sender, _)| *sender != id);

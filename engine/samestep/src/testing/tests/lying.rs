@@ -1,6 +1,5 @@
 //! A member whose build was changed harms only itself.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use samestep_core::{Seat, Tick};
@@ -118,14 +117,11 @@ fn seat(number: usize) -> Seat {
 }
 
 fn desyncs(peer: &Peer<Tally>) -> Vec<&crate::Desync> {
-    let desync = |notice| {
-        if let &Notice::Desync(ref desync) = notice {
-            Some(desync)
-        } else {
-            None
-        }
-    };
-    peer.notices.iter().filter_map(desync).collect()
+    let desyncs = peer.notices.iter().filter_map(|notice| match notice {
+        Notice::Desync(desync) => Some(desync),
+        _ => None,
+    });
+    desyncs.collect()
 }
 
 #[test]
@@ -329,11 +325,11 @@ impl<F: FnMut(Message) -> Option<Message> + Send> Cheat for FalseDonor<F> {
     fn state(&mut self, _: &mut [u8]) {}
 }
 
-/// Changes one byte in `bytes` of each message that it can, or withholds all with an empty range.
-fn false_donor(bytes: Range<usize>) -> impl Cheat + use<> {
+/// Changes that byte of each message that it can, or withholds all.
+fn false_donor(byte: Option<usize>) -> impl Cheat + use<> {
     FalseDonor(move |message| {
         let mut encoded = samestep_core::to_bytes(&message);
-        let index = bytes.clone().next()?;
+        let index = byte?;
         let length = encoded.len();
         encoded[1 + index % (length - 1).max(1) - usize::from(length == 1)] ^= 1;
         samestep_core::from_bytes(&encoded).ok()
@@ -342,7 +338,7 @@ fn false_donor(bytes: Range<usize>) -> impl Cheat + use<> {
 
 #[test]
 fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
-    for bytes in (0..60).step_by(4).map(|byte| byte..byte + 1).chain([0..0]) {
+    for byte in (0..60).step_by(4).map(Some).chain([None]) {
         let mut scene = Scene::with(room(4, TICKS + 900), 0, FalseDonor(Some));
         scene.table.peers[3].is_running = false;
         scene.table.run(ms(2000));
@@ -353,7 +349,7 @@ fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
             .run_until(|table| table.peers[3].notices.contains(&Notice::Dropped));
         scene.table.peers[0]
             .session
-            .cheat(Box::new(false_donor(bytes.clone())));
+            .cheat(Box::new(false_donor(byte)));
         scene.table.set_cut(&[3], &[1, 2], true);
         scene.table.run(ms(300));
         scene.table.set_cut(&[3], &[1, 2], false);
@@ -361,14 +357,14 @@ fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
         assert_eq!(
             scene.table.peers[1].changes(),
             [(3, Away), (3, Back)],
-            "{bytes:?}"
+            "{byte:?}"
         );
         let replays = scene.table.peers[3].replays();
         assert!(
             replays
                 .iter()
                 .all(|replay| replay.verify::<Tally>().is_ok()),
-            "{bytes:?}"
+            "{byte:?}"
         );
     }
 }
