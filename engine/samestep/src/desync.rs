@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use samestep_core::{Difference, List, Seat, State, Tick};
 
+use crate::digest::MAX_STATE_BYTES;
 use crate::name::printable;
 use crate::rows::SeatSet;
-use crate::timeline::MAX_STATE_BYTES;
 
 /// Two runs of the same inputs gave different states.
 #[derive(Clone, Debug, PartialEq, Eq)]

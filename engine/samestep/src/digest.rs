@@ -3,6 +3,9 @@
 use samestep_core::State;
 use twox_hash::XxHash3_64;
 
+/// The largest state that can be sent to a joiner or start a recording.
+pub(crate) const MAX_STATE_BYTES: usize = 64 << 20;
+
 /// A running hash of every confirmed state's checksum. Once two runs differ on one tick, their
 /// digests differ on all later ones, even if the states meet again.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use samestep_core::State;
 
 use crate::Error;
-#[cfg(any(test, feature = "_fuzz"))]
-use crate::tamper::{self, Outgoing};
+use crate::random::random_bytes;
 use crate::transport::Address;
 
 /// One stay of one peer in a room. A peer that comes back has a new id, so nothing that it sent
@@ -126,18 +125,4 @@ impl Credentials {
     pub fn sign(&self, message: &[u8]) -> Signature {
         Signature(self.secret.sign(message).to_bytes())
     }
-}
-
-pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Error> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(|cause| {
-        Error::Transport(format!("the system gives no random numbers: {cause}"))
-    })?;
-    #[cfg(any(test, feature = "_fuzz"))]
-    {
-        let mut chosen = bytes.to_vec();
-        tamper::offer(Outgoing::Secret, &mut chosen, 0);
-        bytes.copy_from_slice(&chosen);
-    }
-    Ok(bytes)
 }

@@ -70,6 +70,7 @@ mod clock;
 mod desync;
 mod digest;
 mod error;
+mod event;
 mod identity;
 mod name;
 mod net;
@@ -79,6 +80,7 @@ pub mod online;
 mod options;
 mod player;
 mod probe;
+mod random;
 #[cfg(feature = "_relay")]
 #[doc(hidden)]
 pub mod relay;
@@ -88,6 +90,8 @@ mod room;
 mod rows;
 mod seating;
 mod session;
+#[cfg(feature = "webrtc")]
+mod signalling;
 mod stats;
 #[cfg(any(test, feature = "_fuzz"))]
 mod tamper;
@@ -99,6 +103,7 @@ mod version;
 
 pub use desync::Desync;
 pub use error::Error;
+pub use event::{EventId, EventStatus, GameEvent};
 pub use notice::{Notice, Outcome, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
 pub use player::{LocalPlayer, Player};
@@ -106,7 +111,7 @@ pub use probe::Probe;
 pub use samestep_core::*;
 pub use session::{Phase, Session};
 pub use stats::Stats;
-pub use timeline::{EventId, EventStatus, GameEvent, Smoother, View};
+pub use timeline::{Smoother, View};
 pub use token::SeatToken;
 pub use version::GameInfo;
 

@@ -4,7 +4,14 @@ use std::time::Duration;
 
 use samestep_core::Tick;
 
-use crate::net::Traffic;
+/// Totals of datagram payloads, with every header of ours.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Traffic {
+    pub bytes_sent: u64,
+    pub packets_sent: u64,
+    pub bytes_received: u64,
+    pub packets_rejected: u64,
+}
 
 /// How a session is doing. Totals count from the start of the current round.
 ///

@@ -32,5 +32,4 @@ pub(crate) use greeting::{Answer, Card};
 pub(crate) use link::{Interest, Link, MAX_STATUS_BYTES};
 pub(crate) use network::Network;
 pub(crate) use rtt::RttEstimator;
-pub(crate) use socket::Traffic;
 pub(crate) use status::StatusBytes;

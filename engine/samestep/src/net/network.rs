@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::admission::Admission;
 use super::greeting::{Answer, Card, Greeter};
 use super::link::{Interest, Link};
-use super::socket::{Socket, Traffic};
+use super::socket::Socket;
 use super::status::StatusBytes;
 use super::token_bucket::TokenBucket;
 use crate::Error;
 use crate::identity::{Contact, Credentials, Identity, PeerId, SeatKey};
+use crate::stats::Traffic;
 use crate::transport::{Address, Transport};
 use crate::version::GameMark;
 

@@ -7,7 +7,8 @@ use snow::types::{Cipher, Dh, Hash, Random};
 use snow::{Builder, HandshakeState, StatelessTransportState};
 
 use super::wire::{HANDSHAKE_BYTES, InitiationHeader, Plaintext, TAG_BYTES};
-use crate::identity::{Credentials, Identity, random_bytes};
+use crate::identity::{Credentials, Identity};
+use crate::random::random_bytes;
 use crate::transport::MAX_DATAGRAM_BYTES;
 use crate::version::PROTOCOL_VERSION;
 

@@ -6,17 +6,9 @@ use samestep_core::State;
 
 use super::wire::{PATH_CHECK, PathCheck, Timestamp};
 use crate::Error;
-use crate::identity::random_bytes;
+use crate::random::random_bytes;
+use crate::stats::Traffic;
 use crate::transport::{Address, Transport};
-
-/// Totals of datagram payloads, with every header of ours.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Traffic {
-    pub bytes_sent: u64,
-    pub packets_sent: u64,
-    pub bytes_received: u64,
-    pub packets_rejected: u64,
-}
 
 pub(super) struct Socket {
     pub transport: Box<dyn Transport>,

@@ -2,10 +2,10 @@
 
 use samestep_core::Game;
 
-use super::socket::Socket;
 use super::{Listing, Login, MatchRecord, Pending, RoomUrl, Standing, Witness};
 use crate::Error;
 use crate::relay::{Reply, Request, RoomChoice, RoomSpec};
+use crate::signalling::socket::Socket;
 use crate::transport::{WebRtcOptions, WebRtcTransport};
 
 /// A room to open on a server.

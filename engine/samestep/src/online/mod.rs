@@ -15,13 +15,10 @@
 
 mod client;
 mod pending;
-pub(crate) mod socket;
-mod url;
 mod witness;
 
 pub use crate::relay::{Listing, Login, MatchRecord, Placing, Standing, Verdict};
+pub use crate::signalling::RoomUrl;
 pub use client::{Client, Entry, NewRoom};
 pub use pending::Pending;
-pub use url::RoomUrl;
-pub(crate) use url::host_and_port;
 pub use witness::Witness;

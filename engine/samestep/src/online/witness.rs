@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::socket::{Incoming, Socket};
 use super::{Login, RoomUrl, Verdict};
 use crate::Error;
-use crate::identity::random_bytes;
+use crate::random::random_bytes;
 use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, UPLOAD_END};
+use crate::signalling::socket::{Incoming, Socket};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// How long after a round's end the server may be out of reach.

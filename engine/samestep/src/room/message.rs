@@ -6,7 +6,8 @@ use super::terms::{SetupBytes, Terms};
 use crate::agreement::statement::Statement;
 use crate::agreement::{Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
 use crate::digest::Digest;
-use crate::timeline::{MAX_SETUP_BYTES, MAX_STATE_BYTES};
+use crate::digest::MAX_STATE_BYTES;
+use crate::timeline::MAX_SETUP_BYTES;
 
 /// The longest message that may hold a state, together with a setup.
 pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_SETUP_BYTES + 4096;

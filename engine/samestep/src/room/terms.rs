@@ -5,8 +5,8 @@ use std::time::Duration;
 use samestep_core::{Game, List, Rng, State, Tick};
 
 use crate::agreement::{Config, Hash};
-use crate::identity::random_bytes;
 use crate::options::in_range;
+use crate::random::random_bytes;
 use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS};
 use crate::{Error, Netcode, Room};
 

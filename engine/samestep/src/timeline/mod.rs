@@ -18,18 +18,17 @@ use samestep_core::{
 
 use crate::Outcome;
 pub(crate) use crate::digest::Digest;
+use crate::digest::MAX_STATE_BYTES;
+use crate::event::EventStatus;
 use crate::notice::Notices;
 use crate::rows::{InputCodec, Row};
 pub(crate) use corrupt::corrupt;
 use events::Ledger;
-pub use events::{EventId, EventStatus, GameEvent};
 pub use smoother::Smoother;
 pub use view::View;
 
 /// The longest round: 38 hours at 60 ticks a second.
 pub(crate) const MAX_TICKS: Tick = Tick(1 << 23);
-/// The largest state that can be sent to a joiner or start a recording.
-pub(crate) const MAX_STATE_BYTES: usize = 64 << 20;
 pub(crate) const MAX_SETUP_BYTES: usize = 1 << 20;
 
 /// A confirmed state to go on from.

@@ -9,7 +9,7 @@ use std::{fmt, io};
 use samestep_core::{List, MAX_SEATS, State};
 
 use crate::Error;
-use crate::identity::random_bytes;
+use crate::random::random_bytes;
 use crate::transport::Address;
 use file::TokenFile;
 

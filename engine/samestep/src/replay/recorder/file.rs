@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::timeline::MAX_STATE_BYTES;
+use crate::digest::MAX_STATE_BYTES;
 
 /// A disk that is this far behind isn't going to catch up.
 const MAX_BACKLOG_BYTES: usize = 2 * MAX_STATE_BYTES;

@@ -60,6 +60,7 @@ impl Guest {
                 donor.progress = (link.bulk_received(), now);
             }
             if !self.was_refused
+                && !link.peer.status.stance.is_frozen()
                 && (donor.is_welcomed || self.tried.is_empty() || donor.progress.1 == now)
             {
                 self.served_at = now;
@@ -77,7 +78,10 @@ impl Guest {
             self.wants_seat && history.map_or(G::JOIN_MID_ROUND, History::expects_seat);
         let stalls =
             is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
-        if has_left || stalls || self.was_refused || now >= donor.fit_at + DONOR_TIMEOUT {
+        let is_stuck = now >= self.served_at.max(self.attempt_began) + ATTEMPT_TIME
+            && link.is_some_and(|link| link.peer.status.stance.is_frozen());
+        if has_left || stalls || is_stuck || self.was_refused || now >= donor.fit_at + DONOR_TIMEOUT
+        {
             self.drop_donor(mesh)?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Tests that need to see inside a simulation, or to sabotage it.
 
+mod imports;
 mod log;
 mod lying;
 mod referee;

@@ -4,9 +4,9 @@ use samestep_core::Tick;
 
 use super::table::{Table, ms, room, rtt};
 use super::tally::Tally;
-use crate::RosterChange::{Away, Back};
+use crate::RosterChange::{Away, Back, Joined};
 use crate::agreement::CutStep;
-use crate::{Netcode, Notice, Room};
+use crate::{Netcode, Notice, Options, Room, SeatToken};
 
 #[test]
 fn a_desync_in_a_state_of_3_mb_is_repaired_in_place() {
@@ -84,4 +84,19 @@ fn a_player_whose_address_changes_plays_on_without_a_cut() {
     table.peers[1].address = table.network.move_endpoint(table.peers[1].address);
     table.finish(0..3);
     assert_eq!(table.peers[0].roster(), []);
+}
+
+#[test]
+fn a_released_token_takes_a_seat_and_gets_it_back_after_a_crash() {
+    let token = SeatToken::from_bytes(include_bytes!("../../token/format-1.token")).unwrap();
+    let mut table = Table::playing(room(2, 900), 2, rtt(100));
+    let first = table.join(Options::new().seat_token(token.clone()));
+    table.run(ms(3000));
+    table.peers[first].is_running = false;
+    let second = table.join(Options::new().seat_token(token));
+    table.finish([0, 1, second]);
+    assert_eq!(
+        table.peers[0].changes(),
+        [(2, Joined), (2, Away), (2, Back)]
+    );
 }

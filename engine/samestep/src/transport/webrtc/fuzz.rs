@@ -3,8 +3,8 @@
 use super::WebRtcOptions;
 use super::signal::Step;
 use super::uplink::Parcel;
-use crate::online::socket::parse_reply;
 use crate::relay::Reply;
+use crate::signalling::socket::parse_reply;
 
 /// Reads a text message. Returns it with the ICE servers that a client would take from it.
 pub fn read_reply(text: &str) -> Option<(Reply, Vec<String>)> {

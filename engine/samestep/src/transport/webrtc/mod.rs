@@ -18,9 +18,9 @@ use web_time::Instant;
 
 use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
-use crate::identity::random_bytes;
-use crate::online::RoomUrl;
+use crate::random::random_bytes;
 use crate::relay::{Admission, ClientId, EntryRequest, MAX_CLIENTS, RoomChoice};
+use crate::signalling::RoomUrl;
 #[cfg(not(target_arch = "wasm32"))]
 use meeting_point::MeetingPoint;
 pub use options::WebRtcOptions;

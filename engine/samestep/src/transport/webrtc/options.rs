@@ -3,8 +3,8 @@
 use matchbox_socket::RtcIceServerConfig;
 
 use crate::Error;
-use crate::online::{RoomUrl, host_and_port};
 use crate::relay::Admission;
+use crate::signalling::{RoomUrl, host_and_port};
 
 /// The most servers that are taken from a meeting point.
 const MAX_OFFERED: usize = 8;

@@ -6,10 +6,10 @@ use web_time::Instant;
 
 use super::signal::Signal;
 use crate::Error;
-use crate::online::RoomUrl;
-use crate::online::socket::{Incoming, Socket};
 use crate::relay::{Admission, EntryRequest, MAX_CLIENTS, MAX_RELAYED_BYTES};
 use crate::relay::{ClientId, Reply, Request, RoomChoice};
+use crate::signalling::RoomUrl;
+use crate::signalling::socket::{Incoming, Socket};
 
 const DATAGRAM: u8 = 0;
 const SIGNAL: u8 = 1;

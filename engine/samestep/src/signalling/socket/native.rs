@@ -10,8 +10,8 @@ use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Connector, Error, HandshakeError, Message};
 
 use super::{Breakdown, CONNECT_TIME, Frame};
-use crate::online::RoomUrl;
 use crate::relay::MAX_REPLY_BYTES;
+use crate::signalling::RoomUrl;
 
 type Stream = tungstenite::WebSocket<MaybeTlsStream<TcpStream>>;
 

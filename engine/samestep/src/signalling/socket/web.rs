@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, MessageEvent};
 
 use super::{Breakdown, Frame};
-use crate::online::RoomUrl;
 use crate::relay::MAX_REPLY_BYTES;
+use crate::signalling::RoomUrl;
 
 const MAX_UNSENT_BYTES: u32 = 128 << 10;
 /// A browser reads on whether we poll or not, so the inbox needs a bound of its own.
