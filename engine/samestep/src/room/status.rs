@@ -50,6 +50,8 @@ pub(crate) enum Flag {
     Suspicious,
     /// It is in a cut. Its log may have grown past its report, so its check makes nothing stable.
     InCut,
+    /// It is a guest that has its donor's welcome, with the download.
+    Welcomed,
 }
 
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]

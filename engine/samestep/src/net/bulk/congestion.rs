@@ -206,7 +206,7 @@ impl Congestion {
             (self.is_slow_start, self.reduced_at) = (false, now);
             self.peak_in_flight = 0;
             self.loss.restart();
-            tracing::trace!(window = self.window, ?delay, "bulk window reduced");
+            tracing::debug!(window = self.window, ?delay, "bulk window reduced");
         } else {
             // Well past the window that was too much before, the line must have changed.
             self.is_slow_start |= self.window > INITIAL_WINDOW.max(self.congested_window * 3 / 2);

@@ -11,7 +11,7 @@ use super::congestion::{Congestion, Surroundings};
 use super::{MAX_SPAN, SEGMENT_BYTES};
 use crate::net::rtt::RttEstimator;
 
-/// Timeouts in a row double the next one, up to this many times.
+/// This many timeouts in a row are an outage.
 const MAX_BACKOFF: u32 = 4;
 /// A line that hasn't been used for this long is measured anew.
 const IDLE_RESTART: Duration = Duration::from_secs(2);
@@ -71,7 +71,8 @@ impl BulkSender {
     pub fn begin_update(&mut self, now: Duration, rtt: &RttEstimator, around: Surroundings) {
         let congestion = (self.congestion).get_or_insert_with(|| Congestion::new(now, rtt, around));
         let reordering = congestion.reordering();
-        let timeout = congestion.timeout(rtt) * (1 << self.backoff.saturating_sub(1));
+        // Doubled only once: the link's packets still get through, so this is most likely chance.
+        let timeout = congestion.timeout(rtt) * self.backoff.clamp(1, 2);
         let mut has_timed_out = false;
         for (index, segment) in (self.first_sent..).zip(&mut self.sent) {
             let is_overtaken = segment.sent_at + reordering < self.delivered_up_to;

@@ -213,11 +213,12 @@ impl Guest {
     }
 
     fn note_welcome<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+        tracing::debug!(tick = history.log.end().tick.0, "welcomed");
         self.donor
             .iter_mut()
             .for_each(|donor| donor.is_welcomed = true);
         (self.has_state, self.complaint, self.watch.has_everything) = (true, None, false);
-        (self.attempt_began, self.unrivalled_at, self.served_at) = (self.now, self.now, self.now);
+        (self.attempt_began, self.unrivalled_at) = (self.now, self.now);
         self.remember_members(history, mesh);
     }
 }

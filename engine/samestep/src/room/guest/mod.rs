@@ -177,10 +177,9 @@ impl Guest {
         if let Some(history) = history {
             let last = history.log.last();
             let is_done = self.watch.has_everything && last.epoch.round == history.terms.rounds;
-            status.flags = Flags::default().with(
-                Flag::Done,
-                is_done && self.has_state && !history.expects_seat(),
-            );
+            let is_done = is_done && self.has_state && !history.expects_seat();
+            status.flags = (Flags::default().with(Flag::Done, is_done))
+                .with(Flag::Welcomed, self.is_welcomed());
             (status.stance, status.end, mark) = (
                 stance,
                 history.log.bookmark(last.end()),

@@ -248,6 +248,9 @@ impl<G: Game> Member<G> {
         {
             return Err(Error::Suspended);
         }
+        if next.members.len() > 1 {
+            self.suspended = None;
+        }
         let (call, played) = (
             self.agreement.first_call(),
             next.parent_end.since(self.confirmed.0),

@@ -208,7 +208,7 @@ impl Follower {
                 if history.now < self.live_until {
                     self.live_until = history.now + SEATING_TIME;
                 }
-                if backlog(mesh) == 0 {
+                if mesh.net.link(self.id)?.peer.status.is(Flag::Welcomed) {
                     self.stage = Stage::Fed(at);
                 }
             }

@@ -2,6 +2,7 @@
 
 mod applicants;
 mod cuts;
+mod failures;
 mod feed;
 mod outsiders;
 mod pacing;
@@ -10,18 +11,19 @@ mod remote;
 mod repair;
 mod report;
 mod tracks;
+mod transmit;
 
 use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
 use super::history::History;
-use super::mesh::{HEARTBEAT, Mesh};
+use super::mesh::Mesh;
 use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
 use super::output::Output;
-use super::status::{Check, Flag, Flags, Stance, Status};
+use super::status::Flag;
 use crate::Error;
-use crate::agreement::{Agreement, CutStep, Observation, Slice};
+use crate::agreement::{Agreement, CutStep, Slice};
 use crate::desync::Strikes;
 use crate::identity::{Credentials, PeerId};
 use crate::net::Interest;
@@ -35,8 +37,6 @@ use play::Play;
 use remote::Remote;
 use repair::{RepairOutcome, Repairs};
 
-/// A member that has lacked an input for this long says so.
-const WAITING_AFTER: Duration = Duration::from_millis(300);
 /// How long a member that has voted puts off its goodbye, for the cut to end.
 const MAX_VOTER_WAIT: Duration = Duration::from_millis(500);
 /// After the last round, how long a member stays for players who went away lately, for peers that
@@ -339,121 +339,5 @@ impl<G: Game> Member<G> {
             }
         }
         commits
-    }
-
-    /// Decides which members to give up on.
-    fn observe(&mut self, elapsed: Duration, history: &History<G>) -> Result<Observation, Error> {
-        let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
-        let played =
-            Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into()) / G::TICK_RATE;
-        if !played.is_zero() {
-            self.confirmed = (segment.ticks.end(), now);
-        }
-        let mut seen = Observation::default();
-        for index in 0..self.remotes.len() {
-            let remote = &self.remotes[index];
-            let is_lacking = self.play.waits_for(remote.seats, history);
-            let is_quiet = remote.silence >= timeout / 2;
-            if (is_lacking || remote.pauses(&history.log))
-                && !is_quiet
-                && !self.agreement.is_frozen()
-            {
-                self.charge(index, elapsed, now);
-            }
-            let remote = &mut self.remotes[index];
-            remote.credit(played);
-            let only = crate::agreement::Ranks::only(remote.rank);
-            seen.failed |= only.filter(|_| remote.has_failed(now, timeout));
-            seen.quiet |= only.filter(|_| is_quiet);
-            seen.longest_rtt = seen.longest_rtt.max(remote.estimate.rtt());
-        }
-        // Until the first round the host is the meeting point, and nobody could stand in for it.
-        if segment.epoch.round == 0 && (seen.failed | self.agreement.gone()).contains(0) {
-            return Err(Error::HostLeft);
-        }
-        Ok(seen)
-    }
-
-    /// Holds it against a remote that we couldn't play for `time`.
-    fn charge(&mut self, index: usize, time: Duration, now: Duration) {
-        let remote = &mut self.remotes[index];
-        if remote.charge(time, self.agreement.timeout()) {
-            tracing::debug!(rank = remote.rank, "a member holds up the match");
-            remote.hold_ups.add(now);
-            self.agreement.blame(remote.rank, now);
-            if remote.hold_ups.are_too_many() {
-                self.agreement
-                    .convict(remote.id, "holding up the match again and again");
-            }
-        }
-    }
-
-    fn status(&self, history: &History<G>, mesh: &Mesh) -> Status {
-        let (segment, now) = (history.log.last(), history.now);
-        let is_waiting = history.in_round() && now >= self.confirmed.1 + WAITING_AFTER;
-        Status {
-            stance: match self.agreement.step() {
-                CutStep::Stranded => Stance::Stranded,
-                _ if self.agreement.is_frozen() => Stance::Frozen,
-                _ => Stance::Member,
-            },
-            flags: Flags::default()
-                .with(Flag::Finished, !history.in_round())
-                .with(
-                    Flag::Done,
-                    history.has_ended() && self.feed.is_done(mesh, now) && !self.repairs.is_busy(),
-                )
-                .with(Flag::Ready, applicants::is_ready(history, mesh))
-                .with(Flag::Repairing, self.repairs.is_repairing())
-                .with(Flag::InCut, self.agreement.step() != CutStep::Idle)
-                .with(Flag::Waiting, is_waiting)
-                .with(Flag::Suspicious, !self.agreement.suspects(now).is_empty()),
-            in_match: history.match_id(),
-            end: history.log.bookmark(segment.end()),
-            epoch_number: segment.epoch.number,
-            round: segment.epoch.round as u8,
-            ..Status::default()
-        }
-    }
-
-    fn transmit(&mut self, history: &History<G>, mesh: &mut Mesh) {
-        let (segment, own_rank) = (history.log.last(), self.agreement.rank());
-        let common = self.status(history, mesh);
-        // One packet a tick carries each new input. A stalled peer keeps nearly the same pace.
-        let between_members = match std::mem::take(&mut self.play.has_news) {
-            true => Duration::ZERO,
-            false if history.in_round() || history.has_ended() || self.has_left => {
-                (Duration::from_millis(1250) / G::TICK_RATE).min(HEARTBEAT)
-            }
-            false => HEARTBEAT,
-        };
-        let remote = |id| self.remotes.iter().find(|remote| remote.id == id);
-        let cheat = &mut mesh.cheat;
-        mesh.net.transmit(
-            history.now,
-            |link| remote(link.id).map_or(HEARTBEAT, |_| between_members),
-            |link, bytes| {
-                let mut status = Status {
-                    check: Check::new(segment.ticks.last_mark(), link.peer.salt),
-                    ..common
-                };
-                if let Some(remote) = remote(link.id) {
-                    status.seats = segment.seats_between(own_rank, remote.rank);
-                    (self.play).address(&mut status, remote.seats, remote.acked);
-                }
-                cheat
-                    .iter_mut()
-                    .for_each(|cheat| cheat.status(link.id, &mut status));
-                status.write(bytes);
-                let filter = |tick, row| {
-                    cheat
-                        .as_mut()
-                        .map_or(Some(row), |cheat| cheat.row(link.id, tick, row))
-                };
-                if remote(link.id).is_some() {
-                    self.play.write_rows(&status, filter, bytes);
-                }
-            },
-        );
     }
 }
