@@ -235,6 +235,10 @@ impl<G: Game> Member<G> {
         let (before, now) = (history.log.last().epoch.clone(), history.now);
         let (next, timeout) = (&addition.new_segments()[0].epoch, self.agreement.timeout());
         let splits = next.branch != before.branch;
+        // The others are only leaving, and the result is theirs too.
+        if splits && history.has_ended() {
+            return Ok(true);
+        }
         let is_fruitless = (next.round, &next.seats, next.unheard)
             == (before.round, &before.seats, before.unheard);
         // Going on alone after a long sleep would end on a result that nobody else has.

@@ -1,12 +1,12 @@
 //! What sessions say through `tracing`.
 
 use std::fmt::Write;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
 use tracing::subscriber::DefaultGuard;
-use tracing::{Event, Metadata, Subscriber};
+use tracing::{Dispatch, Event, Metadata, Subscriber};
 
 use super::tally::Tally;
 use crate::Room;
@@ -48,14 +48,21 @@ impl Subscriber for Lines {
 
 /// Prints the log until the guard is dropped, so that a test that fails shows it.
 pub fn print() -> DefaultGuard {
-    tracing::subscriber::set_default(Lines::default())
+    collect(Lines::default())
+}
+
+fn collect(lines: Lines) -> DefaultGuard {
+    // While there is only one subscriber, `tracing` lets a thread without it switch a line off for all.
+    static SECOND: OnceLock<Dispatch> = OnceLock::new();
+    SECOND.get_or_init(|| Dispatch::new(Lines::default()));
+    tracing::subscriber::set_default(lines)
 }
 
 #[test]
 fn a_crash_can_be_followed_in_the_log() {
     let simulation = Simulation::<Tally>::new(Room::new(0).peers(3).tick_limit(200));
     let lines = Lines::default();
-    let _log = tracing::subscriber::set_default(lines.clone());
+    let _log = collect(lines.clone());
     let report = simulation.fault("crash:2@50".parse().unwrap()).run(1);
     assert_eq!(report.unwrap().failure, None);
     let lines = &lines.0.lock().unwrap().1;
