@@ -1,15 +1,15 @@
-//! What surrounds a running game: the scoreboard, the timer, hints and the network overlay.
+//! What surrounds a running game: the scoreboard, the timer, banners and hints.
 
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Player, Stats, Tick, View};
+use samestep::{Player, Tick, View};
 
 use super::{Align, Frame, Pen, Scene, palette};
 use crate::catalog::Title;
 
 pub const TOP_BAR: f32 = 60.0;
-const BOTTOM_BAR: f32 = 46.0;
+pub const BOTTOM_BAR: f32 = 46.0;
 const TIMER_WIDTH: f32 = 110.0;
 
 /// Draws a game with its scoreboard and timer. The round also ends at `tick_limit`.
@@ -163,12 +163,16 @@ pub fn draw_banner(text: &str, row: usize, color: Color, pen: &Pen) {
     let size = vec2(pen.width(&text, 18.0) + 36.0 * pen.scale, 36.0 * pen.scale);
     let area = Rect::new(
         (pen.canvas.area().w - size.x) / 2.0,
-        (TOP_BAR + 20.0 + 42.0 * row as f32) * pen.scale,
+        banner_top(row, pen),
         size.x,
         size.y,
     );
     pen.panel(area, palette::BACKDROP.with_alpha(0.85));
     pen.text(&text, area.center(), 18.0, Align::Centre, color);
+}
+
+pub fn banner_top(row: usize, pen: &Pen) -> f32 {
+    (TOP_BAR + 20.0 + 42.0 * row as f32) * pen.scale
 }
 
 pub fn draw_countdown(left: Duration, pen: &Pen) {
@@ -179,47 +183,4 @@ pub fn draw_countdown(left: Duration, pen: &Pen) {
         140.0,
         palette::TEXT.with_alpha(fade),
     );
-}
-
-/// Shows the session's figures, with totals turned into rates over the last second.
-#[derive(Default)]
-pub struct NetworkOverlay {
-    sampled: (Duration, Stats),
-    rates: [f32; 3],
-}
-
-impl NetworkOverlay {
-    pub fn draw(&mut self, stats: &Stats, now: Duration, pen: &Pen) {
-        let totals = |stats: &Stats| [stats.bytes_sent, stats.bytes_received, stats.rollbacks];
-        let seconds = (now - self.sampled.0).as_secs_f32();
-        if seconds >= 1.0 {
-            let (new, old) = (totals(stats), totals(&self.sampled.1));
-            self.rates =
-                std::array::from_fn(|index| new[index].saturating_sub(old[index]) as f32 / seconds);
-            self.sampled = (now, stats.clone());
-        }
-        let [sent, received, rollbacks] = self.rates;
-        let depth = if rollbacks > 0.0 {
-            stats.rollback_depth
-        } else {
-            0
-        };
-        let figures = [
-            format!("ping {} ms", stats.ping.as_millis()),
-            format!("input delay {} ticks", stats.input_delay),
-            format!("rollbacks {rollbacks:.0}/s"),
-            format!("depth {depth} of {}", stats.prediction_window),
-            format!("sent {:.1} kB/s", sent / 1000.0),
-            format!("received {:.1} kB/s", received / 1000.0),
-        ];
-        // In fixed columns, so that a changing figure doesn't move its neighbours.
-        let columns = (pen.canvas.area().w / (140.0 * pen.scale)) as usize;
-        for (column, figure) in figures.iter().enumerate().take(columns) {
-            let at = vec2(
-                (16.0 + 140.0 * column as f32) * pen.scale,
-                pen.canvas.area().h - 12.0 * pen.scale,
-            );
-            pen.text(figure, at, 12.0, Align::Left, palette::MUTED);
-        }
-    }
 }

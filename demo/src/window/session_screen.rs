@@ -1,6 +1,8 @@
 //! A live session in a window, from the lobby to the results.
 
 mod lobby;
+mod overlay;
+mod waiting;
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -10,7 +12,7 @@ use samestep::online::Witness;
 use samestep::{LocalPlayer, Notice, Phase, Player, RosterChange, RoundResult};
 
 use super::controls::Controls;
-use super::hud::{self, NetworkOverlay};
+use super::hud;
 use super::ui::{Cursor, Icon, Key, Sheet, Ui};
 use super::{Pen, Scene, Screen, is_closing, palette, touch};
 use crate::catalog::Title;
@@ -19,6 +21,7 @@ use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::sound::Speaker;
 use lobby::Lobby;
+use overlay::NetworkOverlay;
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
 /// A program that reads the output isn't going to press a key.
@@ -32,7 +35,6 @@ pub struct SessionScreen<G: Title> {
     controls: Controls,
     speaker: Speaker,
     overlay: NetworkOverlay,
-    shows_overlay: bool,
     players: Vec<Player>,
     result: Option<RoundResult>,
     news: Vec<(Duration, String)>,
@@ -58,7 +60,6 @@ impl<G: Title> SessionScreen<G> {
             controls: Controls::new(G::Scene::THUMBS),
             speaker: Speaker::open(),
             overlay: NetworkOverlay::default(),
-            shows_overlay: true,
             players: Vec::new(),
             result: None,
             news: Vec::new(),
@@ -170,21 +171,15 @@ impl<G: Title> SessionScreen<G> {
                 pen,
             );
         }
-        let mut banners: Vec<_> = self
-            .news
-            .iter()
-            .map(|(_, news)| (news.as_str(), palette::TEXT))
-            .collect();
-        if phase == Phase::Reconnecting {
-            banners.insert(
-                0,
-                ("Connection lost. Trying to get back in…", palette::WARNING),
-            );
-        }
+        let wait = waiting::banner(phase, session.waiting_for(), &self.players);
+        // The offer to go on alone takes the place of the news.
+        let news = self.news.iter().filter(|_| session.grace_left().is_none());
+        let banners = (wait.iter().map(|text| (text, palette::WARNING)))
+            .chain(news.map(|(_, text)| (text, palette::TEXT)));
         if let Some(left) = session.countdown() {
             hud::draw_countdown(left, pen);
         }
-        for (row, (text, color)) in banners.into_iter().take(4).enumerate() {
+        for (row, (text, color)) in banners.take(4).enumerate() {
             hud::draw_banner(text, row, color, pen);
         }
         let controls = match self.locals()[..] {
@@ -210,8 +205,8 @@ impl<G: Title> SessionScreen<G> {
         if phase == Phase::Playing {
             self.controls.draw(pen);
         }
-        if is_online && self.shows_overlay && matches!(phase, Phase::Playing | Phase::Watching) {
-            self.overlay.draw(&session.stats(), now, pen);
+        if is_online && is_in_round(phase) {
+            self.overlay.draw(session, &self.players, now, pen);
         }
     }
 
@@ -243,6 +238,13 @@ impl<G: Title> SessionScreen<G> {
     }
 }
 
+fn is_in_round(phase: Phase) -> bool {
+    matches!(
+        phase,
+        Phase::Playing | Phase::Watching | Phase::Reconnecting
+    )
+}
+
 impl<G: Title> Screen for SessionScreen<G> {
     fn room(&self) -> Option<&Endpoint> {
         Some(&self.driver.invitation.as_ref()?.url)
@@ -253,17 +255,22 @@ impl<G: Title> Screen for SessionScreen<G> {
         self.controls.gather();
         self.speaker.is_muted ^= is_key_pressed(KeyCode::M);
         self.is_quitting |= is_closing();
-        self.shows_overlay ^= is_key_pressed(KeyCode::F3);
+        if is_key_pressed(KeyCode::F3) {
+            self.overlay.turn();
+        }
         if self.is_quitting {
             self.driver.session.leave();
         }
         self.update(now);
         self.draw(now, ui.pen);
         let phase = self.driver.session.phase();
-        if matches!(
-            phase,
-            Phase::Playing | Phase::Watching | Phase::Reconnecting
-        ) {
+        if is_in_round(phase) {
+            if let Some(left) = self.driver.session.grace_left()
+                && self.question.is_none()
+                && waiting::offer_to_go_on(left, ui)
+            {
+                self.driver.session.go_on_alone();
+            }
             self.offer_to_leave(ui);
         } else {
             self.question = None;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::Tick;
+use samestep_core::{Seat, Tick};
 
 /// Totals of datagram payloads, with every header of ours.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +41,51 @@ pub struct Stats {
     pub bytes_received: u64,
     /// Damaged, foreign and oversized datagrams, since the session began.
     pub packets_rejected: u64,
+}
+
+/// How the link to one other peer is doing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkStats {
+    /// What the peer is in the room.
+    pub role: PeerRole,
+    /// Its first player's seat, if it has one.
+    pub seat: Option<Seat>,
+    /// The mean of the last few round trips.
+    pub round_trip: Duration,
+    /// How far they are from that mean.
+    pub jitter: Duration,
+    /// The share of its last 128 or so packets that were lost or overtaken. An outage doesn't count.
+    pub loss_percent: u32,
+    /// The time since it last showed that it hears us. About 60 ms is normal.
+    pub silence: Duration,
+    /// Whether the link goes through a relay or a third peer.
+    pub is_relayed: bool,
+}
+
+/// What a peer is in the room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PeerRole {
+    /// It has seats, and every tick needs its inputs.
+    Member,
+    /// It wants a seat.
+    Joiner,
+    /// It only watches.
+    Spectator,
+}
+
+/// Whom a round is [waiting for](crate::Session::waiting_for).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// These players' inputs come late or not at all, and the trouble isn't at this end.
+    Players(Vec<Seat>),
+    /// No player gets through in time, so the trouble may be at either end. Of two players,
+    /// each is always told this.
+    Everyone,
+    /// The others are waiting too: for each other, or to agree on who stays.
+    Room,
 }
 
 /// Collects a round's [`Stats`]. Its times are real, with no gap between updates shortened.

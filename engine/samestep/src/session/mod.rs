@@ -1,5 +1,6 @@
 //! The object that a program drives.
 
+mod connections;
 mod lobby;
 mod start;
 mod take_over;

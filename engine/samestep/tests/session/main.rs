@@ -11,3 +11,4 @@ mod spectators;
 mod table;
 mod tally;
 mod targets;
+mod waiting;

@@ -65,6 +65,47 @@ fn after_the_grace_time_a_minority_is_told_and_plays_a_match_of_its_own() {
 }
 
 #[test]
+fn the_survivor_of_two_is_told_at_once_and_can_choose_to_go_on() {
+    let mut table = Table::playing(room(2, 600), 2, rtt(100).loss(5));
+    table.peers[0].is_running = false;
+    let told = table.run_until(|table| table.peers[1].session.waiting_for().is_some());
+    let asked = told + table.run_until(|table| table.peers[1].session.grace_left().is_some());
+    assert!(told < ms(600) && asked < ms(1200), "{told:?}, {asked:?}");
+    table.run(ms(2000));
+    let left = table.peers[1].session.grace_left().unwrap();
+    assert!((ms(7900)..=ms(8000)).contains(&left), "{left:?}");
+
+    let tick = table.peers[1].tick();
+    table.peers[1].session.go_on_alone();
+    assert!(table.run_until(|table| table.peers[1].tick() > tick) < ms(50));
+    let survivor = &table.peers[1].session;
+    assert_eq!(
+        (survivor.grace_left(), survivor.waiting_for()),
+        (None, None)
+    );
+    table.finish([1]);
+    assert!(table.peers[1].notices.contains(&Notice::Split));
+    assert_eq!(table.peers[1].changes(), [(0, Away)]);
+}
+
+#[test]
+fn only_a_player_who_is_cut_off_from_all_can_go_on_alone_and_the_wish_is_not_kept() {
+    let mut table = Table::playing(room(4, 1500), 4, rtt(100));
+    table.peers[3].session.go_on_alone();
+    table.set_cut(&[0, 1], &[2, 3], true);
+    table.run(ms(3000));
+    assert_eq!(table.peers[3].session.phase(), Phase::Reconnecting);
+    assert_eq!(table.peers[3].session.grace_left(), None);
+    table.peers[3].session.go_on_alone();
+    table.set_cut(&[2], &[3], true);
+    table.run(ms(3000));
+    assert!(table.peers[3].session.grace_left().is_some());
+    table.set_cut(&[0, 1, 2], &[2, 3], false);
+    table.finish(0..4);
+    assert!(!table.peers[3].notices.contains(&Notice::Split));
+}
+
+#[test]
 fn an_outage_of_everyone_costs_nobody_their_seat() {
     let mut table = Table::playing(room(3, 400), 3, rtt(100));
     table.network.set_conditions(rtt(100).loss(100));

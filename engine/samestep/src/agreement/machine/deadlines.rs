@@ -42,6 +42,18 @@ impl<K: Keys> Agreement<K> {
         self.advance(now);
     }
 
+    /// The time until we go on alone, while we have no quorum and reach no other member.
+    pub fn grace_left(&self, now: Duration) -> Option<Duration> {
+        let is_alone = self.step() == CutStep::Stranded && self.suspects(now) == self.others();
+        (is_alone && !self.cut.waives_grace)
+            .then(|| self.config.grace.saturating_sub(self.waited(now)))
+    }
+
+    /// Waives what is [left of the grace time](Self::grace_left).
+    pub fn go_on_alone(&mut self, now: Duration) {
+        self.cut.waives_grace |= self.grace_left(now).is_some();
+    }
+
     pub(super) fn advance(&mut self, now: Duration) {
         // A member that convicts another while voting calls the next attempt at once.
         while self.is_active() {
@@ -68,6 +80,7 @@ impl<K: Keys> Agreement<K> {
         // Nobody needs to wait for those who have left or lied.
         let gives_up = self.gone().includes(suspects)
             || waited >= grace
+            || (self.cut.waives_grace && suspects == self.others())
             || (another_gives_up && waited >= grace / 2);
         Opinion {
             suspects,
@@ -149,7 +162,8 @@ impl<K: Keys> Agreement<K> {
         let Some(reported) = progress.reported else {
             // It is soon known whether a quiet member is gone, and that saves an attempt.
             let is_unsure = !(self.seen.quiet - self.suspects(now)).is_empty();
-            let is_regrouping = progress.is_stranded && !self.has_regrouped(now);
+            let is_regrouping =
+                progress.is_stranded && !self.cut.waives_grace && !self.has_regrouped(now);
             let may_wait = now < since + self.timeout() / 2;
             self.wants_report = !(may_wait && (is_unsure || is_regrouping));
             return;

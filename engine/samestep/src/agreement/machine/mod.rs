@@ -118,6 +118,8 @@ struct Cut {
     lock: Option<Lock>,
     is_frozen: bool,
     is_certified: bool,
+    /// The player would rather go on alone than wait out the grace time.
+    waives_grace: bool,
     /// Who made us stop confirming ticks, and when.
     first_call: Option<(PeerId, Duration)>,
     reports: Inbox<OpenReport>,

@@ -160,6 +160,12 @@ impl Feed {
         }
     }
 
+    /// Whether the guest `id` wants a seat, if we feed it.
+    pub fn wants_seat(&self, id: PeerId) -> Option<bool> {
+        let follower = self.followers.iter().find(|follower| follower.id == id)?;
+        Some(follower.wants_seat)
+    }
+
     /// Whether every guest that is still there has all of the match.
     pub fn is_done(&self, mesh: &Mesh, now: Duration) -> bool {
         let mut links = (self.followers.iter()).filter_map(|follower| mesh.net.link(follower.id));

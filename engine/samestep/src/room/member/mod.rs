@@ -12,22 +12,23 @@ mod repair;
 mod report;
 mod tracks;
 mod transmit;
+mod waiting;
 
 use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
 use super::history::History;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Peer};
 use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
 use super::output::Output;
 use super::status::Flag;
-use crate::Error;
 use crate::agreement::{Agreement, CutStep, Slice};
 use crate::desync::Strikes;
 use crate::identity::{Credentials, PeerId};
-use crate::net::Interest;
+use crate::net::{Interest, Link};
 use crate::version::GameMark;
+use crate::{Error, PeerRole};
 use applicants::Applicants;
 use cuts::Checkpoints;
 use feed::Feed;
@@ -36,6 +37,7 @@ pub(crate) use play::Frame;
 use play::Play;
 use remote::Remote;
 use repair::{RepairOutcome, Repairs};
+use waiting::WaitFilter;
 
 /// How long a member that has voted puts off its goodbye, for the cut to end.
 const MAX_VOTER_WAIT: Duration = Duration::from_millis(500);
@@ -67,6 +69,7 @@ pub(crate) struct Member<G: Game> {
     outsiders: Outsiders,
     repairs: Repairs,
     feed: Feed,
+    wait: WaitFilter,
     /// Our own desyncs.
     pub(super) desyncs: Strikes,
     /// The end of the log, and since when it has stood still.
@@ -94,6 +97,7 @@ impl<G: Game> Member<G> {
             outsiders: Outsiders::default(),
             repairs: Repairs::default(),
             feed: Feed::default(),
+            wait: WaitFilter::default(),
             desyncs,
             confirmed: Default::default(),
             suspended: None,
@@ -223,6 +227,7 @@ impl<G: Game> Member<G> {
         self.play.is_paused = self.agreement.is_frozen()
             || (self.remotes.iter()).any(|remote| remote.pauses(&history.log));
         self.play.run(frame, &mut self.remotes, history, out)?;
+        self.note_wait(frame.elapsed, history);
         self.compare_checks(history, out);
         mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
         Ok(Turn::Stays)
@@ -277,6 +282,24 @@ impl<G: Game> Member<G> {
 
     pub fn cut_step(&self) -> CutStep {
         self.agreement.step()
+    }
+
+    pub fn grace_left(&self, now: Duration) -> Option<Duration> {
+        self.agreement.grace_left(now)
+    }
+
+    pub fn go_on_alone(&mut self, now: Duration) {
+        self.agreement.go_on_alone(now);
+    }
+
+    /// `None` for a peer that has asked for nothing.
+    pub fn role_of_guest(&self, link: &Link<Peer>) -> Option<PeerRole> {
+        let has_applied = link.peer.profile.is_some() && !link.peer.status.stance.is_member();
+        match self.feed.wants_seat(link.id) {
+            Some(false) => Some(PeerRole::Spectator),
+            Some(true) => Some(PeerRole::Joiner),
+            None => has_applied.then_some(PeerRole::Joiner),
+        }
     }
 
     fn read_statuses(&mut self, history: &History<G>, mesh: &mut Mesh) {

@@ -50,6 +50,8 @@ pub(super) struct Play<G: Game> {
     codec: InputCodec<G>,
     /// Whether there is an input that no packet has carried yet.
     pub has_news: bool,
+    /// Whether a tick was due in the last update, and couldn't be taken.
+    pub is_stalled: bool,
     /// Whether ticks are predicted but not confirmed, because of a cut.
     pub is_paused: bool,
     /// Whether our state is known to be wrong. The others need our inputs even if it says that the
@@ -72,6 +74,7 @@ impl<G: Game> Play<G> {
             bots: Default::default(),
             codec: InputCodec::new(),
             has_news: false,
+            is_stalled: false,
             is_paused: false,
             is_repairing: false,
         }
@@ -103,6 +106,12 @@ impl<G: Game> Play<G> {
     pub fn waits_for(&self, seats: SeatSet, history: &History<G>) -> bool {
         let is_lacking = |next| next <= history.log.end().tick && next < self.tick;
         self.is_running(history) && self.tracks.next(seats).is_some_and(is_lacking)
+    }
+
+    /// Whether the inputs of `seats` have used up most of the prediction window.
+    pub fn is_far_behind(&self, seats: SeatSet) -> bool {
+        (self.tracks.next(seats))
+            .is_some_and(|next| 2 * self.tick.since(next) > self.latency.window)
     }
 
     fn is_running(&self, history: &History<G>) -> bool {
@@ -188,6 +197,7 @@ impl<G: Game> Play<G> {
             self.predictor = None;
             (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
         }
+        self.is_stalled = false;
         while self.clock.is_due() && self.is_running(history) {
             self.read_inputs(history, frame);
             let is_in_window = |next| self.tick.since(next) < self.latency.window;
@@ -199,6 +209,7 @@ impl<G: Game> Play<G> {
                 self.lost_time =
                     (self.lost_time).saturating_sub(Duration::from_secs(1) / G::TICK_RATE);
             } else {
+                self.is_stalled = true;
                 self.clock.stall();
                 self.forget_wrong_guesses(history);
             }

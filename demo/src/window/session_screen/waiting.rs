@@ -1,0 +1,60 @@
+//! Tells the player why the game stands still, and offers to go on alone.
+
+use std::time::Duration;
+
+use macroquad::prelude::*;
+use samestep::{Phase, Player, Wait};
+
+use crate::window::ui::{Input, Ui};
+use crate::window::{Align, hud, palette, touch};
+
+/// The banner that says what the session is waiting for.
+pub fn banner(phase: Phase, wait: Option<Wait>, players: &[Player]) -> Option<String> {
+    let others = || (players.iter()).filter(|it| !it.is_local && !it.is_bot && !it.is_away);
+    let names = |players: Vec<&Player>| match players[..] {
+        [one] => one.name.clone(),
+        [one, other] => format!("{} and {}", one.name, other.name),
+        _ => "the others".to_owned(),
+    };
+    Some(match wait {
+        Some(Wait::Everyone) => {
+            format!(
+                "Trouble with the connection to {}…",
+                names(others().collect())
+            )
+        }
+        _ if phase == Phase::Reconnecting => "Connection lost. Trying to get back in…".to_owned(),
+        Some(Wait::Players(seats)) => {
+            let named = others().filter(|player| seats.contains(&player.seat));
+            format!("Waiting for {}…", names(named.collect()))
+        }
+        Some(_) => "Waiting for the room…".to_owned(),
+        None => return None,
+    })
+}
+
+/// Draws a button below the first banner, and returns whether it was pressed. No key of a game
+/// presses it, since the choice can't be taken back.
+pub fn offer_to_go_on(grace_left: Duration, ui: Ui<'_>) -> bool {
+    let brush = ui.brush();
+    let top = brush.to_units(vec2(0.0, hud::banner_top(1, ui.pen))).y;
+    let card = Rect::new(brush.window().w / 2.0 - 130.0, top, 260.0, 96.0);
+    let button = Rect::new(card.x + 12.0, card.y + 36.0, card.w - 24.0, 48.0);
+    let seconds = grace_left.as_secs_f32().ceil();
+    let note = format!("You play on alone in {seconds} s");
+    let label = match touch::is_in_use() {
+        true => "Play on alone now",
+        false => "Play on alone now (G)",
+    };
+    brush.panel(card, 8.0, palette::BACKDROP.with_alpha(0.85));
+    let middle = vec2(card.center().x, card.y + 19.0);
+    brush.text(&note, middle, 15.0, Align::Centre, palette::MUTED);
+    brush.panel(button, 8.0, palette::ACCENT);
+    brush.text(label, button.center(), 17.0, Align::Centre, palette::TEXT);
+    let presses = |input: &Input| match input {
+        Input::Press(at) => button.contains(brush.to_units(*at)),
+        Input::Text(text) => text.eq_ignore_ascii_case("g"),
+        _ => false,
+    };
+    ui.inputs.iter().any(presses)
+}

@@ -1,0 +1,77 @@
+//! How a session's links are doing, and what its program can do when they fail.
+
+use std::time::Duration;
+
+use samestep_core::Game;
+
+use super::{Role, Session};
+use crate::net::Interest;
+use crate::{LinkStats, PeerRole, Wait};
+
+/// A guest that has been silent for this long is no longer listed.
+const GUEST_TIMEOUT: Duration = Duration::from_secs(2);
+
+impl<G: Game> Session<G> {
+    /// Whom this player's round is waiting for, while it stands still or runs noticeably slow.
+    ///
+    /// It is steady enough to be shown as it is. A player who is only late because of another is
+    /// never named.
+    pub fn waiting_for(&self) -> Option<Wait> {
+        match (&self.role, &self.history) {
+            (Role::Member(member), Some(history)) => member.waiting_for(history),
+            _ => None,
+        }
+    }
+
+    /// This peer's links: to players in seat order, and then to the guests that it knows of.
+    pub fn links(&self) -> Vec<LinkStats> {
+        let (Some(history), Role::Member(_) | Role::Guest(_)) = (&self.history, &self.role) else {
+            return Vec::new();
+        };
+        let (epoch, net) = (&history.log.last().epoch, &self.mesh.net);
+        let mut links: Vec<_> = (net.links.iter())
+            .filter_map(|link| {
+                let seat = epoch.players_of(link.id).next();
+                let role = match &self.role {
+                    _ if seat.is_some() => {
+                        (link.interest == Interest::Active).then_some(PeerRole::Member)
+                    }
+                    Role::Member(member) if link.is_alive(self.now, GUEST_TIMEOUT) => {
+                        member.role_of_guest(link)
+                    }
+                    _ => None,
+                };
+                Some(LinkStats {
+                    role: role.filter(|_| !link.is_closing())?,
+                    seat,
+                    round_trip: link.estimate.rtt(),
+                    jitter: link.estimate.jitter(),
+                    loss_percent: link.estimate.loss_percent(),
+                    silence: link.silence(self.now),
+                    is_relayed: net.is_relayed(link, self.now),
+                })
+            })
+            .collect();
+        links.sort_by_key(|link| (link.seat.is_none(), link.seat));
+        links
+    }
+
+    /// What is left of the [grace time](crate::Room::grace), while this player is cut off from all
+    /// the others and can't go on without them. That is so after the host of two has crashed.
+    pub fn grace_left(&self) -> Option<Duration> {
+        match &self.role {
+            Role::Member(member) if self.departure.is_none() => member.grace_left(self.now),
+            _ => None,
+        }
+    }
+
+    /// Gives up the [rest of the grace time](Self::grace_left), and plays on as a match of its own
+    /// with a [`Notice::Split`](crate::Notice::Split). At any other time it does nothing.
+    ///
+    /// Ask the player first: if the others are still there, this match never meets theirs again.
+    pub fn go_on_alone(&mut self) {
+        if let Role::Member(member) = &mut self.role {
+            member.go_on_alone(self.now);
+        }
+    }
+}
