@@ -91,7 +91,7 @@ impl Findings {
     }
 }
 
-/// When one peer has diverged lately.
+/// When one peer has diverged lately, or held up the match.
 #[derive(Default)]
 pub(crate) struct Strikes(VecDeque<Duration>);
 
@@ -101,8 +101,14 @@ impl Strikes {
     const MEMORY: Duration = Duration::from_secs(60);
 
     pub fn add(&mut self, now: Duration) {
-        self.0.retain(|&at| now < at + Self::MEMORY);
+        self.forget_old(now);
         self.0.push_back(now);
+    }
+
+    /// Returns whether any are left.
+    pub fn forget_old(&mut self, now: Duration) -> bool {
+        self.0.retain(|&at| now < at + Self::MEMORY);
+        !self.0.is_empty()
     }
 
     pub fn are_too_many(&self) -> bool {

@@ -258,6 +258,7 @@ impl Chaos {
                     .bandwidth(bits_per_second)
                     .buffer(64_000);
                 stage.network.set_uplink(stage.actors[first].address, line);
+                stage.actors[first].has_narrow_line = true;
             }
             _ => return Ok(None),
         }

@@ -168,7 +168,9 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         return Err("was dropped and lost confirmed ticks, although no link was cut".to_owned());
     }
     let got_further = |other: &Actor<G>| {
-        is_spared(other)
+        // Only a player is called back.
+        (journal.seat.is_some() || actor.acquaintances.contains(&other.address))
+            && is_spared(other)
             && has_finished(other)
             && other.journal.seat.is_some()
             && other.journal.branch == 0

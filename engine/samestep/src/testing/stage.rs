@@ -29,11 +29,12 @@ pub(super) struct Actor<G: Game> {
     /// Whether it was ever the only honest player beside a liar, who then can't be outvoted.
     pub was_alone_with_liar: bool,
     pub has_moved: bool,
+    pub has_narrow_line: bool,
     /// The addresses at which it would look for its match.
-    acquaintances: Vec<Address>,
-    /// Since when it has been out of its match with a player of that in reach, and how long that
-    /// had lasted at its longest, when it split, and when it closed.
-    shut_out_since: Option<Duration>,
+    pub acquaintances: Vec<Address>,
+    /// Since when it has been out of its match with a player of that in reach, and for how much of
+    /// that time the match could have let it in.
+    shut_out_since: Option<(Duration, Duration)>,
     pub shut_out: ShutOut,
     pub next_update: Duration,
     pub frame_time: Duration,
@@ -41,12 +42,18 @@ pub(super) struct Actor<G: Game> {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ShutOut {
+    /// The longest time in which the match could have let it in.
     pub longest: Duration,
+    /// For how long it had had a player in reach when it split, and when it closed.
     pub at_split: Duration,
     pub at_close: Duration,
 }
 
 impl<G: Game> Actor<G> {
+    fn is_waiting(&self) -> bool {
+        (self.session.as_ref()).is_some_and(|session| session.waiting_for().is_some())
+    }
+
     fn is_honestly_playing(&self) -> bool {
         let is_playing = |session: &Session<G>| session.phase() == Phase::Playing;
         self.lie.is_none() && self.session.as_ref().is_some_and(is_playing)
@@ -151,6 +158,7 @@ impl<G: Game> Stage<G> {
             lie: None,
             was_alone_with_liar: false,
             has_moved: false,
+            has_narrow_line: false,
             acquaintances: vec![door],
             shut_out_since: None,
             shut_out: ShutOut::default(),
@@ -273,13 +281,17 @@ impl<G: Game> Stage<G> {
             phase => matches!(phase, Phase::Playing | Phase::Lobby | Phase::Leaving),
         };
         let is_called_back = actor.journal.seat.is_some() && !actor.has_moved;
-        let is_in_reach = !is_in
-            && playing().any(|(other, it)| {
-                (is_called_back || actor.acquaintances.contains(&it.address))
-                    && !self.is_blocked(index, other)
-                    && !self.is_blocked(other, index)
-                    && it.next_update <= now + it.frame_time
-            });
+        let mut in_reach = playing().filter(|&(other, it)| {
+            !is_in
+                && (is_called_back || actor.acquaintances.contains(&it.address))
+                && !self.is_blocked(index, other)
+                && !self.is_blocked(other, index)
+                && it.next_update <= now + it.frame_time
+        });
+        let is_in_reach = in_reach.clone().next().is_some();
+        let may_be_downloading =
+            phase == Phase::Connecting && playing().any(|(_, it)| it.has_narrow_line);
+        let could_get_in = !may_be_downloading && in_reach.any(|(_, it)| !it.is_waiting());
         let is_alone_with_liar =
             self.actors.iter().any(|other| other.lie.is_some()) && playing().next().is_none();
         let known = (is_in
@@ -298,11 +310,11 @@ impl<G: Game> Stage<G> {
             (actor.acquaintances, actor.journal.acquainted_at) = (known, now);
         }
         actor.was_alone_with_liar |= is_alone_with_liar;
-        let lasted = actor
-            .shut_out_since
-            .map_or(Duration::ZERO, |since| now - since);
-        actor.shut_out_since = actor.shut_out_since.or(Some(now)).filter(|_| is_in_reach);
-        actor.shut_out.longest = actor.shut_out.longest.max(lasted);
+        let (since, mut needless) = actor.shut_out_since.unwrap_or((now, Duration::ZERO));
+        needless += actor.frame_time * u32::from(could_get_in);
+        actor.shut_out_since = is_in_reach.then_some((since, needless));
+        actor.shut_out.longest = actor.shut_out.longest.max(needless);
+        let lasted = now - since;
         if actor.journal.split_at == Some(now) {
             actor.shut_out.at_split = lasted;
         }

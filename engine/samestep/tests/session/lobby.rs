@@ -215,6 +215,23 @@ fn guests_are_told_when_the_host_goes_before_the_first_round() {
 }
 
 #[test]
+fn a_host_who_leaves_as_the_first_round_begins_takes_nobody_along() {
+    let mut table = Table::host(room(3, 300), rtt(100), Options::new().wait_in_lobby());
+    (0..2).for_each(|_| _ = table.join(Options::new()));
+    table.run(ms(2000));
+    table.peers[0].session.set_ready(true);
+    // After the reports and before the votes, so that peer 1 hears the goodbye first.
+    table.run(ms(80));
+    table.set_cut(&[1], &[2], true);
+    table.run_until(|table| table.peers[0].session.phase() == Phase::Playing);
+    table.peers[0].session.leave();
+    table.run(ms(60));
+    assert_eq!(table.peers[1].session.phase(), Phase::Lobby);
+    table.set_cut(&[1], &[2], false);
+    table.finish(1..3);
+}
+
+#[test]
 fn a_rematch_has_a_new_seed_and_needs_no_host() {
     let mut table = Table::host(
         room(3, 60).rounds(2),

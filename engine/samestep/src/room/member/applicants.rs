@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, List, MAX_SEATS, Tick};
 
+use super::failures::HoldUps;
 use crate::agreement::Players;
 use crate::clock;
 use crate::identity::{Contact, PeerId};
@@ -35,15 +36,24 @@ pub(super) struct Applicants(Vec<Applicant>);
 
 impl Applicants {
     /// Returns whether to call a cut for one of them, if we `may_call`.
-    pub fn update<G: Game>(&mut self, may_call: bool, history: &History<G>, mesh: &Mesh) -> bool {
-        let is_guest = |id| mesh.net.link(id).is_some() && history.log.last().rank_of(id).is_none();
-        self.0.retain(|applicant| is_guest(applicant.id));
+    pub fn update<G: Game>(
+        &mut self,
+        may_call: bool,
+        hold_ups: &HoldUps,
+        history: &History<G>,
+        mesh: &Mesh,
+    ) -> bool {
+        let may_apply = |link: &Link<Peer>| {
+            history.log.last().rank_of(link.id).is_none()
+                && !hold_ups.are_too_many(link.contact.identity.key)
+        };
+        (self.0).retain(|applicant| mesh.net.link(applicant.id).is_some_and(may_apply));
         let mut calls = false;
         for link in mesh
             .net
             .links
             .iter()
-            .filter(|link| players_to_seat(link, history).is_some())
+            .filter(|link| may_apply(link) && players_to_seat(link, history).is_some())
         {
             match self.0.iter_mut().find(|applicant| applicant.id == link.id) {
                 None => self.0.push(Applicant {

@@ -96,7 +96,7 @@ impl<G: Game> Member<G> {
             let is_current = remote.status.end.epoch == history.log.last().id;
             (is_current && remote.status.is(Flag::Ready)) || suspects.contains(remote.rank)
         };
-        let has_applicant = self.applicants.update(may_call, history, mesh);
+        let has_applicant = (self.applicants).update(may_call, &self.hold_ups, history, mesh);
         let can_begin = applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
         let ready_since = checkpoints.ready_since.or(Some(now)).filter(|_| can_begin);
         let delay = RETRY_TIME * u32::from(self.agreement.rank() > 0);
@@ -235,6 +235,9 @@ impl<G: Game> Member<G> {
         let (before, now) = (history.log.last().epoch.clone(), history.now);
         let (next, timeout) = (&addition.new_segments()[0].epoch, self.agreement.timeout());
         let splits = next.branch != before.branch;
+        if splits && before.round == 0 {
+            return Err(Error::HostLeft);
+        }
         // The others are only leaving, and the result is theirs too.
         if splits && history.has_ended() {
             return Ok(true);
@@ -278,7 +281,7 @@ impl<G: Game> Member<G> {
         if let Some((caller, since)) = call.filter(|_| is_fruitless && history.in_round())
             && let Some(index) = self.remotes.iter().position(|remote| remote.id == caller)
         {
-            self.charge(index, (now - since).min(timeout / 2), now);
+            self.charge(index, (now - since).min(timeout / 2), history);
         }
         let checkpoints = &mut self.checkpoints;
         checkpoints.was_fruitless = is_fruitless && call.is_some();

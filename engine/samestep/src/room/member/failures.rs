@@ -6,8 +6,27 @@ use samestep_core::Game;
 
 use super::Member;
 use crate::Error;
-use crate::agreement::{Observation, Ranks};
+use crate::agreement::{CutStep, Observation, Ranks};
+use crate::desync::Strikes;
+use crate::identity::SeatKey;
 use crate::room::history::History;
+
+/// Who has held up the match lately. It goes by the seat's key, so that coming back clears nothing.
+#[derive(Default)]
+pub(super) struct HoldUps(Vec<(SeatKey, Strikes)>);
+
+impl HoldUps {
+    fn add(&mut self, key: SeatKey, now: Duration) {
+        let known = self.0.extract_if(.., |(known, _)| *known == key).next();
+        let mut strikes = known.map(|(_, strikes)| strikes).unwrap_or_default();
+        strikes.add(now);
+        self.0.push((key, strikes));
+    }
+
+    pub fn are_too_many(&self, key: SeatKey) -> bool {
+        (self.0.iter()).any(|(known, strikes)| *known == key && strikes.are_too_many())
+    }
+}
 
 impl<G: Game> Member<G> {
     /// Decides which members to give up on.
@@ -22,6 +41,7 @@ impl<G: Game> Member<G> {
         if !played.is_zero() {
             self.confirmed = (segment.ticks.end(), now);
         }
+        (self.hold_ups.0).retain_mut(|(_, strikes)| strikes.forget_old(now));
         let mut seen = Observation::default();
         for index in 0..self.remotes.len() {
             let remote = &self.remotes[index];
@@ -31,7 +51,7 @@ impl<G: Game> Member<G> {
                 && !is_quiet
                 && !self.agreement.is_frozen()
             {
-                self.charge(index, elapsed, now);
+                self.charge(index, elapsed, history);
             }
             let remote = &mut self.remotes[index];
             remote.credit(played);
@@ -41,20 +61,25 @@ impl<G: Game> Member<G> {
             seen.longest_rtt = seen.longest_rtt.max(remote.estimate.rtt());
         }
         // Until the first round the host is the meeting point, and nobody could stand in for it.
-        if segment.epoch.round == 0 && (seen.failed | self.agreement.gone()).contains(0) {
+        // But if we have voted, that round may have begun already.
+        let may_have_begun =
+            self.agreement.is_locked() && self.agreement.step() != CutStep::Stranded;
+        let is_host_lost = (seen.failed | self.agreement.gone()).contains(0);
+        if segment.epoch.round == 0 && is_host_lost && !may_have_begun {
             return Err(Error::HostLeft);
         }
         Ok(seen)
     }
 
     /// Holds it against a remote that we couldn't play for `time`.
-    pub(super) fn charge(&mut self, index: usize, time: Duration, now: Duration) {
-        let remote = &mut self.remotes[index];
+    pub(super) fn charge(&mut self, index: usize, time: Duration, history: &History<G>) {
+        let (remote, now) = (&mut self.remotes[index], history.now);
         if remote.charge(time, self.agreement.timeout()) {
             tracing::debug!(rank = remote.rank, "a member holds up the match");
-            remote.hold_ups.add(now);
+            let key = history.log.last().epoch.members[remote.rank].identity.key;
+            self.hold_ups.add(key, now);
             self.agreement.blame(remote.rank, now);
-            if remote.hold_ups.are_too_many() {
+            if self.hold_ups.are_too_many(key) {
                 self.agreement
                     .convict(remote.id, "holding up the match again and again");
             }

@@ -31,6 +31,7 @@ use crate::version::GameMark;
 use crate::{Error, PeerRole};
 use applicants::Applicants;
 use cuts::Checkpoints;
+use failures::HoldUps;
 use feed::Feed;
 use outsiders::Outsiders;
 pub(crate) use play::Frame;
@@ -66,6 +67,7 @@ pub(crate) struct Member<G: Game> {
     play: Play<G>,
     checkpoints: Checkpoints,
     applicants: Applicants,
+    hold_ups: HoldUps,
     outsiders: Outsiders,
     repairs: Repairs,
     feed: Feed,
@@ -94,6 +96,7 @@ impl<G: Game> Member<G> {
             play: Play::new(0, Duration::ZERO),
             checkpoints: Checkpoints::new(history.now),
             applicants: Applicants::default(),
+            hold_ups: HoldUps::default(),
             outsiders: Outsiders::default(),
             repairs: Repairs::default(),
             feed: Feed::default(),

@@ -38,7 +38,6 @@ pub(super) struct Remote {
     debt: Duration,
     /// The seats whose inputs we take from it.
     pub seats: SeatSet,
-    pub hold_ups: Strikes,
     pub desyncs: Strikes,
 }
 
@@ -59,7 +58,6 @@ impl Remote {
             waiting: None,
             debt: Duration::ZERO,
             seats: SeatSet::default(),
-            hold_ups: Strikes::default(),
             desyncs: Strikes::default(),
         }
     }

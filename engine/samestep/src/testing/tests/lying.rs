@@ -389,3 +389,20 @@ fn a_spectator_takes_no_epoch_that_the_members_did_not_sign() {
         scene.table.peers[1].roster()
     );
 }
+
+#[test]
+fn a_liar_who_comes_back_only_to_hold_up_the_match_is_kept_out_for_the_rest_of_a_minute() {
+    let mut table = Table::playing(room(4, 100_000), 4, rtt(100));
+    table.frame = ms(16);
+    (table.peers[1].session).cheat(Box::new(Liar::new(Lie::FeignsCut, 1)));
+    let returns = |table: &Table| {
+        let changes = table.peers[0].changes();
+        changes.iter().filter(|&&it| it == (1, Back)).count()
+    };
+    table.run(ms(30_000));
+    let tick = table.peers[0].tick();
+    table.run(ms(30_000));
+    assert_eq!(returns(&table), 3);
+    assert!(table.peers[0].tick() >= tick + 1795);
+    assert!(table.run_until(|table| returns(table) == 4) < ms(15_000));
+}
