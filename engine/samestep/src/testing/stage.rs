@@ -30,6 +30,8 @@ pub(super) struct Actor<G: Game> {
     pub was_alone_with_liar: bool,
     pub has_moved: bool,
     pub has_narrow_line: bool,
+    /// The branch that its program played in before a restart.
+    home_branch: u32,
     /// The addresses at which it would look for its match.
     pub acquaintances: Vec<Address>,
     /// Since when it has been out of its match with a player of that in reach, and for how much of
@@ -159,6 +161,7 @@ impl<G: Game> Stage<G> {
             was_alone_with_liar: false,
             has_moved: false,
             has_narrow_line: false,
+            home_branch: 0,
             acquaintances: vec![door],
             shut_out_since: None,
             shut_out: ShutOut::default(),
@@ -216,7 +219,10 @@ impl<G: Game> Stage<G> {
         self.join(
             Some(self.actors[index].token.clone()),
             self.actors[index].is_spectator,
-        )
+        )?;
+        let newest = self.actors.len() - 1;
+        self.actors[newest].home_branch = self.actors[index].journal.branch;
+        Ok(())
     }
 
     pub fn pause(&mut self, index: usize, duration: Duration) {
@@ -292,6 +298,9 @@ impl<G: Game> Stage<G> {
         let may_be_downloading =
             phase == Phase::Connecting && playing().any(|(_, it)| it.has_narrow_line);
         let could_get_in = !may_be_downloading && in_reach.any(|(_, it)| !it.is_waiting());
+        // A restarted player is also told of a split if that is all there is to join.
+        let had_a_choice = actor.journal.seat.is_some()
+            || playing().any(|(_, it)| it.journal.branch == actor.home_branch);
         let is_alone_with_liar =
             self.actors.iter().any(|other| other.lie.is_some()) && playing().next().is_none();
         let known = (is_in
@@ -300,8 +309,18 @@ impl<G: Game> Stage<G> {
             .then(|| {
                 let is_settled =
                     |it: &Actor<G>| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
+                // A guest's log may be far behind.
+                let logged = actor
+                    .session
+                    .as_ref()
+                    .map(Session::players)
+                    .unwrap_or_default();
+                let is_in_log = |it: &Actor<G>| {
+                    (logged.iter())
+                        .any(|player| Some(player.seat) == it.journal.seat && !player.is_away)
+                };
                 playing()
-                    .filter(|(_, it)| is_settled(it) && !it.has_moved)
+                    .filter(|(_, it)| is_settled(it) && !it.has_moved && is_in_log(it))
                     .map(|(_, it)| it.address)
                     .collect()
             });
@@ -315,7 +334,7 @@ impl<G: Game> Stage<G> {
         actor.shut_out_since = is_in_reach.then_some((since, needless));
         actor.shut_out.longest = actor.shut_out.longest.max(needless);
         let lasted = now - since;
-        if actor.journal.split_at == Some(now) {
+        if actor.journal.split_at == Some(now) && had_a_choice {
             actor.shut_out.at_split = lasted;
         }
         if actor.journal.left_at == Some(now) {
