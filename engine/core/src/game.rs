@@ -50,6 +50,17 @@ pub trait Game: State {
     fn is_over(&self) -> bool {
         false
     }
+
+    /// Returns what a player whose input is missing is taken to do, after their `last` one.
+    ///
+    /// It replaces an input that came too late, and is also the guess at one that has yet to come.
+    /// Keep what is held down, clear what is tapped, and return your own result unchanged.
+    ///
+    /// With `None`, a late input is "hands off", so that no tap counts twice, and the guess is `last`.
+    fn stand_in(last: Self::Input) -> Option<Self::Input> {
+        let _ = last;
+        None
+    }
 }
 
 /// All that the rules may know about a tick, and the place for their events.

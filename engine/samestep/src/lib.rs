@@ -106,7 +106,7 @@ pub use error::Error;
 pub use event::{EventId, EventStatus, GameEvent};
 pub use notice::{Notice, Outcome, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
-pub use player::{LocalPlayer, Player};
+pub use player::{LocalPlayer, MissedInput, Player};
 pub use probe::Probe;
 pub use samestep_core::*;
 pub use session::{Phase, Session};

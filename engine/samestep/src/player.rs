@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::Seat;
+use samestep_core::{Seat, Tick};
 
 use crate::seating::Seating;
 
@@ -14,6 +14,18 @@ pub struct LocalPlayer {
     pub index: usize,
     /// The seat that the input is for.
     pub seat: Seat,
+}
+
+/// A reading of the controls that [didn't count](crate::Session::missed_inputs).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MissedInput<I> {
+    /// Whose controls.
+    pub player: LocalPlayer,
+    /// The tick that it was meant for.
+    pub tick: Tick,
+    /// What was read.
+    pub input: I,
 }
 
 /// Someone with a seat.

@@ -44,11 +44,18 @@ impl<G: Game> InputCodec<G> {
     }
 
     /// Bytes that are no valid input count as the default, on every peer alike.
+    pub fn unpack_one(&self, packed: Packed) -> G::Input {
+        let bytes: Packed = std::array::from_fn(|index| self.default[index] ^ packed[index]);
+        G::Input::decode(&mut &bytes[..]).unwrap_or_default()
+    }
+
     pub fn unpack(&self, row: &Row) -> [G::Input; MAX_SEATS] {
-        row.map(|packed| {
-            let bytes: Packed = std::array::from_fn(|index| self.default[index] ^ packed[index]);
-            G::Input::decode(&mut &bytes[..]).unwrap_or_default()
-        })
+        row.map(|packed| self.unpack_one(packed))
+    }
+
+    /// The game's own [stand-in](Game::stand_in), if it has one.
+    pub fn stand_in(&mut self, last: Packed) -> Option<Packed> {
+        Some(self.pack(G::stand_in(self.unpack_one(last))?))
     }
 }
 
@@ -66,6 +73,10 @@ pub(crate) struct SeatSet(u8);
 impl SeatSet {
     pub fn contains(self, seat: Seat) -> bool {
         self.0 >> seat.number() & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Seat> {

@@ -147,6 +147,14 @@ impl Game for Arpg {
     fn is_over(&self) -> bool {
         self.ticks_left == 0
     }
+
+    /// No skill is cast unasked. The order stays, or it would be carried out again when it comes back.
+    fn stand_in(last: Input) -> Option<Input> {
+        Some(Input {
+            cast: [false; 3],
+            ..last
+        })
+    }
 }
 
 impl Arpg {

@@ -127,6 +127,11 @@ impl Game for Danmaku {
     fn is_over(&self) -> bool {
         self.ticks_left == 0
     }
+
+    /// All its controls are held, not tapped.
+    fn stand_in(last: Input) -> Option<Input> {
+        Some(last)
+    }
 }
 
 impl Danmaku {

@@ -201,6 +201,11 @@ impl Game for Shooter {
     fn is_over(&self) -> bool {
         self.ticks > 0 && !self.ships().any(|(_, ship)| ship.is_in_play())
     }
+
+    /// All its controls are held, not tapped.
+    fn stand_in(last: Input) -> Option<Input> {
+        Some(last)
+    }
 }
 
 impl Shooter {

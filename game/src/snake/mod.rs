@@ -152,6 +152,11 @@ impl Game for Snake {
     fn is_over(&self) -> bool {
         self.ticks > 0 && (self.bodies().next().is_none() || self.is_board_full())
     }
+
+    /// Steering the same way again changes nothing.
+    fn stand_in(last: Input) -> Option<Input> {
+        Some(last)
+    }
 }
 
 impl Snake {

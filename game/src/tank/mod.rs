@@ -158,6 +158,11 @@ impl Game for TankWar {
     fn is_over(&self) -> bool {
         self.ticks_left == 0
     }
+
+    /// All its controls are held, not tapped.
+    fn stand_in(last: Input) -> Option<Input> {
+        Some(last)
+    }
 }
 
 impl TankWar {

@@ -47,15 +47,16 @@ pub(super) fn answer_handshake(request: &ggrs::Message) -> Option<ggrs::Message>
 #[derive(Default)]
 pub(super) struct InputWriter {
     pub next_frame: i32,
-    previous: Row,
+    previous: [Row; 2],
 }
 
 impl InputWriter {
-    /// The next inputs of its `seats`, in a message that also acknowledges ours up to `ack_frame`.
+    /// The next inputs of its `seats`, each with the guess that follows it, in a message that also
+    /// acknowledges ours up to `ack_frame`.
     pub fn write(
         &mut self,
         seats: SeatSet,
-        rows: impl Iterator<Item = Row>,
+        rows: impl Iterator<Item = [Row; 2]>,
         players: usize,
         ack_frame: i32,
     ) -> Option<ggrs::Message> {
@@ -63,15 +64,14 @@ impl InputWriter {
         // Each frame is its length and then its bytes XORed with the frame before, in GGRS's
         // run-length code. A literal run there starts with twice its length.
         for row in rows {
-            bytes.extend([2 << 1, (seats.iter().count() * MAX_INPUT_BYTES) as u8, 0]);
+            let length = (seats.iter().count() * 2 * MAX_INPUT_BYTES) as u16;
+            bytes.push(2 << 1);
+            bytes.extend(length.to_le_bytes());
             for seat in seats.iter() {
-                bytes.push((MAX_INPUT_BYTES as u8) << 1);
-                bytes.extend(
-                    row[seat]
-                        .iter()
-                        .zip(self.previous[seat])
-                        .map(|(new, old)| new ^ old),
-                );
+                bytes.push((2 * MAX_INPUT_BYTES as u8) << 1);
+                for (new, old) in row.iter().zip(&self.previous) {
+                    bytes.extend(new[seat].iter().zip(old[seat]).map(|(new, old)| new ^ old));
+                }
             }
             self.previous = row;
             self.next_frame += 1;

@@ -23,12 +23,24 @@ const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 /// GGRS's handshake takes five round trips.
 const HANDSHAKE_POLLS: usize = 6;
 
+/// A [`Packed`] input and the guess at those after it, as numbers because they serialise faster.
+/// With the guess in hand GGRS needs no game, and so is compiled once for all of them.
+type Input = [u128; 2];
+
+/// Gives the guess at the inputs that follow one.
+pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Packed + Send>;
+
 struct Config;
 
+impl ggrs::InputPredictor<Input> for Config {
+    fn predict([_, guess]: Input) -> Input {
+        [guess; 2]
+    }
+}
+
 impl ggrs::Config for Config {
-    /// A [`Packed`] input, as a number because that serialises faster.
-    type Input = u128;
-    type InputPredictor = ggrs::PredictRepeatLast;
+    type Input = Input;
+    type InputPredictor = Self;
     /// The timeline keeps the states.
     type State = ();
     type Address = usize;
@@ -82,6 +94,7 @@ pub(crate) struct Predictor {
     /// The tick of GGRS's frame 1. Frame 0 is `last_row`, which seeds the first predictions.
     base: Tick,
     last_row: Row,
+    guesser: Guesser,
     /// The guesses for the most recent ticks before [`tick`](Self::tick).
     guesses: VecDeque<Row>,
     rolled_back: bool,
@@ -93,8 +106,8 @@ impl Predictor {
     pub fn new(
         local: SeatSet,
         remotes: impl Iterator<Item = SeatSet>,
-        base: Tick,
-        last_row: Row,
+        (base, last_row): (Tick, Row),
+        guesser: Guesser,
         depth: u32,
     ) -> Self {
         let remotes: Vec<_> = remotes
@@ -125,6 +138,7 @@ impl Predictor {
             max_depth,
             base,
             last_row,
+            guesser,
             guesses,
             rolled_back: true,
         };
@@ -180,17 +194,16 @@ impl Predictor {
             .enumerate()
             .filter(|(_, seat)| self.local.contains(*seat))
         {
-            let added = self.ggrs.add_local_input(
-                handle,
-                u128::from_le_bytes(input(seat, frame).unwrap_or_default()),
-            );
+            let own = u128::from_le_bytes(input(seat, frame).unwrap_or_default());
+            let added = self.ggrs.add_local_input(handle, [own, 0]);
             debug_assert!(added.is_ok());
         }
         for (address, Remote { seats, writer }) in self.remotes.iter_mut().enumerate() {
             let row = |frame| {
-                seats.iter().try_fold(EMPTY_ROW, |mut row, seat| {
-                    row[seat] = input(seat, frame)?;
-                    Some(row)
+                seats.iter().try_fold([EMPTY_ROW; 2], |mut rows, seat| {
+                    rows[0][seat] = input(seat, frame)?;
+                    rows[1][seat] = (self.guesser)(rows[0][seat]);
+                    Some(rows)
                 })
             };
             let mut rows = (writer.next_frame..=frame).map_while(row).peekable();
@@ -220,7 +233,7 @@ impl Predictor {
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 let mut row = EMPTY_ROW;
-                for (seat, (input, _)) in self.playing.iter().zip(inputs) {
+                for (seat, ([input, _], _)) in self.playing.iter().zip(inputs) {
                     row[seat] = input.to_le_bytes();
                 }
                 if self.guesses.len() > MAX_DEPTH_TICKS as usize {
@@ -264,10 +277,15 @@ mod tests {
     const REMOTE: Seat = Seat::new(5).unwrap();
 
     fn predictor(depth: u32) -> Predictor {
+        guessing(depth, |last| last)
+    }
+
+    fn guessing(depth: u32, guesser: fn(Packed) -> Packed) -> Predictor {
         let mut last_row = EMPTY_ROW;
         last_row[REMOTE] = [9; 16];
         let [local, remote] = [LOCAL, REMOTE].map(|seat| [seat].into_iter().collect());
-        Predictor::new(local, [remote].into_iter(), Tick(100), last_row, depth)
+        let (remotes, start) = ([remote].into_iter(), (Tick(100), last_row));
+        Predictor::new(local, remotes, start, Box::new(guesser), depth)
     }
 
     /// Each input is its tick's low byte. The remote seat's are known below `arrived`.
@@ -282,6 +300,20 @@ mod tests {
         assert_eq!(predictor.tick(), Tick(101));
         assert_eq!(predictor.guess(Tick(100))[REMOTE], [9; 16]);
         assert_eq!(predictor.guess(Tick(100))[LOCAL], [100; 16]);
+    }
+
+    #[test]
+    fn a_stand_in_is_the_guess_and_only_another_input_than_it_causes_a_rollback() {
+        for (comes, rolls_back) in [(8, false), (9, true)] {
+            let mut predictor = guessing(2, |last| last.map(|byte| byte & !1));
+            predictor.advance(known(Tick(100)));
+            assert_eq!(predictor.guess(Tick(100))[REMOTE], [8; 16]);
+            predictor.take_rollback();
+            predictor.advance(|_, tick| (tick == Tick(100)).then_some([comes; 16]));
+            assert_eq!(predictor.take_rollback(), rolls_back);
+            assert_eq!(predictor.guess(Tick(100))[REMOTE], [comes; 16]);
+            assert_eq!(predictor.guess(Tick(101))[REMOTE], [8; 16]);
+        }
     }
 
     #[test]

@@ -5,19 +5,23 @@
 //! [agreement](crate::agreement) decides.
 
 mod cheat;
+mod controls;
 mod guest;
 mod history;
 mod member;
 mod mesh;
 pub(crate) mod message;
 mod output;
+mod prediction;
+mod readings;
 pub(crate) mod status;
 mod terms;
 
 pub(crate) use cheat::Cheat;
+pub(crate) use controls::Frame;
 pub(crate) use guest::Guest;
 pub(crate) use history::{History, Owner};
-pub(crate) use member::{Frame, Member, Turn};
+pub(crate) use member::{Member, Turn};
 pub(crate) use mesh::Mesh;
 pub(crate) use output::Output;
 pub(crate) use terms::Terms;

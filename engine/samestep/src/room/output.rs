@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use samestep_core::Game;
 
+use super::readings::Readings;
 use crate::notice::Notices;
 use crate::replay::Recorder;
 use crate::stats::Meter;
@@ -13,6 +14,7 @@ pub(crate) struct Output<G: Game> {
     pub notices: Notices<G::Event>,
     pub recorder: Recorder,
     pub meter: Meter,
+    pub readings: Readings,
     pub(super) has_keyframes: bool,
     pub(super) report_folder: Option<PathBuf>,
     /// The last round whose start the program has been told of.
@@ -25,6 +27,7 @@ impl<G: Game> Output<G> {
             notices: Notices::new(),
             recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
+            readings: Readings::default(),
             has_keyframes: options.has_keyframes,
             report_folder: options.report_folder.take(),
             announced_round: 0,

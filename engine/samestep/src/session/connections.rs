@@ -6,7 +6,8 @@ use samestep_core::Game;
 
 use super::{Role, Session};
 use crate::net::Interest;
-use crate::{LinkStats, PeerRole, Wait};
+use crate::rows::InputCodec;
+use crate::{LinkStats, MissedInput, PeerRole, Wait};
 
 /// A guest that has been silent for this long is no longer listed.
 const GUEST_TIMEOUT: Duration = Duration::from_secs(2);
@@ -21,6 +22,20 @@ impl<G: Game> Session<G> {
             (Role::Member(member), Some(history)) => member.waiting_for(history),
             _ => None,
         }
+    }
+
+    /// Takes the readings of the controls that have turned out not to count, oldest first. A game
+    /// can give such a tap again, or show that it was lost.
+    ///
+    /// That happens only to a player who is carried or dropped. A reading is not listed if its
+    /// [stand-in](Game::stand_in) was the same, if the round ended before its tick, or if this peer
+    /// rejoined from a later snapshot. The newest 1,024 are kept.
+    pub fn missed_inputs(&mut self) -> impl Iterator<Item = MissedInput<G::Input>> {
+        (self.out.readings.missed.drain(..)).map(|missed| MissedInput {
+            player: missed.player,
+            tick: missed.tick,
+            input: InputCodec::<G>::new().unpack_one(missed.input),
+        })
     }
 
     /// This peer's links: to players in seat order, and then to the guests that it knows of.

@@ -35,6 +35,7 @@ impl<G: Game> History<G> {
                 }
                 if self.in_round() {
                     out.recorder.push_tick(&row, digest, &mut out.notices);
+                    out.readings.judge(self.round, self.stable.tick, &row);
                 }
                 self.stable.tick += 1;
                 continue;

@@ -18,6 +18,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
+use super::controls::Frame;
 use super::history::History;
 use super::mesh::{Mesh, Peer};
 use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
@@ -34,7 +35,6 @@ use cuts::Checkpoints;
 use failures::HoldUps;
 use feed::Feed;
 use outsiders::Outsiders;
-pub(crate) use play::Frame;
 use play::Play;
 use remote::Remote;
 use repair::{RepairOutcome, Repairs};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Bot, Game, MAX_SEATS, Seat, State, Tick};
+use samestep_core::{Game, State, Tick};
 
 use super::pacing::{self, Latency};
 use super::remote::Remote;
@@ -10,27 +10,18 @@ use super::tracks::{MAX_AHEAD_TICKS, Tracks};
 use crate::agreement::MAX_REPORT_TICKS;
 use crate::clock::{self, Clock, SUBTICKS};
 use crate::net::{MAX_STATUS_BYTES, StatusBytes};
-use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
+use crate::rollback::MAX_DEPTH_TICKS;
+use crate::room::controls::{Controls, Frame};
 use crate::room::history::History;
 use crate::room::output::Output;
+use crate::room::prediction::Prediction;
 use crate::room::status::Status;
-use crate::rows::{EMPTY_ROW, InputCodec, Layout, Row, SeatSet};
+use crate::rows::{Layout, Row, SeatSet};
 use crate::seating::playing_seats;
-use crate::{Error, LocalPlayer, Netcode, Options};
+use crate::{Error, Netcode, Options};
 
 /// The most lost time that the clock makes up for by sprinting.
 const MAX_LOST_TIME: Duration = Duration::from_secs(10);
-
-/// One call of a session's update, as the program made it.
-pub(crate) struct Frame<'a, G: Game> {
-    /// The time since the last one, and as much of it as counts.
-    pub real: Duration,
-    pub elapsed: Duration,
-    pub options: &'a Options<G>,
-    pub shows_predictions: bool,
-    /// Reads a local player's controls.
-    pub controls: &'a mut dyn FnMut(LocalPlayer) -> G::Input,
-}
 
 pub(super) struct Play<G: Game> {
     round: u32,
@@ -44,10 +35,8 @@ pub(super) struct Play<G: Game> {
     latency: Latency,
     tracks: Tracks,
     own_seats: SeatSet,
-    /// Made when a prediction is first needed in an epoch.
-    predictor: Option<Predictor>,
-    bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
-    codec: InputCodec<G>,
+    prediction: Prediction,
+    controls: Controls<G>,
     /// Whether there is an input that no packet has carried yet.
     pub has_news: bool,
     /// Whether a tick was due in the last update, and couldn't be taken.
@@ -70,9 +59,8 @@ impl<G: Game> Play<G> {
             latency: Latency::default(),
             tracks: Tracks::new(),
             own_seats: SeatSet::default(),
-            predictor: None,
-            bots: Default::default(),
-            codec: InputCodec::new(),
+            prediction: Prediction::default(),
+            controls: Controls::new(),
             has_news: false,
             is_stalled: false,
             is_paused: false,
@@ -90,7 +78,7 @@ impl<G: Game> Play<G> {
         self.tracks.enter(&history.log, own_rank);
         self.own_seats = segment.seats_of(own_rank);
         self.tick = self.tick.max(segment.ticks.end());
-        self.predictor = None;
+        self.prediction.reset();
     }
 
     /// Where the view is between its two states, given the tick that it shows.
@@ -194,12 +182,11 @@ impl<G: Game> Play<G> {
             .collect();
         let predicts = history.terms.netcode == Netcode::Rollback && frame.shows_predictions;
         if !predicts {
-            self.predictor = None;
-            (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
+            self.prediction.stop(history);
         }
         self.is_stalled = false;
         while self.clock.is_due() && self.is_running(history) {
-            self.read_inputs(history, frame);
+            self.read_inputs(frame, history, out);
             let is_in_window = |next| self.tick.since(next) < self.latency.window;
             let has_room = self.tracks.next(awaited).is_none_or(is_in_window)
                 && self.tick.since(history.log.end().tick) < MAX_DEPTH_TICKS;
@@ -211,11 +198,13 @@ impl<G: Game> Play<G> {
             } else {
                 self.is_stalled = true;
                 self.clock.stall();
-                self.forget_wrong_guesses(history);
+                let known = |seat, tick| self.tracks.get(seat, tick);
+                (self.prediction).forget_wrong_guesses(history.log.end().tick, known);
             }
             self.confirm(predicts, history, out)?;
             if predicts {
-                self.predict(history, out);
+                let known = |_: &_, seat, tick| self.tracks.get(seat, tick);
+                (self.prediction).run(self.tick, self.own_seats, known, history, out);
             }
             if !has_room || !self.countdown.is_zero() {
                 break;
@@ -300,32 +289,13 @@ impl<G: Game> Play<G> {
 
     /// Fills our seats' tracks up to the delay. Controls are read once for each tick, and only when
     /// the reading will be used, so a key tap is neither thrown away nor counted twice.
-    fn read_inputs(&mut self, history: &History<G>, frame: &mut Frame<'_, G>) {
-        let (epoch, last) = (&history.log.last().epoch, self.tick + self.latency.delay);
-        let Some(timeline) = &history.timeline else {
-            return;
-        };
-        for seat in self.own_seats.iter() {
-            let player = epoch
-                .players_of(history.owner.id)
-                .position(|player| player == seat);
+    fn read_inputs(&mut self, frame: &mut Frame<'_, G>, history: &History<G>, out: &mut Output<G>) {
+        let last = self.tick + self.latency.delay;
+        for seat in self.own_seats.iter().filter(|_| history.timeline.is_some()) {
             let only = [seat].into_iter().collect();
             while let Some(next) = self.tracks.next(only).filter(|&next| next <= last) {
-                let input = match player {
-                    Some(index) if !frame.options.autopilot => {
-                        (frame.controls)(LocalPlayer { index, seat })
-                    }
-                    _ => {
-                        let seed =
-                            (history.terms.seed(self.round)).wrapping_add(seat.number().into());
-                        let make = || frame.options.bot.map(|make| make(seed));
-                        self.bots[seat] = self.bots[seat].take().or_else(make);
-                        (self.bots[seat].as_mut())
-                            .map(|bot| bot.play(timeline.newest(), &history.setup, seat))
-                            .unwrap_or_default()
-                    }
-                };
-                self.tracks.offer(seat, next, self.codec.pack(input));
+                let input = self.controls.read((seat, next), frame, history, out);
+                self.tracks.offer(seat, next, input);
                 self.has_news = true;
             }
         }
@@ -353,64 +323,5 @@ impl<G: Game> Play<G> {
             history.simulate(1, if predicts { self.tick } else { complete }, out)?;
         }
         Ok(())
-    }
-
-    fn predict(&mut self, history: &mut History<G>, out: &mut Output<G>) {
-        let (segment, confirmed) = (history.log.last(), history.log.end().tick);
-        let Some(timeline) = &mut history.timeline else {
-            return;
-        };
-        let depth = self.tick.since(confirmed);
-        self.predictor
-            .take_if(|predictor| depth > predictor.max_depth());
-        if self.predictor.is_none() && depth == 0 {
-            return timeline.stop_predicting();
-        }
-        let predictor = self.predictor.get_or_insert_with(|| {
-            let before = history.log.row(self.round, confirmed - 1);
-            let last_row = before
-                .filter(|_| confirmed > Tick(0))
-                .map_or(EMPTY_ROW, |(row, _)| row);
-            let others = segment
-                .member_ids
-                .iter()
-                .filter(|&&id| id != history.owner.id);
-            Predictor::new(
-                self.own_seats,
-                others.map(|&id| segment.epoch.seats_of(id)),
-                confirmed,
-                last_row,
-                depth,
-            )
-        });
-        for _ in 0..self.tick.since(predictor.tick()) {
-            predictor.advance(|seat, tick| self.tracks.get(seat, tick));
-        }
-        let revised = predictor.take_rollback();
-        let guess = |tick| predictor.guess(tick);
-        if let Some(taken_back) =
-            timeline.predict(self.tick, &segment.roster, guess, revised, &mut out.notices)
-        {
-            out.meter.stats.rollbacks += 1;
-            out.meter.stats.rollback_depth = taken_back;
-        }
-    }
-
-    /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
-    /// picture it can, a predictor that a new input contradicts is replaced.
-    fn forget_wrong_guesses(&mut self, history: &History<G>) {
-        self.predictor.take_if(|predictor| {
-            let is_wrong = |tick| {
-                let guess = predictor.guess(tick);
-                Seat::all().any(|seat| {
-                    self.tracks
-                        .get(seat, tick)
-                        .is_some_and(|input| input != guess[seat])
-                })
-            };
-            (history.log.end().tick.0..predictor.tick().0)
-                .map(Tick)
-                .any(is_wrong)
-        });
     }
 }

@@ -1,0 +1,87 @@
+//! Runs the view ahead of the log, on the inputs that are known and GGRS's guesses at the rest.
+
+use samestep_core::{Game, Seat, Tick};
+
+use super::history::History;
+use super::output::Output;
+use crate::agreement::Log;
+use crate::rollback::Predictor;
+use crate::rows::{EMPTY_ROW, InputCodec, Packed, SeatSet};
+
+/// Its predictor is made when one is first needed.
+#[derive(Default)]
+pub(super) struct Prediction(Option<Predictor>);
+
+impl Prediction {
+    /// Forgets the guesses, because the seats or the log have changed under them.
+    pub fn reset(&mut self) {
+        self.0 = None;
+    }
+
+    /// Shows the confirmed state.
+    pub fn stop<G: Game>(&mut self, history: &mut History<G>) {
+        self.reset();
+        (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
+    }
+
+    /// Predicts from the end of the log, which must be simulated, up to `target`. Our `own` seats'
+    /// inputs are all `known`.
+    pub fn run<G: Game>(
+        &mut self,
+        target: Tick,
+        own: SeatSet,
+        known: impl Fn(&Log, Seat, Tick) -> Option<Packed>,
+        history: &mut History<G>,
+        out: &mut Output<G>,
+    ) {
+        let (log, segment) = (&history.log, history.log.last());
+        let (Some(timeline), confirmed) = (&mut history.timeline, log.end().tick) else {
+            return;
+        };
+        let depth = target.since(confirmed);
+        self.0.take_if(|predictor| depth > predictor.max_depth());
+        if self.0.is_none() && depth == 0 {
+            return timeline.stop_predicting();
+        }
+        let predictor = self.0.get_or_insert_with(|| {
+            let before = log.row(segment.epoch.round, confirmed - 1);
+            let last_row = before
+                .filter(|_| confirmed > Tick(0))
+                .map_or(EMPTY_ROW, |(row, _)| row);
+            let others = (segment.members().iter())
+                .map(|rank| segment.seats_of(rank).iter())
+                .map(|seats| seats.filter(|&seat| !own.contains(seat)).collect())
+                .filter(|seats: &SeatSet| !seats.is_empty());
+            let mut codec = InputCodec::<G>::new();
+            let guesser = Box::new(move |last| codec.stand_in(last).unwrap_or(last));
+            Predictor::new(own, others, (confirmed, last_row), guesser, depth)
+        });
+        for _ in 0..target.since(predictor.tick()) {
+            predictor.advance(|seat, tick| known(log, seat, tick));
+        }
+        let revised = predictor.take_rollback();
+        let guess = |tick| predictor.guess(tick);
+        if let Some(taken_back) =
+            timeline.predict(target, &segment.roster, guess, revised, &mut out.notices)
+        {
+            out.meter.stats.rollbacks += 1;
+            out.meter.stats.rollback_depth = taken_back;
+        }
+    }
+
+    /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
+    /// picture it can, a predictor that a `known` input contradicts is replaced.
+    pub fn forget_wrong_guesses(
+        &mut self,
+        confirmed: Tick,
+        known: impl Fn(Seat, Tick) -> Option<Packed>,
+    ) {
+        self.0.take_if(|predictor| {
+            let is_wrong = |tick| {
+                let guess = predictor.guess(tick);
+                Seat::all().any(|seat| known(seat, tick).is_some_and(|input| input != guess[seat]))
+            };
+            (confirmed.0..predictor.tick().0).map(Tick).any(is_wrong)
+        });
+    }
+}
