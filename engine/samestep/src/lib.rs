@@ -110,7 +110,7 @@ pub use player::{LocalPlayer, MissedInput, Player};
 pub use probe::Probe;
 pub use samestep_core::*;
 pub use session::{Phase, Session};
-pub use stats::{LinkStats, PeerRole, Stats, Wait};
+pub use stats::{LinkStats, PeerRole, Stats, Trouble, Wait};
 pub use timeline::{Smoother, View};
 pub use token::SeatToken;
 pub use version::GameInfo;

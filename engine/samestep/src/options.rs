@@ -38,6 +38,7 @@ pub struct Room<G: Game> {
     pub(crate) spectator_delay: Duration,
     pub(crate) drop_after: Duration,
     pub(crate) grace: Duration,
+    pub(crate) carries: bool,
 }
 
 impl<G: Game> Room<G> {
@@ -56,6 +57,7 @@ impl<G: Game> Room<G> {
             spectator_delay: Duration::ZERO,
             drop_after: Duration::from_secs(1),
             grace: Duration::from_secs(10),
+            carries: true,
         }
     }
 
@@ -140,6 +142,18 @@ impl<G: Game> Room<G> {
     #[must_use]
     pub fn grace(self, grace: Duration) -> Self {
         Self { grace, ..self }
+    }
+
+    /// Has every tick wait for every player, so that no input is ever replaced.
+    ///
+    /// By default a player who is far away, hitches or can't keep up is
+    /// [carried](crate::Session::trouble) by another, and the rest play on at full speed.
+    #[must_use]
+    pub fn wait_for_everyone(self) -> Self {
+        Self {
+            carries: false,
+            ..self
+        }
     }
 }
 

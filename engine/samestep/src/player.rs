@@ -44,6 +44,8 @@ pub struct Player {
     pub is_local: bool,
     /// Whether they have lost their connection, and may come back.
     pub is_away: bool,
+    /// Whether another player [carries](crate::Session::trouble) them, so that nobody waits for them.
+    pub is_carried: bool,
     /// Whether they are ready for the next round.
     pub is_ready: bool,
     /// The round trip to their peer, if we have a link to it.
@@ -62,6 +64,7 @@ impl Player {
                 is_bot: holder.is_bot,
                 is_local: false,
                 is_away: holder.is_away,
+                is_carried: false,
                 is_ready: holder.is_bot,
                 ping: None,
                 is_relayed: false,

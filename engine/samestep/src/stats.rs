@@ -69,10 +69,24 @@ pub struct LinkStats {
 pub enum PeerRole {
     /// It has seats, and every tick needs its inputs.
     Member,
+    /// It has seats, and no tick waits for it: a member replaces its inputs if they are late.
+    Carried,
     /// It wants a seat.
     Joiner,
     /// It only watches.
     Spectator,
+}
+
+/// Why this peer's players are [carried](crate::Session::trouble).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trouble {
+    /// The round trip to the others is much longer than theirs to each other.
+    Distance,
+    /// Packets have stopped coming for a moment, or come very unevenly.
+    Connection,
+    /// This program stands still now and then, or can't simulate fast enough.
+    Machine,
 }
 
 /// Whom a round is [waiting for](crate::Session::waiting_for).

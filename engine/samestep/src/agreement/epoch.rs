@@ -27,6 +27,8 @@ pub(crate) struct Config {
     pub rounds: u32,
     pub tick_limit: Tick,
     pub joins_mid_round: bool,
+    /// Whether a member that lags is carried, or waited for.
+    pub carries: bool,
     pub drop_after: Duration,
     pub grace: Duration,
 }
@@ -52,9 +54,11 @@ pub(crate) struct Occupant {
     pub key: SeatKey,
     /// Only this peer's inputs count.
     pub owner: PeerId,
+    /// The peer that plays it, if that is no member. The owner is then its carrier.
+    pub carried: Option<PeerId>,
     /// Inputs before this tick are the default, so nobody waits while a new owner gets going.
     pub first_input: Tick,
-    /// Where the owner was when it went away.
+    /// Where its player was last seen, while that is no member.
     pub last_address: Address,
 }
 
@@ -64,9 +68,15 @@ impl Occupant {
             holder,
             key: owner.identity.key,
             owner: owner.identity.id(),
+            carried: None,
             first_input,
             last_address: Address::default(),
         }
+    }
+
+    /// The peer at which the person in this seat is, unless they are away.
+    pub fn player(&self) -> Option<PeerId> {
+        (!self.holder.is_bot && !self.holder.is_away).then(|| self.carried.unwrap_or(self.owner))
     }
 }
 
@@ -157,7 +167,7 @@ impl Epoch {
         Seat::all().filter_map(|seat| Some((seat, self.seats[seat].as_ref()?)))
     }
 
-    /// The seats whose inputs `peer` sends, bots' included.
+    /// The seats whose inputs `peer` sends: its players', its bots' and those that it carries.
     pub fn seats_of(&self, peer: PeerId) -> SeatSet {
         let owned = self
             .occupants()
@@ -167,16 +177,14 @@ impl Epoch {
 
     /// The seats of the people at `peer`, in the order of its profile.
     pub fn players_of(&self, peer: PeerId) -> impl Iterator<Item = Seat> {
-        let is_person = |seat: &Seat| {
-            self.seats[*seat]
-                .as_ref()
-                .is_some_and(|occupant| !occupant.holder.is_bot)
-        };
-        self.seats_of(peer).iter().filter(is_person)
+        let played =
+            (self.occupants()).filter(move |(_, occupant)| occupant.player() == Some(peer));
+        played.map(|(seat, _)| seat)
     }
 
-    pub fn has_member_with(&self, key: SeatKey) -> bool {
-        self.members.iter().any(|member| member.identity.key == key)
+    /// Whether a member or a carried peer holds `key`.
+    pub fn has_player_with(&self, key: SeatKey) -> bool {
+        (self.occupants()).any(|(_, occupant)| occupant.key == key && occupant.player().is_some())
     }
 
     pub fn keeps_seat_for(&self, key: SeatKey) -> bool {
@@ -195,6 +203,10 @@ impl Epoch {
             seat.number() < config.capacity
                 && occupant.holder.is_away != ids.contains(&occupant.owner)
                 && occupant.first_input <= self.base + MAX_LEAD_TICKS
+                && occupant.carried.is_none_or(|id| {
+                    let is_whole = self.carrier_of(id) == Some(occupant.owner);
+                    config.carries && occupant.player().is_some() && is_whole && !ids.contains(&id)
+                })
         });
         let members_are_valid = (ids.iter().enumerate())
             .all(|(rank, id)| !ids[..rank].contains(id) && self.players_of(*id).next().is_some());
@@ -207,7 +219,8 @@ impl Epoch {
             && self.number < self.number.next()
     }
 
-    /// Takes `peer` out. Its players' seats are kept for them or freed, and its bots go to `heir`.
+    /// Takes `peer` out. Its players' seats are kept for them or freed, unless they are
+    /// [to be carried](Self::demote). All others go to `heir`.
     pub fn remove(&mut self, peer: &Contact, keep_seats: bool, heir: PeerId, first_input: Tick) {
         self.members
             .retain(|member| member.identity != peer.identity);
@@ -216,13 +229,59 @@ impl Epoch {
                 Some(bot) if bot.holder.is_bot => {
                     (bot.owner, bot.first_input) = (heir, first_input)
                 }
+                Some(carried) if carried.carried.is_some() => {
+                    (carried.owner, carried.first_input) = (heir, self.base)
+                }
                 Some(player) if keep_seats => {
                     (player.holder.is_away, player.last_address) = (true, peer.address)
                 }
-                slot => {
-                    *slot = None;
-                    self.vacated = self.vacated.iter().chain([seat]).collect();
+                _ => self.vacate(seat),
+            }
+        }
+    }
+
+    fn vacate(&mut self, seat: Seat) {
+        self.seats[seat] = None;
+        self.vacated = self.vacated.iter().chain([seat]).collect();
+    }
+
+    /// The peers whose seats are carried, by seat.
+    pub fn carried_ids(&self) -> Vec<PeerId> {
+        let is_first = |&(seat, id): &(Seat, PeerId)| self.players_of(id).next() == Some(seat);
+        (self.occupants())
+            .filter_map(|(seat, occupant)| Some((seat, occupant.carried?)))
+            .filter(is_first)
+            .map(|(_, id)| id)
+            .collect()
+    }
+
+    pub fn carrier_of(&self, peer: PeerId) -> Option<PeerId> {
+        let mut carried = self.occupants().filter(|(_, it)| it.carried == Some(peer));
+        Some(carried.next()?.1.owner)
+    }
+
+    pub(super) fn carried_mut(&mut self, peer: PeerId) -> impl Iterator<Item = &mut Occupant> {
+        (self.seats.iter_mut().flatten()).filter(move |occupant| occupant.carried == Some(peer))
+    }
+
+    /// Marks the players of a member that is about to be removed as carried.
+    pub(super) fn demote(&mut self, member: &Contact) {
+        let id = member.identity.id();
+        for occupant in self.seats.iter_mut().flatten() {
+            if occupant.player() == Some(id) {
+                (occupant.carried, occupant.last_address) = (Some(id), member.address);
+            }
+        }
+    }
+
+    /// Stops carrying `peer`. Its seats are kept for it or freed.
+    pub(super) fn release(&mut self, peer: PeerId, keep_seats: bool) {
+        for seat in self.players_of(peer).collect::<SeatSet>().iter() {
+            match &mut self.seats[seat] {
+                Some(kept) if keep_seats => {
+                    (kept.owner, kept.carried, kept.holder.is_away) = (peer, None, true)
                 }
+                _ => self.vacate(seat),
             }
         }
     }
@@ -243,7 +302,8 @@ impl Epoch {
         away.map(|(_, seat)| seat.last_address)
     }
 
-    /// Gives a peer back the seats kept for its key, or else the lowest empty ones of `open`.
+    /// Makes a peer a member, in the seats that are carried for it or kept for its key, or else in
+    /// the lowest empty ones of `open`.
     /// Changes nothing and returns false if there are too few.
     pub fn admit(
         &mut self,
@@ -253,10 +313,16 @@ impl Epoch {
         first_input: Tick,
     ) -> bool {
         let (key, owner) = (contact.identity.key, contact.identity.id());
-        if self.has_member_with(key) {
+        let is_carried = |(_, it): (Seat, &Occupant)| (it.key, it.carried) == (key, Some(owner));
+        if self.occupants().any(is_carried) {
+            // It has been sending its inputs to all members, so there is no gap.
+            let base = self.base;
+            for seat in self.carried_mut(owner) {
+                (seat.owner, seat.carried, seat.first_input) = (owner, None, base);
+            }
+        } else if self.has_player_with(key) {
             return false;
-        }
-        if self.keeps_seat_for(key) {
+        } else if self.keeps_seat_for(key) {
             for kept in self
                 .seats
                 .iter_mut()
@@ -292,9 +358,14 @@ impl Epoch {
         true
     }
 
-    /// Takes over what `peer`'s players picked in the lobby.
-    pub fn apply_picks(&mut self, peer: PeerId, picks: &[u8]) {
-        let seats: Vec<Seat> = self.players_of(peer).collect();
+    /// The seats whose picks a member reports: its players', and those that it carries.
+    pub fn picked_by(&self, member: PeerId) -> impl Iterator<Item = (Seat, &Occupant)> {
+        (self.occupants()).filter(move |(_, it)| it.owner == member && it.player().is_some())
+    }
+
+    /// Takes over what was picked in the lobby.
+    pub fn apply_picks(&mut self, member: PeerId, picks: &[u8]) {
+        let seats: Vec<Seat> = self.picked_by(member).map(|(seat, _)| seat).collect();
         for (seat, pick) in seats.into_iter().zip(picks) {
             if let Some(occupant) = &mut self.seats[seat] {
                 occupant.holder.pick = *pick;

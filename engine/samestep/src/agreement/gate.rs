@@ -169,7 +169,11 @@ fn check_certificate<K: Keys>(
         // Anyone may go on alone, but can take along only those who agreed to.
         let has_voted = |id| (parent.rank_of(id)).is_some_and(|rank| vote.voters.contains(rank));
         let all_agreed = (epoch.members.iter()).all(|member| has_voted(member.identity.id()));
-        require(all_agreed, "a split that its members didn't sign")
+        let carries_nobody = epoch.carried_ids().is_empty();
+        require(
+            all_agreed && carries_nobody,
+            "a split that its members didn't sign",
+        )
     }
 }
 

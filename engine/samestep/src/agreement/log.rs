@@ -57,6 +57,7 @@ pub(crate) struct Segment {
     pub roster: Roster,
     /// By rank.
     pub member_ids: Vec<PeerId>,
+    pub carried_ids: Vec<PeerId>,
     /// By sender and receiver. For one member twice, its own seats.
     routes: [[SeatSet; MAX_SEATS]; MAX_SEATS],
     /// The epoch that a peer begins with has none.
@@ -90,6 +91,7 @@ impl Segment {
             hash,
             id: EpochId(hash.low_bits()),
             member_ids,
+            carried_ids: epoch.carried_ids(),
             routes,
             epoch,
             roster,
@@ -103,6 +105,7 @@ impl Segment {
         Self {
             epoch: self.epoch.clone(),
             member_ids: self.member_ids.clone(),
+            carried_ids: self.carried_ids.clone(),
             certificate: None,
             ticks,
             ..*self
@@ -129,6 +132,11 @@ impl Segment {
 
     pub fn members(&self) -> Ranks {
         Ranks::all(self.member_ids.len())
+    }
+
+    /// Whether `id` is a member or is carried.
+    pub fn is_seated(&self, id: PeerId) -> bool {
+        self.member_ids.contains(&id) || self.carried_ids.contains(&id)
     }
 
     pub fn rank_of(&self, id: PeerId) -> Option<usize> {

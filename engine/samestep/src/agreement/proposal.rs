@@ -10,10 +10,11 @@ use super::merge::plurality;
 use super::ranks::Ranks;
 use super::report::OpenReport;
 use super::span::Span;
-use super::statement::{Goodbye, Signed};
+use super::statement::{Goodbye, Heard, Signed};
 use super::verdict::{Dissent, Verdict};
 use crate::digest::Digest;
 use crate::identity::PeerId;
+use crate::transport::Address;
 
 pub(super) struct Proposal<'a> {
     pub segment: &'a Segment,
@@ -49,6 +50,7 @@ impl Proposal<'_> {
         self.update_addresses(&mut epoch);
         let first_input = self.first_input();
         let has_removed = self.remove_suspects(&mut epoch, first_input);
+        self.place_carried(&mut epoch);
         if self.splits {
             epoch.branch = Hash::of(&epoch).low_bits() as u32;
         } else if !self.seat_applicants(&mut epoch, first_input) && !has_removed {
@@ -86,17 +88,25 @@ impl Proposal<'_> {
 
     fn update_addresses(&self, epoch: &mut Epoch) {
         for member in &mut epoch.members {
-            let id = member.identity.id();
-            let others = (self.reports.iter()).filter(|report| report.signed.signer != id);
-            let sightings = others.clone().filter_map(|report| {
-                let addresses = &report.body().wishes.addresses;
-                Some(addresses.iter().find(|(seen, _)| *seen == id)?.1)
-            });
-            if let Some((address, count)) = plurality(sightings)
-                && (Self::is_vouched(count, others.count()) || !member.address.is_known())
-            {
-                member.address = address;
+            self.update_address(member.identity.id(), &mut member.address);
+        }
+        for occupant in epoch.seats.iter_mut().flatten() {
+            if let Some(id) = occupant.carried {
+                self.update_address(id, &mut occupant.last_address);
             }
+        }
+    }
+
+    fn update_address(&self, id: PeerId, known: &mut Address) {
+        let others = (self.reports.iter()).filter(|report| report.signed.signer != id);
+        let sightings = others.clone().filter_map(|report| {
+            let addresses = &report.body().wishes.addresses;
+            Some(addresses.iter().find(|(seen, _)| *seen == id)?.1)
+        });
+        if let Some((address, count)) = plurality(sightings)
+            && (Self::is_vouched(count, others.count()) || !known.is_known())
+        {
+            *known = address;
         }
     }
 
@@ -106,10 +116,59 @@ impl Proposal<'_> {
             let id = member.identity.id();
             if self.report_of(id).is_none() {
                 let has_left = self.goodbyes.iter().any(|goodbye| goodbye.signer == id);
+                // Two players have no majority to protect.
+                let may_carry = self.config.carries && epoch.round > 0 && self.reports.len() > 1;
+                if may_carry && !has_left && !self.splits && self.is_present(id) {
+                    epoch.demote(member);
+                }
                 epoch.remove(member, epoch.round > 0 && !has_left, heir, first_input);
             }
         }
         epoch.members.len() < members.len()
+    }
+
+    fn heard_from(&self, id: PeerId) -> impl DoubleEndedIterator<Item = Heard> + Clone {
+        self.reports.iter().filter_map(move |report| {
+            let heard = &report.body().wishes.heard;
+            Some(heard.iter().find(|(peer, _)| *peer == id)?.1)
+        })
+    }
+
+    /// It takes more than half, or one of two members could go on playing for a peer that has gone.
+    fn is_present(&self, id: PeerId) -> bool {
+        let hearers = self.heard_from(id).filter(|&heard| heard != Heard::Goodbye);
+        2 * hearers.count() > self.reports.len()
+    }
+
+    /// Lets go of the carried peers that are gone, and finds a carrier for each that needs one.
+    fn place_carried(&self, epoch: &mut Epoch) {
+        for id in epoch.carried_ids() {
+            if self.splits || !self.is_present(id) {
+                let goodbyes = self.heard_from(id).filter(|&heard| heard == Heard::Goodbye);
+                epoch.release(id, 2 * goodbyes.count() <= self.reports.len());
+                continue;
+            }
+            let stays = |member: &PeerId| self.report_of(*member).is_some();
+            let wanted = match plurality(self.heard_from(id)) {
+                Some((Heard::WantsCarrier(member), count))
+                    if 2 * count > self.heard_from(id).count() =>
+                {
+                    Some(member)
+                }
+                _ => None,
+            };
+            let load = |member: &PeerId| {
+                let others = epoch.carried_ids().into_iter().filter(|&other| other != id);
+                (others.filter(|&other| epoch.carrier_of(other) == Some(*member))).count()
+            };
+            let (before, base) = (self.segment.epoch.carrier_of(id), epoch.base);
+            let members = self.reports.iter().map(|report| report.signed.signer);
+            let carrier = (wanted.filter(stays).or(before.filter(stays)))
+                .or_else(|| members.min_by_key(load));
+            if let Some(carrier) = carrier.filter(|_| carrier != before) {
+                (epoch.carried_mut(id)).for_each(|it| (it.owner, it.first_input) = (carrier, base));
+            }
+        }
     }
 
     fn seat_applicants(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
@@ -127,8 +186,10 @@ impl Proposal<'_> {
                 (list.iter())
                     .any(|(other, theirs)| (other.identity, theirs) == (contact.identity, players))
             });
+            let (id, before) = (contact.identity.id(), &self.segment.epoch);
+            let is_carried = before.carrier_of(id).and(epoch.carrier_of(id)).is_some();
             if Self::is_vouched(vouchers.count(), self.reports.len())
-                && !self.segment.epoch.has_member_with(contact.identity.key)
+                && (is_carried || !before.has_player_with(contact.identity.key))
             {
                 epoch.admit(*contact, players, open, first_input);
             }

@@ -3,6 +3,7 @@
 use samestep_core::Tick;
 
 use super::log::{Log, Position, Segment};
+use super::ranks::Ranks;
 use super::span::{MAX_PACKED_TICKS, Mark, PackedRows, Span};
 use super::statement::{Keys, Report, Signed, Wishes};
 use crate::digest::Digest;
@@ -80,8 +81,7 @@ impl OpenReport {
         let rows = report.rows.unpack(ticks.layout)?;
         let is_sound = anchor >= segment.epoch.base
             && anchor + rows.len() as u32 <= tick_limit
-            && segment.members().includes(report.suspects)
-            && !report.suspects.contains(rank)
+            && (segment.members() - Ranks::only(rank)).includes(report.suspects | report.lagging)
             && (report.lock).is_none_or(|lock| lock.attempt.number < report.call.body.number)
             && report.call.verify::<K>(members).is_some()
             && (report.goodbyes.iter()).all(|goodbye| goodbye.verify::<K>(members).is_some());

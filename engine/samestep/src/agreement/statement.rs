@@ -92,6 +92,8 @@ pub(crate) struct Report {
     pub call: Signed<Attempt>,
     /// The members that it would go on without.
     pub suspects: Ranks,
+    /// More of them, against which it holds nothing but that they are late.
+    pub lagging: Ranks,
     /// Whether it would go on without a quorum, as a match of its own.
     pub gives_up: bool,
     /// Its last vote in this epoch.
@@ -119,14 +121,25 @@ pub(crate) struct Wishes {
     pub is_reproducible: bool,
     /// Whether no round is running for it.
     pub has_finished: bool,
-    /// Its players' picks, if it is ready for the next round.
+    /// The picks of its players and of those that it carries, if it is ready for the next round.
     pub ready_with: Option<List<u8, MAX_SEATS>>,
     /// The first tick for which a seat's new owner should have to send an input.
     pub first_input: Tick,
     /// The guests that have asked it for a seat.
     pub applicants: List<(Contact, Players), MAX_SEATS>,
-    /// The members that it sees at another address than the epoch's.
+    /// The players that it sees at another address than the epoch's.
     pub addresses: List<(PeerId, Address), MAX_SEATS>,
+    /// In a room that carries seats: the members and carried peers that aren't silent.
+    pub heard: List<(PeerId, Heard), MAX_SEATS>,
+}
+
+/// What a member last heard from a player.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heard {
+    Playing,
+    /// It would rather be carried by this member.
+    WantsCarrier(PeerId),
+    Goodbye,
 }
 
 /// A member's consent to the next epoch. It counts once all the voters have given it.

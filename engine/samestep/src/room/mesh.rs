@@ -31,7 +31,7 @@ pub(crate) struct Peer {
     profile_sent: u32,
     /// Its statements for epochs that we have yet to enter.
     pub(super) early: VecDeque<Statement>,
-    /// The last epoch whose successor we sent it.
+    /// The last epoch whose successor we sent it, or whose members we referred it to.
     pub(super) helped_from: Option<EpochId>,
     /// Since when it has claimed to be in a later epoch than ours.
     pub(super) ahead_since: Option<Duration>,

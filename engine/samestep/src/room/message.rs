@@ -1,12 +1,13 @@
 //! What peers send each other reliably. Every list has a bound in its type, which decoding enforces.
 
-use samestep_core::{List, State, Tick};
+use samestep_core::{List, MAX_SEATS, State, Tick};
 
 use super::terms::{SetupBytes, Terms};
 use crate::agreement::statement::Statement;
 use crate::agreement::{Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
 use crate::digest::Digest;
 use crate::digest::MAX_STATE_BYTES;
+use crate::identity::Contact;
 use crate::timeline::MAX_SETUP_BYTES;
 
 /// The longest message that may hold a state, together with a setup.
@@ -89,4 +90,8 @@ pub(crate) enum Message {
     /// Asks for the receiver's [`DisputedState`] under this epoch's verdict.
     AskState(EpochId),
     State(DisputedState),
+    /// A carried peer can't keep up, and asks for a [`Download`] to skip ahead to.
+    AskSnapshot,
+    /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
+    Referral(List<Contact, MAX_SEATS>),
 }

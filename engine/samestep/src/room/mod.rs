@@ -1,27 +1,33 @@
 //! A peer's part in a room. docs/protocol.md describes it as a whole.
 //!
-//! A peer is a [`Guest`], which follows the log, or a [`Member`], which adds to it. The lobby, joins,
-//! leaves, drops and rematches are all the same thing: a cut from one epoch to the next, which the
-//! [agreement](crate::agreement) decides.
+//! A peer is a [`Guest`], which follows the log, a [`Member`], which adds to it, or [`Carried`]: it
+//! follows the log, and a member adds its inputs. The lobby, joins, leaves, drops and rematches are
+//! all the same thing: a cut from one epoch to the next, which the [agreement](crate::agreement) decides.
 
+mod carried;
 mod cheat;
 mod controls;
 mod guest;
+mod handover;
 mod history;
 mod member;
 mod mesh;
 pub(crate) mod message;
 mod output;
+mod pacing;
 mod prediction;
 mod readings;
 pub(crate) mod status;
+mod step_budget;
 mod terms;
 
+pub(crate) use carried::Carried;
 pub(crate) use cheat::Cheat;
 pub(crate) use controls::Frame;
 pub(crate) use guest::Guest;
+pub(crate) use handover::Turn;
 pub(crate) use history::{History, Owner};
-pub(crate) use member::{Member, Turn};
+pub(crate) use member::Member;
 pub(crate) use mesh::Mesh;
 pub(crate) use output::Output;
 pub(crate) use terms::Terms;

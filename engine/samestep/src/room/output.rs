@@ -1,20 +1,26 @@
 //! What a session hands to its program: notices, recordings, reports and figures.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use samestep_core::Game;
+use samestep_core::{Game, Tick};
 
 use super::readings::Readings;
+use super::step_budget::StepBudget;
+use crate::desync::Strikes;
 use crate::notice::Notices;
 use crate::replay::Recorder;
 use crate::stats::Meter;
-use crate::{Desync, Notice, Options};
+use crate::{Desync, Error, Notice, Options};
 
 pub(crate) struct Output<G: Game> {
     pub notices: Notices<G::Event>,
     pub recorder: Recorder,
     pub meter: Meter,
     pub readings: Readings,
+    pub steps: StepBudget,
+    /// This peer's own, in whichever role.
+    pub(super) desyncs: Strikes,
     pub(super) has_keyframes: bool,
     pub(super) report_folder: Option<PathBuf>,
     /// The last round whose start the program has been told of.
@@ -28,9 +34,25 @@ impl<G: Game> Output<G> {
             recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
             readings: Readings::default(),
+            steps: StepBudget::default(),
+            desyncs: Strikes::default(),
             has_keyframes: options.has_keyframes,
             report_folder: options.report_folder.take(),
             announced_round: 0,
+        }
+    }
+
+    /// Announces that our state has left the log that we are fed, and fails if it does so too often.
+    pub(super) fn own_desync(&mut self, tick: Tick, now: Duration) -> Result<(), Error> {
+        self.desyncs.add(now);
+        let desync = Desync {
+            is_final: self.desyncs.are_too_many(),
+            ..Desync::at(tick)
+        };
+        self.announce_desync(&desync);
+        match desync.is_final {
+            true => Err(Error::Desync(Box::new(desync))),
+            false => Ok(()),
         }
     }
 

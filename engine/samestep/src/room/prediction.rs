@@ -5,7 +5,7 @@ use samestep_core::{Game, Seat, Tick};
 use super::history::History;
 use super::output::Output;
 use crate::agreement::Log;
-use crate::rollback::Predictor;
+use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
 use crate::rows::{EMPTY_ROW, InputCodec, Packed, SeatSet};
 
 /// Its predictor is made when one is first needed.
@@ -24,8 +24,8 @@ impl Prediction {
         (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
     }
 
-    /// Predicts from the end of the log, which must be simulated, up to `target`. Our `own` seats'
-    /// inputs are all `known`.
+    /// Predicts from the end of the log, which must be simulated, up to `target`, unless this machine
+    /// is too slow for that. Our `own` seats' inputs are all `known`.
     pub fn run<G: Game>(
         &mut self,
         target: Tick,
@@ -34,12 +34,17 @@ impl Prediction {
         history: &mut History<G>,
         out: &mut Output<G>,
     ) {
+        let depth = target.since(history.log.end().tick);
+        if out.steps.allow(depth) < depth {
+            return self.stop(history);
+        }
         let (log, segment) = (&history.log, history.log.last());
         let (Some(timeline), confirmed) = (&mut history.timeline, log.end().tick) else {
             return;
         };
-        let depth = target.since(confirmed);
-        self.0.take_if(|predictor| depth > predictor.max_depth());
+        (self.0).take_if(|predictor| {
+            depth > predictor.max_depth() || confirmed.since(predictor.tick()) > MAX_DEPTH_TICKS
+        });
         if self.0.is_none() && depth == 0 {
             return timeline.stop_predicting();
         }
@@ -61,9 +66,11 @@ impl Prediction {
         }
         let revised = predictor.take_rollback();
         let guess = |tick| predictor.guess(tick);
-        if let Some(taken_back) =
-            timeline.predict(target, &segment.roster, guess, revised, &mut out.notices)
-        {
+        let ahead = target.since(timeline.shown_tick());
+        let taken_back =
+            timeline.predict(target, &segment.roster, guess, revised, &mut out.notices);
+        out.steps.spend(taken_back.map_or(ahead, |_| depth));
+        if let Some(taken_back) = taken_back {
             out.meter.stats.rollbacks += 1;
             out.meter.stats.rollback_depth = taken_back;
         }

@@ -1,6 +1,6 @@
 //! What a peer says of itself in every packet. Only the newest matters, and none of it is signed.
 
-use samestep_core::{State, Tick};
+use samestep_core::{Seat, State, Tick};
 use twox_hash::XxHash3_64;
 
 use crate::agreement::{Bookmark, EpochNumber, Mark};
@@ -21,11 +21,18 @@ pub(crate) enum Stance {
     Frozen,
     /// A frozen member that can't reach a quorum.
     Stranded,
+    Carried,
+    /// A carried peer that keeps up, and would be a member again.
+    Recovered,
 }
 
 impl Stance {
     pub fn is_member(self) -> bool {
-        !matches!(self, Self::Guest | Self::Applicant)
+        matches!(self, Self::Member | Self::Frozen | Self::Stranded)
+    }
+
+    pub fn is_carried(self) -> bool {
+        matches!(self, Self::Carried | Self::Recovered)
     }
 
     pub fn is_frozen(self) -> bool {
@@ -86,7 +93,7 @@ impl Check {
     }
 }
 
-/// Between members it is followed by input rows.
+/// Between members, and from a carried peer, it is followed by input rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Status {
     pub stance: Stance,
@@ -102,9 +109,14 @@ pub(crate) struct Status {
     pub clock_quarters: u8,
     /// The first tick for which the sender lacks the receiver's input.
     pub ack: Tick,
-    /// The seats and the first tick of the rows.
+    /// The seats and the first tick of the rows. A carried peer is sent none, and is told the first
+    /// tick for which the sender has not read its own inputs.
     pub seats: SeatSet,
     pub rows_start: Tick,
+    /// The seats of the members that the sender would rather carry than wait for.
+    pub lagging: SeatSet,
+    /// To a carried peer: its carrier's first seat. From one: that of the member that it follows.
+    pub carrier: Option<Seat>,
 }
 
 /// What seldom changes.
@@ -119,6 +131,8 @@ struct Preface {
     salt: u32,
     round: u8,
     seats: SeatSet,
+    lagging: SeatSet,
+    carrier: Option<Seat>,
 }
 
 /// What changes on every tick. The signed numbers count from the end of the log.
@@ -155,6 +169,8 @@ impl Status {
             salt: self.check.salt,
             round: self.round,
             seats: self.seats,
+            lagging: self.lagging,
+            carrier: self.carrier,
         }
         .encode(&mut out.preface);
         News {
@@ -191,6 +207,8 @@ impl Status {
             clock_quarters: news.clock_quarters,
             ack: absolute(news.ack),
             seats: preface.seats,
+            lagging: preface.lagging,
+            carrier: preface.carrier,
             rows_start: absolute(news.rows_start),
         };
         Some((status, rows))

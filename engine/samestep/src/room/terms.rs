@@ -24,6 +24,7 @@ pub(crate) struct Terms {
     pub peers: u8,
     pub capacity: u8,
     pub rounds: u32,
+    pub carries: bool,
     countdown_ms: u32,
     spectator_delay_ms: u32,
     drop_after_ms: u32,
@@ -45,6 +46,7 @@ impl Terms {
             peers: room.peers,
             capacity: room.capacity,
             rounds: room.rounds,
+            carries: room.carries,
             countdown_ms: milliseconds(room.countdown),
             spectator_delay_ms: milliseconds(room.spectator_delay),
             drop_after_ms: milliseconds(room.drop_after),
@@ -93,6 +95,7 @@ impl Terms {
             rounds: self.rounds,
             tick_limit: self.tick_limit,
             joins_mid_round: G::JOIN_MID_ROUND,
+            carries: self.carries,
             drop_after: self.drop_after(),
             grace: self.grace(),
         }

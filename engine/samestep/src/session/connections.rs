@@ -7,7 +7,7 @@ use samestep_core::Game;
 use super::{Role, Session};
 use crate::net::Interest;
 use crate::rows::InputCodec;
-use crate::{LinkStats, MissedInput, PeerRole, Wait};
+use crate::{LinkStats, MissedInput, PeerRole, Trouble, Wait};
 
 /// A guest that has been silent for this long is no longer listed.
 const GUEST_TIMEOUT: Duration = Duration::from_secs(2);
@@ -24,10 +24,22 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// Why this peer's players are carried, while they are. Show it: their game feels worse.
+    ///
+    /// No tick waits for a carried player. Another player sends their inputs on, and puts a
+    /// [stand-in](Game::stand_in) in place of one that is late, so their input delay grows. They are
+    /// members again when they have been well for a while.
+    pub fn trouble(&self) -> Option<Trouble> {
+        match &self.role {
+            Role::Carried(carried) => Some(carried.trouble()),
+            _ => None,
+        }
+    }
+
     /// Takes the readings of the controls that have turned out not to count, oldest first. A game
     /// can give such a tap again, or show that it was lost.
     ///
-    /// That happens only to a player who is carried or dropped. A reading is not listed if its
+    /// That happens only to a player who is [carried](Self::trouble) or dropped. A reading is not listed if its
     /// [stand-in](Game::stand_in) was the same, if the round ended before its tick, or if this peer
     /// rejoined from a later snapshot. The newest 1,024 are kept.
     pub fn missed_inputs(&mut self) -> impl Iterator<Item = MissedInput<G::Input>> {
@@ -40,7 +52,8 @@ impl<G: Game> Session<G> {
 
     /// This peer's links: to players in seat order, and then to the guests that it knows of.
     pub fn links(&self) -> Vec<LinkStats> {
-        let (Some(history), Role::Member(_) | Role::Guest(_)) = (&self.history, &self.role) else {
+        let Some(history) = (self.history.as_ref()).filter(|_| !matches!(self.role, Role::Closed))
+        else {
             return Vec::new();
         };
         let (epoch, net) = (&history.log.last().epoch, &self.mesh.net);
@@ -48,6 +61,9 @@ impl<G: Game> Session<G> {
             .filter_map(|link| {
                 let seat = epoch.players_of(link.id).next();
                 let role = match &self.role {
+                    _ if epoch.carrier_of(link.id).is_some() => {
+                        (link.interest == Interest::Active).then_some(PeerRole::Carried)
+                    }
                     _ if seat.is_some() => {
                         (link.interest == Interest::Active).then_some(PeerRole::Member)
                     }

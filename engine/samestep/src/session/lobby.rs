@@ -20,12 +20,11 @@ impl<G: Game> Session<G> {
             .iter_mut()
             .filter(|player| !player.is_bot && !player.is_away)
         {
-            let Some(owner) = epoch.seats[player.seat]
-                .as_ref()
-                .map(|occupant| occupant.owner)
-            else {
+            let Some(occupant) = &epoch.seats[player.seat] else {
                 continue;
             };
+            let owner = occupant.carried.unwrap_or(occupant.owner);
+            player.is_carried = occupant.carried.is_some();
             let link = self.mesh.net.link(owner);
             player.is_local = owner == self.mesh.net.id();
             player.ping = link.map(|link| link.estimate.rtt());
@@ -55,10 +54,12 @@ impl<G: Game> Session<G> {
 
     /// What is left of the [countdown](crate::Room::countdown), while it runs.
     pub fn countdown(&self) -> Option<Duration> {
-        let Role::Member(member) = &self.role else {
-            return None;
+        let left = match &self.role {
+            Role::Member(member) => member.countdown(),
+            Role::Carried(carried) => carried.countdown(),
+            Role::Guest(_) | Role::Closed => return None,
         };
-        Some(member.countdown()).filter(|left| !left.is_zero())
+        Some(left).filter(|left| !left.is_zero())
     }
 
     /// The setup that the host chose, once the room is known.

@@ -11,11 +11,13 @@ use samestep_core::{Game, Tick};
 
 use crate::agreement::CutStep;
 use crate::clock::Stopwatch;
-use crate::room::{Cheat, Frame, Guest, History, Member, Mesh, Output, Turn};
+use crate::room::{Carried, Cheat, Frame, Guest, History, Member, Mesh, Output, Turn};
 use crate::{Error, LocalPlayer, Notice, Options, SeatToken, Stats, View};
 
 /// A leaving peer waits this long at most for the others to hear its goodbye.
 const MAX_GOODBYE_TIME: Duration = Duration::from_secs(3);
+/// Beyond the grace time, a dropped peer has given up on the room by then.
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(7);
 
 /// What a session is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,7 @@ pub enum Phase {
 enum Role<G: Game> {
     Guest(Box<Guest>),
     Member(Box<Member<G>>),
+    Carried(Box<Carried<G>>),
     Closed,
 }
 
@@ -82,6 +85,8 @@ pub struct Session<G: Game> {
     /// The protocol's time, in which long gaps between updates are shortened.
     now: Duration,
     stopwatch: Stopwatch,
+    /// When this program last woke from a sleep of more than the drop time.
+    woke_at: Option<Duration>,
     options: Options<G>,
     shows_predictions: bool,
     token: SeatToken,
@@ -120,8 +125,12 @@ impl<G: Game> Session<G> {
     ) -> Result<(), Error> {
         let (real, elapsed) = self.stopwatch.lap(now);
         self.now += elapsed;
+        self.out.steps.begin(real, self.now);
         if let Some(history) = &mut self.history {
             history.now = self.now;
+            if real >= history.terms.drop_after() {
+                self.woke_at = Some(self.now);
+            }
             if history.in_round() {
                 self.out.meter.let_pass(real);
             }
@@ -175,25 +184,40 @@ impl<G: Game> Session<G> {
             )?
             && let Some(history) = &mut self.history
         {
-            let desyncs = std::mem::take(&mut guest.desyncs);
-            self.role = Role::Member(Box::new(Member::new(desyncs, history, mesh, out)?));
+            self.role = Role::Member(Box::new(Member::new(None, history, mesh, out)?));
+        }
+        let mut frame = Frame {
+            real,
+            elapsed,
+            options: &self.options,
+            shows_predictions: self.shows_predictions,
+            controls,
+        };
+        if let (Role::Carried(carried), Some(history)) = (&mut self.role, &mut self.history) {
+            match carried.update(&mut frame, history, mesh, out)? {
+                Turn::Stays => {}
+                Turn::Changes => {
+                    let member = Member::new(Some(carried.hand_over()), history, mesh, out)?;
+                    self.role = Role::Member(Box::new(member));
+                }
+                turn => {
+                    let guest = Guest::returning((turn, None), history, mesh, out)?;
+                    self.role = Role::Guest(Box::new(guest));
+                }
+            }
         }
         if let (Role::Member(member), Some(history)) = (&mut self.role, &mut self.history) {
-            let mut frame = Frame {
-                real,
-                elapsed,
-                options: &self.options,
-                shows_predictions: self.shows_predictions,
-                controls,
-            };
-            let turn = member.update(&mut frame, history, mesh, out)?;
-            if turn != Turn::Stays {
-                self.role = Role::Guest(Box::new(Guest::returning(
-                    (member, turn),
-                    history,
-                    mesh,
-                    out,
-                )?));
+            match member.update(&mut frame, history, mesh, out)? {
+                Turn::Stays => {}
+                Turn::Changes => {
+                    let carried = Carried::new(member.hand_over(history), history, mesh, out);
+                    self.role = Role::Carried(Box::new(carried));
+                }
+                turn => {
+                    let sent = Some(member.sent(history));
+                    let guest = Guest::returning((turn, sent), history, mesh, out)?;
+                    self.role = Role::Guest(Box::new(guest));
+                }
             }
         }
         self.say_goodbye_if_due();
@@ -202,10 +226,10 @@ impl<G: Game> Session<G> {
 
     /// Has the token remember this match and where its players are.
     fn update_token(&mut self) {
-        if let (Role::Member(_), Some(history)) = (&self.role, &self.history) {
+        if let (Role::Member(_) | Role::Carried(_), Some(history)) = (&self.role, &self.history) {
             let (claim, last) = (&mut self.token.claim, history.log.last());
             let linked = || {
-                (last.member_ids.iter())
+                (last.member_ids.iter().chain(&last.carried_ids))
                     .filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address))
             };
             let players = || linked().chain(last.epoch.away_addresses());
@@ -228,7 +252,12 @@ impl<G: Game> Session<G> {
         if self.departure.is_some() {
             return self.close();
         }
-        self.failure = Some(error);
+        let has_overslept = (self.woke_at.zip(self.history.as_ref()))
+            .is_some_and(|(at, history)| self.now < at + history.terms.grace() + MAX_SEARCH_TIME);
+        self.failure = Some(match error {
+            Error::ConnectionLost if has_overslept => Error::Suspended,
+            error => error,
+        });
         self.depart(true);
         self.say_goodbye();
     }
@@ -283,6 +312,7 @@ impl<G: Game> Session<G> {
             (Role::Member(member), Some(history)) => {
                 member.leave(history, &mut self.mesh, &mut self.out)
             }
+            (Role::Carried(carried), _) => carried.has_left = true,
             (Role::Guest(guest), _) => guest.has_left = true,
             _ => {}
         }
@@ -311,6 +341,7 @@ impl<G: Game> Session<G> {
         let timeline = self.history.as_ref()?.timeline.as_ref()?;
         Some(timeline.view(match &self.role {
             Role::Member(member) => member.fraction(timeline.shown_tick()),
+            Role::Carried(carried) => carried.fraction(timeline.shown_tick()),
             Role::Guest(guest) => guest.fraction(),
             Role::Closed => 1.0,
         }))
@@ -323,7 +354,8 @@ impl<G: Game> Session<G> {
             Role::Closed => Phase::Closed,
             _ if self.departure.is_some() => Phase::Leaving,
             Role::Member(member) if member.cut_step() == CutStep::Stranded => Phase::Reconnecting,
-            Role::Member(_) if in_round => Phase::Playing,
+            Role::Carried(carried) if carried.is_cut_off(self.now) => Phase::Reconnecting,
+            Role::Member(_) | Role::Carried(_) if in_round => Phase::Playing,
             Role::Guest(_) if self.history.is_none() => Phase::Connecting,
             Role::Guest(guest) if !guest.is_following() => Phase::Reconnecting,
             Role::Guest(_) if in_round => Phase::Watching,

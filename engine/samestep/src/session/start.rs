@@ -87,12 +87,7 @@ impl<G: Game> Session<G> {
         if let Some(snapshot) = snapshot {
             history.begin_from(snapshot, None, out)?;
         }
-        self.role = Role::Member(Box::new(Member::new(
-            Default::default(),
-            history,
-            mesh,
-            out,
-        )?));
+        self.role = Role::Member(Box::new(Member::new(None, history, mesh, out)?));
         Ok(())
     }
 
@@ -139,6 +134,7 @@ impl<G: Game> Session<G> {
         Ok(Self {
             now: Duration::ZERO,
             stopwatch: Stopwatch::default(),
+            woke_at: None,
             shows_predictions: true,
             mesh: Mesh::new(
                 Network::new(Box::new(transport), token.claim.secret)?,

@@ -63,6 +63,7 @@ pub(super) struct Journal<G: Game> {
     pub first_event: Option<EventId>,
     pub mishandled_event: Option<Tick>,
     pub drops: u32,
+    pub was_carried: bool,
     pub split_at: Option<Duration>,
     /// When it last got its seat, last looked at who plays, and began to leave.
     pub seated_at: Duration,
@@ -94,6 +95,7 @@ impl<G: Game> Journal<G> {
             first_event: None,
             mishandled_event: None,
             drops: 0,
+            was_carried: false,
             split_at: None,
             seated_at: Duration::ZERO,
             acquainted_at: Duration::ZERO,
@@ -129,6 +131,7 @@ impl<G: Game> Journal<G> {
             }
         }
         self.branch = session.branch();
+        self.was_carried |= session.trouble().is_some();
         self.tape_branches.resize(self.tapes.count(), self.branch);
         if let Some(open) = self.tape_branches.last_mut() {
             *open = self.branch;

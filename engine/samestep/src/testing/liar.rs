@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Rng, State, Tick};
+use samestep_core::{Rng, Seat, State, Tick};
 
 use crate::agreement::statement::{Attempt, Certificate, Report, Signed, Statement, Vote};
 use crate::agreement::{Epoch, Hash, Log, PackedRows, Ranks, Run, Slice};
@@ -76,7 +76,7 @@ pub(super) const LIES_TO_MEMBERS: [Lie; 18] = {
 };
 
 /// The number of fields that [`garble`] can change.
-pub(super) const STATUS_FIELDS: u32 = 14;
+pub(super) const STATUS_FIELDS: u32 = 16;
 
 pub(crate) struct Liar {
     lie: Lie,
@@ -239,7 +239,7 @@ impl Cheat for Liar {
             (Lie::Accuses, _) if self.victim.is_some() => {
                 report.suspects |= Ranks::only(self.victim_rank)
             }
-            (Lie::Vetoes, _) => report.suspects = Ranks::NONE,
+            (Lie::Vetoes, _) => (report.suspects, report.lagging) = Default::default(),
             (Lie::ReportsFalseInputs, Some(layout)) => {
                 let count = report.rows.unpack(layout).map_or(0, |rows| rows.len());
                 report.rows = PackedRows::new(layout, std::iter::repeat_n([[99; 16]; 8], count));
@@ -309,9 +309,11 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
         Stance::Member,
         Stance::Frozen,
         Stance::Stranded,
+        Stance::Carried,
+        Stance::Recovered,
     ];
     match field {
-        0 => status.stance = stances[kind],
+        0 => status.stance = stances[random as usize % stances.len()],
         1 => status.flags = Flags(wrong(status.flags.0.into()) as u8),
         2 => status.in_match.room = wrong(status.in_match.room),
         3 => status.in_match.branch = wrong(status.in_match.branch),
@@ -327,6 +329,11 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
             status.seats =
                 samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
         }
+        13 => {
+            status.lagging =
+                samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
+        }
+        14 => status.carrier = Seat::new(wrong(0) as u8),
         _ => status.rows_start.0 = wrong(status.rows_start.0),
     }
 }

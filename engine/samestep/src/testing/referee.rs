@@ -231,9 +231,10 @@ fn judge_recordings<G: Game>(
     let unreadable = |error: ReplayError| format!("made a bad recording: {error}");
     let (tapes, mut events, mut outcomes) =
         (journal.tapes.all(), Vec::new(), Vec::<Outcome>::new());
-    // A liar can have confirmed ticks taken back, whose events were announced.
+    // A liar can have confirmed ticks taken back, whose events were announced. So can being carried.
     let is_unbroken = !was_lied_to
         && journal.drops == 0
+        && !journal.was_carried
         && journal.desyncs.is_empty()
         && tapes.len() <= journal.starts;
     for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {

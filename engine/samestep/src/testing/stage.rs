@@ -60,6 +60,11 @@ impl<G: Game> Actor<G> {
         let is_playing = |session: &Session<G>| session.phase() == Phase::Playing;
         self.lie.is_none() && self.session.as_ref().is_some_and(is_playing)
     }
+
+    fn is_honest_member(&self) -> bool {
+        let is_carried = |session: &Session<G>| session.trouble().is_some();
+        self.is_honestly_playing() && !self.session.as_ref().is_some_and(is_carried)
+    }
 }
 
 /// One direction of a link that is cut until a time. `None` stands for every other peer.
@@ -279,7 +284,7 @@ impl<G: Game> Stage<G> {
                 actor.journal.starts == 0 || other.journal.branch == actor.journal.branch
             };
             (self.actors.iter().enumerate()).filter(move |&(other, it)| {
-                other != index && it.is_honestly_playing() && is_in_match(it)
+                other != index && it.is_honest_member() && is_in_match(it)
             })
         };
         let is_in = match phase {

@@ -1,5 +1,6 @@
 //! The engine through its public API, in virtual time.
 
+mod carried;
 mod determinism;
 mod lines;
 mod lobby;

@@ -6,7 +6,7 @@ use samestep::replay::Replay;
 use samestep::transport::{Address, Conditions, MemoryNetwork, MemoryTransport};
 use samestep::{Error, Game, Notice, Options, Outcome, Phase, Room, RosterChange, Session};
 
-use super::tally::Tally;
+use super::tally::{STEPS, Tally};
 
 pub fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
@@ -27,8 +27,13 @@ pub struct Peer<G: Game> {
     pub error: Option<Error>,
     /// Held by its first player. The second holds one more.
     pub input: u8,
+    /// The sum of the inputs that it has been asked for.
+    pub read: i32,
     /// A peer that isn't updated is suspended, or has crashed.
     pub is_running: bool,
+    /// What each step of the rules costs it. It isn't updated until they are paid for.
+    pub step_time: Duration,
+    busy_until: Duration,
 }
 
 impl<G: Game> Peer<G> {
@@ -162,7 +167,10 @@ impl<G: Game<Input = u8>> Table<G> {
             notices: Vec::new(),
             error: None,
             input: 0,
+            read: 0,
             is_running: true,
+            step_time: Duration::ZERO,
+            busy_until: Duration::ZERO,
         });
         self.peers.len() - 1
     }
@@ -174,17 +182,20 @@ impl<G: Game<Input = u8>> Table<G> {
             .peers
             .iter_mut()
             .enumerate()
-            .filter(|(_, peer)| peer.is_running)
+            .filter(|(_, peer)| peer.is_running && self.now >= peer.busy_until)
         {
             let _span =
                 tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
             if self.is_restless {
                 peer.input = (self.now.as_millis() as usize / (70 + 13 * index) % 100) as u8;
             }
-            peer.error = peer
-                .session
-                .update(self.now, |player| peer.input + player.index as u8)
-                .err();
+            STEPS.set(0);
+            let controls = |player: samestep::LocalPlayer| {
+                peer.read += i32::from(peer.input);
+                peer.input + player.index as u8
+            };
+            peer.error = peer.session.update(self.now, controls).err();
+            peer.busy_until = self.now + peer.step_time * STEPS.get();
             peer.notices.extend(peer.session.notices());
         }
     }

@@ -2,6 +2,11 @@
 
 use samestep_core::{Game, Presence, Rng, Seat, SetupError, State, Step};
 
+thread_local! {
+    /// The steps that this thread has run, so that a test can give them a cost in virtual time.
+    pub static STEPS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+}
+
 #[derive(State)]
 pub struct Tally<const JOIN_MID_ROUND: bool = true, const TICK_RATE: u32 = 60> {
     pub rng: Rng,
@@ -44,6 +49,7 @@ impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32> Game for Tally<JOIN_MID_R
     }
 
     fn step(&mut self, step: &mut Step<'_, Self>) {
+        STEPS.set(STEPS.get().wrapping_add(1));
         for seat in Seat::all() {
             let (presence, input) = (step.presence(seat), step.input(seat));
             self.mix = (self.mix ^ u64::from(input) ^ (presence as u64) << 8)

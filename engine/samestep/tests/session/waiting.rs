@@ -15,13 +15,14 @@ fn seat(number: usize) -> Seat {
     Seat::new(number as u8).unwrap()
 }
 
-/// Rooms in both modes, on good and bad lines.
+/// Rooms that wait for everyone, in both modes, on good and bad lines.
 fn tables(peers: usize) -> impl Iterator<Item = Table> {
     let lines = [rtt(20), rtt(100).loss(5), rtt(250).jitter(ms(20)).loss(20)];
     let modes = [Netcode::Rollback, Netcode::Lockstep].into_iter();
     (modes.flat_map(move |netcode| lines.map(|line| (netcode, line)))).map(
         move |(netcode, line)| {
-            Table::playing(room(peers as u8, 100_000).netcode(netcode), peers, line)
+            let room = room(peers as u8, 100_000).wait_for_everyone();
+            Table::playing(room.netcode(netcode), peers, line)
         },
     )
 }
@@ -101,21 +102,14 @@ fn a_player_who_hitches_is_named_and_blames_nobody_on_waking() {
 fn a_slow_machine_is_named_without_a_break() {
     for (index, mut table) in tables(4).enumerate() {
         let (slow, other) = (index % 4, (index + 1) % 4);
-        let (mut tick, mut busy_until) = (table.peers[slow].tick(), table.now);
+        table.peers[slow].step_time = ms(33);
         let mut is_named = Vec::new();
-        let needs_33_ms_a_step = |table: &mut Table, _| {
-            let steps = table.peers[slow].tick() - tick;
-            tick += steps;
-            busy_until = busy_until.max(table.now) + ms(33) * steps;
-            table.peers[slow].is_running = table.now >= busy_until;
+        let watch = |table: &mut Table, _| {
             is_named.push(table.peers[other].session.waiting_for() == Some(players(&[slow])));
         };
-        assert_named(&told(&mut table, ms(8000), needs_33_ms_a_step), slow);
-        // On the worst line, its long updates get it dropped.
-        if index % 3 < 2 {
-            is_named.dedup();
-            assert_eq!(is_named, [false, true], "table {index}");
-        }
+        assert_named(&told(&mut table, ms(8000), watch), slow);
+        is_named.dedup();
+        assert_eq!(is_named, [false, true], "table {index}");
     }
 }
 

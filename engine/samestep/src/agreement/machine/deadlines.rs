@@ -84,9 +84,19 @@ impl<K: Keys> Agreement<K> {
             || (another_gives_up && waited >= grace / 2);
         Opinion {
             suspects,
+            lagging: self.lagging(suspects),
             goodbyes: self.suspicion.goodbyes.len(),
             gives_up: gives_up && !suspects.is_empty(),
         }
+    }
+
+    /// The members that we would carry. That must leave more than half, and is not worth the risk
+    /// once an earlier vote may need them.
+    fn lagging(&self, suspects: Ranks) -> Ranks {
+        let (members, lagging) = (self.segment.members(), self.seen.lagging - suspects);
+        let leaves_majority = 2 * (members - suspects - lagging).len() > members.len();
+        let is_unbound = self.cut.lock.is_none() && self.step() != CutStep::Stranded;
+        (lagging & self.others()).filter(|_| leaves_majority && is_unbound)
     }
 
     /// The time for which we have tried to change this epoch.
@@ -282,7 +292,9 @@ impl<K: Keys> Agreement<K> {
         let is_overdue =
             progress.has_blamed && now >= progress.since + self.timeout() + self.rtt() + margin;
         let failed = (self.seen.failed | self.gone()) - reported.suspects;
-        is_overdue || !(failed & progress.awaited).is_empty()
+        let lagging = (opinion.lagging & self.seen.lagging_for_all) - reported.lagging;
+        let is_change = !progress.call.body.is_checkpoint();
+        is_overdue || !((failed | lagging.filter(|_| is_change)) & progress.awaited).is_empty()
     }
 
     /// Without a quorum, another attempt makes sense only when something has changed.

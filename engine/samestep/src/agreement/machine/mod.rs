@@ -43,6 +43,8 @@ pub(crate) enum Effect {
 pub(crate) enum Transition {
     /// Extend the log, and call [`Agreement::enter`].
     Enter(Addition),
+    /// Extend the log, and go on in a carried seat.
+    Carried(Addition),
     Dropped,
 }
 
@@ -53,6 +55,9 @@ pub(crate) struct Observation {
     pub failed: Ranks,
     /// Those that have been silent for half the timeout.
     pub quiet: Ranks,
+    /// Those that we would rather carry than wait for, and those of them that all others would too.
+    pub lagging: Ranks,
+    pub lagging_for_all: Ranks,
     pub longest_rtt: Duration,
 }
 
@@ -80,6 +85,7 @@ pub(crate) enum CutStep {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Opinion {
     suspects: Ranks,
+    lagging: Ranks,
     goodbyes: usize,
     gives_up: bool,
 }
@@ -177,8 +183,13 @@ impl<K: Keys> Agreement<K> {
                 .filter_map(|rank| self.segment.rank_of(ids[rank])))
             .collect()
         };
-        (self.seen.failed, self.seen.quiet) =
-            (carry_over(self.seen.failed), carry_over(self.seen.quiet));
+        self.seen = Observation {
+            failed: carry_over(self.seen.failed),
+            quiet: carry_over(self.seen.quiet),
+            lagging: carry_over(self.seen.lagging),
+            lagging_for_all: carry_over(self.seen.lagging_for_all),
+            ..self.seen
+        };
         self.suspicion.enter(&self.segment);
         (self.cut, self.entered_at) = (Cut::default(), now);
         (self.wants_report, self.certified) = (false, None);
@@ -246,12 +257,15 @@ impl<K: Keys> Agreement<K> {
             return None;
         };
         let is_our_vote = (self.cut.lock.as_ref()).is_some_and(|lock| lock.vote.next == next.hash);
+        // Inputs of an open epoch count only when they come from their own sources.
+        let is_bare = next.ticks.end() == next.epoch.base;
         match is_our_vote {
-            // Inputs of an open epoch count only when they come from their own sources.
-            true => (next.ticks.end() == next.epoch.base).then_some(Transition::Enter(addition)),
-            false => {
-                (next.epoch.branch == self.segment.epoch.branch).then_some(Transition::Dropped)
+            true => is_bare.then_some(Transition::Enter(addition)),
+            false if next.epoch.branch != self.segment.epoch.branch => None,
+            false if is_bare && next.carried_ids.contains(&self.keys.id()) => {
+                Some(Transition::Carried(addition))
             }
+            false => Some(Transition::Dropped),
         }
     }
 

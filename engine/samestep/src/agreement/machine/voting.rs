@@ -42,6 +42,7 @@ impl<K: Keys> Agreement<K> {
         let mut report = Report {
             call: progress.call.clone(),
             suspects: opinion.suspects.filter(|_| !attempt.is_checkpoint()),
+            lagging: opinion.lagging.filter(|_| !attempt.is_checkpoint()),
             gives_up: opinion.gives_up,
             lock: self.cut.lock.as_ref().map(|lock| lock.vote),
             goodbyes: self.suspicion.goodbyes.clone(),
@@ -53,7 +54,7 @@ impl<K: Keys> Agreement<K> {
         };
         facts.write(self.rank, log, &mut report);
         edit(&mut report);
-        tracing::debug!(rank = self.rank, attempt = attempt.number, suspects = ?report.suspects, report.gives_up, "reporting");
+        tracing::debug!(rank = self.rank, attempt = attempt.number, suspects = ?report.suspects, lagging = ?report.lagging, report.gives_up, "reporting");
         let signed = Signed::new(report, &self.keys);
         self.broadcast(Statement::Report(signed.clone()));
         let own = OpenReport::new::<K>(signed, self.rank, &self.segment, self.config.tick_limit);
@@ -112,7 +113,8 @@ impl<K: Keys> Agreement<K> {
         let report = |rank| self.cut.reports.get(rank, attempt.number);
         let stayers = |rank| {
             quorum::stayers(self.segment.members(), rank, |rank| {
-                Some(report(rank)?.body().suspects)
+                let report = report(rank)?.body();
+                Some(report.suspects | report.lagging)
             })
         };
         let staying = match stayers(self.rank) {

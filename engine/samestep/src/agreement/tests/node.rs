@@ -94,6 +94,7 @@ impl Node {
             rounds: 1,
             tick_limit: Tick(1000),
             joins_mid_round: true,
+            carries: false,
             drop_after: Duration::from_secs(1),
             grace: Duration::from_secs(30),
         };
@@ -215,7 +216,7 @@ impl Node {
                     );
                     self.agreement.enter(&self.log, self.now);
                 }
-                Some(Transition::Dropped) => self.is_dropped = true,
+                Some(Transition::Dropped | Transition::Carried(_)) => self.is_dropped = true,
                 None => assert_ne!(from, self.index, "its own certificate was refused"),
             }
         }

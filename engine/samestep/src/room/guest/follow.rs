@@ -1,11 +1,12 @@
 //! Reads what members send a guest: a welcome, the log, and the epoch that seats it.
 
-use samestep_core::Game;
+use samestep_core::{Game, MAX_SEATS};
 
 use super::Guest;
 use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
+use crate::net::Interest;
 use crate::room::history::{History, Owner};
 use crate::room::mesh::Mesh;
 use crate::room::message::{Download, Message, Welcome};
@@ -57,6 +58,15 @@ impl Guest {
             (Message::Profile(profile), ..) => link.peer.profile = Some(profile),
             (Message::Statement(statement), ..) if self.wants_seat => {
                 link.peer.keep_for_later(statement)
+            }
+            (Message::Referral(members), None, _) if link.interest == Interest::Active => {
+                let own = mesh.net.identity().key;
+                for member in members.iter().filter(|member| member.identity.key != own) {
+                    let is_new = (self.known.iter()).all(|known| known.identity != member.identity);
+                    if is_new && self.known.len() < 2 * MAX_SEATS && !self.is_welcomed() {
+                        self.known.push(*member);
+                    }
+                }
             }
             (Message::Crowded, Some(_), _) => self.was_refused = true,
             (Message::Welcome(welcome), Some(donor), _) if !donor.is_welcomed => {

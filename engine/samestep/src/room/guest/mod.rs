@@ -8,19 +8,18 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
+use super::handover::Turn;
 use super::history::History;
-use super::member::{Member, Turn};
 use super::mesh::{HEARTBEAT, Mesh};
 use super::output::Output;
 use super::status::{Check, Flag, Flags, Stance, Status};
 use crate::agreement::gate::Sent;
 use crate::agreement::timeout;
-use crate::desync::Strikes;
 use crate::identity::{Contact, PeerId};
 use crate::net::Interest;
 use crate::probe::Search;
 use crate::token::Claim;
-use crate::{Desync, Error, Notice};
+use crate::{Error, Notice};
 use donor::{ATTEMPT_TIME, DONOR_TIMEOUT, Donor};
 use watch::Watch;
 
@@ -45,7 +44,6 @@ pub(crate) struct Guest {
     has_state: bool,
     /// The inputs that we sent before we were dropped.
     sent: Option<Sent>,
-    pub desyncs: Strikes,
     began: Duration,
     attempt_began: Duration,
     /// When a member last served us.
@@ -73,7 +71,6 @@ impl Guest {
             watch: Watch::new(tick_rate),
             has_state: false,
             sent: None,
-            desyncs: Strikes::default(),
             began: now,
             attempt_began: now,
             served_at: now,
@@ -84,9 +81,9 @@ impl Guest {
         }
     }
 
-    /// A `member` whose update ended with `turn`, on its way back in.
+    /// A player whose update ended with `turn`, on its way back in. A member tells what it has `sent`.
     pub fn returning<G: Game>(
-        (member, turn): (&mut Member<G>, Turn),
+        (turn, sent): (Turn, Option<Sent>),
         history: &mut History<G>,
         mesh: &mut Mesh,
         out: &mut Output<G>,
@@ -97,10 +94,6 @@ impl Guest {
         );
         out.notices.push(Notice::Dropped);
         let mut guest = Self::new(G::TICK_RATE, true, history.now);
-        (guest.sent, guest.desyncs) = (
-            Some(member.sent(history)),
-            std::mem::take(&mut member.desyncs),
-        );
         guest.remember_members(history, mesh);
         // Whoever told us may have come after our time.
         let is_new_member = |status: &Status| {
@@ -117,7 +110,15 @@ impl Guest {
                 .retain(|known| known.identity != link.contact.identity);
             guest.known.insert(0, link.contact);
         }
-        guest.has_state = history.rewind(out)? && turn == Turn::Dropped;
+        guest.has_state = match (&sent, turn) {
+            // All that a carried peer has was fed to it as stable.
+            (None, Turn::Dropped) => {
+                history.mute(out);
+                true
+            }
+            _ => history.rewind(out)? && turn == Turn::Dropped,
+        };
+        guest.sent = sent;
         mesh.net.start_afresh()?;
         Ok(guest)
     }
@@ -257,15 +258,7 @@ impl Guest {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> Result<(), Error> {
-        self.desyncs.add(self.now);
-        let desync = Desync {
-            is_final: self.desyncs.are_too_many(),
-            ..Desync::at(tick)
-        };
-        out.announce_desync(&desync);
-        if desync.is_final {
-            return Err(Error::Desync(Box::new(desync)));
-        }
+        out.own_desync(tick, self.now)?;
         history.log.truncate(history.stable);
         (history.simulated, self.has_state) = (history.stable, false);
         self.drop_donor(mesh)
@@ -292,7 +285,7 @@ impl Guest {
                 && !status.is(Flag::Suspicious)
                 && status.end.epoch == history.log.last().id
         });
-        if !epoch.has_member_with(key) || !all_is_well {
+        if !epoch.has_player_with(key) || !all_is_well {
             self.unrivalled_at = now;
         } else if now >= self.unrivalled_at + timeout(epoch, &history.log.config) + ATTEMPT_TIME / 2
         {
@@ -303,7 +296,7 @@ impl Guest {
             reached += usize::from(mesh.net.connect(member, now).is_alive(now, DONOR_TIMEOUT));
         }
         mesh.share_profile(|link| link.interest == Interest::Active);
-        if !history.expects_seat() || epoch.has_member_with(key) {
+        if !history.expects_seat() || epoch.has_player_with(key) {
             self.applying_since = None;
             return Ok(Stance::Guest);
         }

@@ -13,8 +13,6 @@ use crate::room::output::Output;
 const BUFFER: Duration = Duration::from_millis(250);
 /// With more than this in hand, it skips ahead.
 const MAX_BUFFER: Duration = Duration::from_millis(1500);
-/// Catching up is spread over several updates, so that the window stays responsive.
-const MAX_TICKS_PER_UPDATE: u32 = 240;
 
 pub(super) struct Watch {
     clock: Clock,
@@ -41,7 +39,7 @@ impl Watch {
         history: &mut History<G>,
         out: &mut Output<G>,
     ) -> Result<Option<Tick>, Error> {
-        let in_hand = ticks_in_hand(history);
+        let in_hand = history.backlog();
         let buffer = clock::ticks(BUFFER, G::TICK_RATE);
         let mut due = 0;
         if history.expects_seat() || (history.owner.wants_seat && self.has_everything) {
@@ -64,22 +62,7 @@ impl Watch {
             }
             self.clock.stall();
         }
-        let due = due.min(MAX_TICKS_PER_UPDATE);
+        let due = out.steps.allow(due);
         history.simulate(due, history.simulated.tick + due, out)
     }
-}
-
-fn ticks_in_hand<G: Game>(history: &History<G>) -> u32 {
-    let ahead = history
-        .log
-        .segments()
-        .rev()
-        .take_while(|segment| segment.end() > history.simulated);
-    let ticks = ahead.map(|segment| {
-        segment
-            .end()
-            .tick
-            .since(segment.start().max(history.simulated).tick)
-    });
-    ticks.fold(Tick(0), |sum, ticks| sum + ticks).0
 }

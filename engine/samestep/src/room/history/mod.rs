@@ -44,6 +44,8 @@ pub(crate) struct History<G: Game> {
     /// Where the timeline is. It stays on a round's last tick even if the log goes further.
     pub(super) simulated: Position,
     pub stable: Position,
+    /// Up to here the log came from a cut, with no digests to check ours by.
+    undigested: Position,
     /// The round of the timeline, and of the stable tick.
     round: u32,
     finished_round: u32,
@@ -90,6 +92,7 @@ impl<G: Game> History<G> {
             timeline: None,
             simulated: log.end(),
             stable: log.end(),
+            undigested: log.end(),
             log,
             round,
             finished_round: round,
@@ -166,7 +169,7 @@ impl<G: Game> History<G> {
             (_, u32::MAX) => self.terms.peers.min(2),
             _ => 1,
         };
-        usize::from(needed).saturating_sub(last.member_ids.len())
+        usize::from(needed).saturating_sub(last.member_ids.len() + last.carried_ids.len())
     }
 
     /// The segment that the timeline is in.
@@ -182,6 +185,13 @@ impl<G: Game> History<G> {
 
     pub(super) fn expects_seat(&self) -> bool {
         self.owner.wants_seat && self.has_seat_for(self.owner.key)
+    }
+
+    /// The ticks of the log that are still to be simulated.
+    pub(super) fn backlog(&self) -> u32 {
+        let ahead = (self.log.segments().rev()).take_while(|it| it.end() > self.simulated);
+        let ticks = ahead.map(|it| (it.end().tick).since(it.start().max(self.simulated).tick));
+        ticks.fold(0, u32::saturating_add)
     }
 
     /// Simulates up to `max_ticks` of the log. States from `shown` on are prepared for the view.
@@ -212,6 +222,7 @@ impl<G: Game> History<G> {
                 let mut muted = (tick <= self.muted_until).then(Notices::new);
                 let notices = muted.as_mut().unwrap_or(&mut out.notices);
                 timeline.confirm(&row, &segment.roster, tick >= shown, notices);
+                out.steps.spend(1);
                 if segment.member_ids.len() > 1 && segment.member_ids.contains(&self.owner.id) {
                     self.archive.keep(tick, timeline.view(0.0).confirmed());
                 }
@@ -221,7 +232,9 @@ impl<G: Game> History<G> {
             }
             if timeline.digest() != logged {
                 self.log.set_digest(self.simulated, timeline.digest());
-                return Ok(Some(tick));
+                if self.simulated > self.undigested {
+                    return Ok(Some(tick));
+                }
             }
         }
         Ok(None)
@@ -231,6 +244,11 @@ impl<G: Game> History<G> {
     pub(super) fn catch_up(&mut self, out: &mut Output<G>) -> Result<(), Error> {
         while self.simulate(u32::MAX, self.log.end().tick, out)?.is_some() {}
         Ok(())
+    }
+
+    /// Whether the events of the next tick would not be announced.
+    pub(super) fn is_muted(&self) -> bool {
+        self.simulated.tick < self.muted_until
     }
 
     /// Gets ready to be a member of the log's last epoch.
@@ -271,7 +289,7 @@ impl<G: Game> History<G> {
     }
 
     fn announce_unless_seat_is_coming(&self, out: &mut Output<G>) {
-        if !self.expects_seat() || self.current().member_ids.contains(&self.owner.id) {
+        if !self.expects_seat() || self.current().is_seated(self.owner.id) {
             self.announce(out);
         }
     }

@@ -1,4 +1,4 @@
-//! Going back to an earlier state: after a lie, a drop or a desync.
+//! Going on from another state: an earlier one after a lie, a drop or a desync, or a later one.
 
 use samestep_core::{Game, Tick};
 
@@ -45,11 +45,56 @@ impl<G: Game> History<G> {
     pub(in crate::room) fn rewind(&mut self, out: &mut Output<G>) -> Result<bool, Error> {
         self.log.truncate(self.stable);
         let has_state = !self.in_round() || self.go_back_to(self.stable.tick, out)?;
-        (self.simulated, self.muted_until) = (self.stable, Tick(u32::MAX));
+        self.simulated = self.stable;
+        self.mute(out);
+        Ok(has_state)
+    }
+
+    /// Announces no more events until this peer is a member again.
+    pub(in crate::room) fn mute(&mut self, out: &mut Output<G>) {
+        self.muted_until = Tick(u32::MAX);
         if let Some(timeline) = &mut self.timeline {
+            timeline.stop_predicting();
             timeline.cancel_events(&mut out.notices);
         }
-        Ok(has_state)
+    }
+
+    /// Adds the epoch in which we are carried. It can end the last one before ticks that we have
+    /// confirmed, and their events aren't announced again. Returns false if we have no state for it.
+    pub(in crate::room) fn extend_as_carried(
+        &mut self,
+        addition: Addition,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        let announced = self.simulated.tick;
+        if !self.extend(addition, out)? {
+            return Ok(false);
+        }
+        (self.muted_until, self.undigested) = (announced, self.log.end());
+        Ok(true)
+    }
+
+    /// Skips ahead to `state`, if it is that of a later tick of the log. Its `checksum` and the
+    /// digests tell which.
+    pub(in crate::room) fn skip_to(
+        &mut self,
+        (state, checksum): (&StateBytes, u64),
+        out: &mut Output<G>,
+    ) -> Option<()> {
+        let (tick, digest) = ((self.simulated.tick.0 + 1..).map(Tick))
+            .take_while(|_| self.simulated > self.undigested)
+            .map_while(|tick| Some((tick, self.digest_at(tick - 1)?, self.digest_at(tick)?)))
+            .find(|(_, before, digest)| before.then(checksum) == *digest)
+            .map(|(tick, _, digest)| (tick, digest))?;
+        let snapshot = Snapshot {
+            tick,
+            digest,
+            state: state.clone(),
+        };
+        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok()?;
+        self.simulated = self.log.position(self.round, tick)?;
+        self.replace_timeline(timeline, out);
+        Some(())
     }
 
     fn go_back_to(&mut self, tick: Tick, out: &mut Output<G>) -> Result<bool, Error> {

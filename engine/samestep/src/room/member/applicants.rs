@@ -1,9 +1,10 @@
-//! The guests that want a seat, and whether the next round can begin.
+//! The guests that want a seat, the carried peers that would be members, and whether the next round can begin.
 
 use std::time::Duration;
 
 use samestep_core::{Game, List, MAX_SEATS, Tick};
 
+use super::carrier::Carrier;
 use super::failures::HoldUps;
 use crate::agreement::Players;
 use crate::clock;
@@ -39,12 +40,12 @@ impl Applicants {
     pub fn update<G: Game>(
         &mut self,
         may_call: bool,
-        hold_ups: &HoldUps,
+        (hold_ups, carrier): (&HoldUps, &Carrier),
         history: &History<G>,
         mesh: &Mesh,
     ) -> bool {
         let may_apply = |link: &Link<Peer>| {
-            history.log.last().rank_of(link.id).is_none()
+            (!history.log.last().is_seated(link.id) || carrier.has_recovered(link.id, history.now))
                 && !hold_ups.are_too_many(link.contact.identity.key)
         };
         (self.0).retain(|applicant| mesh.net.link(applicant.id).is_some_and(may_apply));
@@ -99,7 +100,11 @@ impl Applicants {
 /// The players at `link`, if it applies, has our log and state, and would fit in.
 fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> Option<&'a Players> {
     let (status, segment) = (&link.peer.status, history.log.last());
-    let is_applying = status.stance == Stance::Applicant
+    let applying = match segment.carried_ids.contains(&link.id) {
+        true => Stance::Recovered,
+        false => Stance::Applicant,
+    };
+    let is_applying = status.stance == applying
         && link.is_alive(history.now, APPLICANT_TIMEOUT)
         && !link.is_closing()
         && !history.has_ended();
@@ -123,16 +128,38 @@ pub(super) fn is_ready<G: Game>(history: &History<G>, mesh: &Mesh) -> bool {
     let (segment, now) = (history.log.last(), history.now);
     // Someone who watched the last round should not miss this one for being a few ticks behind.
     let is_queueing = |link: &Link<Peer>| {
-        let is_waiting = segment.rank_of(link.id).is_none()
+        let is_waiting = !segment.is_seated(link.id)
             && link.peer.profile.is_some()
             && !link.peer.status.stance.is_member();
         is_waiting && link.is_alive(now, APPLICANT_TIMEOUT) && !link.is_closing()
     };
+    let is_unready = |link: &Link<Peer>| {
+        segment.carried_ids.contains(&link.id)
+            && (link.peer.profile.as_ref()).is_none_or(|it| it.ready_for <= segment.epoch.round)
+    };
     !history.in_round()
         && !history.has_ended()
+        && !mesh.net.links.iter().any(is_unready)
         && history.missing_peers() == 0
         && mesh.profile().ready_for > segment.epoch.round
         && !(segment.epoch.round > 0
             && now < history.finished_at + QUEUE_TIME
             && mesh.net.links.iter().any(is_queueing))
+}
+
+/// What our players and those that we carry have picked, by seat.
+pub(super) fn picks<G: Game>(history: &History<G>, mesh: &Mesh) -> List<u8, MAX_SEATS> {
+    let epoch = &history.log.last().epoch;
+    let picks = epoch.picked_by(history.owner.id).map(|(seat, occupant)| {
+        let wish = || {
+            let profile = match occupant.carried {
+                Some(id) => mesh.net.link(id)?.peer.profile.as_ref()?,
+                None => mesh.profile(),
+            };
+            let index = (epoch.players_of(occupant.player()?)).position(|other| other == seat)?;
+            Some(profile.players.get(index)?.1)
+        };
+        wish().unwrap_or(occupant.holder.pick)
+    });
+    picks.collect()
 }

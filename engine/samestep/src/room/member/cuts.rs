@@ -6,13 +6,14 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::repair::Side;
-use super::{Member, Turn, applicants};
+use super::{Member, applicants};
 use crate::agreement::gate::Sent;
-use crate::agreement::statement::{Statement, Wishes};
+use crate::agreement::statement::{Heard, Statement, Wishes};
 use crate::agreement::{
     Addition, CutStep, Effect, Facts, Ranks, Segment, Slice, Transition, Urgency, Verdict,
 };
 use crate::identity::PeerId;
+use crate::room::handover::Turn;
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
 use crate::room::message::Message;
@@ -86,7 +87,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    pub(super) fn call_cut_if_needed(&mut self, history: &History<G>, mesh: &Mesh) {
+    pub(super) fn call_cut_if_needed(&mut self, lagging: Ranks, history: &History<G>, mesh: &Mesh) {
         let (now, checkpoints) = (history.now, &self.checkpoints);
         let may_call = !self.agreement.is_frozen()
             && self.agreement.first_call().is_none()
@@ -96,13 +97,19 @@ impl<G: Game> Member<G> {
             let is_current = remote.status.end.epoch == history.log.last().id;
             (is_current && remote.status.is(Flag::Ready)) || suspects.contains(remote.rank)
         };
-        let has_applicant = (self.applicants).update(may_call, &self.hold_ups, history, mesh);
+        let has_applicant =
+            (self.applicants).update(may_call, (&self.hold_ups, &self.carrier), history, mesh);
+        let has_laggard = (self.remotes.iter_mut())
+            .filter(|remote| may_call && lagging.contains(remote.rank))
+            .any(|remote| remote.lag.as_mut().is_some_and(|lag| lag.may_call()));
+        let wants_change =
+            has_applicant || has_laggard || (may_call && self.carrier.calls(history));
         let can_begin = applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
         let ready_since = checkpoints.ready_since.or(Some(now)).filter(|_| can_begin);
         let delay = RETRY_TIME * u32::from(self.agreement.rank() > 0);
         self.checkpoints.ready_since = ready_since;
         let checkpoints = &self.checkpoints;
-        if may_call && (has_applicant || ready_since.is_some_and(|since| now >= since + delay)) {
+        if may_call && (wants_change || ready_since.is_some_and(|since| now >= since + delay)) {
             return self.agreement.call(now, Urgency::Change);
         }
         let rtt = (self
@@ -161,6 +168,18 @@ impl<G: Game> Member<G> {
                         return Ok(Turn::Lost);
                     }
                 }
+                Some(Transition::Carried(addition)) => {
+                    // By now its sender may have given up on us.
+                    let is_current = (mesh.net.link(from))
+                        .is_some_and(|link| link.peer.status.carrier.is_some());
+                    return Ok(if !is_current || self.repairs.is_repairing() {
+                        Turn::Dropped
+                    } else if history.extend_as_carried(addition, out)? {
+                        Turn::Changes
+                    } else {
+                        Turn::Lost
+                    });
+                }
                 Some(Transition::Dropped) => return Ok(Turn::Dropped),
                 None if from == history.owner.id => return Ok(Turn::Lost),
                 None => {}
@@ -194,11 +213,17 @@ impl<G: Game> Member<G> {
 
     fn facts(&mut self, history: &History<G>, mesh: &Mesh) -> Facts {
         let epoch = &history.log.last().epoch;
-        let moved = epoch.members.iter().filter_map(|member| {
-            let link = mesh.net.link(member.identity.id())?;
-            let address = link.contact.address;
-            (address.is_known() && address != member.address).then_some((link.id, address))
+        let members = (epoch.members.iter()).map(|member| (member.identity.id(), member.address));
+        let carried =
+            (epoch.occupants()).filter_map(|(_, it)| Some((it.carried?, it.last_address)));
+        let moved = members.chain(carried).filter_map(|(id, known)| {
+            let address = mesh.net.link(id)?.contact.address;
+            (address.is_known() && address != known).then_some((id, address))
         });
+        let heard = (self.remotes.iter())
+            .filter(|remote| remote.silence < self.agreement.timeout() && !remote.is_closing)
+            .map(|remote| (remote.id, Heard::Playing))
+            .chain(self.carrier.heard(history, mesh));
         let applicants = self.applicants.list(history, mesh);
         let ids = (self.remotes.iter().map(|remote| remote.id))
             .chain(applicants.iter().map(|(contact, _)| contact.identity.id()));
@@ -206,7 +231,6 @@ impl<G: Game> Member<G> {
             .filter_map(|id| Some(mesh.net.link(id)?.estimate.rtt()))
             .max();
         let lead = clock::ticks(2 * slowest.unwrap_or_default() + SETTLING_IN, G::TICK_RATE);
-        let picks = mesh.profile().players.iter().map(|&(_, pick)| pick);
         self.checkpoints.was_reproducible =
             epoch.verdict == Verdict::Tie && history.is_reproducible();
         Facts {
@@ -216,10 +240,12 @@ impl<G: Game> Member<G> {
             wishes: Wishes {
                 is_reproducible: self.checkpoints.was_reproducible,
                 has_finished: !history.in_round(),
-                ready_with: applicants::is_ready(history, mesh).then(|| picks.collect()),
+                ready_with: applicants::is_ready(history, mesh)
+                    .then(|| applicants::picks(history, mesh)),
                 first_input: self.play.tick + lead,
                 applicants,
                 addresses: moved.collect(),
+                heard: heard.filter(|_| history.terms.carries).collect(),
             },
         }
     }
@@ -268,6 +294,9 @@ impl<G: Game> Member<G> {
         if !history.extend(addition, out)? {
             return Ok(false);
         }
+        for rank in self.agreement.gone().iter() {
+            (self.carrier).note_lie(before.members[rank].identity.key, before.round);
+        }
         self.agreement.enter(&history.log, now);
         if splits {
             out.notices.push(Notice::Split);
@@ -309,7 +338,7 @@ impl<G: Game> Member<G> {
             for &id in (dissent.dissenters.iter()).filter_map(|rank| judged.member_ids.get(rank)) {
                 let strikes = match self.remotes.iter_mut().find(|remote| remote.id == id) {
                     Some(remote) => &mut remote.desyncs,
-                    None if id == history.owner.id => &mut self.desyncs,
+                    None if id == history.owner.id => &mut out.desyncs,
                     None => continue,
                 };
                 strikes.add(now);

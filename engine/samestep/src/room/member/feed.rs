@@ -1,4 +1,4 @@
-//! A member's service to guests: a snapshot, and then the stable log as it grows.
+//! A member's service to guests and carried peers: a snapshot, and the stable log as it grows.
 //!
 //! The member never waits for a guest. One that falls behind just has a longer way to go.
 
@@ -52,6 +52,8 @@ struct Follower {
     stage: Stage,
     sent_at: Duration,
     was_final: bool,
+    /// When it was last sent a snapshot to skip ahead to.
+    skipped_at: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -105,7 +107,51 @@ impl Feed {
             stage,
             sent_at: Duration::ZERO,
             was_final: false,
+            skipped_at: None,
         });
+    }
+
+    /// Feeds the carried peers that name us in their statuses, from where their logs end.
+    pub fn follow_carried<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+        let (segment, live_until) = (history.log.last(), history.now + FOLLOWER_TIMEOUT);
+        for link in (segment.carried_ids.iter()).filter_map(|&id| mesh.net.link(id)) {
+            let status = &link.peer.status;
+            let own_seat = segment.epoch.players_of(history.owner.id).next();
+            let known = self.followers.iter_mut().find(|it| it.id == link.id);
+            if !status.stance.is_carried() || status.carrier != own_seat {
+                self.followers.retain(|follower| follower.id != link.id);
+            } else if let Some(follower) = known {
+                follower.live_until = live_until;
+            } else if let Some(from) = history.log.locate(status.end) {
+                self.followers.push(Follower {
+                    id: link.id,
+                    wants_seat: true,
+                    live_until,
+                    stage: Stage::Fed(from),
+                    sent_at: Duration::ZERO,
+                    was_final: false,
+                    skipped_at: None,
+                });
+            }
+        }
+    }
+
+    /// Answers a carried peer that can't keep up.
+    pub fn send_snapshot<G: Game>(&mut self, id: PeerId, history: &History<G>, mesh: &mut Mesh) {
+        let is_asker = |follower: &&mut Follower| {
+            follower.id == id
+                && (follower.skipped_at).is_none_or(|at| history.now >= at + SNAPSHOT_LIFE / 2)
+        };
+        if history.log.last().carried_ids.contains(&id)
+            && history.in_round()
+            && (mesh.net.link(id)).is_some_and(|link| link.backlog() < MAX_BACKLOG_BYTES)
+            && let Some(follower) = self.followers.iter_mut().find(is_asker)
+        {
+            follower.skipped_at = Some(history.now);
+            if let Some((start, link)) = self.start(history, mesh).zip(mesh.net.link_mut(id)) {
+                link.send_bulk(start.download);
+            }
+        }
     }
 
     /// `None` if the state is too large to send.
@@ -140,7 +186,10 @@ impl Feed {
             .take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
         self.followers.retain_mut(|follower| {
             let is_guest = history.log.last().rank_of(follower.id).is_none();
-            let is_due = now >= follower.sent_at + HEARTBEAT || is_leaving || !history.in_round();
+            let is_due = now >= follower.sent_at + HEARTBEAT
+                || history.log.last().carried_ids.contains(&follower.id)
+                || is_leaving
+                || !history.in_round();
             let served = (is_guest && mesh.net.link(follower.id).is_some())
                 .then(|| follower.serve(is_due, history, mesh));
             if served == Some(None) {

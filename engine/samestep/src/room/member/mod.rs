@@ -1,11 +1,12 @@
 //! A peer with a seat: reads the others' news, and takes its turn at each of a member's jobs.
 
 mod applicants;
+mod carrier;
 mod cuts;
 mod failures;
 mod feed;
+mod lag;
 mod outsiders;
-mod pacing;
 mod play;
 mod remote;
 mod repair;
@@ -19,18 +20,19 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::controls::Frame;
+use super::handover::{Handover, Turn};
 use super::history::History;
 use super::mesh::{Mesh, Peer};
 use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
 use super::output::Output;
 use super::status::Flag;
 use crate::agreement::{Agreement, CutStep, Slice};
-use crate::desync::Strikes;
 use crate::identity::{Credentials, PeerId};
 use crate::net::{Interest, Link};
 use crate::version::GameMark;
 use crate::{Error, PeerRole};
 use applicants::Applicants;
+use carrier::Carrier;
 use cuts::Checkpoints;
 use failures::HoldUps;
 use feed::Feed;
@@ -50,16 +52,6 @@ const LINGER: [Duration; 3] = [
     Duration::from_secs(60),
 ];
 
-/// How a member's update ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Turn {
-    Stays,
-    /// The others went on without it.
-    Dropped,
-    /// It has no state that fits the log, and must fetch one as a guest.
-    Lost,
-}
-
 pub(crate) struct Member<G: Game> {
     agreement: Agreement<Credentials>,
     /// The other members, by rank.
@@ -72,8 +64,9 @@ pub(crate) struct Member<G: Game> {
     repairs: Repairs,
     feed: Feed,
     wait: WaitFilter,
-    /// Our own desyncs.
-    pub(super) desyncs: Strikes,
+    carrier: Carrier,
+    /// When too many members last lagged for any of them to be at fault.
+    all_lagged_at: Option<Duration>,
     /// The end of the log, and since when it has stood still.
     confirmed: (Tick, Duration),
     /// When this program last didn't run for longer than the drop time, and for how long.
@@ -82,9 +75,9 @@ pub(crate) struct Member<G: Game> {
 }
 
 impl<G: Game> Member<G> {
-    /// Becomes a member of the log's last epoch.
+    /// Becomes a member of the log's last epoch. A peer that was carried brings its `handover`.
     pub fn new(
-        desyncs: Strikes,
+        handover: Option<Handover>,
         history: &mut History<G>,
         mesh: &mut Mesh,
         out: &mut Output<G>,
@@ -101,14 +94,23 @@ impl<G: Game> Member<G> {
             repairs: Repairs::default(),
             feed: Feed::default(),
             wait: WaitFilter::default(),
-            desyncs,
+            carrier: Carrier::default(),
+            all_lagged_at: None,
             confirmed: Default::default(),
             suspended: None,
             has_left: false,
         };
         member.enter(history, mesh, out)?;
+        if let Some(handover) = handover {
+            member.play.take_over(&handover, history);
+        }
         history.announce(out);
         Ok(member)
+    }
+
+    /// Ends its part, to be carried.
+    pub fn hand_over(&self, history: &History<G>) -> Handover {
+        self.play.hand_over(history)
     }
 
     /// Brings everything but the agreement to the log's last epoch.
@@ -134,7 +136,9 @@ impl<G: Game> Member<G> {
         mesh.net.reserve(&keys);
         for link in &mut mesh.net.links {
             let may_return = (segment.epoch.occupants()).any(|(_, seat)| seat.owner == link.id);
-            link.interest = if may_return {
+            link.interest = if segment.carried_ids.contains(&link.id) {
+                Interest::Active
+            } else if may_return {
                 Interest::Dormant
             } else {
                 Interest::Passing
@@ -152,6 +156,9 @@ impl<G: Game> Member<G> {
             let mut remote = known.unwrap_or_else(|| Remote::new(link.id));
             remote.enter(segment, (rank, self.agreement.rank()), is_fresh, now);
             self.remotes.push(remote);
+        }
+        for (seats, inputs) in self.carrier.enter(segment, now) {
+            self.play.offer(seats, &inputs);
         }
         self.outsiders.enter(segment, now);
         self.read_links(mesh, now);
@@ -180,6 +187,7 @@ impl<G: Game> Member<G> {
             }
         }
         self.repairs.serve(mesh, now);
+        self.feed.follow_carried(history, mesh);
         self.feed.serve(history, mesh, self.has_left);
         outsiders::pass_on_epochs(&self.remotes, self.agreement.rank(), history, mesh);
         if let Some(cheat) = &mut mesh.cheat {
@@ -202,9 +210,11 @@ impl<G: Game> Member<G> {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> Result<Turn, Error> {
-        let seen = self.observe(frame.elapsed, history)?;
+        let mut seen = self.observe(frame.elapsed, history)?;
+        self.find_laggards(&mut seen, history);
+        self.carrier.update(&self.remotes, history, mesh);
         self.agreement.handle_timeout(history.now, seen);
-        self.call_cut_if_needed(history, mesh);
+        self.call_cut_if_needed(seen.lagging_for_all, history, mesh);
         if let Some(urgency) = mesh.cheat.as_mut().and_then(|cheat| cheat.calls()) {
             self.agreement.call(history.now, urgency);
         }
@@ -229,10 +239,11 @@ impl<G: Game> Member<G> {
         self.play.is_repairing = self.repairs.is_repairing();
         self.play.is_paused = self.agreement.is_frozen()
             || (self.remotes.iter()).any(|remote| remote.pauses(&history.log));
-        self.play.run(frame, &mut self.remotes, history, out)?;
+        let carried = |seat, tick| self.carrier.input(seat, tick);
+        (self.play).run(frame, &mut self.remotes, &carried, history, out)?;
         self.note_wait(frame.elapsed, history);
         self.compare_checks(history, out);
-        mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
+        mesh.share_profile(|link| history.log.last().is_seated(link.id));
         Ok(Turn::Stays)
     }
 
@@ -249,10 +260,9 @@ impl<G: Game> Member<G> {
         }
         let (now, timeout) = (history.now, self.agreement.timeout());
         let lacking = (mesh.net.links.iter()).filter(|link| {
-            let is_member = history.log.last().member_ids.contains(&link.id);
             !link.peer.status.is(Flag::Done)
                 && !link.is_closing()
-                && (is_member || link.is_alive(now, timeout))
+                && (history.log.last().is_seated(link.id) || link.is_alive(now, timeout))
         });
         let reasons = [
             self.outsiders.is_expecting(history),
@@ -309,15 +319,14 @@ impl<G: Game> Member<G> {
         let segment = history.log.last();
         mesh.read_statuses(|id, status, rows| {
             let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == id) else {
-                return;
+                return self.carrier.receive(id, status, rows, history);
             };
             if status.stance.is_member() && status.end.epoch == segment.id {
                 remote.in_step_at = history.now;
             }
             if self.play.is_about_this_round(status) {
-                (remote.acked, remote.clock) = (status.ack, Some(status.clock()));
-                self.play
-                    .receive(remote.seats, status, rows, segment.ticks.end());
+                let seats = remote.take_status(status, &history.log);
+                (self.play).receive(seats, status, rows, segment.ticks.end());
             }
         });
         self.read_links(mesh, history.now);
@@ -344,7 +353,7 @@ impl<G: Game> Member<G> {
                     Message::Follow(_) if self.repairs.is_repairing() => {
                         mesh.send(id, Message::Crowded)
                     }
-                    Message::Follow(request) if !is_member => {
+                    Message::Follow(request) if !history.log.last().is_seated(id) => {
                         self.feed.accept(id, &request, history, mesh)
                     }
                     // A newcomer can be in its first epoch before we are.
@@ -358,6 +367,7 @@ impl<G: Game> Member<G> {
                         commits.retain(|(sender, _)| *sender != id);
                         commits.push((id, slice));
                     }
+                    Message::AskSnapshot => self.feed.send_snapshot(id, history, mesh),
                     Message::AskState(verdict) => link.peer.wants_state = Some(verdict),
                     Message::State(state) => self.repairs.receive(id, state),
                     _ => {}

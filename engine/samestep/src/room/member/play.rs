@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State, Tick};
+use samestep_core::{Game, Seat, State, Tick};
 
-use super::pacing::{self, Latency};
 use super::remote::Remote;
 use super::tracks::{MAX_AHEAD_TICKS, Tracks};
 use crate::agreement::MAX_REPORT_TICKS;
@@ -12,11 +11,13 @@ use crate::clock::{self, Clock, SUBTICKS};
 use crate::net::{MAX_STATUS_BYTES, StatusBytes};
 use crate::rollback::MAX_DEPTH_TICKS;
 use crate::room::controls::{Controls, Frame};
+use crate::room::handover::{Handover, InputQueue};
 use crate::room::history::History;
 use crate::room::output::Output;
+use crate::room::pacing::{self, Latency};
 use crate::room::prediction::Prediction;
 use crate::room::status::Status;
-use crate::rows::{Layout, Row, SeatSet};
+use crate::rows::{Layout, Packed, Row, SeatSet};
 use crate::seating::playing_seats;
 use crate::{Error, Netcode, Options};
 
@@ -81,6 +82,33 @@ impl<G: Game> Play<G> {
         self.prediction.reset();
     }
 
+    /// Goes on from where this peer was while it was carried.
+    pub fn take_over(&mut self, handover: &Handover, history: &History<G>) {
+        if handover.round == self.round {
+            let furthest = history.log.end().tick + (MAX_DEPTH_TICKS - 1);
+            self.tick = self.tick.max(handover.tick.min(furthest));
+            self.countdown = handover.countdown;
+            self.offer(self.own_seats, &handover.inputs);
+        }
+    }
+
+    pub fn hand_over(&self, history: &History<G>) -> Handover {
+        let end = history.log.end().tick;
+        Handover {
+            round: self.round,
+            tick: self.tick,
+            countdown: self.countdown,
+            inputs: InputQueue::new(end, self.own_rows(end)),
+        }
+    }
+
+    /// Takes the inputs that the player of `seats` read while it was carried.
+    pub fn offer(&mut self, seats: SeatSet, inputs: &InputQueue) {
+        for (tick, row) in inputs.iter().take(MAX_AHEAD_TICKS as usize) {
+            (seats.iter()).for_each(|seat| self.tracks.offer(seat, tick, row[seat]));
+        }
+    }
+
     /// Where the view is between its two states, given the tick that it shows.
     pub fn fraction(&self, shown: Tick) -> f32 {
         if shown < self.tick {
@@ -98,8 +126,12 @@ impl<G: Game> Play<G> {
 
     /// Whether the inputs of `seats` have used up most of the prediction window.
     pub fn is_far_behind(&self, seats: SeatSet) -> bool {
-        (self.tracks.next(seats))
-            .is_some_and(|next| 2 * self.tick.since(next) > self.latency.window)
+        2 * self.lateness(seats) > self.latency.window
+    }
+
+    /// How many ticks the clock has counted for which an input of `seats` is missing.
+    pub fn lateness(&self, seats: SeatSet) -> u32 {
+        (self.tracks.next(seats)).map_or(0, |next| self.tick.since(next))
     }
 
     fn is_running(&self, history: &History<G>) -> bool {
@@ -108,7 +140,9 @@ impl<G: Game> Play<G> {
     }
 
     pub fn is_about_this_round(&self, status: &Status) -> bool {
-        status.stance.is_member() && status.round == self.round as u8
+        // A peer that was carried goes on saying so until it learns that it is a member.
+        (status.stance.is_member() || status.stance.is_carried())
+            && status.round == self.round as u8
     }
 
     /// Our own seats' inputs from `from` on, as far as they have been read.
@@ -140,6 +174,12 @@ impl<G: Game> Play<G> {
         status.rows_start = status.within_reach(acked);
     }
 
+    /// Completes `status` for a carried peer, whose inputs we have up to `ack`.
+    pub fn address_carried(&self, status: &mut Status, ack: Tick) {
+        status.set_clock(self.clock.position(self.tick));
+        (status.ack, status.rows_start) = (ack, self.tick + self.latency.delay + 1);
+    }
+
     /// Writes the rows that `status` announces, each as `filter` lets it through.
     pub fn write_rows(
         &self,
@@ -163,11 +203,12 @@ impl<G: Game> Play<G> {
         .write(rows, &mut out.news, MAX_STATUS_BYTES);
     }
 
-    /// Runs the ticks that are due.
+    /// Runs the ticks that are due. `carried` gives what the players of carried seats have sent.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_, G>,
         remotes: &mut [Remote],
+        carried: &dyn Fn(Seat, Tick) -> Option<Packed>,
         history: &mut History<G>,
         out: &mut Output<G>,
     ) -> Result<(), Error> {
@@ -176,17 +217,24 @@ impl<G: Game> Play<G> {
         self.lost_time = (self.lost_time + frame.real).min(MAX_LOST_TIME);
         self.run_clock(elapsed, remotes, history);
         let segment = history.log.last();
-        // The cut that removes a leaver is under way, so there is no need to stop for it.
-        let awaited = (remotes.iter().filter(|remote| !remote.is_closing))
-            .flat_map(|remote| segment.seats_of(remote.rank).iter())
-            .collect();
+        // A carried seat comes with its carrier's, except right after it has changed hands.
+        let is_carried = |seat: Seat| {
+            (segment.epoch.seats[seat].as_ref()).is_some_and(|it| it.carried.is_some())
+        };
+        let awaited = (remotes
+            .iter()
+            .filter(|remote| !remote.is_excused(history.now)))
+        .flat_map(|remote| segment.seats_of(remote.rank).iter())
+        .filter(|&seat| !is_carried(seat))
+        .collect();
         let predicts = history.terms.netcode == Netcode::Rollback && frame.shows_predictions;
         if !predicts {
             self.prediction.stop(history);
         }
         self.is_stalled = false;
+        let is_due = self.clock.is_due() && self.is_running(history);
         while self.clock.is_due() && self.is_running(history) {
-            self.read_inputs(frame, history, out);
+            self.read_inputs(frame, carried, history, out);
             let is_in_window = |next| self.tick.since(next) < self.latency.window;
             let has_room = self.tracks.next(awaited).is_none_or(is_in_window)
                 && self.tick.since(history.log.end().tick) < MAX_DEPTH_TICKS;
@@ -202,10 +250,6 @@ impl<G: Game> Play<G> {
                 (self.prediction).forget_wrong_guesses(history.log.end().tick, known);
             }
             self.confirm(predicts, history, out)?;
-            if predicts {
-                let known = |_: &_, seat, tick| self.tracks.get(seat, tick);
-                (self.prediction).run(self.tick, self.own_seats, known, history, out);
-            }
             if !has_room || !self.countdown.is_zero() {
                 break;
             }
@@ -213,6 +257,9 @@ impl<G: Game> Play<G> {
         if !predicts {
             // Without a prediction to show, a late input shouldn't wait for the next tick.
             self.confirm(predicts, history, out)?;
+        } else if is_due {
+            let known = |_: &_, seat, tick| self.tracks.get(seat, tick);
+            (self.prediction).run(self.tick, self.own_seats, known, history, out);
         }
         self.clock.stall();
         Ok(())
@@ -251,8 +298,8 @@ impl<G: Game> Play<G> {
         history: &History<G>,
         out: &mut Output<G>,
     ) {
-        let estimates =
-            || (remotes.iter().filter(|remote| !remote.is_closing)).map(|remote| remote.estimate);
+        let awaited = (remotes.iter()).filter(|remote| !remote.is_excused(history.now));
+        let estimates = || awaited.clone().map(|remote| remote.estimate);
         (self.latency).adapt(estimates(), history.terms.netcode, options, history.now);
         let stats = &mut out.meter.stats;
         stats.ping = estimates()
@@ -289,12 +336,22 @@ impl<G: Game> Play<G> {
 
     /// Fills our seats' tracks up to the delay. Controls are read once for each tick, and only when
     /// the reading will be used, so a key tap is neither thrown away nor counted twice.
-    fn read_inputs(&mut self, frame: &mut Frame<'_, G>, history: &History<G>, out: &mut Output<G>) {
-        let last = self.tick + self.latency.delay;
+    fn read_inputs(
+        &mut self,
+        frame: &mut Frame<'_, G>,
+        carried: &dyn Fn(Seat, Tick) -> Option<Packed>,
+        history: &History<G>,
+        out: &mut Output<G>,
+    ) {
+        let (epoch, last) = (&history.log.last().epoch, self.tick + self.latency.delay);
         for seat in self.own_seats.iter().filter(|_| history.timeline.is_some()) {
             let only = [seat].into_iter().collect();
             while let Some(next) = self.tracks.next(only).filter(|&next| next <= last) {
-                let input = self.controls.read((seat, next), frame, history, out);
+                let input = match epoch.seats[seat].as_ref().and_then(|it| it.carried) {
+                    Some(_) => carried(seat, next)
+                        .unwrap_or_else(|| self.controls.stand_in(self.tracks.last(seat))),
+                    None => self.controls.read((seat, next), frame, history, out),
+                };
                 self.tracks.offer(seat, next, input);
                 self.has_news = true;
             }
@@ -310,6 +367,7 @@ impl<G: Game> Play<G> {
     ) -> Result<(), Error> {
         let segment = history.log.last();
         let playing = playing_seats(&segment.roster);
+        let is_alone = segment.member_ids.len() + segment.carried_ids.len() == 1;
         let reportable = segment.start().max(history.stable).tick + MAX_REPORT_TICKS;
         let complete = (self.tracks.next(playing).unwrap_or(self.tick))
             .min(self.tick)
@@ -318,6 +376,7 @@ impl<G: Game> Play<G> {
             && !self.is_paused
             && self.is_running(history)
             && let Some(row) = self.tracks.row(playing, history.log.end().tick)
+            && (is_alone || out.steps.allow(1) == 1)
         {
             history.log.push_row(&row);
             history.simulate(1, if predicts { self.tick } else { complete }, out)?;

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use samestep_core::Tick;
+use samestep_core::{Seat, Tick};
 
-use super::pacing::Lead;
+use super::lag::Lag;
 use crate::agreement::{Log, Segment};
 use crate::desync::Strikes;
 use crate::identity::PeerId;
 use crate::net::RttEstimator;
+use crate::room::pacing::Lead;
 use crate::room::status::{Check, Flag, Status};
 use crate::rows::SeatSet;
 
@@ -39,6 +40,7 @@ pub(super) struct Remote {
     /// The seats whose inputs we take from it.
     pub seats: SeatSet,
     pub desyncs: Strikes,
+    pub lag: Option<Lag>,
 }
 
 impl Remote {
@@ -59,6 +61,7 @@ impl Remote {
             debt: Duration::ZERO,
             seats: SeatSet::default(),
             desyncs: Strikes::default(),
+            lag: None,
         }
     }
 
@@ -80,6 +83,35 @@ impl Remote {
         if is_fresh {
             (self.acked, self.lead, self.clock) = (segment.epoch.base, Lead::default(), None);
         }
+    }
+
+    /// Notes a status about our round. Returns the seats for which its rows count.
+    pub fn take_status(&mut self, status: &Status, log: &Log) -> SeatSet {
+        (self.acked, self.clock) = (status.ack, Some(status.clock()));
+        let last = log.last();
+        let behind = (status.end.epoch != last.id && log.config.carries)
+            .then(|| log.find(status.end.epoch))
+            .flatten();
+        let Some(behind) = behind else {
+            return self.seats;
+        };
+        // A carried seat changes hands with no gap. The sender is about to need its new owner's
+        // inputs from the epoch's start, and may still be passing on the old one's.
+        if !last.carried_ids.is_empty() {
+            self.acked = self.acked.min(last.epoch.base);
+        }
+        let is_unchanged = |&seat: &Seat| match (&behind.epoch.seats[seat], &last.epoch.seats[seat])
+        {
+            (Some(old), Some(new)) if old.carried == Some(self.id) => new.owner == self.id,
+            (Some(old), Some(new)) => (old.owner, old.first_input) == (new.owner, new.first_input),
+            _ => false,
+        };
+        self.seats.iter().filter(is_unchanged).collect()
+    }
+
+    /// Whether we neither stop nor slow down for it, because it is on its way out of the members.
+    pub fn is_excused(&self, now: Duration) -> bool {
+        self.is_closing || self.lag.is_some_and(|lag| lag.is_recent(now))
     }
 
     pub fn forget_checks(&mut self) {

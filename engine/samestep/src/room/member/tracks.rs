@@ -78,6 +78,14 @@ impl Tracks {
         }
     }
 
+    /// The newest input of a seat that has had one in every tick of this epoch.
+    pub fn last(&self, seat: Seat) -> Packed {
+        match self.tracks[seat].next.0.checked_sub(1) {
+            Some(tick) => self.rows[(tick % KEPT_TICKS) as usize][seat],
+            None => HANDS_OFF,
+        }
+    }
+
     pub fn row(&self, seats: SeatSet, tick: Tick) -> Option<Row> {
         let mut row = EMPTY_ROW;
         for seat in seats.iter() {

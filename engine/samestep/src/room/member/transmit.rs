@@ -38,6 +38,7 @@ impl<G: Game> Member<G> {
             end: history.log.bookmark(segment.end()),
             epoch_number: segment.epoch.number,
             round: segment.epoch.round as u8,
+            lagging: self.lagging_seats(history),
             ..Status::default()
         }
     }
@@ -66,6 +67,10 @@ impl<G: Game> Member<G> {
                 if let Some(remote) = remote(link.id) {
                     status.seats = segment.seats_between(own_rank, remote.rank);
                     (self.play).address(&mut status, remote.seats, remote.acked);
+                } else if let Some(ack) = self.carrier.ack(link.id) {
+                    let carrier = segment.epoch.carrier_of(link.id);
+                    status.carrier = carrier.and_then(|id| segment.epoch.players_of(id).next());
+                    self.play.address_carried(&mut status, ack);
                 }
                 cheat
                     .iter_mut()

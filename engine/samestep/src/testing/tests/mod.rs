@@ -43,6 +43,10 @@ fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
     );
     // With the longer one, a minute's outage needn't split the match.
     let grace = Duration::from_secs(choose(&[10, 10, 10, 90]).into());
+    let room = match choose(&[0, 1, 1, 1, 1]) {
+        0 => room.wait_for_everyone(),
+        _ => room,
+    };
     Simulation::new(room.bots(bots as u8).tick_limit(ticks).grace(grace))
         .conditions(conditions)
         .chaos()

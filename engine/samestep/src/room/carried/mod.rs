@@ -1,0 +1,307 @@
+//! A player that is no member: it follows the log as a spectator does, sends its inputs to the
+//! members, and predicts as anyone. Its carrier puts those inputs in the log if they are in time.
+//!
+//! Whatever goes wrong beyond a change of carrier, it rejoins as a guest.
+
+mod members;
+mod play;
+mod skip;
+
+use std::time::Duration;
+
+use samestep_core::{Game, Tick};
+
+use super::controls::Frame;
+use super::handover::{Handover, Turn};
+use super::history::History;
+use super::mesh::{HEARTBEAT, Mesh};
+use super::message::Message;
+use super::output::Output;
+use super::status::{Check, Flag, Flags, Stance, Status};
+use crate::agreement::gate::{self, Rejection};
+use crate::agreement::{Addition, Slice};
+use crate::identity::Credentials;
+use crate::net::Interest;
+use crate::{Error, Trouble};
+use members::Members;
+use play::Play;
+use skip::Skip;
+
+/// We ask to be a member again when nothing has gone wrong for this long. The members ask for more.
+const CALM_TIME: Duration = Duration::from_secs(1);
+/// A slow update is taken for the cause of whatever follows it within this time.
+const AFTERMATH: Duration = Duration::from_secs(2);
+/// From this round trip on, it is what the player feels most.
+const FAR: Duration = Duration::from_millis(300);
+/// After the round's end has come, how long we wait for the members to bear it out.
+const SETTLING_TIME: Duration = Duration::from_secs(3);
+
+pub(crate) struct Carried<G: Game> {
+    members: Members,
+    play: Play<G>,
+    skip: Skip,
+    /// Since when the round is over and we have been sent all of it.
+    has_everything_since: Option<Duration>,
+    trouble: Trouble,
+    troubled_at: Duration,
+    pub has_left: bool,
+}
+
+impl<G: Game> Carried<G> {
+    /// Goes on in the log's last epoch, which carries us.
+    pub fn new(handover: Handover, history: &History<G>, mesh: &mut Mesh, out: &Output<G>) -> Self {
+        tracing::info!(tick = history.log.end().tick.0, "carried from here on");
+        let mut carried = Self {
+            members: Members::new(history.now),
+            play: Play::new(handover, history),
+            skip: Skip::default(),
+            has_everything_since: None,
+            trouble: Trouble::Connection,
+            troubled_at: history.now,
+            has_left: false,
+        };
+        carried.enter(history, mesh);
+        carried.note_trouble(history, out);
+        carried
+    }
+
+    /// Ends its part, to be a member.
+    pub fn hand_over(&mut self) -> Handover {
+        self.play.hand_over()
+    }
+
+    fn enter(&mut self, history: &History<G>, mesh: &mut Mesh) {
+        (mesh.net.links.iter_mut()).for_each(|link| link.interest = Interest::Passing);
+        self.members.enter(history, mesh);
+        self.play.enter(history);
+    }
+
+    pub fn trouble(&self) -> Trouble {
+        self.trouble
+    }
+
+    /// Whether no member has been fit to feed us for a while.
+    pub fn is_cut_off(&self, now: Duration) -> bool {
+        self.members.is_cut_off(now) && self.has_everything_since.is_none()
+    }
+
+    pub fn fraction(&self, shown: Tick) -> f32 {
+        self.play.fraction(shown)
+    }
+
+    pub fn countdown(&self) -> Duration {
+        self.play.countdown
+    }
+
+    pub fn update(
+        &mut self,
+        frame: &mut Frame<'_, G>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        mesh.read_statuses(|id, status, _| self.members.note_status(id, status, history.now));
+        if !self.has_left {
+            let turn = self.play_part(frame, history, mesh, out)?;
+            if turn != Turn::Stays {
+                return Ok(turn);
+            }
+        }
+        self.transmit(history, mesh);
+        Ok(Turn::Stays)
+    }
+
+    fn play_part(
+        &mut self,
+        frame: &mut Frame<'_, G>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        let (turn, now) = (self.read_messages(history, mesh, out)?, history.now);
+        if turn != Turn::Stays {
+            return Ok(turn);
+        }
+        if let Some(carrier) = self.play.compare_with_log(history) {
+            self.members
+                .distrust(carrier, "it doesn't pass our inputs on", now);
+        }
+        let is_lost = self.members.update(history, mesh);
+        let is_lost = match self.has_everything_since {
+            _ if history.has_ended() => false,
+            Some(since) if history.in_round() => {
+                history.simulated == history.log.end() && now >= since + SETTLING_TIME
+            }
+            _ => is_lost,
+        };
+        if is_lost {
+            return Ok(Turn::Dropped);
+        }
+        self.play.run_clock(frame, &self.members, history, mesh);
+        let due = out.steps.allow(history.backlog());
+        if let Some(tick) = history.simulate(due, history.simulated.tick + due, out)? {
+            out.own_desync(tick, now)?;
+            return Ok(Turn::Lost);
+        }
+        if self.skip.update(self.members.donor(), history, mesh, out) {
+            self.play.enter(history);
+        }
+        let has_everything = self.has_everything_since.is_some();
+        if let Some(to) = self.members.borne_out(has_everything, history, mesh) {
+            history.settle(to, out);
+        }
+        self.play
+            .read_inputs(frame, &self.members, history, mesh, out);
+        self.play.predict(frame, history, out);
+        self.note_trouble(history, out);
+        refer_guests(history, mesh);
+        mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
+        Ok(Turn::Stays)
+    }
+
+    fn note_trouble(&mut self, history: &History<G>, out: &Output<G>) {
+        let (slow_at, is_behind, now) = (out.steps.slow_at, history.backlog() > 0, history.now);
+        let is_slow = is_behind || slow_at.is_some_and(|at| now < at + AFTERMATH);
+        let is_unsteady = self.play.is_missing_ticks() || self.members.is_donor_silent(now);
+        self.trouble = match self.trouble {
+            _ if is_slow => Trouble::Machine,
+            _ if out.meter.stats.ping >= FAR => Trouble::Distance,
+            _ if is_unsteady => Trouble::Connection,
+            unchanged => unchanged,
+        };
+        if is_unsteady || is_behind || slow_at == Some(now) {
+            self.troubled_at = now;
+        }
+    }
+
+    fn read_messages(
+        &mut self,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<Turn, Error> {
+        let (own, now) = (history.owner.id, history.now);
+        for index in 0..mesh.net.links.len() {
+            while let Some(message) = mesh.net.links[index].receive() {
+                let link = &mut mesh.net.links[index];
+                let (id, is_donor) = (link.id, self.members.donor() == Some(link.id));
+                let admit = |slice: &Slice| {
+                    gate::admit::<Credentials>(&history.log, history.stable, None, slice)
+                };
+                let addition = match message {
+                    Message::Profile(profile) => {
+                        link.peer.profile = Some(profile);
+                        None
+                    }
+                    Message::Statement(statement) => {
+                        link.peer.keep_for_later(statement);
+                        None
+                    }
+                    Message::Download(download) if is_donor => {
+                        self.skip.receive::<G>(download);
+                        None
+                    }
+                    Message::Feed { slice, is_final } if is_donor => match admit(&slice) {
+                        Ok(addition) if !leaves_branch(&addition, history) => {
+                            self.members.note_feed(now);
+                            self.has_everything_since = is_final.then_some(now);
+                            Some(addition)
+                        }
+                        // A guest knows what to make of a split.
+                        Ok(_) => return Ok(Turn::Dropped),
+                        Err(Rejection::Stale) => None,
+                        Err(_) => {
+                            self.members.distrust(id, "a log that doesn't fit", now);
+                            None
+                        }
+                    },
+                    Message::Commit(slice) => admit(&slice).ok().filter(|addition| {
+                        let last = addition.new_segments().last();
+                        !leaves_branch(addition, history)
+                            && last.is_some_and(|last| {
+                                last.member_ids.contains(&own)
+                                    && last.ticks.end() == last.epoch.base
+                            })
+                    }),
+                    _ => None,
+                };
+                let Some(addition) = addition else { continue };
+                let is_new_epoch = !addition.new_segments().is_empty();
+                if !history.extend(addition, out)? {
+                    return Ok(Turn::Lost);
+                }
+                if history.log.last().member_ids.contains(&own) {
+                    return Ok(Turn::Changes);
+                }
+                if !history.log.last().carried_ids.contains(&own) {
+                    return Ok(Turn::Dropped);
+                }
+                if is_new_epoch {
+                    self.enter(history, mesh);
+                }
+            }
+        }
+        Ok(Turn::Stays)
+    }
+
+    fn transmit(&mut self, history: &History<G>, mesh: &mut Mesh) {
+        let (segment, now) = (history.log.last(), history.now);
+        let (donor, carrier) = (
+            self.members.donor(),
+            segment.epoch.carrier_of(history.owner.id),
+        );
+        let common = Status {
+            stance: match now >= self.troubled_at + CALM_TIME {
+                true => Stance::Recovered,
+                false => Stance::Carried,
+            },
+            flags: Flags::default().with(Flag::Done, history.has_ended()),
+            in_match: history.match_id(),
+            end: history.log.bookmark(segment.end()),
+            epoch_number: segment.epoch.number,
+            round: segment.epoch.round as u8,
+            carrier: donor.and_then(|id| segment.epoch.players_of(id).next()),
+            ..Status::default()
+        };
+        let has_news = std::mem::take(&mut self.play.has_news);
+        let cheat = &mut mesh.cheat;
+        mesh.net.transmit(
+            now,
+            // The other members need our inputs only in case they come to carry us.
+            |link| match has_news && Some(link.id) == carrier {
+                true => Duration::ZERO,
+                false => HEARTBEAT,
+            },
+            |link, bytes| {
+                let mut status = Status {
+                    check: Check::new(segment.ticks.last_mark(), link.peer.salt),
+                    ..common
+                };
+                if segment.member_ids.contains(&link.id) {
+                    self.play.address(&mut status, &link.peer.status);
+                }
+                (cheat.iter_mut()).for_each(|cheat| cheat.status(link.id, &mut status));
+                status.write(bytes);
+                self.play.write_rows(&status, bytes);
+            },
+        );
+    }
+}
+
+/// Ours may be the only address that a newcomer has.
+fn refer_guests<G: Game>(history: &History<G>, mesh: &mut Mesh) {
+    let segment = history.log.last();
+    for link in &mut mesh.net.links {
+        if !segment.is_seated(link.id)
+            && link.is_alive(history.now, history.terms.drop_after())
+            && link.peer.helped_from.replace(segment.id) != Some(segment.id)
+        {
+            link.send(&Message::Referral(segment.epoch.members.clone()));
+        }
+    }
+}
+
+fn leaves_branch<G: Game>(addition: &Addition, history: &History<G>) -> bool {
+    let branch = history.match_id().branch;
+    (addition.new_segments().iter()).any(|segment| segment.epoch.branch != branch)
+}

@@ -1,0 +1,113 @@
+//! Which members to carry rather than wait for.
+//!
+//! Being carried is cheap and is soon undone, so this decides before the prediction window is used
+//! up. It takes all the other members, which tell each other in their statuses.
+
+use std::time::Duration;
+
+use samestep_core::{Game, MAX_SEATS};
+
+use super::Member;
+use super::remote::Remote;
+use crate::Netcode;
+use crate::agreement::{Observation, Ranks};
+use crate::clock;
+use crate::room::history::History;
+use crate::rows::SeatSet;
+
+/// A member lags when its inputs are this much later than they should be. In rollback that is
+/// 50 ms before we would have to stop.
+const LATE: Duration = Duration::from_millis(150);
+/// It shows a crash while our own clock stands still.
+const SILENT: Duration = Duration::from_millis(300);
+/// Or when its round trip is this much longer than that to a majority.
+const FAR: Duration = Duration::from_millis(200);
+/// It counts as lagging for this much longer, so that all come to the same view.
+const HOLD: Duration = Duration::from_millis(200);
+/// If it is still a member after this long, it is waited for after all.
+const EXCUSE_TIME: Duration = Duration::from_millis(1500);
+/// A liar can agree in its status, and not in its report.
+const MAX_CALLS: u8 = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Lag {
+    since: Duration,
+    seen_at: Duration,
+    calls: u8,
+}
+
+impl Lag {
+    pub fn is_recent(self, now: Duration) -> bool {
+        now < self.since + EXCUSE_TIME
+    }
+
+    /// Whether to call a cut for it, which is then counted.
+    pub fn may_call(&mut self) -> bool {
+        self.calls = self.calls.saturating_add(1);
+        self.calls <= MAX_CALLS
+    }
+}
+
+/// The round trip within which we reach a majority of this many `members`, if `remotes` are enough.
+pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duration> {
+    let mut all = [Duration::ZERO; MAX_SEATS];
+    let rtts = &mut all[..remotes.len()];
+    (rtts.iter_mut().zip(remotes)).for_each(|(rtt, remote)| *rtt = remote.estimate.rtt());
+    rtts.sort_unstable();
+    rtts.get((members / 2).checked_sub(1)?).copied()
+}
+
+impl<G: Game> Member<G> {
+    pub(super) fn find_laggards(&mut self, seen: &mut Observation, history: &History<G>) {
+        let (segment, now) = (history.log.last(), history.now);
+        let members = segment.member_ids.len();
+        let applies = history.terms.carries && history.in_round() && members > 2;
+        let Some(usual) = applies
+            .then(|| majority_rtt(&self.remotes, members))
+            .flatten()
+        else {
+            return (self.remotes.iter_mut()).for_each(|remote| remote.lag = None);
+        };
+        let trip = usual / 2 * u32::from(history.terms.netcode == Netcode::Rollback);
+        let late_ticks = clock::ticks(trip + LATE, G::TICK_RATE).max(2);
+        let lags = |remote: &&Remote| {
+            let players = segment.epoch.players_of(remote.id).collect();
+            !remote.is_closing
+                && (self.play.lateness(players) >= late_ticks
+                    || remote.silence >= SILENT
+                    || remote.estimate.rtt() >= usual + FAR)
+        };
+        let lagging: Ranks = (self.remotes.iter().filter(lags).map(|it| it.rank)).collect();
+        if 2 * lagging.len() >= members {
+            self.all_lagged_at = Some(now);
+        }
+        // After an outage of our own, links come back one by one.
+        let is_calm = self.all_lagged_at.is_none_or(|at| now >= at + HOLD);
+        for remote in &mut self.remotes {
+            remote.lag = remote.lag.filter(|lag| is_calm && now < lag.seen_at + HOLD);
+            if is_calm && lagging.contains(remote.rank) {
+                let first = Lag {
+                    since: now,
+                    seen_at: now,
+                    calls: 0,
+                };
+                remote.lag.get_or_insert(first).seen_at = now;
+            }
+            seen.lagging |= Ranks::only(remote.rank).filter(|_| remote.lag.is_some());
+        }
+        let left_out = seen.lagging | seen.failed | self.agreement.gone();
+        let witnesses = || (self.remotes.iter()).filter(|remote| !left_out.contains(remote.rank));
+        seen.lagging_for_all = seen.lagging.filter(|rank| {
+            let seat = segment.epoch.players_of(segment.member_ids[rank]).next();
+            let agrees = |it: &Remote| seat.is_some_and(|seat| it.status.lagging.contains(seat));
+            2 * (witnesses().count() + 1) > members && witnesses().all(agrees)
+        });
+    }
+
+    /// The seats of the players that lag, for our status.
+    pub(super) fn lagging_seats(&self, history: &History<G>) -> SeatSet {
+        (self.remotes.iter().filter(|remote| remote.lag.is_some()))
+            .flat_map(|remote| history.log.last().epoch.players_of(remote.id))
+            .collect()
+    }
+}
