@@ -9,7 +9,7 @@ use super::status::Status;
 use crate::agreement::statement::Report;
 use crate::agreement::{Log, Urgency};
 use crate::identity::{Credentials, PeerId};
-use crate::rows::Row;
+use crate::rows::{Packed, Row};
 
 /// Sees all that a member is about to send.
 pub(crate) trait Cheat: Send {
@@ -20,6 +20,11 @@ pub(crate) trait Cheat: Send {
 
     /// `None` withholds this row and all later ones.
     fn row(&mut self, to: PeerId, tick: Tick, row: Row) -> Option<Row>;
+
+    /// The input that a carried player has sent, before it goes in the log.
+    fn carried_input(&self, sent: Option<Packed>) -> Option<Packed> {
+        sent
+    }
 
     /// A cut to call for no reason.
     fn calls(&mut self) -> Option<Urgency>;

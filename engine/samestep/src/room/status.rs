@@ -115,6 +115,8 @@ pub(crate) struct Status {
     pub rows_start: Tick,
     /// The seats of the members that the sender would rather carry than wait for.
     pub lagging: SeatSet,
+    /// Whether the sender's clock has just stood still on another member's account.
+    pub is_held_up: bool,
     /// To a carried peer: its carrier's first seat. From one: that of the member that it follows.
     pub carrier: Option<Seat>,
 }
@@ -132,6 +134,7 @@ struct Preface {
     round: u8,
     seats: SeatSet,
     lagging: SeatSet,
+    is_held_up: bool,
     carrier: Option<Seat>,
 }
 
@@ -170,6 +173,7 @@ impl Status {
             round: self.round,
             seats: self.seats,
             lagging: self.lagging,
+            is_held_up: self.is_held_up,
             carrier: self.carrier,
         }
         .encode(&mut out.preface);
@@ -208,6 +212,7 @@ impl Status {
             ack: absolute(news.ack),
             seats: preface.seats,
             lagging: preface.lagging,
+            is_held_up: preface.is_held_up,
             carrier: preface.carrier,
             rows_start: absolute(news.rows_start),
         };

@@ -69,6 +69,10 @@ impl StepBudget {
         allowed
     }
 
+    pub fn spent(&self) -> u32 {
+        self.spent
+    }
+
     pub(super) fn spend(&mut self, steps: u32) {
         self.spent = self.spent.saturating_add(steps);
     }

@@ -391,6 +391,11 @@ impl<G: Game> Session<G> {
         self.mesh.cheat = Some(cheat);
     }
 
+    /// The steps of the rules that the last update took.
+    pub(crate) fn steps(&self) -> u32 {
+        self.out.steps.spent()
+    }
+
     pub(crate) fn cut_step(&self) -> CutStep {
         if let Role::Member(member) = &self.role {
             member.cut_step()

@@ -43,12 +43,18 @@ pub(super) enum Incident {
     NewAddress,
     /// Its uplink carries little more than its inputs, behind a long queue.
     NarrowLine,
+    /// Its round trips grow by 200 to 800 ms, for good or for a while.
+    FarAway,
+    /// It stops for up to 0.9 s every few seconds.
+    Hitches,
+    /// Each step takes it twice as long as a tick lasts, for good or for a while.
+    SlowSteps,
 }
 
 /// These last, so a match has fewer of them.
-pub(super) const HARDSHIPS: [Incident; 5] = {
+pub(super) const HARDSHIPS: [Incident; 8] = {
     use Incident::*;
-    [Liar, SlowMachine, OutageOfAMinute, NewAddress, NarrowLine]
+    [Liar, SlowMachine, OutageOfAMinute, NewAddress, NarrowLine, FarAway, Hitches, SlowSteps]
 };
 
 pub(super) const INCIDENTS: [Incident; 17] = {
@@ -77,6 +83,9 @@ pub(super) const INCIDENTS: [Incident; 17] = {
 enum FollowUp {
     Crash(usize),
     Restart(usize),
+    /// It stops for this long, and again later.
+    Hitch(usize, Duration),
+    Recover(usize),
 }
 
 #[derive(Default)]
@@ -136,6 +145,11 @@ impl Chaos {
             match self.follow_ups.remove(index).1 {
                 FollowUp::Crash(actor) => _ = self.crash(stage, actor),
                 FollowUp::Restart(actor) => stage.restart(actor)?,
+                FollowUp::Hitch(actor, length) => self.hitch(stage, actor, length),
+                FollowUp::Recover(actor) => {
+                    stage.actors[actor].step_time = Duration::ZERO;
+                    (stage.network).set_downlink(stage.actors[actor].address, Conditions::default());
+                }
             }
         }
         Ok(())
@@ -260,9 +274,35 @@ impl Chaos {
                 stage.network.set_uplink(stage.actors[first].address, line);
                 stage.actors[first].has_narrow_line = true;
             }
+            (Incident::FarAway | Incident::SlowSteps, _) => {
+                let line = Conditions::default().rtt(2 * milliseconds(stage, 200, 800));
+                let actor = &mut stage.actors[first];
+                actor.was_disturbed = true;
+                match incident {
+                    Incident::FarAway => stage.network.set_downlink(actor.address, line),
+                    _ => actor.step_time = Duration::from_secs(2) / G::TICK_RATE,
+                }
+                if stage.rng.chance(1, 2) {
+                    (self.follow_ups).push((stage.now + 2 * duration, FollowUp::Recover(first)));
+                }
+            }
+            (Incident::Hitches, Some(_)) => {
+                let length = milliseconds(stage, 200, 900);
+                self.hitch(stage, first, length);
+            }
             _ => return Ok(None),
         }
         Ok(Some(()))
+    }
+
+    fn hitch<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize, length: Duration) {
+        // A longer pause must not be cut short.
+        let is_running = stage.actors[actor].next_update < stage.now + length;
+        if stage.actors[actor].session.is_some() && is_running {
+            stage.pause(actor, length);
+            let again_at = stage.now + milliseconds(stage, 2000, 8000);
+            (self.follow_ups).push((again_at, FollowUp::Hitch(actor, length)));
+        }
     }
 
     fn spring_ambush<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) {

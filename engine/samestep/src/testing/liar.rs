@@ -10,7 +10,7 @@ use crate::identity::{Credentials, PeerId};
 use crate::room::Cheat;
 use crate::room::message::Message;
 use crate::room::status::{Flags, Stance, Status};
-use crate::rows::{Row, SeatSet};
+use crate::rows::{Packed, Row, SeatSet};
 
 /// What a liar does. Its *victim* is the first other member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,8 +21,15 @@ pub(crate) enum Lie {
     ForgesRemoval,
     /// Now and then sends its victim another input than the rest.
     Equivocates,
+    /// It also says that its victim lags, as do the next and the accuser.
     WithholdsFromVictim,
+    /// Sends its victim inputs only now and then.
+    SlowsVictim,
     WithholdsFromAll,
+    /// Makes up the inputs of the players that it carries.
+    ForgesCarried,
+    /// Takes all their inputs for missing.
+    IgnoresCarried,
     /// Calls cuts, and sends neither its vote nor the certificate.
     NeverVotes,
     /// Says that it has reported for a cut, and hasn't.
@@ -51,7 +58,7 @@ pub(crate) enum Lie {
 }
 
 /// Those that are aimed at members. A spectator has to believe its feeder.
-pub(super) const LIES_TO_MEMBERS: [Lie; 18] = {
+pub(super) const LIES_TO_MEMBERS: [Lie; 21] = {
     use Lie::*;
     [
         ForgesInputs,
@@ -72,17 +79,22 @@ pub(super) const LIES_TO_MEMBERS: [Lie; 18] = {
         FeignsDesync,
         GarblesStatus,
         GarblesStatements,
+        SlowsVictim,
+        ForgesCarried,
+        IgnoresCarried,
     ]
 };
 
 /// The number of fields that [`garble`] can change.
-pub(super) const STATUS_FIELDS: u32 = 16;
+pub(super) const STATUS_FIELDS: u32 = 17;
 
 pub(crate) struct Liar {
     lie: Lie,
     rng: Rng,
     victim: Option<PeerId>,
     victim_rank: usize,
+    victim_seats: SeatSet,
+    now: Duration,
     layout: Option<crate::rows::Layout>,
     next_move: Duration,
     /// The status field that is wrong now, and the seed of its value.
@@ -97,6 +109,8 @@ impl Liar {
             rng: Rng::new(seed),
             victim: None,
             victim_rank: 0,
+            victim_seats: SeatSet::default(),
+            now: Duration::ZERO,
             layout: None,
             next_move: Duration::ZERO,
             garbled: (seed as u32 % STATUS_FIELDS, seed),
@@ -157,6 +171,11 @@ impl Liar {
         })
     }
 
+    fn says_that_victim_lags(&self) -> bool {
+        let lies = [Lie::WithholdsFromVictim, Lie::SlowsVictim, Lie::Accuses];
+        self.victim.is_some() && lies.contains(&self.lie)
+    }
+
     fn garble_bytes<T: State>(&mut self, value: &T) -> Option<T> {
         let mut bytes = samestep_core::to_bytes(value);
         let byte = self.rng.below(bytes.len() as u32) as usize;
@@ -172,6 +191,7 @@ impl Cheat for Liar {
         let others = || last.member_ids.iter().copied().filter(|&id| id != keys.id);
         (self.victim, self.layout) = (others().next(), Some(last.ticks.layout));
         self.victim_rank = (self.victim.and_then(|id| last.rank_of(id))).unwrap_or(0);
+        (self.victim_seats, self.now) = (last.seats_of(self.victim_rank), now);
         if now < self.next_move || self.victim.is_none() {
             return Vec::new();
         }
@@ -217,6 +237,7 @@ impl Cheat for Liar {
 
     fn status(&mut self, _: PeerId, status: &mut Status) {
         match self.lie {
+            _ if self.says_that_victim_lags() => status.lagging = self.victim_seats,
             Lie::FeignsCut => status.stance = Stance::Frozen,
             Lie::FeignsDesync => status.check.bytes[0] ^= 1,
             Lie::GarblesStatus => garble(status, self.garbled.0, Rng::new(self.garbled.1)),
@@ -230,11 +251,23 @@ impl Cheat for Liar {
             row.iter_mut().for_each(|input| input[0] ^= 1);
         }
         let withholds = self.lie == Lie::WithholdsFromAll
-            || (self.lie == Lie::WithholdsFromVictim && is_victim);
+            || (self.lie == Lie::WithholdsFromVictim && is_victim)
+            || (self.lie == Lie::SlowsVictim && is_victim && self.now.as_millis() % 1000 < 900);
         (!withholds).then_some(row)
     }
 
+    fn carried_input(&self, sent: Option<Packed>) -> Option<Packed> {
+        match self.lie {
+            Lie::ForgesCarried => Some([99; 16]),
+            Lie::IgnoresCarried => None,
+            _ => sent,
+        }
+    }
+
     fn report(&mut self, report: &mut Report) {
+        if self.says_that_victim_lags() {
+            report.lagging |= Ranks::only(self.victim_rank);
+        }
         match (self.lie, self.layout) {
             (Lie::Accuses, _) if self.victim.is_some() => {
                 report.suspects |= Ranks::only(self.victim_rank)
@@ -334,6 +367,7 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
                 samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
         }
         14 => status.carrier = Seat::new(wrong(0) as u8),
+        15 => status.is_held_up = true,
         _ => status.rows_start.0 = wrong(status.rows_start.0),
     }
 }

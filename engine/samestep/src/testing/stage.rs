@@ -40,6 +40,7 @@ pub(super) struct Actor<G: Game> {
     pub shut_out: ShutOut,
     pub next_update: Duration,
     pub frame_time: Duration,
+    pub step_time: Duration,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -172,6 +173,7 @@ impl<G: Game> Stage<G> {
             shut_out: ShutOut::default(),
             next_update: self.now + frame_time * self.rng.below(100) / 100,
             frame_time,
+            step_time: Duration::ZERO,
         });
         self.apply_blocks();
         Ok(())
@@ -387,6 +389,7 @@ impl<G: Game> Stage<G> {
         if let Err(error) = session.update(self.now, |_| G::Input::default()) {
             actor.journal.error = Some(error);
         }
+        actor.next_update = (actor.next_update).max(self.now + actor.step_time * session.steps());
         actor.journal.observe(session, self.now);
         let phase = session.phase();
         match phase {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use samestep_core::{Game, MAX_SEATS};
 
 use super::Member;
-use super::remote::Remote;
+use super::remote::{Lag, Remote};
 use crate::Netcode;
 use crate::agreement::{Observation, Ranks};
 use crate::clock;
@@ -24,29 +24,8 @@ const SILENT: Duration = Duration::from_millis(300);
 const FAR: Duration = Duration::from_millis(200);
 /// It counts as lagging for this much longer, so that all come to the same view.
 const HOLD: Duration = Duration::from_millis(200);
-/// If it is still a member after this long, it is waited for after all.
-const EXCUSE_TIME: Duration = Duration::from_millis(1500);
-/// A liar can agree in its status, and not in its report.
-const MAX_CALLS: u8 = 2;
-
-#[derive(Clone, Copy)]
-pub(super) struct Lag {
-    since: Duration,
-    seen_at: Duration,
-    calls: u8,
-}
-
-impl Lag {
-    pub fn is_recent(self, now: Duration) -> bool {
-        now < self.since + EXCUSE_TIME
-    }
-
-    /// Whether to call a cut for it, which is then counted.
-    pub fn may_call(&mut self) -> bool {
-        self.calls = self.calls.saturating_add(1);
-        self.calls <= MAX_CALLS
-    }
-}
+/// A member that has waited for a third needs this long to make up for the time.
+const CATCHING_UP: Duration = Duration::from_millis(1500);
 
 /// The round trip within which we reach a majority of this many `members`, if `remotes` are enough.
 pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duration> {
@@ -68,12 +47,25 @@ impl<G: Game> Member<G> {
         else {
             return (self.remotes.iter_mut()).for_each(|remote| remote.lag = None);
         };
+        let is_held_up = self.play.is_paused
+            || (self.remotes.iter()).any(|remote| self.play.is_far_behind(remote.seats));
+        if self.play.is_stalled && is_held_up {
+            self.held_up_at = Some(now);
+        }
         let trip = usual / 2 * u32::from(history.terms.netcode == Netcode::Rollback);
         let late_ticks = clock::ticks(trip + LATE, G::TICK_RATE).max(2);
+        for remote in &mut self.remotes {
+            if remote.status.is_held_up {
+                remote.waited_at = Some(now);
+            }
+        }
         let lags = |remote: &&Remote| {
             let players = segment.epoch.players_of(remote.id).collect();
+            // A liar can make another late, by holding it up or by passing its inputs on slowly.
+            let is_own_fault = remote.waited_at.is_none_or(|at| now >= at + CATCHING_UP)
+                && segment.epoch.source(self.agreement.rank(), remote.rank) == remote.rank;
             !remote.is_closing
-                && (self.play.lateness(players) >= late_ticks
+                && ((is_own_fault && self.play.lateness(players) >= late_ticks)
                     || remote.silence >= SILENT
                     || remote.estimate.rtt() >= usual + FAR)
         };
@@ -86,12 +78,7 @@ impl<G: Game> Member<G> {
         for remote in &mut self.remotes {
             remote.lag = remote.lag.filter(|lag| is_calm && now < lag.seen_at + HOLD);
             if is_calm && lagging.contains(remote.rank) {
-                let first = Lag {
-                    since: now,
-                    seen_at: now,
-                    calls: 0,
-                };
-                remote.lag.get_or_insert(first).seen_at = now;
+                remote.lag.get_or_insert(Lag::since(now)).seen_at = now;
             }
             seen.lagging |= Ranks::only(remote.rank).filter(|_| remote.lag.is_some());
         }
@@ -102,6 +89,11 @@ impl<G: Game> Member<G> {
             let agrees = |it: &Remote| seat.is_some_and(|seat| it.status.lagging.contains(seat));
             2 * (witnesses().count() + 1) > members && witnesses().all(agrees)
         });
+    }
+
+    /// For long enough that some status gets through with it.
+    pub(super) fn is_held_up(&self, now: Duration) -> bool {
+        self.held_up_at.is_some_and(|at| now < at + HOLD)
     }
 
     /// The seats of the players that lag, for our status.

@@ -67,6 +67,8 @@ pub(crate) struct Member<G: Game> {
     carrier: Carrier,
     /// When too many members last lagged for any of them to be at fault.
     all_lagged_at: Option<Duration>,
+    /// When our clock last stood still on another member's account.
+    held_up_at: Option<Duration>,
     /// The end of the log, and since when it has stood still.
     confirmed: (Tick, Duration),
     /// When this program last didn't run for longer than the drop time, and for how long.
@@ -96,6 +98,7 @@ impl<G: Game> Member<G> {
             wait: WaitFilter::default(),
             carrier: Carrier::default(),
             all_lagged_at: None,
+            held_up_at: None,
             confirmed: Default::default(),
             suspended: None,
             has_left: false,
@@ -239,7 +242,10 @@ impl<G: Game> Member<G> {
         self.play.is_repairing = self.repairs.is_repairing();
         self.play.is_paused = self.agreement.is_frozen()
             || (self.remotes.iter()).any(|remote| remote.pauses(&history.log));
-        let carried = |seat, tick| self.carrier.input(seat, tick);
+        let carried = |seat, tick| {
+            let sent = self.carrier.input(seat, tick);
+            (mesh.cheat.as_ref()).map_or(sent, |cheat| cheat.carried_input(sent))
+        };
         (self.play).run(frame, &mut self.remotes, &carried, history, out)?;
         self.note_wait(frame.elapsed, history);
         self.compare_checks(history, out);

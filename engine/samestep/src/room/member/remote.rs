@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use samestep_core::{Seat, Tick};
 
-use super::lag::Lag;
 use crate::agreement::{Log, Segment};
 use crate::desync::Strikes;
 use crate::identity::PeerId;
@@ -15,6 +14,34 @@ use crate::rows::SeatSet;
 
 /// A member may slow the match to this fraction of its speed before it counts as holding it up.
 const SLOWEST_PACE: u32 = 8;
+/// A member that lags and is still not carried after this long is waited for after all.
+const EXCUSE_TIME: Duration = Duration::from_millis(1500);
+/// The cuts that we call to have it carried. A liar can agree in its status, and not in its report.
+const MAX_LAG_CALLS: u8 = 2;
+
+/// A spell in which we would rather carry a member than wait for it.
+#[derive(Clone, Copy)]
+pub(super) struct Lag {
+    since: Duration,
+    pub seen_at: Duration,
+    calls: u8,
+}
+
+impl Lag {
+    pub fn since(now: Duration) -> Self {
+        Self {
+            since: now,
+            seen_at: now,
+            calls: 0,
+        }
+    }
+
+    /// Whether to call a cut for it, which is then counted.
+    pub fn may_call(&mut self) -> bool {
+        self.calls = self.calls.saturating_add(1);
+        self.calls <= MAX_LAG_CALLS
+    }
+}
 
 pub(super) struct Remote {
     pub id: PeerId,
@@ -41,6 +68,8 @@ pub(super) struct Remote {
     pub seats: SeatSet,
     pub desyncs: Strikes,
     pub lag: Option<Lag>,
+    /// When it last said that another member holds it up.
+    pub waited_at: Option<Duration>,
 }
 
 impl Remote {
@@ -62,6 +91,7 @@ impl Remote {
             seats: SeatSet::default(),
             desyncs: Strikes::default(),
             lag: None,
+            waited_at: None,
         }
     }
 
@@ -111,7 +141,7 @@ impl Remote {
 
     /// Whether we neither stop nor slow down for it, because it is on its way out of the members.
     pub fn is_excused(&self, now: Duration) -> bool {
-        self.is_closing || self.lag.is_some_and(|lag| lag.is_recent(now))
+        self.is_closing || self.lag.is_some_and(|lag| now < lag.since + EXCUSE_TIME)
     }
 
     pub fn forget_checks(&mut self) {

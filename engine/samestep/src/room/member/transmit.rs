@@ -39,6 +39,7 @@ impl<G: Game> Member<G> {
             epoch_number: segment.epoch.number,
             round: segment.epoch.round as u8,
             lagging: self.lagging_seats(history),
+            is_held_up: self.is_held_up(now),
             ..Status::default()
         }
     }

@@ -69,7 +69,7 @@ fn a_crash_can_be_followed_in_the_log() {
     let mut own = lines.iter().filter(|line| line.starts_with("peer=0 "));
     for expected in [
         "round=1 tick=0 members=3",
-        "suspects={2}",
+        "lagging={2}",
         "voters={0, 1}",
         "members=2",
         "the round is over",

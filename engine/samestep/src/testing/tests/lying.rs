@@ -100,15 +100,16 @@ impl Scene {
         stalls.max().unwrap()
     }
 
-    /// How long it takes until the honest have gone on without the liar.
+    /// How long it takes until the honest no longer wait for the liar: it is away, or carried.
     #[track_caller]
     fn time_to_removal(&mut self) -> Duration {
         let (honest, gone) = (self.honest(), (self.liar as u8, Away));
-        (self.table).run_until(|table| {
-            honest
-                .iter()
-                .all(|&peer| table.peers[peer].changes().contains(&gone))
-        })
+        let is_rid_of_it = |peer: &Peer<Tally>| {
+            let mut players = peer.session.players().into_iter();
+            peer.changes().contains(&gone)
+                || players.any(|player| player.seat.number() == gone.0 && player.is_carried)
+        };
+        (self.table).run_until(|table| honest.iter().all(|&peer| is_rid_of_it(&table.peers[peer])))
     }
 }
 
@@ -392,7 +393,7 @@ fn a_spectator_takes_no_epoch_that_the_members_did_not_sign() {
 
 #[test]
 fn a_liar_who_comes_back_only_to_hold_up_the_match_is_kept_out_for_the_rest_of_a_minute() {
-    let mut table = Table::playing(room(4, 100_000), 4, rtt(100));
+    let mut table = Table::playing(room(4, 100_000).wait_for_everyone(), 4, rtt(100));
     table.frame = ms(16);
     (table.peers[1].session).cheat(Box::new(Liar::new(Lie::FeignsCut, 1)));
     let returns = |table: &Table| {
@@ -405,4 +406,52 @@ fn a_liar_who_comes_back_only_to_hold_up_the_match_is_kept_out_for_the_rest_of_a
     assert_eq!(returns(&table), 3);
     assert!(table.peers[0].tick() >= tick + 1795);
     assert!(table.run_until(|table| returns(table) == 4) < ms(15_000));
+}
+
+#[test]
+fn a_liar_who_holds_up_the_match_to_be_carried_and_let_back_costs_it_a_few_seconds_a_minute() {
+    for lie in [Lie::FeignsCut, Lie::NeverVotes, Lie::WithholdsFromAll] {
+        let mut table = Table::playing(room(4, 100_000), 4, rtt(100));
+        table.frame = ms(16);
+        (table.peers[1].session).cheat(Box::new(Liar::new(lie, 1)));
+        let tick = table.peers[0].tick();
+        table.run(ms(60_000));
+        let played = table.peers[0].tick() - tick;
+        assert!(played >= 54 * 60, "{lie:?}: {played}");
+    }
+}
+
+/// Peer 3 is far away, and its carrier, peer 0, has begun to lie.
+fn carried_by(cheat: impl Cheat + 'static) -> Scene {
+    let mut scene = Scene::with(room(4, 2 * TICKS), 0, FalseDonor(Some));
+    let far = scene.table.peers[3].address;
+    scene.table.network.set_downlink(far, rtt(600));
+    (scene.table).run_until(|table| table.peers[3].session.trouble().is_some());
+    scene.table.run(ms(3000));
+    scene.table.peers[3].session.missed_inputs().count();
+    scene.table.peers[0].session.cheat(Box::new(cheat));
+    scene
+}
+
+#[test]
+fn a_carrier_that_forges_or_ignores_inputs_is_replaced_within_seconds() {
+    for (lie, most) in [(Lie::ForgesCarried, 90), (Lie::IgnoresCarried, 270)] {
+        let mut scene = carried_by(Liar::new(lie, 1));
+        scene.table.finish(1..4);
+        let carried = &mut scene.table.peers[3];
+        let missed = carried.session.missed_inputs().count();
+        assert!((1..most).contains(&missed), "{lie:?}: {missed}");
+        assert!(carried.roster().is_empty() && !carried.notices.contains(&Notice::Dropped));
+    }
+}
+
+#[test]
+fn a_carried_player_records_and_finishes_the_true_round_whatever_its_carrier_feeds_it() {
+    for byte in (0..36).step_by(3).map(Some).chain([None]) {
+        let mut scene = carried_by(false_donor(byte));
+        scene.table.finish(1..4);
+        for replay in scene.table.peers[3].replays() {
+            assert!(replay.verify::<Tally>().is_ok(), "{byte:?}");
+        }
+    }
 }

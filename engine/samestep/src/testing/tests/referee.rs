@@ -116,6 +116,7 @@ fn a_match_that_stands_still_is_caught() {
     // Nobody may be dropped for a minute, which is longer than the referee waits.
     let room = Room::<Tally>::new(0)
         .peers(3)
+        .wait_for_everyone()
         .drop_after(Duration::from_secs(60));
     let report = Simulation::new(room)
         .fault("crash:1@50".parse().unwrap())

@@ -50,8 +50,8 @@ fn a_desync_in_a_state_of_64_mib_is_repaired_in_place() {
 #[test]
 fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
     let _log = super::log::print();
-    let stall_after = |has_desync: bool, crashed: usize| {
-        let mut table = Table::playing(room(4, 600), 4, rtt(100));
+    let stall_after = |room, has_desync: bool, crashed: usize| {
+        let mut table = Table::playing(room, 4, rtt(100));
         if has_desync {
             table.peers[1].session.plant_desync(Tick(150));
             table.run_until(|table| table.peers[crashed].session.cut_step() != CutStep::Idle);
@@ -61,9 +61,11 @@ fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
         table.peers[2].session.stats().longest_stall
     };
     for crashed in [0, 1, 3] {
-        let (with, without) = (stall_after(true, crashed), stall_after(false, crashed));
+        let waiting = || room(4, 600).wait_for_everyone();
+        let [with, without] = [true, false].map(|desync| stall_after(waiting(), desync, crashed));
         // A vote that the crashed peer may have completed is repeated first: one more round trip.
         assert!(with <= without + ms(150), "{crashed}: {with:?} {without:?}");
+        assert!(stall_after(room(4, 600), true, crashed) < without);
     }
 }
 
