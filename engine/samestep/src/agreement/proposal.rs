@@ -10,7 +10,7 @@ use super::merge::plurality;
 use super::ranks::Ranks;
 use super::report::OpenReport;
 use super::span::Span;
-use super::statement::{Goodbye, Heard, Signed};
+use super::statement::{Application, Goodbye, Heard, Signed};
 use super::verdict::{Dissent, Verdict};
 use crate::digest::Digest;
 use crate::identity::PeerId;
@@ -116,15 +116,18 @@ impl Proposal<'_> {
             let id = member.identity.id();
             if self.report_of(id).is_none() {
                 let has_left = self.goodbyes.iter().any(|goodbye| goodbye.signer == id);
-                // Two players have no majority to protect.
-                let may_carry = self.config.carries && epoch.round > 0 && self.reports.len() > 1;
-                if may_carry && !has_left && !self.splits && self.is_present(id) {
+                if self.may_carry() && !has_left && !self.splits && self.is_present(id) {
                     epoch.demote(member);
                 }
                 epoch.remove(member, epoch.round > 0 && !has_left, heir, first_input);
             }
         }
         epoch.members.len() < members.len()
+    }
+
+    /// Two players have no majority to protect.
+    fn may_carry(&self) -> bool {
+        self.config.carries && self.segment.epoch.round > 0 && self.reports.len() > 1
     }
 
     fn heard_from(&self, id: PeerId) -> impl DoubleEndedIterator<Item = Heard> + Clone {
@@ -157,18 +160,23 @@ impl Proposal<'_> {
                 }
                 _ => None,
             };
-            let load = |member: &PeerId| {
-                let others = epoch.carried_ids().into_iter().filter(|&other| other != id);
-                (others.filter(|&other| epoch.carrier_of(other) == Some(*member))).count()
-            };
             let (before, base) = (self.segment.epoch.carrier_of(id), epoch.base);
-            let members = self.reports.iter().map(|report| report.signed.signer);
             let carrier = (wanted.filter(stays).or(before.filter(stays)))
-                .or_else(|| members.min_by_key(load));
-            if let Some(carrier) = carrier.filter(|_| carrier != before) {
+                .unwrap_or_else(|| self.least_loaded(epoch, id));
+            if Some(carrier) != before {
                 (epoch.carried_mut(id)).for_each(|it| (it.owner, it.first_input) = (carrier, base));
             }
         }
+    }
+
+    /// Of those who stay, the one that carries the fewest peers other than `id`.
+    fn least_loaded(&self, epoch: &Epoch, id: PeerId) -> PeerId {
+        let load = |member: &PeerId| {
+            let others = epoch.carried_ids().into_iter().filter(|&other| other != id);
+            (others.filter(|&other| epoch.carrier_of(other) == Some(*member))).count()
+        };
+        let members = self.reports.iter().map(|report| report.signed.signer);
+        members.min_by_key(load).expect("somebody stays")
     }
 
     fn seat_applicants(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
@@ -177,24 +185,29 @@ impl Proposal<'_> {
                 .iter()
                 .map(|report| &report.body().wishes.applicants)
         };
-        let (count, open) = (
-            epoch.members.len(),
-            epoch.open_seats(self.is_in_round(), self.config),
-        );
-        for (contact, players) in lists().flatten() {
-            let vouchers = lists().filter(|list| {
-                (list.iter())
-                    .any(|(other, theirs)| (other.identity, theirs) == (contact.identity, players))
-            });
-            let (id, before) = (contact.identity.id(), &self.segment.epoch);
+        let open = epoch.open_seats(self.is_in_round(), self.config);
+        let mut has_seated = false;
+        for application in lists().flatten() {
+            let (contact, before) = (&application.contact, &self.segment.epoch);
+            let is_same = |other: &Application| {
+                (other.contact.identity, &other.players, other.is_slow)
+                    == (contact.identity, &application.players, application.is_slow)
+            };
+            let vouchers = lists().filter(|list| list.iter().any(is_same));
+            let id = contact.identity.id();
             let is_carried = before.carrier_of(id).and(epoch.carrier_of(id)).is_some();
-            if Self::is_vouched(vouchers.count(), self.reports.len())
+            let is_admitted = Self::is_vouched(vouchers.count(), self.reports.len())
                 && (is_carried || !before.has_player_with(contact.identity.key))
-            {
-                epoch.admit(*contact, players, open, first_input);
+                && (!application.is_slow || (self.may_carry() && !is_carried))
+                && epoch.admit(*contact, &application.players, open, first_input);
+            if is_admitted && application.is_slow {
+                let carrier = self.least_loaded(epoch, id);
+                epoch.demote(contact);
+                epoch.remove(contact, true, carrier, first_input);
             }
+            has_seated |= is_admitted;
         }
-        epoch.members.len() > count
+        has_seated
     }
 
     fn begin_round_if_ready(&self, epoch: &mut Epoch) {

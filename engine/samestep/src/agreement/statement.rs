@@ -126,11 +126,20 @@ pub(crate) struct Wishes {
     /// The first tick for which a seat's new owner should have to send an input.
     pub first_input: Tick,
     /// The guests that have asked it for a seat.
-    pub applicants: List<(Contact, Players), MAX_SEATS>,
+    pub applicants: List<Application, MAX_SEATS>,
     /// The players that it sees at another address than the epoch's.
     pub addresses: List<(PeerId, Address), MAX_SEATS>,
     /// In a room that carries seats: the members and carried peers that aren't silent.
     pub heard: List<(PeerId, Heard), MAX_SEATS>,
+}
+
+/// A guest's request for seats, or a carried peer's to be a member.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Application {
+    pub contact: Contact,
+    pub players: Players,
+    /// It is to be carried from the start.
+    pub is_slow: bool,
 }
 
 /// What a member last heard from a player.

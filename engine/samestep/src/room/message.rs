@@ -90,7 +90,7 @@ pub(crate) enum Message {
     /// Asks for the receiver's [`DisputedState`] under this epoch's verdict.
     AskState(EpochId),
     State(DisputedState),
-    /// A carried peer can't keep up, and asks for a [`Download`] to skip ahead to.
+    /// A player can't keep up, and asks for a [`Download`] to skip ahead to.
     AskSnapshot,
     /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
     Referral(List<Contact, MAX_SEATS>),

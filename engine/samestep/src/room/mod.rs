@@ -17,6 +17,7 @@ mod output;
 mod pacing;
 mod prediction;
 mod readings;
+mod skip;
 pub(crate) mod status;
 mod step_budget;
 mod terms;

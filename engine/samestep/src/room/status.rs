@@ -16,6 +16,8 @@ pub(crate) enum Stance {
     Guest,
     /// A guest that has caught up, reaches the members, and wants a seat.
     Applicant,
+    /// The same, but it can't keep up, and would have to be carried.
+    SlowApplicant,
     Member,
     /// A member that has reported for a cut, and so confirms no more ticks in this epoch.
     Frozen,

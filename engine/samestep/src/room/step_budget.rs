@@ -69,6 +69,11 @@ impl StepBudget {
         allowed
     }
 
+    /// Whether this machine has shown a limit, and this update has met it.
+    pub(super) fn is_rationed(&self) -> bool {
+        self.limit < MAX_STEPS && self.was_short
+    }
+
     pub fn spent(&self) -> u32 {
         self.spent
     }

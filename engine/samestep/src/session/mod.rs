@@ -184,7 +184,10 @@ impl<G: Game> Session<G> {
             )?
             && let Some(history) = &mut self.history
         {
-            self.role = Role::Member(Box::new(Member::new(None, history, mesh, out)?));
+            self.role = match history.log.last().carried_ids.contains(&mesh.net.id()) {
+                true => Role::Carried(Box::new(Carried::new(None, history, mesh, out))),
+                false => Role::Member(Box::new(Member::new(None, history, mesh, out)?)),
+            };
         }
         let mut frame = Frame {
             real,
@@ -210,7 +213,7 @@ impl<G: Game> Session<G> {
             match member.update(&mut frame, history, mesh, out)? {
                 Turn::Stays => {}
                 Turn::Changes => {
-                    let carried = Carried::new(member.hand_over(history), history, mesh, out);
+                    let carried = Carried::new(Some(member.hand_over(history)), history, mesh, out);
                     self.role = Role::Carried(Box::new(carried));
                 }
                 turn => {

@@ -344,6 +344,7 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
         Stance::Stranded,
         Stance::Carried,
         Stance::Recovered,
+        Stance::SlowApplicant,
     ];
     match field {
         0 => status.stance = stances[random as usize % stances.len()],

@@ -84,6 +84,7 @@ pub(super) struct Stage<G: Game> {
     pub calm_from: Duration,
     /// The seats whose state was altered on purpose, and when.
     pub planted: Vec<(Seat, Tick)>,
+    carries: bool,
     blocks: Vec<Block>,
     bot: BotMaker<G>,
 }
@@ -98,12 +99,14 @@ impl<G: Game> Stage<G> {
             now: Duration::ZERO,
             calm_from: Duration::ZERO,
             planted: Vec::new(),
+            carries: false,
             blocks: Vec::new(),
             bot,
         }
     }
 
     pub fn host(&mut self, room: Room<G>) -> Result<(), Error> {
+        self.carries = room.carries;
         let transport = self.network.listen();
         self.cast(
             (transport.address(), Address::default()),
@@ -304,7 +307,9 @@ impl<G: Game> Stage<G> {
         let is_in_reach = in_reach.clone().next().is_some();
         let may_be_downloading =
             phase == Phase::Connecting && playing().any(|(_, it)| it.has_narrow_line);
-        let could_get_in = !may_be_downloading && in_reach.any(|(_, it)| !it.is_waiting());
+        let would_be_waited_for = !self.carries || playing().count() < 2;
+        let is_too_slow = !actor.step_time.is_zero() && would_be_waited_for;
+        let could_get_in = !may_be_downloading && !is_too_slow && in_reach.any(|(_, it)| !it.is_waiting());
         // A restarted player is also told of a split if that is all there is to join.
         let had_a_choice = actor.journal.seat.is_some()
             || playing().any(|(_, it)| it.journal.branch == actor.home_branch);

@@ -331,3 +331,20 @@ fn nobody_is_carried_of_two_players_on_equally_bad_lines_or_where_the_room_says_
         assert_eq!(missed(&mut table, 1), 0);
     }
 }
+
+#[test]
+fn a_machine_that_cannot_keep_up_is_carried_from_the_moment_that_it_joins() {
+    let mut table = Table::playing(room(3, 1200), 3, rtt(100));
+    let slow = table.join(Options::new());
+    table.peers[slow].step_time = ms(33);
+    let lived = live(&mut table, ms(15_000), |_, _| {});
+    assert!(lived[..3].iter().all(|it| it.longest_freeze <= ms(100)));
+    assert_eq!(lived[slow].troubles, [None, Some(Trouble::Machine)]);
+    assert!(table.finish(0..4).scores[3] > Some(0));
+    assert_eq!(table.peers[0].changes(), [(3, RosterChange::Joined)]);
+    let started = table.peers[slow].notices.iter().find_map(|it| match it {
+        Notice::Started { seat, .. } => Some(*seat),
+        _ => None,
+    });
+    assert_eq!(started, Some(samestep::Seat::new(3)));
+}

@@ -5,27 +5,27 @@
 
 mod members;
 mod play;
-mod skip;
 
 use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
 use super::controls::Frame;
-use super::handover::{Handover, Turn};
+use super::handover::{Handover, InputQueue, Turn};
 use super::history::History;
 use super::mesh::{HEARTBEAT, Mesh};
 use super::message::Message;
 use super::output::Output;
+use super::skip::Skip;
 use super::status::{Check, Flag, Flags, Stance, Status};
 use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
 use crate::net::Interest;
+use crate::version::GameMark;
 use crate::{Error, Trouble};
 use members::Members;
 use play::Play;
-use skip::Skip;
 
 /// We ask to be a member again when nothing has gone wrong for this long. The members ask for more.
 const CALM_TIME: Duration = Duration::from_secs(1);
@@ -48,9 +48,23 @@ pub(crate) struct Carried<G: Game> {
 }
 
 impl<G: Game> Carried<G> {
-    /// Goes on in the log's last epoch, which carries us.
-    pub fn new(handover: Handover, history: &History<G>, mesh: &mut Mesh, out: &Output<G>) -> Self {
+    /// Goes on in the log's last epoch, which carries us. A peer that was a member brings its
+    /// `handover`.
+    pub fn new(handover: Option<Handover>,
+        history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>,
+    ) -> Self {
         tracing::info!(tick = history.log.end().tick.0, "carried from here on");
+        let handover = handover.unwrap_or_else(|| {
+            mesh.net.answer_knocks(GameMark::of::<G>());
+            history.take_carried_seat(out);
+            let end = history.log.end().tick;
+            Handover {
+                round: history.log.last().epoch.round,
+                tick: end,
+                countdown: Duration::ZERO,
+                inputs: InputQueue::new(end, std::iter::empty()),
+            }
+        });
         let mut carried = Self {
             members: Members::new(history.now),
             play: Play::new(handover, history),

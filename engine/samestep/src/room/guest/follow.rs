@@ -17,7 +17,7 @@ use crate::token::Claim;
 use crate::{Error, Notice};
 
 impl Guest {
-    /// Returns whether the log's last epoch now has us as a member.
+    /// Returns whether the log's last epoch now has us as a member, or carries us.
     pub(super) fn read_messages<G: Game>(
         &mut self,
         claim: &Claim,
@@ -75,6 +75,7 @@ impl Guest {
             (Message::Download(download), Some(donor), _) if !donor.is_welcomed => {
                 donor.download = Some(download)
             }
+            (Message::Download(download), Some(_), _) => self.skip.receive::<G>(download),
             (Message::Resumed, Some(donor), Some(history))
                 if !donor.is_welcomed && self.has_state =>
             {
@@ -136,7 +137,7 @@ impl Guest {
     fn is_seated<G: Game>(&self, history: &History<G>) -> bool {
         self.wants_seat
             && self.has_state
-            && history.log.last().member_ids.contains(&history.owner.id)
+            && history.log.last().is_seated(history.owner.id)
     }
 
     fn admit<G: Game>(&self, slice: &Slice, history: &History<G>) -> Result<Addition, Rejection> {

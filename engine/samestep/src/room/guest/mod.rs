@@ -12,6 +12,7 @@ use super::handover::Turn;
 use super::history::History;
 use super::mesh::{HEARTBEAT, Mesh};
 use super::output::Output;
+use super::skip::Skip;
 use super::status::{Check, Flag, Flags, Stance, Status};
 use crate::agreement::gate::Sent;
 use crate::agreement::timeout;
@@ -40,6 +41,7 @@ pub(crate) struct Guest {
     /// What was wrong with the last thing that a member sent, if we have had nothing good since.
     complaint: Option<Error>,
     watch: Watch,
+    skip: Skip,
     /// Whether the timeline is a true state of the log.
     has_state: bool,
     /// The inputs that we sent before we were dropped.
@@ -69,6 +71,7 @@ impl Guest {
             was_refused: false,
             complaint: None,
             watch: Watch::new(tick_rate),
+            skip: Skip::default(),
             has_state: false,
             sent: None,
             began: now,
@@ -135,7 +138,7 @@ impl Guest {
         self.watch.fraction()
     }
 
-    /// Returns whether the log's last epoch now has us as a member.
+    /// Returns whether the log's last epoch now has us as a member, or carries us.
     pub fn update<G: Game>(
         &mut self,
         (now, elapsed): (Duration, Duration),
@@ -162,9 +165,14 @@ impl Guest {
                 if let Some(tick) = self.watch.run(elapsed, history, out)? {
                     self.recover(tick, history, mesh, out)?;
                 } else {
+                    let is_slow = out.steps.is_rationed() && history.can_carry();
+                    if is_slow && history.expects_seat() && self.is_welcomed() {
+                        let donor = self.donor.as_ref().map(|donor| donor.id);
+                        self.skip.update(donor, history, mesh, out);
+                    }
                     self.settle(history, mesh, out)?;
                     if self.wants_seat && self.is_welcomed() && !history.has_ended() {
-                        stance = self.apply(history, mesh)?;
+                        stance = self.apply(is_slow, history, mesh)?;
                     }
                 }
             }
@@ -265,7 +273,7 @@ impl Guest {
     }
 
     /// Links up with every member, and says whether we can be seated at once.
-    fn apply<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Result<Stance, Error> {
+    fn apply<G: Game>(&mut self, is_slow: bool, history: &History<G>, mesh: &mut Mesh) -> Result<Stance, Error> {
         let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);
         let (taken, capacity) = (epoch.occupants().count(), history.terms.capacity);
         if !epoch.keeps_seat_for(key)
@@ -304,7 +312,9 @@ impl Guest {
         let is_unproven = !history.is_over()
             && (history.origin.as_ref())
                 .is_some_and(|origin| origin.tick == history.simulated.tick);
-        if history.simulated != history.log.end() || is_unproven {
+        let is_behind = history.simulated != history.log.end();
+        let is_in_this_round = history.round() == epoch.round;
+        if (is_behind && !(is_slow && is_in_this_round)) || is_unproven {
             return Ok(Stance::Guest);
         }
         let waited = now - *self.applying_since.get_or_insert(now);
@@ -316,10 +326,10 @@ impl Guest {
         // A member that won't link up with us can't keep us out. Its inputs come through another.
         let reaches_enough = reached == self.known.len()
             || (2 * reached >= self.known.len() && waited >= REACH_TIME);
-        Ok(if reaches_enough {
-            Stance::Applicant
-        } else {
-            Stance::Guest
+        Ok(match (reaches_enough, is_behind) {
+            (false, _) => Stance::Guest,
+            (true, false) => Stance::Applicant,
+            (true, true) => Stance::SlowApplicant,
         })
     }
 }

@@ -183,6 +183,11 @@ impl<G: Game> History<G> {
         G::JOIN_MID_ROUND || !self.in_round() || is_kept
     }
 
+    /// Whether another player could be carried now.
+    pub(super) fn can_carry(&self) -> bool {
+        self.terms.carries && self.in_round() && self.log.last().member_ids.len() > 1
+    }
+
     pub(super) fn expects_seat(&self) -> bool {
         self.owner.wants_seat && self.has_seat_for(self.owner.key)
     }
@@ -251,6 +256,12 @@ impl<G: Game> History<G> {
         self.simulated.tick < self.muted_until
     }
 
+    /// Gets ready to be carried in the log's last epoch, however far behind the timeline is.
+    pub(super) fn take_carried_seat(&mut self, out: &mut Output<G>) {
+        self.muted_until = self.log.end().tick;
+        self.announce(out);
+    }
+
     /// Gets ready to be a member of the log's last epoch.
     pub(super) fn take_seat(&mut self, out: &mut Output<G>) -> Result<(), Error> {
         self.catch_up(out)?;
@@ -302,7 +313,10 @@ impl<G: Game> History<G> {
             out.notices.push(Notice::Started {
                 round: self.round,
                 tick: self.simulated.tick,
-                seat: self.current().epoch.players_of(self.owner.id).next(),
+                seat: [self.current(), self.log.last()]
+                    .iter()
+                    .filter(|segment| segment.epoch.round == self.round)
+                    .find_map(|segment| segment.epoch.players_of(self.owner.id).next()),
             });
         }
     }

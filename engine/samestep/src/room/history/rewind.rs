@@ -45,12 +45,12 @@ impl<G: Game> History<G> {
     pub(in crate::room) fn rewind(&mut self, out: &mut Output<G>) -> Result<bool, Error> {
         self.log.truncate(self.stable);
         let has_state = !self.in_round() || self.go_back_to(self.stable.tick, out)?;
-        self.simulated = self.stable;
+        (self.simulated, self.undigested) = (self.stable, self.undigested.min(self.stable));
         self.mute(out);
         Ok(has_state)
     }
 
-    /// Announces no more events until this peer is a member again.
+    /// Announces no more events until this peer has its seat again.
     pub(in crate::room) fn mute(&mut self, out: &mut Output<G>) {
         self.muted_until = Tick(u32::MAX);
         if let Some(timeline) = &mut self.timeline {

@@ -7,8 +7,9 @@ use samestep_core::{Game, List, MAX_SEATS, Tick};
 use super::carrier::Carrier;
 use super::failures::HoldUps;
 use crate::agreement::Players;
+use crate::agreement::statement::Application;
 use crate::clock;
-use crate::identity::{Contact, PeerId};
+use crate::identity::PeerId;
 use crate::net::Link;
 use crate::room::history::History;
 use crate::room::mesh::{Mesh, Peer};
@@ -77,22 +78,18 @@ impl Applicants {
     }
 
     /// Those that we vouch for, with players who are coming back first.
-    pub fn list<G: Game>(
-        &self,
-        history: &History<G>,
-        mesh: &Mesh,
-    ) -> List<(Contact, Players), MAX_SEATS> {
+    pub fn list<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> List<Application, MAX_SEATS> {
         let links = (self.0.iter()).filter_map(|applicant| mesh.net.link(applicant.id));
-        let mut list: Vec<_> = links
-            .filter_map(|link| Some((link.contact, players_to_seat(link, history)?.clone())))
-            .collect();
-        list.sort_by_key(|(contact, _)| {
-            !history
-                .log
-                .last()
-                .epoch
-                .keeps_seat_for(contact.identity.key)
-        });
+        let application = |link: &Link<Peer>| {
+            Some(Application {
+                contact: link.contact,
+                players: players_to_seat(link, history)?.clone(),
+                is_slow: link.peer.status.stance == Stance::SlowApplicant,
+            })
+        };
+        let mut list: Vec<_> = links.filter_map(application).collect();
+        let epoch = &history.log.last().epoch;
+        list.sort_by_key(|it| !epoch.keeps_seat_for(it.contact.identity.key));
         list.into_iter().collect()
     }
 }
@@ -100,11 +97,12 @@ impl Applicants {
 /// The players at `link`, if it applies, has our log and state, and would fit in.
 fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> Option<&'a Players> {
     let (status, segment) = (&link.peer.status, history.log.last());
-    let applying = match segment.carried_ids.contains(&link.id) {
-        true => Stance::Recovered,
-        false => Stance::Applicant,
+    let is_asking = match status.stance {
+        stance if segment.carried_ids.contains(&link.id) => stance == Stance::Recovered,
+        Stance::SlowApplicant => history.can_carry(),
+        stance => stance == Stance::Applicant,
     };
-    let is_applying = status.stance == applying
+    let is_applying = is_asking
         && link.is_alive(history.now, APPLICANT_TIMEOUT)
         && !link.is_closing()
         && !history.has_ended();

@@ -226,7 +226,7 @@ impl<G: Game> Member<G> {
             .chain(self.carrier.heard(history, mesh));
         let applicants = self.applicants.list(history, mesh);
         let ids = (self.remotes.iter().map(|remote| remote.id))
-            .chain(applicants.iter().map(|(contact, _)| contact.identity.id()));
+            .chain(applicants.iter().map(|it| it.contact.identity.id()));
         let slowest = ids
             .filter_map(|id| Some(mesh.net.link(id)?.estimate.rtt()))
             .max();

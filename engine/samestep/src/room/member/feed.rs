@@ -118,11 +118,14 @@ impl Feed {
             let status = &link.peer.status;
             let own_seat = segment.epoch.players_of(history.owner.id).next();
             let known = self.followers.iter_mut().find(|it| it.id == link.id);
-            if !status.stance.is_carried() || status.carrier != own_seat {
+            // One that was seated as a guest learns so from its feed.
+            if status.stance.is_carried() && status.carrier != own_seat {
                 self.followers.retain(|follower| follower.id != link.id);
             } else if let Some(follower) = known {
                 follower.live_until = live_until;
-            } else if let Some(from) = history.log.locate(status.end) {
+            } else if let Some(from) = history.log.locate(status.end)
+                && status.stance.is_carried()
+            {
                 self.followers.push(Follower {
                     id: link.id,
                     wants_seat: true,
@@ -136,14 +139,15 @@ impl Feed {
         }
     }
 
-    /// Answers a carried peer that can't keep up.
+    /// Answers a player that can't keep up.
     pub fn send_snapshot<G: Game>(&mut self, id: PeerId, history: &History<G>, mesh: &mut Mesh) {
         let is_asker = |follower: &&mut Follower| {
             follower.id == id
+                && history.now < follower.live_until
+                && matches!(follower.stage, Stage::Fed(_))
                 && (follower.skipped_at).is_none_or(|at| history.now >= at + SNAPSHOT_LIFE / 2)
         };
-        if history.log.last().carried_ids.contains(&id)
-            && history.in_round()
+        if history.in_round()
             && (mesh.net.link(id)).is_some_and(|link| link.backlog() < MAX_BACKLOG_BYTES)
             && let Some(follower) = self.followers.iter_mut().find(is_asker)
         {
