@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use samestep::online::{Verdict, Witness};
-use samestep::{Game, LocalPlayer, MAX_SEATS, Notice, Phase, RoundResult, Session};
+use samestep::{Game, LocalPlayer, MAX_SEATS, Notice, Phase, RoundResult, Session, Trouble};
 use serde_json::json;
 
 use crate::connecting::Invitation;
@@ -54,6 +54,7 @@ pub struct Driver<G: Game> {
     /// By seat, whether its player was last reported as relayed.
     routes: [Option<bool>; MAX_SEATS],
     routes_due: Duration,
+    is_carried: bool,
     /// When the round started, if its time isn't the session's.
     wall_clock: Option<Instant>,
 }
@@ -69,6 +70,7 @@ impl<G: Game> Driver<G> {
             verdict: None,
             routes: [None; MAX_SEATS],
             routes_due: Duration::ZERO,
+            is_carried: false,
             wants_seat: false,
             wall_clock: None,
         }
@@ -90,6 +92,7 @@ impl<G: Game> Driver<G> {
             on_notice(notice);
         }
         self.report_routes(now);
+        self.report_trouble();
         if let Some(verdict) = self.witness.as_mut().and_then(Witness::poll) {
             self.output.verdict(&verdict);
             self.verdict = Some(verdict);
@@ -143,6 +146,23 @@ impl<G: Game> Driver<G> {
                     .emit("route", keys, format!("the way to seat {seat} is {way}"));
             }
         }
+    }
+
+    fn report_trouble(&mut self) {
+        let trouble = self.session.trouble();
+        if self.session.phase() != Phase::Playing
+            || std::mem::replace(&mut self.is_carried, trouble.is_some()) == self.is_carried
+        {
+            return;
+        }
+        let cause = match trouble {
+            None => return (self.output).emit("member", json!({}), "no longer carried"),
+            Some(Trouble::Distance) => "distance",
+            Some(Trouble::Machine) => "machine",
+            Some(_) => "connection",
+        };
+        let sentence = format!("carried because of our {cause}; late inputs no longer count");
+        (self.output).emit("carried", json!({"cause": cause}), sentence);
     }
 
     fn report(&mut self, notice: &Notice<G::Event>) {

@@ -84,14 +84,18 @@ fn hosted_room<G: Title>(
     room_settings: &RoomSettings,
     peer: &Peer,
 ) -> Result<Room<G>, Failure> {
-    Ok(room(rules, room_settings.netcode, peer)?
+    let room = room(rules, room_settings.netcode, peer)?
         .peers(room_settings.players)
         .bots(room_settings.bots)
         .capacity(room_settings.capacity.unwrap_or(G::SEATS))
         .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
         .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
         .drop_after(Duration::from_millis(room_settings.drop_after))
-        .grace(Duration::from_millis(room_settings.grace)))
+        .grace(Duration::from_millis(room_settings.grace));
+    Ok(match room_settings.wait_for_everyone {
+        true => room.wait_for_everyone(),
+        false => room,
+    })
 }
 
 fn room<G: Title>(rules: &Rules, mode: Mode, peer: &Peer) -> Result<Room<G>, Failure> {

@@ -58,6 +58,9 @@ pub struct RoomSettings {
     /// How long a minority tries to reach the others before it goes on alone
     #[arg(long, value_name = "MS", default_value_t = RoomSettings::default().grace)]
     pub grace: u64,
+    /// Have all wait for a player who lags, instead of replacing that player's late inputs
+    #[arg(long)]
+    pub wait_for_everyone: bool,
 }
 
 impl Default for RoomSettings {
@@ -71,6 +74,7 @@ impl Default for RoomSettings {
             spectator_delay: 0,
             drop_after: 1000,
             grace: 10_000,
+            wait_for_everyone: false,
         }
     }
 }

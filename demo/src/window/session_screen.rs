@@ -171,7 +171,10 @@ impl<G: Title> SessionScreen<G> {
                 pen,
             );
         }
-        let wait = waiting::banner(phase, session.waiting_for(), &self.players);
+        let wait = waiting::banner(phase, session.waiting_for(), &self.players).or_else(|| {
+            let trouble = session.trouble().filter(|_| phase == Phase::Playing)?;
+            Some(waiting::trouble_banner(trouble).to_owned())
+        });
         // The offer to go on alone takes the place of the news.
         let news = self.news.iter().filter(|_| session.grace_left().is_none());
         let banners = (wait.iter().map(|text| (text, palette::WARNING)))

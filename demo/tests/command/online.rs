@@ -24,6 +24,8 @@ on_both_transports! {
     a_player_and_a_spectator_join_late,
     #[cfg(unix)]
     sigterm_leaves_politely_and_closes_the_recording,
+    #[cfg(unix)]
+    a_host_that_stops_for_a_moment_is_carried_and_then_a_member_again,
     rounds_follow_each_other_with_the_same_peers,
 }
 
@@ -80,6 +82,21 @@ fn four_peers_finish_with_one_checksum(scheme: &str) {
     assert_eq!(party.finish(processes)[0].all("roster"), [&Value::Null; 0]);
 }
 
+#[cfg(unix)]
+fn a_host_that_stops_for_a_moment_is_carried_and_then_a_member_again(scheme: &str) {
+    let (party, mut processes, _) = playing(scheme, 4, "--ticks 1080 --drop-after 5000");
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    processes[0].signal("STOP");
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    processes[0].signal("CONT");
+    assert_eq!(
+        processes[0].wait_for("event", "carried")["cause"],
+        "machine"
+    );
+    processes[0].wait_for("event", "member");
+    assert_eq!(party.finish(processes)[0].all("roster"), [&Value::Null; 0]);
+}
+
 fn four_peers_finish_in_lockstep(scheme: &str) {
     let (party, processes, _) = playing(scheme, 4, "--ticks 240 --netcode lockstep");
     assert!(
@@ -133,7 +150,7 @@ fn a_player_and_a_spectator_join_late(scheme: &str) {
 fn sigterm_leaves_politely_and_closes_the_recording(scheme: &str) {
     let (party, mut processes, seats) = playing(scheme, 2, "--ticks 300");
     processes[0].wait_for("event", "recording");
-    processes[0].terminate();
+    processes[0].signal("TERM");
     let leaver = processes.remove(0).end();
     assert_eq!(
         (leaver.status, &party.verify(&leaver)["complete"]),

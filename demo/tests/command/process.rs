@@ -95,10 +95,10 @@ impl Process {
     }
 
     #[cfg(unix)]
-    pub fn terminate(&self) {
+    pub fn signal(&self, name: &str) {
         let sent = Command::new("sh")
             .arg("-c")
-            .arg(format!("kill -TERM {}", self.child.id()))
+            .arg(format!("kill -{name} {}", self.child.id()))
             .status();
         assert!(sent.unwrap().success());
     }

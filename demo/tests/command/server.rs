@@ -150,7 +150,7 @@ fn sigterm_stops_the_server_cleanly_and_every_log_line_is_json() {
     party
         .account("register", "a\"b\\", "correct horse")
         .only("logged_in");
-    server.terminate();
+    server.signal("TERM");
     let ended = server.end();
     let parse = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
     let lines: Vec<_> = ended.stderr.lines().map(parse).collect();

@@ -117,6 +117,7 @@ fn draw_links(links: &[LinkStats], players: &[Player], pen: &Pen) {
     for (row, link) in (1..=rows).zip(links) {
         let player = players.iter().find(|player| Some(player.seat) == link.seat);
         let role = match link.role {
+            PeerRole::Carried => "carried",
             PeerRole::Joiner => "joining",
             PeerRole::Spectator => "watching",
             _ => "playing",

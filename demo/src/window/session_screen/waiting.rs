@@ -1,9 +1,9 @@
-//! Tells the player why the game stands still, and offers to go on alone.
+//! Tells the player why the game stands still or feels late, and offers to go on alone.
 
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Phase, Player, Wait};
+use samestep::{Phase, Player, Trouble, Wait};
 
 use crate::window::ui::{Input, Ui};
 use crate::window::{Align, hud, palette, touch};
@@ -31,6 +31,15 @@ pub fn banner(phase: Phase, wait: Option<Wait>, players: &[Player]) -> Option<St
         Some(_) => "Waiting for the room…".to_owned(),
         None => return None,
     })
+}
+
+/// The banner of a player who is carried.
+pub fn trouble_banner(trouble: Trouble) -> &'static str {
+    match trouble {
+        Trouble::Distance => "Your ping is high, so your moves come late",
+        Trouble::Machine => "This device can't keep up, so your moves come late",
+        _ => "Your connection is unsteady, so your moves come late",
+    }
 }
 
 /// Draws a button below the first banner, and returns whether it was pressed. No key of a game

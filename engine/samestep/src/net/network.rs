@@ -83,6 +83,10 @@ impl<T: Default> Network<T> {
         self.socket.transport.entry_points()
     }
 
+    pub fn is_ranked(&self) -> bool {
+        self.socket.transport.is_ranked()
+    }
+
     /// Whether a link's packets go through a relay or a third peer.
     pub fn is_relayed(&self, link: &Link<T>, now: Duration) -> bool {
         !link.is_direct(now) || self.socket.transport.is_relayed(link.contact.address)

@@ -41,7 +41,8 @@ impl Skip {
         let fits =
             |(state, sum): &mut (StateBytes, u64)| history.skip_to((state, *sum), out).is_some();
         let has_skipped = self.snapshot.take_if(fits).is_some();
-        let is_far_behind = out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE);
+        let is_far_behind =
+            out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE);
         if has_skipped {
             tracing::debug!(tick = history.simulated.tick.0, "skipped ahead");
         } else if let Some(donor) = donor.filter(|_| is_far_behind)

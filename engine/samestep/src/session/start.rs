@@ -32,9 +32,10 @@ impl<G: Game> Session<G> {
     /// If the options don't fit together, or the game refuses the setup.
     pub fn host(
         transport: impl Transport,
-        room: Room<G>,
+        mut room: Room<G>,
         options: Options<G>,
     ) -> Result<Self, Error> {
+        room.carries &= !transport.is_ranked();
         let mut session = Self::new(transport, options, true)?;
         Terms::new(&room)?;
         session.token.claim.entry_point = Address::default();

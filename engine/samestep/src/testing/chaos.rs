@@ -54,7 +54,16 @@ pub(super) enum Incident {
 /// These last, so a match has fewer of them.
 pub(super) const HARDSHIPS: [Incident; 8] = {
     use Incident::*;
-    [Liar, SlowMachine, OutageOfAMinute, NewAddress, NarrowLine, FarAway, Hitches, SlowSteps]
+    [
+        Liar,
+        SlowMachine,
+        OutageOfAMinute,
+        NewAddress,
+        NarrowLine,
+        FarAway,
+        Hitches,
+        SlowSteps,
+    ]
 };
 
 pub(super) const INCIDENTS: [Incident; 17] = {
@@ -148,7 +157,8 @@ impl Chaos {
                 FollowUp::Hitch(actor, length) => self.hitch(stage, actor, length),
                 FollowUp::Recover(actor) => {
                     stage.actors[actor].step_time = Duration::ZERO;
-                    (stage.network).set_downlink(stage.actors[actor].address, Conditions::default());
+                    (stage.network)
+                        .set_downlink(stage.actors[actor].address, Conditions::default());
                 }
             }
         }

@@ -309,7 +309,8 @@ impl<G: Game> Stage<G> {
             phase == Phase::Connecting && playing().any(|(_, it)| it.has_narrow_line);
         let would_be_waited_for = !self.carries || playing().count() < 2;
         let is_too_slow = !actor.step_time.is_zero() && would_be_waited_for;
-        let could_get_in = !may_be_downloading && !is_too_slow && in_reach.any(|(_, it)| !it.is_waiting());
+        let could_get_in =
+            !may_be_downloading && !is_too_slow && in_reach.any(|(_, it)| !it.is_waiting());
         // A restarted player is also told of a split if that is all there is to join.
         let had_a_choice = actor.journal.seat.is_some()
             || playing().any(|(_, it)| it.journal.branch == actor.home_branch);

@@ -71,6 +71,12 @@ pub trait Transport: Send + 'static {
     fn is_relayed(&self, _peer: Address) -> bool {
         false
     }
+
+    /// Whether a server verifies this room's results. Then no player may be
+    /// [carried](crate::Session::trouble), since a carrier could make up their inputs.
+    fn is_ranked(&self) -> bool {
+        false
+    }
 }
 
 impl Transport for Box<dyn Transport> {
@@ -92,6 +98,10 @@ impl Transport for Box<dyn Transport> {
 
     fn is_relayed(&self, peer: Address) -> bool {
         (**self).is_relayed(peer)
+    }
+
+    fn is_ranked(&self) -> bool {
+        (**self).is_ranked()
     }
 }
 

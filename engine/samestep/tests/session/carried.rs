@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use samestep::transport::Conditions;
-use samestep::{Netcode, Notice, Options, PeerRole, Phase, RosterChange, Trouble};
+use samestep::transport::{Address, Conditions, MemoryTransport, Transport};
+use samestep::{
+    Error, Netcode, Notice, Options, PeerRole, Phase, Room, RosterChange, Seat, Session, Trouble,
+};
 
 use crate::table::{Peer, Table, ms, room, rtt};
+use crate::tally::Tally;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Hardship {
@@ -74,11 +77,11 @@ fn live(
     all
 }
 
-fn is_carried(peer: &Peer<crate::tally::Tally>) -> bool {
+fn is_carried(peer: &Peer<Tally>) -> bool {
     peer.session.trouble().is_some()
 }
 
-fn was_dropped(peer: &Peer<crate::tally::Tally>) -> bool {
+fn was_dropped(peer: &Peer<Tally>) -> bool {
     peer.notices.contains(&Notice::Dropped)
 }
 
@@ -141,7 +144,7 @@ fn nobody_waits_for_a_player_who_has_crashed() {
 }
 
 /// A room of four in which peer 3 is carried for being far away.
-fn with_far_player(room: samestep::Room<crate::tally::Tally>) -> Table {
+fn with_far_player(room: Room<Tally>) -> Table {
     let mut table = Table::playing(room, 4, rtt(100));
     Hardship::Far.inflict(&mut table, 3, Duration::ZERO);
     table.run_until(|table| is_carried(&table.peers[3]));
@@ -346,5 +349,48 @@ fn a_machine_that_cannot_keep_up_is_carried_from_the_moment_that_it_joins() {
         Notice::Started { seat, .. } => Some(*seat),
         _ => None,
     });
-    assert_eq!(started, Some(samestep::Seat::new(3)));
+    assert_eq!(started, Some(Seat::new(3)));
+}
+
+struct Ranked(MemoryTransport);
+
+impl Transport for Ranked {
+    fn send(&mut self, to: Address, datagram: &[u8]) {
+        self.0.send(to, datagram);
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Result<Option<(Address, usize)>, Error> {
+        self.0.receive(buffer)
+    }
+
+    fn entry_points(&self) -> &[Address] {
+        self.0.entry_points()
+    }
+
+    fn is_ranked(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_ranked_room_carries_nobody_and_a_host_who_would_is_refused() {
+    let join = |transport, options| Session::join(Ranked(transport), options);
+    let mut table = Table::host(room(3, 100_000), rtt(50), Options::new());
+    let refused = table.add(table.knock(), Options::new(), join);
+    table.run_until(|table| table.peers[refused].error.is_some());
+    let error = table.peers[refused].error.as_ref().unwrap().to_string();
+    assert!(error.contains("ranked room"), "{error}");
+
+    table.peers.clear();
+    let host = |transport, options| Session::host(Ranked(transport), room(3, 100_000), options);
+    table.add(table.network.listen(), Options::new(), host);
+    (1..3).for_each(|_| _ = table.add(table.knock(), Options::new(), join));
+    table.run_until(|table| table.peers.iter().all(|peer| peer.tick() >= 60));
+    let hitches = |table: &mut Table, since| Hardship::Hitches.inflict(table, 1, since);
+    let lived = live(&mut table, ms(5000), hitches);
+    assert!(
+        lived
+            .iter()
+            .all(|it| it.troubles == [None] && it.longest_freeze > ms(300))
+    );
 }

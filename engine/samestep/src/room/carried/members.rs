@@ -16,7 +16,7 @@ use crate::room::status::{Check, Stance, Status};
 
 /// A donor that has been silent for this long is left for another.
 const DONOR_TIMEOUT: Duration = Duration::from_millis(400);
-/// We rejoin when no member has been fit to feed us for this long.
+/// We rejoin when no member has been fit to feed us for this long, and for the drop time.
 const CUT_OFF_TIME: Duration = Duration::from_millis(1500);
 /// A donor is given up on when the log has grown for this long and it has sent none of that. A liar
 /// among the members can keep ticks from becoming stable for 2 s.
@@ -172,7 +172,7 @@ impl Members {
         let is_unconfirmed = history.in_round()
             && history.simulated.tick.since(history.stable.tick)
                 > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
-        let is_cut_off = now >= self.served_at + CUT_OFF_TIME;
+        let is_cut_off = now >= self.served_at + CUT_OFF_TIME.max(history.terms.drop_after());
         let is_lost = is_released || is_held || is_unconfirmed || is_cut_off;
         if is_lost {
             tracing::debug!(

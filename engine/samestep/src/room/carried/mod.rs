@@ -50,8 +50,11 @@ pub(crate) struct Carried<G: Game> {
 impl<G: Game> Carried<G> {
     /// Goes on in the log's last epoch, which carries us. A peer that was a member brings its
     /// `handover`.
-    pub fn new(handover: Option<Handover>,
-        history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>,
+    pub fn new(
+        handover: Option<Handover>,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
     ) -> Self {
         tracing::info!(tick = history.log.end().tick.0, "carried from here on");
         let handover = handover.unwrap_or_else(|| {

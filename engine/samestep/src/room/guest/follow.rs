@@ -116,6 +116,11 @@ impl Guest {
             && let Some(welcome) = donor.welcome.take()
             && let Some(download) = donor.download.take()
         {
+            if welcome.terms.carries && mesh.net.is_ranked() {
+                return Err(Error::BadPeer(
+                    "a ranked room in which inputs can be replaced",
+                ));
+            }
             let owner = Owner {
                 id: mesh.net.id(),
                 key: mesh.net.identity().key,
@@ -135,9 +140,7 @@ impl Guest {
     }
 
     fn is_seated<G: Game>(&self, history: &History<G>) -> bool {
-        self.wants_seat
-            && self.has_state
-            && history.log.last().is_seated(history.owner.id)
+        self.wants_seat && self.has_state && history.log.last().is_seated(history.owner.id)
     }
 
     fn admit<G: Game>(&self, slice: &Slice, history: &History<G>) -> Result<Addition, Rejection> {

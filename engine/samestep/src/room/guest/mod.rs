@@ -273,7 +273,12 @@ impl Guest {
     }
 
     /// Links up with every member, and says whether we can be seated at once.
-    fn apply<G: Game>(&mut self, is_slow: bool, history: &History<G>, mesh: &mut Mesh) -> Result<Stance, Error> {
+    fn apply<G: Game>(
+        &mut self,
+        is_slow: bool,
+        history: &History<G>,
+        mesh: &mut Mesh,
+    ) -> Result<Stance, Error> {
         let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);
         let (taken, capacity) = (epoch.occupants().count(), history.terms.capacity);
         if !epoch.keeps_seat_for(key)

@@ -197,6 +197,11 @@ impl Transport for WebRtcTransport {
         &self.entry_points
     }
 
+    fn is_ranked(&self) -> bool {
+        let listing = (self.uplink.admission()).and_then(|admission| admission.listing.as_ref());
+        listing.is_some_and(|listing| listing.is_ranked)
+    }
+
     fn is_relayed(&self, peer: Address) -> bool {
         let pair = self.pairs.get(&client_at(peer));
         !pair.is_some_and(|pair| pair.is_direct(Instant::now()))
