@@ -39,6 +39,11 @@ pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duratio
 impl<G: Game> Member<G> {
     pub(super) fn find_laggards(&mut self, seen: &mut Observation, history: &History<G>) {
         let (segment, now) = (history.log.last(), history.now);
+        let is_held_up = self.play.is_paused
+            || (self.remotes.iter()).any(|remote| self.play.is_far_behind(remote.seats));
+        if self.play.is_stalled && is_held_up {
+            self.held_up_at = Some(now);
+        }
         let members = segment.member_ids.len();
         let applies = history.terms.carries && history.in_round() && members > 2;
         let Some(usual) = applies
@@ -47,11 +52,6 @@ impl<G: Game> Member<G> {
         else {
             return (self.remotes.iter_mut()).for_each(|remote| remote.lag = None);
         };
-        let is_held_up = self.play.is_paused
-            || (self.remotes.iter()).any(|remote| self.play.is_far_behind(remote.seats));
-        if self.play.is_stalled && is_held_up {
-            self.held_up_at = Some(now);
-        }
         let trip = usual / 2 * u32::from(history.terms.netcode == Netcode::Rollback);
         let late_ticks = clock::ticks(trip + LATE, G::TICK_RATE).max(2);
         for remote in &mut self.remotes {

@@ -237,7 +237,8 @@ impl<G: Game> Play<G> {
             self.read_inputs(frame, carried, history, out);
             let is_in_window = |next| self.tick.since(next) < self.latency.window;
             let has_room = self.tracks.next(awaited).is_none_or(is_in_window)
-                && self.tick.since(history.log.end().tick) < MAX_DEPTH_TICKS;
+                && self.tick.since(history.log.end().tick) < MAX_DEPTH_TICKS
+                && !out.steps.is_rationed();
             if has_room {
                 self.clock.take_tick();
                 self.tick += 1;

@@ -23,8 +23,8 @@ const RUNNING_DIVISOR: u32 = 8;
 const OVER_AFTER: Duration = Duration::from_millis(400);
 /// Four acknowledgements' time. A member heard within half of it shows that our own line works.
 const SILENT_AFTER: Duration = Duration::from_millis(250);
-/// A member whose clock is this far ahead of its log lacks inputs itself.
-const STALLED_DEPTH: Duration = Duration::from_millis(150);
+/// A member that has our inputs this far beyond its log isn't waiting for us.
+const IN_HAND: Duration = Duration::from_millis(75);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cause {
@@ -115,9 +115,7 @@ impl<G: Game> Member<G> {
 
 /// Whether it lacks inputs, although it has ours.
 fn waits_for_a_third<G: Game>(remote: &Remote) -> bool {
-    let depth = u32::from(remote.status.clock_quarters) / 4;
-    let is_stalled =
-        depth >= clock::ticks(STALLED_DEPTH, G::TICK_RATE) || remote.status.is(Flag::Waiting);
+    let is_stalled = remote.status.is_held_up || remote.status.is(Flag::Waiting);
     let in_hand = remote.acked.since(remote.status.end.tick);
-    is_stalled && in_hand >= clock::ticks(STALLED_DEPTH / 2, G::TICK_RATE)
+    is_stalled && in_hand >= clock::ticks(IN_HAND, G::TICK_RATE)
 }
