@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::log::Segment;
 use super::ranks::Ranks;
-use super::statement::{Goodbye, Goodbyes, Signed};
+use super::statement::{Goodbye, Goodbyes, Report, Signed};
 use crate::identity::PeerId;
 
 /// How long a member that held us up stays suspected. Otherwise it could do so in every epoch anew.
@@ -17,6 +17,8 @@ pub(super) struct Suspicion {
     /// Members that held us up, which an honest one can do too, and until when that counts.
     blamed: Vec<(PeerId, Duration)>,
     pub goodbyes: Goodbyes,
+    /// The last report of another's that each member passed on, unchecked. It may be half a proof.
+    passed_on: Vec<(PeerId, Signed<Report>)>,
 }
 
 impl Suspicion {
@@ -26,6 +28,18 @@ impl Suspicion {
         self.convicted.retain(is_member);
         self.blamed.retain(|(id, _)| is_member(id));
         self.goodbyes.retain(|goodbye| is_member(&goodbye.signer));
+        self.passed_on.retain(|(id, _)| is_member(id));
+    }
+
+    /// Keeps a report that `from` passed on, and returns the one before.
+    pub fn note_passed_on(
+        &mut self,
+        from: PeerId,
+        report: Signed<Report>,
+    ) -> Option<Signed<Report>> {
+        let held = self.passed_on.iter().position(|&(id, _)| id == from);
+        self.passed_on.push((from, report));
+        held.map(|index| self.passed_on.remove(index).1)
     }
 
     pub fn convict(&mut self, id: PeerId, cause: &'static str) {

@@ -24,6 +24,13 @@ impl<K: Keys> Agreement<K> {
         let Some(sender) = self.segment.rank_of(from) else {
             return;
         };
+        if let Statement::Report(report) = &statement
+            && report.signer != from
+            && let Some(before) = self.suspicion.note_passed_on(from, report.clone())
+        {
+            // A proof holds even if it reaches us after its attempt or its epoch has ended.
+            self.expose_conflict(before, report);
+        }
         let current = self.attempt().unwrap_or(0);
         let in_reach = current..current.saturating_add(MAX_ATTEMPTS_AHEAD);
         if statement.attempt().is_some_and(|attempt| {
@@ -60,14 +67,7 @@ impl<K: Keys> Agreement<K> {
             return;
         };
         if let Some(held) = self.cut.reports.get(rank, attempt) {
-            if held.signed.body != report.body && !self.gone().contains(rank) {
-                // The two together are proof for everyone.
-                let held = held.signed.clone();
-                self.broadcast(Statement::Report(held));
-                self.broadcast(Statement::Report(report));
-                self.convict(signer, "two reports for one attempt");
-            }
-            return;
+            return self.expose_conflict(held.signed.clone(), &report);
         }
         let Some(report) =
             OpenReport::new::<K>(report, rank, &self.segment, self.config.tick_limit)
@@ -79,6 +79,20 @@ impl<K: Keys> Agreement<K> {
         }
         let current = self.attempt();
         self.cut.reports.insert(rank, attempt, report, current);
+    }
+
+    /// Convicts a member that signed both for one attempt, and passes them on in a row as proof.
+    fn expose_conflict(&mut self, first: Signed<Report>, second: &Signed<Report>) {
+        let signer = |report: &Signed<Report>| report.verify::<K>(&self.segment.epoch.members);
+        if (first.signer, first.body.call.body) == (second.signer, second.body.call.body)
+            && first.body != second.body
+            && let Some(rank) = signer(&first).and(signer(second))
+            && (self.others() - self.gone()).contains(rank)
+        {
+            self.broadcast(Statement::Report(first));
+            self.broadcast(Statement::Report(second.clone()));
+            self.convict(second.signer, "two reports for one attempt");
+        }
     }
 
     fn take_vote(&mut self, from: PeerId, vote: Signed<Vote>) {
