@@ -97,7 +97,7 @@ pub(crate) struct Strikes(VecDeque<Duration>);
 
 impl Strikes {
     /// A flipped bit is worth repairing. Rules that aren't deterministic would be repaired for ever.
-    const MAX_REPAIRS: usize = 3;
+    pub const MAX_REPAIRS: usize = 3;
     const MEMORY: Duration = Duration::from_secs(60);
 
     pub fn add(&mut self, now: Duration) {

@@ -14,6 +14,8 @@ const BLAME_TIME: Duration = Duration::from_secs(30);
 pub(super) struct Suspicion {
     /// Members that we know to have lied.
     convicted: Vec<PeerId>,
+    /// Members that we can't go on with, although they may be honest.
+    shunned: Vec<PeerId>,
     /// Members that held us up, which an honest one can do too, and until when that counts.
     blamed: Vec<(PeerId, Duration)>,
     pub goodbyes: Goodbyes,
@@ -26,6 +28,7 @@ impl Suspicion {
     pub fn enter(&mut self, segment: &Segment) {
         let is_member = |id: &PeerId| segment.member_ids.contains(id);
         self.convicted.retain(is_member);
+        self.shunned.retain(is_member);
         self.blamed.retain(|(id, _)| is_member(id));
         self.goodbyes.retain(|goodbye| is_member(&goodbye.signer));
         self.passed_on.retain(|(id, _)| is_member(id));
@@ -49,6 +52,13 @@ impl Suspicion {
         }
     }
 
+    pub fn shun(&mut self, id: PeerId, cause: &'static str) {
+        if !self.shunned.contains(&id) {
+            tracing::warn!(peer = ?id, cause, "giving up on a member");
+            self.shunned.push(id);
+        }
+    }
+
     pub fn blame(&mut self, id: PeerId, now: Duration) {
         self.blamed.retain(|&(other, _)| other != id);
         self.blamed.push((id, now + BLAME_TIME));
@@ -68,7 +78,13 @@ impl Suspicion {
     /// The members that we will never again go on with by choice.
     pub fn gone(&self, segment: &Segment) -> Ranks {
         let departed = self.goodbyes.iter().map(|goodbye| &goodbye.signer);
-        (departed.chain(&self.convicted))
+        (departed.chain(&self.convicted).chain(&self.shunned))
+            .filter_map(|&id| segment.rank_of(id))
+            .collect()
+    }
+
+    pub fn liars(&self, segment: &Segment) -> Ranks {
+        (self.convicted.iter())
             .filter_map(|&id| segment.rank_of(id))
             .collect()
     }

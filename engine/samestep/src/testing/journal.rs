@@ -29,6 +29,12 @@ impl Tapes {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).len()
     }
 
+    /// Whether the session still holds the writer of the last.
+    fn is_open(&self) -> bool {
+        // The journal holds one handle, and the session another to make writers from.
+        Arc::strong_count(&self.0) > 2
+    }
+
     pub fn all(&self) -> Vec<Vec<u8>> {
         self.0
             .lock()
@@ -111,6 +117,7 @@ impl<G: Game> Journal<G> {
     }
 
     pub fn observe(&mut self, session: &mut Session<G>, now: Duration) {
+        let rounds = self.results.len();
         for notice in session.notices() {
             match notice {
                 Notice::Started { tick, seat, .. } => {
@@ -133,7 +140,9 @@ impl<G: Game> Journal<G> {
         self.branch = session.branch();
         self.was_carried |= session.trouble().is_some();
         self.tape_branches.resize(self.tapes.count(), self.branch);
-        if let Some(open) = self.tape_branches.last_mut() {
+        if let Some(open) = self.tape_branches.last_mut()
+            && (self.tapes.is_open() || self.results.len() > rounds)
+        {
             *open = self.branch;
         }
         match session.phase() {

@@ -71,6 +71,25 @@ fn a_player_is_told_when_only_a_match_that_split_from_its_own_is_left() {
 }
 
 #[test]
+fn a_player_gets_into_a_match_that_split_off_and_has_had_fewer_epochs() {
+    let mut table = Table::playing(room(3, 3600).grace(ms(4000)), 3, rtt(100));
+    table.set_cut(&[0], &[1, 2], true);
+    table.run_until(|table| table.peers[0].notices.contains(&Notice::Split));
+    for _ in 0..2 {
+        table.run(ms(3000));
+        table.set_cut(&[1], &[2], true);
+        table.run(ms(2500));
+        table.set_cut(&[1], &[2], false);
+    }
+    let is_drop = |notice: &&Notice<_>| **notice == Notice::Dropped;
+    table.run_until(|table| table.peers[2].notices.iter().filter(is_drop).count() == 2);
+    table.peers[1].is_running = false;
+    table.set_cut(&[0], &[2], false);
+    table.finish([0, 2]);
+    assert_eq!(table.peers[0].changes().last(), Some(&(2, Back)));
+}
+
+#[test]
 fn a_dropped_player_is_called_back_by_members_that_it_never_knew() {
     let mut table = Table::playing(room(3, 2400), 3, rtt(50));
     table.set_cut(&[2], &[0, 1], true);

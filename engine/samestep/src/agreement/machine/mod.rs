@@ -281,10 +281,21 @@ impl<K: Keys> Agreement<K> {
         }
     }
 
-    /// Suspects a member for good.
-    pub fn convict(&mut self, id: PeerId, cause: &'static str) {
-        if id != self.keys.id() && self.segment.member_ids.contains(&id) {
+    fn is_other_member(&self, id: PeerId) -> bool {
+        id != self.keys.id() && self.segment.member_ids.contains(&id)
+    }
+
+    /// Suspects a member for good, because it lied.
+    fn convict(&mut self, id: PeerId, cause: &'static str) {
+        if self.is_other_member(id) {
             self.suspicion.convict(id, cause);
+        }
+    }
+
+    /// Suspects a member for good, for what an honest one can do too.
+    pub fn shun(&mut self, id: PeerId, cause: &'static str) {
+        if self.is_other_member(id) {
+            self.suspicion.shun(id, cause);
         }
     }
 
@@ -332,6 +343,11 @@ impl<K: Keys> Agreement<K> {
     /// The members that have left or lied.
     pub fn gone(&self) -> Ranks {
         self.suspicion.gone(&self.segment) & self.others()
+    }
+
+    /// Those of [`Self::gone`] that were caught in a lie.
+    pub fn liars(&self) -> Ranks {
+        self.suspicion.liars(&self.segment)
     }
 
     pub fn suspects(&self, now: Duration) -> Ranks {

@@ -10,20 +10,8 @@ use crate::agreement::{Epoch, Hash, PackedRows, Ranks, Slice, Urgency};
 /// A slice that ends the first epoch of `count` members, as they really made it.
 fn certified(count: usize) -> Slice {
     let mut nodes: Vec<Node> = (0..count).map(|index| Node::new(index, count)).collect();
-    let mut queue: Vec<_> = (nodes[0]
-        .call(Urgency::Change)
-        .into_iter()
-        .map(|sent| (0, sent)))
-    .collect();
-    while !queue.is_empty() {
-        let (from, (to, packet)) = queue.remove(0);
-        queue.extend(
-            nodes[to]
-                .receive(from, packet)
-                .into_iter()
-                .map(|sent| (to, sent)),
-        );
-    }
+    let first = nodes[0].call(Urgency::Change);
+    Node::exchange(&mut nodes, 0, first);
     match nodes[0].help(&Node::new(0, count)) {
         Some(Packet::Commit(slice)) => slice,
         _ => panic!("no epoch came of it"),

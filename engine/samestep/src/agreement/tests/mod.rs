@@ -3,3 +3,4 @@
 mod gate;
 mod node;
 mod orders;
+mod proof;

@@ -159,6 +159,15 @@ impl Node {
         }
     }
 
+    /// Delivers what node `from` has `sent`, and all that follows from it, in order.
+    pub fn exchange(nodes: &mut [Self], from: usize, sent: Vec<(usize, Packet)>) {
+        let mut queue: VecDeque<_> = sent.into_iter().map(|sent| (from, sent)).collect();
+        while let Some((from, (to, packet))) = queue.pop_front() {
+            let answers = nodes[to].receive(from, packet);
+            queue.extend(answers.into_iter().map(|sent| (to, sent)));
+        }
+    }
+
     /// The epoch after `other`'s, if it has that.
     pub fn help(&self, other: &Self) -> Option<Packet> {
         let theirs = self.log.find(other.log.last().id)?;

@@ -197,7 +197,13 @@ impl Guest {
         let Some(link) = candidates.min_by_key(preference) else {
             return;
         };
-        let resume = history.filter(|_| self.has_state).map(|history| Resume {
+        // A member refuses a guest that is ahead of it, but another branch numbers its own epochs.
+        let can_resume = |history: &&History<G>| {
+            let theirs = &link.peer.status;
+            let is_ahead = theirs.epoch_number < history.log.end().epoch;
+            self.has_state && !(is_ahead && theirs.in_match != history.match_id())
+        };
+        let resume = history.filter(can_resume).map(|history| Resume {
             end: history.log.bookmark(history.log.end()),
             epoch_number: history.log.end().epoch,
             inputs: history.log.last().ticks.last_mark().inputs,

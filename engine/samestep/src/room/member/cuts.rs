@@ -297,6 +297,12 @@ impl<G: Game> Member<G> {
         for rank in self.agreement.gone().iter() {
             (self.carrier).note_lie(before.members[rank].identity.key, before.round);
         }
+        let liars = self.agreement.liars().iter();
+        for liar in liars.map(|rank| before.members[rank].identity) {
+            if history.log.last().rank_of(liar.id()).is_none() {
+                self.hold_ups.strike_out(liar.key, now);
+            }
+        }
         self.agreement.enter(&history.log, now);
         if splits {
             out.notices.push(Notice::Split);

@@ -23,6 +23,11 @@ impl HoldUps {
         self.0.push((key, strikes));
     }
 
+    /// Counts a lie as too many hold-ups. Let back at once, a liar would spoil the next cut too.
+    pub fn strike_out(&mut self, key: SeatKey, now: Duration) {
+        (0..=Strikes::MAX_REPAIRS).for_each(|_| self.add(key, now));
+    }
+
     pub fn are_too_many(&self, key: SeatKey) -> bool {
         (self.0.iter()).any(|(known, strikes)| *known == key && strikes.are_too_many())
     }
@@ -81,7 +86,7 @@ impl<G: Game> Member<G> {
             self.agreement.blame(remote.rank, now);
             if self.hold_ups.are_too_many(key) {
                 self.agreement
-                    .convict(remote.id, "holding up the match again and again");
+                    .shun(remote.id, "holding up the match again and again");
             }
         }
     }

@@ -236,7 +236,7 @@ impl<G: Game> Member<G> {
                 self.remotes.iter_mut().for_each(Remote::forget_checks);
             }
             Some(RepairOutcome::Part(ids)) => {
-                (ids.into_iter()).for_each(|id| self.agreement.convict(id, "a state that differs"))
+                (ids.into_iter()).for_each(|id| self.agreement.shun(id, "a state that differs"))
             }
         }
         self.play.is_repairing = self.repairs.is_repairing();

@@ -409,6 +409,17 @@ fn a_liar_who_comes_back_only_to_hold_up_the_match_is_kept_out_for_the_rest_of_a
 }
 
 #[test]
+fn one_who_is_caught_in_a_lie_is_not_let_back_for_a_minute() {
+    let room = room(4, 100_000).wait_for_everyone();
+    let mut scene = Scene::with(room, 1, Liar::new(Lie::ReportsTwice, 1));
+    scene.time_to_removal();
+    let is_back = |table: &Table| table.peers[0].changes().contains(&(1, Back));
+    scene.table.run(ms(55_000));
+    assert!(!is_back(&scene.table));
+    assert!(scene.table.run_until(is_back) < ms(15_000));
+}
+
+#[test]
 fn a_liar_who_holds_up_the_match_to_be_carried_and_let_back_costs_it_a_few_seconds_a_minute() {
     for lie in [Lie::FeignsCut, Lie::NeverVotes, Lie::WithholdsFromAll] {
         let mut table = Table::playing(room(4, 100_000), 4, rtt(100));

@@ -59,16 +59,15 @@ fn seeds() -> std::ops::Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
-#[test]
-fn matches_survive_chaos() {
+/// Plays the matches of `seeds`, at several tick rates, and fails with the referee's complaints.
+fn assert_survived(seeds: impl Iterator<Item = u64>) {
     let run = |seed| match seed % 16 {
         3 | 7 | 11 | 15 => varied::<Tally<false, 30>>(seed).run(seed),
         4 | 12 | 14 => varied::<Tally<true, 10>>(seed).run(seed),
         5 => varied::<Tally<true, 120>>(seed).run(seed),
         _ => varied::<Tally>(seed).run(seed),
     };
-    let _log = (seeds().count() == 1).then(log::print);
-    let failures: Vec<_> = seeds()
+    let failures: Vec<_> = seeds
         .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
         .collect();
     assert!(
@@ -77,6 +76,18 @@ fn matches_survive_chaos() {
         failures.len(),
         failures.join("\n")
     );
+}
+
+#[test]
+fn matches_survive_chaos() {
+    let _log = (seeds().count() == 1).then(log::print);
+    assert_survived(seeds());
+}
+
+/// A liar that comes back to spoil the next cut, and guests that go over to another branch.
+#[test]
+fn rare_turns_of_chaos_are_survived() {
+    assert_survived([3820, 4642, 5028].into_iter());
 }
 
 #[test]
