@@ -79,6 +79,8 @@ pub(crate) enum Message {
     Resumed,
     /// The sender can't serve another guest.
     Crowded,
+    /// The sender can't go on feeding this guest, and will listen to a new request.
+    AskAgain,
     /// More of the stable log. `is_final` says that the round is over, so that no more is held back.
     Feed {
         slice: Slice,

@@ -64,6 +64,8 @@ pub(super) struct Journal<G: Game> {
     pub results: Vec<RoundResult>,
     pub roster_changes: Vec<(Tick, Seat, RosterChange)>,
     pub confirmed_events: Vec<(Tick, G::Event)>,
+    /// How many of those came before its first start, while it was an applicant.
+    pub early_events: usize,
     pub open_events: HashSet<EventId>,
     #[cfg(test)]
     pub first_event: Option<EventId>,
@@ -96,6 +98,7 @@ impl<G: Game> Journal<G> {
             results: Vec::new(),
             roster_changes: Vec::new(),
             confirmed_events: Vec::new(),
+            early_events: 0,
             open_events: HashSet::new(),
             #[cfg(test)]
             first_event: None,
@@ -178,6 +181,7 @@ impl<G: Game> Journal<G> {
         }
         if event.status == EventStatus::Confirmed {
             self.confirmed_events.push((event.tick, event.value));
+            self.early_events += usize::from(self.starts == 0);
         }
     }
 }

@@ -161,7 +161,7 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         return Err("wasn't let in although the others were in reach".to_owned());
     }
     let is_spared = |actor: &Actor<G>| !actor.was_disturbed && !actor.was_alone_with_liar;
-    if journal.drops > 0
+    if journal.drops > actor.orphaned
         && !actor.was_alone_with_liar
         && stage.actors.iter().all(|actor| !actor.was_disturbed)
     {
@@ -237,10 +237,12 @@ fn judge_recordings<G: Game>(
         && !journal.was_carried
         && journal.desyncs.is_empty()
         && tapes.len() <= journal.starts;
+    let mut recorded_from = None;
     for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
         let record = records.entry((branch, replay.info().seed)).or_default();
         let mut rerun = Rerun::<G>::new(&replay).map_err(unreadable)?;
+        recorded_from.get_or_insert(rerun.timeline.tick());
         while rerun.step(false).map_err(unreadable)? {
             let (tick, digest) = (rerun.timeline.tick(), rerun.timeline.digest());
             if *record.entry(tick).or_insert(digest) != digest {
@@ -262,10 +264,14 @@ fn judge_recordings<G: Game>(
     {
         return Err("announced other results than it recorded".to_owned());
     }
+    // An applicant that had to start over records from its last snapshot.
+    let unrecorded = (journal.confirmed_events.iter().take(journal.early_events))
+        .take_while(|&&(tick, _)| Some(tick) <= recorded_from);
+    let confirmed = &journal.confirmed_events[unrecorded.count()..];
     let events_match = if has_finished(actor) {
-        journal.confirmed_events == events
+        confirmed == events
     } else {
-        journal.confirmed_events.starts_with(&events)
+        confirmed.starts_with(&events)
     };
     if is_unbroken && !events_match {
         return Err("confirmed other events than an offline run".to_owned());

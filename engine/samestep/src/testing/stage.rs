@@ -28,6 +28,8 @@ pub(super) struct Actor<G: Game> {
     pub lie: Option<Lie>,
     /// Whether it was ever the only honest player beside a liar, who then can't be outvoted.
     pub was_alone_with_liar: bool,
+    /// How often it rejoined because it was carried, and no member was left that could play on.
+    pub orphaned: u32,
     pub has_moved: bool,
     pub has_narrow_line: bool,
     /// The branch that its program played in before a restart.
@@ -168,6 +170,7 @@ impl<G: Game> Stage<G> {
             was_disturbed: false,
             lie: None,
             was_alone_with_liar: false,
+            orphaned: 0,
             has_moved: false,
             has_narrow_line: false,
             home_branch: 0,
@@ -391,6 +394,7 @@ impl<G: Game> Stage<G> {
             tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
+        let (was_carried, drops) = (session.trouble().is_some(), actor.journal.drops);
         actor.next_update += actor.frame_time;
         if let Err(error) = session.update(self.now, |_| G::Input::default()) {
             actor.journal.error = Some(error);
@@ -404,6 +408,10 @@ impl<G: Game> Stage<G> {
                 actor.journal.link_time += actor.frame_time * others.saturating_sub(1) as u32
             }
             _ => {}
+        }
+        if was_carried && actor.journal.drops > drops {
+            let plays_on = |it: &Actor<G>| it.is_honest_member() && !it.is_waiting();
+            self.actors[index].orphaned += u32::from(!self.actors.iter().any(plays_on));
         }
         self.watch_reach(index, phase);
         Some(index)

@@ -25,7 +25,7 @@ const STARVING_TIME: Duration = Duration::from_secs(4);
 const DISTRUST_TIME: Duration = Duration::from_secs(30);
 /// We rejoin if such a member still carries us after this long.
 const MOVING_TIME: Duration = Duration::from_secs(3);
-/// Or when this much of the log is not borne out.
+/// Or when this much of the log is not borne out, and we have been carried for as long.
 const MAX_UNCONFIRMED: Duration = Duration::from_secs(6);
 /// How long a member's clock is taken to run on after its last status.
 const MAX_EXTRAPOLATION: Duration = Duration::from_millis(200);
@@ -48,6 +48,7 @@ pub(super) struct Members {
     served_at: Duration,
     /// When it last fed us, or had nothing to.
     fed_at: Duration,
+    began: Duration,
 }
 
 impl Members {
@@ -57,6 +58,7 @@ impl Members {
             donor: None,
             served_at: now,
             fed_at: now,
+            began: now,
         }
     }
 
@@ -169,7 +171,9 @@ impl Members {
                     .distrusted_at
                     .is_some_and(|at| now >= at + MOVING_TIME)
         });
+        // What we followed as an applicant is borne out only now.
         let is_unconfirmed = history.in_round()
+            && now >= self.began + MAX_UNCONFIRMED
             && history.simulated.tick.since(history.stable.tick)
                 > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
         let is_cut_off = now >= self.served_at + CUT_OFF_TIME.max(history.terms.drop_after());

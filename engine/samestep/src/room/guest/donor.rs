@@ -32,6 +32,7 @@ const MAX_TRIED: usize = 32;
 pub(super) struct Donor {
     pub id: PeerId,
     pub is_welcomed: bool,
+    pub has_given_up: bool,
     /// Whichever of the two has come first.
     pub welcome: Option<Welcome>,
     pub download: Option<Download>,
@@ -52,14 +53,17 @@ impl Guest {
         let (Some(donor), now) = (&mut self.donor, self.now) else {
             return Ok(());
         };
-        let link = mesh.net.link(donor.id);
+        let (link, is_refused) = (
+            mesh.net.link(donor.id),
+            self.was_refused || donor.has_given_up,
+        );
         if let Some(link) = link.filter(|link| can_serve(link, now)) {
             donor.fit_at = now - link.silence(now);
             out.meter.stats.ping = link.estimate.rtt();
             if link.bulk_received() != donor.progress.0 {
                 donor.progress = (link.bulk_received(), now);
             }
-            if !self.was_refused
+            if !is_refused
                 && !link.peer.status.stance.is_frozen()
                 && (donor.is_welcomed || self.tried.is_empty() || donor.progress.1 == now)
             {
@@ -80,8 +84,7 @@ impl Guest {
             is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
         let is_stuck = now >= self.served_at.max(self.attempt_began) + ATTEMPT_TIME
             && link.is_some_and(|link| link.peer.status.stance.is_frozen());
-        if has_left || stalls || is_stuck || self.was_refused || now >= donor.fit_at + DONOR_TIMEOUT
-        {
+        if has_left || stalls || is_stuck || is_refused || now >= donor.fit_at + DONOR_TIMEOUT {
             self.drop_donor(mesh)?;
         }
         Ok(())
@@ -215,6 +218,7 @@ impl Guest {
         self.donor = Some(Donor {
             id,
             is_welcomed: false,
+            has_given_up: false,
             welcome: None,
             download: None,
             fit_at: self.now,

@@ -69,6 +69,7 @@ impl Guest {
                 }
             }
             (Message::Crowded, Some(_), _) => self.was_refused = true,
+            (Message::AskAgain, Some(donor), _) => donor.has_given_up = true,
             (Message::Welcome(welcome), Some(donor), _) if !donor.is_welcomed => {
                 donor.welcome = Some(welcome)
             }

@@ -169,9 +169,11 @@ impl<G: Game> Member<G> {
                     }
                 }
                 Some(Transition::Carried(addition)) => {
-                    // By now its sender may have given up on us.
-                    let is_current = (mesh.net.link(from))
-                        .is_some_and(|link| link.peer.status.carrier.is_some());
+                    // By now its sender may have given up on us. Or its status is yet to come.
+                    let is_current = mesh.net.link(from).is_some_and(|link| {
+                        let status = &link.peer.status;
+                        status.carrier.is_some() || status.epoch_number <= history.log.end().epoch
+                    });
                     return Ok(if !is_current || self.repairs.is_repairing() {
                         Turn::Dropped
                     } else if history.extend_as_carried(addition, out)? {

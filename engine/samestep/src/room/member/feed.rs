@@ -88,7 +88,8 @@ impl Feed {
             rivals.count() < MAX_FOLLOWERS || history.log.last().epoch.keeps_seat_for(key);
         let is_ahead = |resume: Resume| resume.epoch_number > history.log.end().epoch;
         let stage = match request.resume.and_then(|resume| resumable(resume, history)) {
-            _ if !has_place || request.resume.is_some_and(is_ahead) => None,
+            _ if !has_place => None,
+            _ if request.resume.is_some_and(is_ahead) => return mesh.send(id, Message::AskAgain),
             Some(from) => Some(Stage::Fed(from)),
             None => self.start(history, mesh).map(Stage::Held),
         };
@@ -189,18 +190,23 @@ impl Feed {
         self.newest_start
             .take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
         self.followers.retain_mut(|follower| {
-            let is_guest = history.log.last().rank_of(follower.id).is_none();
+            let Some(link) = mesh.net.link(follower.id) else {
+                return false;
+            };
+            // Until it knows of its seat, it may lose that again and need the feed to learn so.
+            if history.log.last().rank_of(follower.id).is_some() {
+                return !link.peer.status.stance.is_member();
+            }
             let is_due = now >= follower.sent_at + HEARTBEAT
                 || history.log.last().carried_ids.contains(&follower.id)
                 || is_leaving
                 || !history.in_round();
-            let served = (is_guest && mesh.net.link(follower.id).is_some())
-                .then(|| follower.serve(is_due, history, mesh));
-            if served == Some(None) {
+            let is_served = follower.serve(is_due, history, mesh).is_some();
+            if !is_served {
                 // What it needs has been forgotten. It will ask again, for a snapshot.
-                mesh.send(follower.id, Message::Crowded);
+                mesh.send(follower.id, Message::AskAgain);
             }
-            served.flatten().is_some()
+            is_served
         });
     }
 
@@ -209,7 +215,7 @@ impl Feed {
         self.newest_start = None;
         let is_held = |follower: &mut Follower| matches!(follower.stage, Stage::Held(_));
         for follower in self.followers.extract_if(.., is_held) {
-            mesh.send(follower.id, Message::Crowded);
+            mesh.send(follower.id, Message::AskAgain);
         }
     }
 

@@ -84,10 +84,19 @@ fn matches_survive_chaos() {
     assert_survived(seeds());
 }
 
-/// A liar that comes back to spoil the next cut, and guests that go over to another branch.
 #[test]
 fn rare_turns_of_chaos_are_survived() {
-    assert_survived([3820, 4642, 5028].into_iter());
+    let seeds = [
+        3820,  // A liar comes back to spoil the next cut.
+        4642,  // A guest goes over to another branch.
+        7092,  // All members crash around a carried player.
+        7537,  // An applicant is seated and carried before it hears of either.
+        8227,  // A snapshot is withdrawn, and then the donor crashes.
+        8670,  // An applicant starts over from a second snapshot.
+        9487,  // The epoch that carries a player overtakes its sender's status.
+        11086, // A player is carried after a long time as an applicant.
+    ];
+    assert_survived(seeds.into_iter());
 }
 
 #[test]
