@@ -266,7 +266,7 @@ fn judge_recordings<G: Game>(
     }
     // An applicant that had to start over records from its last snapshot.
     let unrecorded = (journal.confirmed_events.iter().take(journal.early_events))
-        .take_while(|&&(tick, _)| Some(tick) <= recorded_from);
+        .take_while(|&&(tick, _)| Some(tick) < recorded_from);
     let confirmed = &journal.confirmed_events[unrecorded.count()..];
     let events_match = if has_finished(actor) {
         confirmed == events
