@@ -80,6 +80,7 @@ pub(super) struct Journal<G: Game> {
     pub branch: u32,
     /// The branch of each tape. A guest can go over from one branch to another.
     pub tape_branches: Vec<u32>,
+    was_recording: bool,
     pub desyncs: Vec<Desync>,
     pub error: Option<Error>,
     /// The tick in view, and when it came.
@@ -111,6 +112,7 @@ impl<G: Game> Journal<G> {
             left_at: None,
             branch: 0,
             tape_branches: Vec::new(),
+            was_recording: false,
             desyncs: Vec::new(),
             error: None,
             shown: Default::default(),
@@ -142,12 +144,15 @@ impl<G: Game> Journal<G> {
         }
         self.branch = session.branch();
         self.was_carried |= session.trouble().is_some();
-        self.tape_branches.resize(self.tapes.count(), self.branch);
-        if let Some(open) = self.tape_branches.last_mut()
-            && (self.tapes.is_open() || self.results.len() > rounds)
+        // The last tape that we knew of follows us to another branch, unless it was closed before.
+        let goes_on = self.tapes.is_open() && self.tapes.count() == self.tape_branches.len();
+        if let Some(last) = self.tape_branches.last_mut()
+            && (goes_on || (self.was_recording && self.results.len() > rounds))
         {
-            *open = self.branch;
+            *last = self.branch;
         }
+        self.tape_branches.resize(self.tapes.count(), self.branch);
+        self.was_recording = self.tapes.is_open();
         match session.phase() {
             Phase::Connecting | Phase::Watching => self.seated_at = now,
             Phase::Leaving | Phase::Closed => _ = self.left_at.get_or_insert(now),

@@ -72,7 +72,9 @@ impl BulkSender {
         let congestion = (self.congestion).get_or_insert_with(|| Congestion::new(now, rtt, around));
         let reordering = congestion.reordering();
         // Doubled only once: the link's packets still get through, so this is most likely chance.
-        let timeout = congestion.timeout(rtt) * self.backoff.clamp(1, 2);
+        // And not at all for a lone segment, which burdens no line and is lost by chance most often.
+        let most = 1 + u32::from(self.in_flight_bytes > SEGMENT_BYTES);
+        let timeout = congestion.timeout(rtt) * self.backoff.clamp(1, most);
         let mut has_timed_out = false;
         for (index, segment) in (self.first_sent..).zip(&mut self.sent) {
             let is_overtaken = segment.sent_at + reordering < self.delivered_up_to;

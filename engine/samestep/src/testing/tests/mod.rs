@@ -95,6 +95,8 @@ fn rare_turns_of_chaos_are_survived() {
         8670,  // An applicant starts over from a second snapshot.
         9487,  // The epoch that carries a player overtakes its sender's status.
         11086, // A player is carried after a long time as an applicant.
+        14933, // A guest that is never seated follows a split to the round's end.
+        15924, // A download of one segment at a time meets a run of losses.
     ];
     assert_survived(seeds.into_iter());
 }
