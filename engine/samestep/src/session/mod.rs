@@ -399,6 +399,10 @@ impl<G: Game> Session<G> {
         self.out.steps.spent()
     }
 
+    pub(crate) fn is_member(&self) -> bool {
+        matches!(self.role, Role::Member(_))
+    }
+
     pub(crate) fn cut_step(&self) -> CutStep {
         if let Role::Member(member) = &self.role {
             member.cut_step()

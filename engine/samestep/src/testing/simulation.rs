@@ -199,7 +199,12 @@ impl<G: Game> Simulation<G> {
                 moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
             }
             if stage.now > moved_at.max(stage.calm_from) + self.room.grace + MAX_STANDSTILL {
-                return Ok((stage, chaos, true));
+                if !stage.is_left_to_a_liar() {
+                    return Ok((stage, chaos, true));
+                }
+                // Those who wait for it to seat them would give up.
+                (0..stage.actors.len()).for_each(|index| stage.crash(index));
+                break;
             }
             // A desync is planted ahead of time, so that it strikes on exactly its tick.
             let is_due = |fault: &Fault| match fault.kind {

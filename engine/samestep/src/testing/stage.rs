@@ -198,6 +198,13 @@ impl<G: Game> Stage<G> {
         self.actors.iter().filter(|actor| actor.lie.is_none())
     }
 
+    /// Whether a liar is a member, and nobody else is.
+    pub fn is_left_to_a_liar(&self) -> bool {
+        let is_member = |actor: &&Actor<G>| actor.session.as_ref().is_some_and(Session::is_member);
+        let mut members = self.actors.iter().filter(is_member).peekable();
+        members.peek().is_some() && members.all(|actor| actor.lie.is_some())
+    }
+
     /// The latest actor to have sat in `seat`.
     pub fn holder(&self, seat: Seat) -> Option<usize> {
         self.actors

@@ -97,6 +97,7 @@ fn rare_turns_of_chaos_are_survived() {
         11086, // A player is carried after a long time as an applicant.
         14933, // A guest that is never seated follows a split to the round's end.
         15924, // A download of one segment at a time meets a run of losses.
+        23586, // A liar is left as the only member, and seats nobody.
     ];
     assert_survived(seeds.into_iter());
 }
