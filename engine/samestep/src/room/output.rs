@@ -8,6 +8,7 @@ use samestep_core::{Game, Tick};
 use super::readings::Readings;
 use super::step_budget::StepBudget;
 use crate::desync::Strikes;
+use crate::identity::PeerId;
 use crate::notice::Notices;
 use crate::replay::Recorder;
 use crate::stats::Meter;
@@ -21,6 +22,8 @@ pub(crate) struct Output<G: Game> {
     pub steps: StepBudget,
     /// This peer's own, in whichever role.
     pub(super) desyncs: Strikes,
+    /// The member that fed it when it last diverged as a carried peer. That may have been a lie.
+    pub(super) doubted_donor: Option<PeerId>,
     pub(super) has_keyframes: bool,
     pub(super) report_folder: Option<PathBuf>,
     /// The last round whose start the program has been told of.
@@ -36,6 +39,7 @@ impl<G: Game> Output<G> {
             readings: Readings::default(),
             steps: StepBudget::default(),
             desyncs: Strikes::default(),
+            doubted_donor: None,
             has_keyframes: options.has_keyframes,
             report_folder: options.report_folder.take(),
             announced_round: 0,

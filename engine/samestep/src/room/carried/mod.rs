@@ -78,6 +78,9 @@ impl<G: Game> Carried<G> {
             has_left: false,
         };
         carried.enter(history, mesh);
+        if let Some(donor) = out.doubted_donor.take() {
+            (carried.members).distrust(donor, "digests that weren't ours", history.now);
+        }
         carried.note_trouble(history, out);
         carried
     }
@@ -157,6 +160,7 @@ impl<G: Game> Carried<G> {
         self.play.run_clock(frame, &self.members, history, mesh);
         let due = out.steps.allow(history.backlog());
         if let Some(tick) = history.simulate(due, history.simulated.tick + due, out)? {
+            out.doubted_donor = self.members.donor();
             out.own_desync(tick, now)?;
             return Ok(Turn::Lost);
         }

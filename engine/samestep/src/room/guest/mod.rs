@@ -98,6 +98,7 @@ impl Guest {
         out.notices.push(Notice::Dropped);
         let mut guest = Self::new(G::TICK_RATE, true, history.now);
         guest.remember_members(history, mesh);
+        guest.tried.extend(out.doubted_donor);
         // Whoever told us may have come after our time.
         let is_new_member = |status: &Status| {
             status.stance.is_member() && status.epoch_number > history.log.end().epoch

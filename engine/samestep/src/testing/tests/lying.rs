@@ -461,6 +461,7 @@ fn a_carried_player_records_and_finishes_the_true_round_whatever_its_carrier_fee
     for byte in (0..36).step_by(3).map(Some).chain([None]) {
         let mut scene = carried_by(false_donor(byte));
         scene.table.finish(1..4);
+        assert!(desyncs(&scene.table.peers[3]).len() <= 1, "{byte:?}");
         for replay in scene.table.peers[3].replays() {
             assert!(replay.verify::<Tally>().is_ok(), "{byte:?}");
         }
