@@ -10,8 +10,8 @@ use samestep_games::tank::{Event, Input, Setup, TankWar};
 use serde_json::json;
 
 const TICKS_AN_HOUR: u32 = 60 * 3600;
-/// Both players' inputs and a digest.
-const LOG_BYTES_A_TICK: u32 = 2 * Input::MAX_BYTES as u32 + 8;
+/// The bytes that a tick adds to each column of the log: both players' inputs, a digest and a hash.
+const LOG_COLUMNS: [u32; 3] = [2 * Input::MAX_BYTES as u32, 8, 16];
 
 /// Tank war, begun again within the same round whenever its time is up.
 #[derive(State)]
@@ -88,10 +88,10 @@ fn main() -> Result<(), samestep::Error> {
             }
         };
         held += measure(hour_of_play).bytes_current;
-        // The log's two columns each double their room when they are full.
+        // The log's columns each double their room when they are full.
         let ticks = sessions[0].view().map_or(0, |view| view.confirmed_tick().0);
         let room = |bytes_a_tick: u32| i64::from((ticks * bytes_a_tick).next_power_of_two());
-        let log = room(LOG_BYTES_A_TICK - 8) + room(8);
+        let log: i64 = LOG_COLUMNS.into_iter().map(room).sum();
         let rest = held / 2 - log;
         report.line(
             &json!({"hours": hour, "log_bytes": log, "other_bytes": rest}),
