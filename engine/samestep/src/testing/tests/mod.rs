@@ -96,6 +96,7 @@ fn rare_turns_of_chaos_are_survived() {
         9487,  // The epoch that carries a player overtakes its sender's status.
         11086, // A player is carried after a long time as an applicant.
         14933, // A guest that is never seated follows a split to the round's end.
+        15244, // A liar reports in the update that seats it.
         15924, // A download of one segment at a time meets a run of losses.
         23586, // A liar is left as the only member, and seats nobody.
     ];
