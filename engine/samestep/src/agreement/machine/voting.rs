@@ -54,11 +54,6 @@ impl<K: Keys> Agreement<K> {
         };
         facts.write(self.rank, log, &mut report);
         edit(&mut report);
-        // A liar's idea of the ranks can be an epoch old.
-        (report.suspects, report.lagging) = (
-            report.suspects & self.others(),
-            report.lagging & self.others(),
-        );
         tracing::debug!(rank = self.rank, attempt = attempt.number, suspects = ?report.suspects, lagging = ?report.lagging, report.gives_up, "reporting");
         let signed = Signed::new(report, &self.keys);
         self.broadcast(Statement::Report(signed.clone()));

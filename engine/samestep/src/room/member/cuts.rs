@@ -8,7 +8,7 @@ use samestep_core::{Game, Tick};
 use super::repair::Side;
 use super::{Member, applicants};
 use crate::agreement::gate::Sent;
-use crate::agreement::statement::{Heard, Statement, Wishes};
+use crate::agreement::statement::{Heard, Report, Statement, Wishes};
 use crate::agreement::{
     Addition, CutStep, Effect, Facts, Ranks, Segment, Slice, Transition, Urgency, Verdict,
 };
@@ -147,8 +147,14 @@ impl<G: Game> Member<G> {
                 }
                 Some(Effect::Report) => {
                     let facts = self.facts(history, mesh);
-                    let edit = |report: &mut _| {
-                        mesh.cheat.iter_mut().for_each(|cheat| cheat.report(report))
+                    let others = history.log.last().members() - Ranks::only(self.agreement.rank());
+                    let edit = |report: &mut Report| {
+                        if let Some(cheat) = &mut mesh.cheat {
+                            cheat.report(report);
+                            // Its idea of the ranks can be an epoch old.
+                            report.suspects = report.suspects & others;
+                            report.lagging = report.lagging & others;
+                        }
                     };
                     self.agreement
                         .report(history.now, &history.log, facts, edit);
