@@ -134,10 +134,8 @@ impl Table {
         let (highs, lows) = (last / 16 - first / 16 + 1, (last - first + 1).min(16));
         // Whole tables at a time: loops of varying length would be mispredicted.
         let set = |table: &mut [u8; 16], start: usize, count: usize| {
-            for (entry, nibble) in table.iter_mut().zip(0u8..16) {
-                let is_in = nibble.wrapping_sub(start as u8) % 16 < count as u8;
-                *entry |= if is_in { bit } else { 0 };
-            }
+            let run = u128::from_le_bytes([bit; 16]) >> (128 - 8 * count);
+            *table = (u128::from_le_bytes(*table) | run.rotate_left(8 * start as u32)).to_le_bytes();
         };
         set(&mut self.high, first / 16, highs);
         set(&mut self.low, first % 16, lows);
