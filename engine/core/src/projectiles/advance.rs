@@ -35,6 +35,8 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
         self.advance_on(Version::best(), field, zones, touch);
     }
 
+    // Inside a large step function, the loop over the suspects runs short of registers.
+    #[inline(never)]
     pub(super) fn advance_on(
         &mut self,
         version: Version,

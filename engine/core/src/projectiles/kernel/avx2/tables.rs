@@ -6,7 +6,7 @@
 //! entries name it.
 
 use super::super::grid::{MAX_ZONES, NO_WRAP, cut};
-use crate::{Fx, Rect};
+use crate::Rect;
 
 const ZONES_PER_TABLE: usize = 8;
 
@@ -15,6 +15,18 @@ const ZONES_PER_TABLE: usize = 8;
 const WASTED_TILES_PER_ZONE: usize = 256;
 /// What the sweep spends on the starts of the moves, as a number of zones.
 const SWEEP_OVERHEAD: usize = 2;
+
+/// For each count, that many ones and then zeros, twice over: any 16 in a row are a rotation of it.
+static RUNS: [[u8; 32]; 17] = {
+    let (mut runs, mut index) = ([[0; 32]; 17], 0);
+    while index < 17 * 32 {
+        if index % 16 < index / 32 {
+            runs[index / 32][index % 32] = 0xff;
+        }
+        index += 1;
+    }
+    runs
+};
 
 /// How the field's 16-bit cells map to tiles along one axis.
 #[derive(Clone, Copy)]
@@ -71,23 +83,21 @@ impl Tables {
         {
             // Zones that share a bit only suspect more.
             let tables = &mut sieve.tables[index % MAX_ZONES / ZONES_PER_TABLE];
-            let mut mark = |axis: usize, min: Fx, max: Fx| {
-                let tiles = |margin: i32| {
-                    let tile = |side: i32| axes[axis].tile(side >> shift);
-                    [
-                        tile(min.to_bits().saturating_sub(margin)),
-                        tile(max.to_bits().saturating_add(margin)),
-                    ]
-                };
-                let [first, last] = tiles(0);
-                (
-                    tables[axis].mark(tiles(speed), 1 << (index % ZONES_PER_TABLE)),
-                    last - first + 1,
-                )
-            };
-            let (marked_x, covered_x) = mark(0, zone.min.x, zone.max.x);
-            let (marked_y, covered_y) = mark(1, zone.min.y, zone.max.y);
-            let wasted = marked_x * marked_y - covered_x * covered_y;
+            let (mut marked, mut covered) = (1, 1);
+            for (axis, [min, max]) in [[zone.min.x, zone.max.x], [zone.min.y, zone.max.y]]
+                .into_iter()
+                .enumerate()
+            {
+                let (min, max) = (min.to_bits(), max.to_bits());
+                let tile = |side: i32| axes[axis].tile(side >> shift);
+                let widened = [
+                    tile(min.saturating_sub(speed)),
+                    tile(max.saturating_add(speed)),
+                ];
+                marked *= tables[axis].mark(widened, 1 << (index % ZONES_PER_TABLE));
+                covered *= tile(max) - tile(min) + 1;
+            }
+            let wasted = marked - covered;
             sieve.wasted_tiles = sieve.wasted_tiles.saturating_add(wasted);
         }
         Some(sieve)
@@ -119,6 +129,7 @@ impl Axis {
     }
 
     /// Outside the field all is suspect anyway, so the nearest tile will do.
+    #[inline(always)]
     fn tile(self, cell: i32) -> usize {
         let offset = cell
             .saturating_sub(self.origin.into())
@@ -130,15 +141,19 @@ impl Axis {
 
 impl Table {
     /// Sets `bit` for the tiles from `first` to `last`, and returns how many tiles that catches.
+    #[inline(always)]
     fn mark(&mut self, [first, last]: [usize; 2], bit: u8) -> usize {
         let (highs, lows) = (last / 16 - first / 16 + 1, (last - first + 1).min(16));
-        // Whole tables at a time: loops of varying length would be mispredicted.
-        let set = |table: &mut [u8; 16], start: usize, count: usize| {
-            let run = u128::from_le_bytes([bit; 16]) >> (128 - 8 * count);
-            *table = (u128::from_le_bytes(*table) | run.rotate_left(8 * start as u32)).to_le_bytes();
-        };
-        set(&mut self.high, first / 16, highs);
-        set(&mut self.low, first % 16, lows);
+        set(&mut self.high, first / 16, highs, bit);
+        set(&mut self.low, first % 16, lows, bit);
         highs * lows
+    }
+}
+
+/// A whole table at a time: a loop of varying length would be mispredicted.
+#[inline(always)]
+fn set(table: &mut [u8; 16], start: usize, count: usize, bit: u8) {
+    for (entry, ones) in table.iter_mut().zip(&RUNS[count][16 - start..][..16]) {
+        *entry |= ones & bit;
     }
 }
