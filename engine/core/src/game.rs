@@ -2,7 +2,8 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{MAX_SEATS, Presence, Roster, Seat, State, Tick};
+use crate::seat::Place;
+use crate::{MAX_SEATS, Presence, Roster, Seat, State, Tick, WideRoster, WideSeat};
 
 /// Events are kept for every unconfirmed tick, so a runaway rule must not fill the memory.
 const MAX_EVENTS_PER_TICK: usize = 1024;
@@ -18,7 +19,8 @@ pub trait Game: State {
     const RULES_VERSION: u32;
     /// Ticks a second.
     const TICK_RATE: u32 = 60;
-    /// The most players the game takes, up to [`MAX_SEATS`].
+    /// The most players the game takes, up to 128. With more than [`MAX_SEATS`] it is
+    /// [wide](WideSeat), and the inputs of all seats together may take at most 768 bytes.
     const SEATS: u8 = 8;
     /// Whether a newcomer enters a running round. If not, they watch it and play the next.
     const JOIN_MID_ROUND: bool = false;
@@ -46,6 +48,12 @@ pub trait Game: State {
         0
     }
 
+    /// Returns the score of any seat of a [wide](WideSeat) game. By default that is
+    /// [`score`](Game::score) for the first eight, and 0 for the rest.
+    fn wide_score(&self, seat: WideSeat) -> i32 {
+        seat.narrow().map_or(0, |seat| self.score(seat))
+    }
+
     /// Returns whether the round has ended.
     fn is_over(&self) -> bool {
         false
@@ -67,8 +75,8 @@ pub trait Game: State {
 pub struct Step<'a, G: Game> {
     setup: &'a G::Setup,
     tick: Tick,
-    roster: &'a Roster,
-    inputs: &'a [G::Input; MAX_SEATS],
+    places: &'a [Place],
+    inputs: &'a [G::Input],
     events: &'a mut Vec<G::Event>,
     emitted: usize,
 }
@@ -113,7 +121,25 @@ impl<'a, G: Game> Step<'a, G> {
         Self {
             setup,
             tick,
-            roster,
+            places: &roster.seats,
+            inputs,
+            events,
+            emitted: 0,
+        }
+    }
+
+    /// As [`new`](Self::new), for any number of seats. Those after the last of `inputs` are empty.
+    pub fn new_wide(
+        setup: &'a G::Setup,
+        tick: Tick,
+        roster: &'a WideRoster,
+        inputs: &'a [G::Input],
+        events: &'a mut Vec<G::Event>,
+    ) -> Self {
+        Self {
+            setup,
+            tick,
+            places: &roster.seats[..inputs.len().min(roster.seats.len())],
             inputs,
             events,
             emitted: 0,
@@ -132,31 +158,50 @@ impl<'a, G: Game> Step<'a, G> {
 
     /// Returns whether `seat` has a player.
     pub fn presence(&self, seat: Seat) -> Presence {
-        self.roster.presence(seat)
+        self.wide_presence(seat.into())
     }
 
     /// Returns what the player in `seat` picked: a valid index of [`Game::PICKS`], or else 0.
     pub fn pick(&self, seat: Seat) -> u8 {
-        match self.roster.pick(seat) {
-            pick if usize::from(pick) < G::PICKS.len() => pick,
-            _ => 0,
-        }
+        self.wide_pick(seat.into())
     }
 
     /// Returns the input of `seat`, which is the default unless the seat is playing.
     pub fn input(&self, seat: Seat) -> G::Input {
-        match self.presence(seat) {
-            Presence::Playing => self.inputs[seat],
-            Presence::Empty | Presence::Away => G::Input::default(),
-        }
+        self.wide_input(seat.into())
     }
 
     /// Returns the playing seats, in order, with their inputs. The loop is free to emit events.
     pub fn players(&self) -> impl Iterator<Item = (Seat, G::Input)> + use<'a, G> {
-        let (roster, inputs) = (self.roster, self.inputs);
-        Seat::all()
-            .filter(move |&seat| roster.presence(seat) == Presence::Playing)
-            .map(move |seat| (seat, inputs[seat]))
+        (self.wide_players()).map_while(|(seat, input)| Some((seat.narrow()?, input)))
+    }
+
+    /// As [`presence`](Self::presence), for any seat of a [wide](WideSeat) game.
+    pub fn wide_presence(&self, seat: WideSeat) -> Presence {
+        (self.places.get(seat.index())).map_or(Presence::Empty, |place| place.presence)
+    }
+
+    /// As [`pick`](Self::pick), for any seat of a [wide](WideSeat) game.
+    pub fn wide_pick(&self, seat: WideSeat) -> u8 {
+        match self.places.get(seat.index()) {
+            Some(place) if usize::from(place.pick) < G::PICKS.len() => place.pick,
+            _ => 0,
+        }
+    }
+
+    /// As [`input`](Self::input), for any seat of a [wide](WideSeat) game.
+    pub fn wide_input(&self, seat: WideSeat) -> G::Input {
+        match self.wide_presence(seat) {
+            Presence::Playing => self.inputs[seat.index()],
+            Presence::Empty | Presence::Away => G::Input::default(),
+        }
+    }
+
+    /// As [`players`](Self::players), for all seats of a [wide](WideSeat) game.
+    pub fn wide_players(&self) -> impl Iterator<Item = (WideSeat, G::Input)> + use<'a, G> {
+        (WideSeat::all().zip(self.places).zip(self.inputs))
+            .filter(|((_, place), _)| place.presence == Presence::Playing)
+            .map(|((seat, _), &input)| (seat, input))
     }
 
     /// Announces an event. Those beyond the first 1,024 of a tick are dropped.
@@ -228,4 +273,10 @@ pub trait Bot<G: Game>: Send + 'static {
 
     /// Returns the input of `seat` for the next tick.
     fn play(&mut self, game: &G, setup: &G::Setup, seat: Seat) -> G::Input;
+
+    /// Returns the input of any seat of a [wide](WideSeat) game. By default the first eight are
+    /// [played](Bot::play), and the rest keep their hands off.
+    fn play_wide(&mut self, game: &G, setup: &G::Setup, seat: WideSeat) -> G::Input {
+        (seat.narrow()).map_or_else(G::Input::default, |seat| self.play(game, setup, seat))
+    }
 }

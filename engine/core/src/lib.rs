@@ -55,6 +55,7 @@ mod room;
 mod seat;
 mod state;
 mod tick;
+mod wide_seat;
 
 pub use game::{Bot, Game, SetupError, Step};
 pub use list::{Full, List};
@@ -70,6 +71,7 @@ pub use state::{
     differences, from_bytes, schema_hash, to_bytes,
 };
 pub use tick::Tick;
+pub use wide_seat::{MAX_WIDE_SEATS, WideRoster, WideSeat};
 
 /// What the derive's output needs. Not part of the API.
 #[doc(hidden)]

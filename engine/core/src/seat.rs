@@ -6,7 +6,7 @@ use core::ops::{Index, IndexMut};
 
 use crate::{DecodeError, Schema, State, Value};
 
-/// The most players a match can have.
+/// The most players a match can have, unless its game is [wide](crate::WideSeat).
 pub const MAX_SEATS: usize = 8;
 
 /// A player's place in a match, from 0 to 7. It indexes any `[T; MAX_SEATS]`.
@@ -22,6 +22,12 @@ impl Seat {
         } else {
             None
         }
+    }
+
+    /// Takes the number modulo 8.
+    #[inline]
+    pub(crate) const fn wrapping(number: u8) -> Seat {
+        Self(number % MAX_SEATS as u8)
     }
 
     /// Returns all eight seats, in order.
@@ -115,13 +121,13 @@ pub enum Presence {
 /// Each seat's presence, and what its player picked in the lobby. By default all are empty.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Roster {
-    seats: [Place; MAX_SEATS],
+    pub(crate) seats: [Place; MAX_SEATS],
 }
 
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Place {
-    presence: Presence,
-    pick: u8,
+pub(crate) struct Place {
+    pub presence: Presence,
+    pub pick: u8,
 }
 
 impl Roster {

@@ -5,11 +5,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use samestep_core::{Difference, List, Seat, State, Tick};
+use samestep_core::{Difference, List, Seat, State, Tick, WideSeat};
 
 use crate::digest::MAX_STATE_BYTES;
 use crate::name::printable;
-use crate::rows::SeatSet;
+use crate::seats::SeatSet;
 
 /// Two runs of the same inputs gave different states.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Desync {
     pub tick: Tick,
     /// The seats of the peers that differ from the majority, or that lost a tie.
     pub seats: Vec<Seat>,
+    /// The same, for any game.
+    pub wide_seats: Vec<WideSeat>,
     /// The first 64 fields that differ. It is empty for a spectator, and where the other side's
     /// state didn't come.
     pub fields: Vec<Difference>,
@@ -31,9 +33,14 @@ pub struct Desync {
 
 impl Desync {
     pub(crate) fn at(tick: Tick) -> Self {
+        Self::of(SeatSet::default(), tick)
+    }
+
+    pub(crate) fn of(seats: SeatSet, tick: Tick) -> Self {
         Self {
             tick,
-            seats: Vec::new(),
+            seats: seats.iter().map(WideSeat::folded).collect(),
+            wide_seats: seats.iter().collect(),
             fields: Vec::new(),
             is_final: false,
             report: None,
@@ -44,7 +51,7 @@ impl Desync {
 impl fmt::Display for Desync {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "desync at tick {}", self.tick)?;
-        for (index, seat) in self.seats.iter().enumerate() {
+        for (index, seat) in self.wide_seats.iter().enumerate() {
             write!(out, "{}{seat}", if index == 0 { " on seat " } else { ", " })?;
         }
         self.fields
@@ -53,15 +60,27 @@ impl fmt::Display for Desync {
     }
 }
 
-/// The last chunk of a report.
+/// The last chunk of a report. Format 1 has one byte for the seats.
 #[derive(State, Clone, Debug)]
-pub(crate) struct Findings {
+pub(crate) struct Findings<Seats = SeatSet> {
     pub tick: Tick,
-    pub seats: SeatSet,
+    pub seats: Seats,
     /// Each field's path, our value and theirs, as text, so that they can be read without the rules.
     pub fields: List<[List<u8, 256>; 3], 64>,
     pub ours: List<u8, MAX_STATE_BYTES>,
     pub theirs: List<u8, MAX_STATE_BYTES>,
+}
+
+impl<Seats> Findings<Seats> {
+    pub fn map_seats<Other>(self, convert: impl FnOnce(Seats) -> Other) -> Findings<Other> {
+        Findings {
+            tick: self.tick,
+            seats: convert(self.seats),
+            fields: self.fields,
+            ours: self.ours,
+            theirs: self.theirs,
+        }
+    }
 }
 
 impl Findings {
@@ -71,7 +90,7 @@ impl Findings {
         };
         Self {
             tick: desync.tick,
-            seats: desync.seats.iter().copied().collect(),
+            seats: desync.wide_seats.iter().copied().collect(),
             fields: desync.fields.iter().map(texts).collect(),
             ours: ours.iter().copied().collect(),
             theirs: theirs.iter().copied().collect(),
@@ -84,9 +103,8 @@ impl Findings {
             Difference::new(path, ours, theirs)
         };
         Desync {
-            seats: self.seats.iter().collect(),
             fields: self.fields.iter().map(field).collect(),
-            ..Desync::at(self.tick)
+            ..Desync::of(self.seats, self.tick)
         }
     }
 }

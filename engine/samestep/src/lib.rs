@@ -78,6 +78,7 @@ mod notice;
 #[cfg(feature = "webrtc")]
 pub mod online;
 mod options;
+mod outcome;
 mod player;
 mod probe;
 mod random;
@@ -89,6 +90,7 @@ mod rollback;
 mod room;
 mod rows;
 mod seating;
+mod seats;
 mod session;
 #[cfg(feature = "webrtc")]
 mod signalling;
@@ -104,8 +106,9 @@ mod version;
 pub use desync::Desync;
 pub use error::Error;
 pub use event::{EventId, EventStatus, GameEvent};
-pub use notice::{Notice, Outcome, RosterChange, RoundResult};
+pub use notice::{Notice, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
+pub use outcome::Outcome;
 pub use player::{LocalPlayer, MissedInput, Player};
 pub use probe::Probe;
 pub use samestep_core::*;

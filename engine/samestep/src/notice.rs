@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use samestep_core::{MAX_SEATS, Seat, State, Tick};
+use samestep_core::{Seat, Tick, WideSeat};
 
-use crate::{Desync, GameEvent, Stats};
+use crate::{Desync, GameEvent, Outcome, Stats};
 
 /// Something that happened in a session. `E` is the game's event type.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,8 @@ pub enum Notice<E> {
         tick: Tick,
         /// This peer's first seat, unless it only watches.
         seat: Option<Seat>,
+        /// The same, for any game.
+        wide_seat: Option<WideSeat>,
     },
     /// One of the game's own events was predicted, confirmed or cancelled.
     Event(GameEvent<E>),
@@ -33,6 +35,8 @@ pub enum Notice<E> {
         tick: Tick,
         /// Whose seat.
         seat: Seat,
+        /// The same, for any game.
+        wide_seat: WideSeat,
         /// What happened.
         change: RosterChange,
     },
@@ -82,18 +86,6 @@ impl fmt::Display for RosterChange {
             Self::Back => "back",
         })
     }
-}
-
-/// How a round ended. It is the same on every peer and in every recording.
-#[derive(State, Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The round's length.
-    pub ticks: Tick,
-    /// The [checksum](crate::checksum) of the last state.
-    pub checksum: u64,
-    /// By seat; `None` for an empty one.
-    pub scores: [Option<i32>; MAX_SEATS],
 }
 
 /// A finished round, as this peer lived it.

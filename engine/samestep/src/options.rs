@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use samestep_core::{Bot, Game, MAX_SEATS, State};
+use samestep_core::{Bot, Game, MAX_SEATS, MAX_WIDE_SEATS, State};
 
 use crate::name::Name;
 use crate::replay::Destination;
@@ -327,8 +327,8 @@ impl<G: Game> Options<G> {
     pub(crate) fn validate(&self) -> Result<Vec<Name>, Error> {
         const {
             assert!(
-                G::SEATS >= 1 && G::SEATS as usize <= MAX_SEATS,
-                "a game has 1 to 8 seats"
+                G::SEATS >= 1 && G::SEATS as usize <= MAX_WIDE_SEATS,
+                "a game has 1 to 128 seats"
             );
             assert!(
                 G::TICK_RATE >= 10 && G::TICK_RATE <= 240,
@@ -339,7 +339,7 @@ impl<G: Game> Options<G> {
             "the number of local players",
             self.names.len(),
             1,
-            G::SEATS.into(),
+            MAX_SEATS.min(G::SEATS.into()),
         )?;
         in_range(
             "the pick",

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Seat, Tick, WideSeat};
 
-use crate::seating::Seating;
+use crate::seating::{SeatHolder, Seating};
 
 /// A player at this peer whose input is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct LocalPlayer {
     pub index: usize,
     /// The seat that the input is for.
     pub seat: Seat,
+    /// The same, for any game.
+    pub wide_seat: WideSeat,
 }
 
 /// A reading of the controls that [didn't count](crate::Session::missed_inputs).
@@ -34,6 +36,8 @@ pub struct MissedInput<I> {
 pub struct Player {
     /// It stays the same for as long as they are in the room.
     pub seat: Seat,
+    /// The same, for any game.
+    pub wide_seat: WideSeat,
     /// Free of control characters.
     pub name: String,
     /// Their choice among [`Game::PICKS`](crate::Game::PICKS).
@@ -56,20 +60,19 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn list(seating: &Seating) -> Vec<Self> {
-        let player = |seat: Seat| {
-            seating[seat].as_ref().map(|holder| Self {
-                seat,
-                name: holder.name.to_string(),
-                pick: holder.pick,
-                is_bot: holder.is_bot,
-                is_local: false,
-                is_away: holder.is_away,
-                is_carried: false,
-                is_ready: holder.is_bot,
-                ping: None,
-                is_relayed: false,
-            })
+        let player = |(seat, holder): (WideSeat, &SeatHolder)| Self {
+            seat: seat.folded(),
+            wide_seat: seat,
+            name: holder.name.to_string(),
+            pick: holder.pick,
+            is_bot: holder.is_bot,
+            is_local: false,
+            is_away: holder.is_away,
+            is_carried: false,
+            is_ready: holder.is_bot,
+            ping: None,
+            is_relayed: false,
         };
-        Seat::all().filter_map(player).collect()
+        seating.iter().map(player).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Tick, WideSeat};
 
 /// Totals of datagram payloads, with every header of ours.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ pub struct LinkStats {
     /// What the peer is in the room.
     pub role: PeerRole,
     /// Its first player's seat, if it has one.
-    pub seat: Option<Seat>,
+    pub seat: Option<WideSeat>,
     /// The mean of the last few round trips.
     pub round_trip: Duration,
     /// How far they are from that mean.
@@ -94,7 +94,7 @@ pub enum Trouble {
 #[non_exhaustive]
 pub enum Wait {
     /// These players' inputs come late or not at all, and the trouble isn't at this end.
-    Players(Vec<Seat>),
+    Players(Vec<WideSeat>),
     /// No player gets through in time, so the trouble may be at either end. Of two players,
     /// each is always told this.
     Everyone,

@@ -115,7 +115,9 @@ fn draw_links(links: &[LinkStats], players: &[Player], pen: &Pen) {
     };
     draw_row(0, COLUMNS.map(|(heading, ..)| heading), palette::MUTED);
     for (row, link) in (1..=rows).zip(links) {
-        let player = players.iter().find(|player| Some(player.seat) == link.seat);
+        let player = players
+            .iter()
+            .find(|player| Some(player.wide_seat) == link.seat);
         let role = match link.role {
             PeerRole::Carried => "carried",
             PeerRole::Joiner => "joining",

@@ -25,7 +25,7 @@ pub fn banner(phase: Phase, wait: Option<Wait>, players: &[Player]) -> Option<St
         }
         _ if phase == Phase::Reconnecting => "Connection lost. Trying to get back in…".to_owned(),
         Some(Wait::Players(seats)) => {
-            let named = others().filter(|player| seats.contains(&player.seat));
+            let named = others().filter(|player| seats.contains(&player.wide_seat));
             format!("Waiting for {}…", names(named.collect()))
         }
         Some(_) => "Waiting for the room…".to_owned(),

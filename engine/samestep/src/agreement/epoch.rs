@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use samestep_core::{List, MAX_SEATS, Seat, State, Tick};
+use samestep_core::{List, MAX_SEATS, State, Tick, WideSeat};
 
 use super::hash::Hash;
+use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
+use super::span::MAX_PACKED_TICKS;
 use super::verdict::Verdict;
 use crate::identity::{Contact, PeerId, SeatKey};
 use crate::name::Name;
-use crate::rows::SeatSet;
 use crate::seating::{SeatHolder, Seating};
+use crate::seats::{SeatMap, SeatSet};
 use crate::transport::Address;
 
 /// The furthest that a new owner's first input may lie after its epoch's start.
@@ -31,6 +33,15 @@ pub(crate) struct Config {
     pub carries: bool,
     pub drop_after: Duration,
     pub grace: Duration,
+}
+
+impl Config {
+    /// The most ticks in a message, which stays under the limit for messages even if no input
+    /// compresses. A member confirms no more that are neither stable nor in a closed epoch.
+    pub fn max_packed_ticks(&self) -> u32 {
+        let width = (usize::from(self.capacity) * self.input_bytes).max(1);
+        MAX_PACKED_TICKS.min((384 << 10) / width as u32)
+    }
 }
 
 /// A part of an epoch's hash, which covers all epochs and inputs before it.
@@ -96,10 +107,10 @@ pub(crate) struct Epoch {
     /// The first tick. A new round starts at 0.
     pub base: Tick,
     /// The present peers by rank, which is by lowest player's seat.
-    pub members: List<Contact, MAX_SEATS>,
+    pub members: List<Contact, MAX_MEMBERS>,
     /// By rank: the members whose inputs it takes through a third, not from themselves.
-    pub unheard: [Ranks; MAX_SEATS],
-    pub seats: [Option<Occupant>; MAX_SEATS],
+    pub unheard: [Ranks; MAX_MEMBERS],
+    pub seats: SeatMap<Occupant>,
     /// Seats that were freed, and that the rules have not yet seen empty.
     pub vacated: SeatSet,
     /// What comparing the members' states in the cut showed.
@@ -115,8 +126,8 @@ impl Epoch {
         bot_picks: impl Iterator<Item = u8>,
     ) -> Self {
         let mut epoch = Self::default();
-        epoch.admit(host, players, Seat::all().collect(), Tick(0));
-        let seats = Seat::all().skip(players.len() + usize::from(peers) - 1);
+        epoch.admit(host, players, WideSeat::all().collect(), Tick(0));
+        let seats = WideSeat::all().skip(players.len() + usize::from(peers) - 1);
         for ((number, pick), seat) in (1..).zip(bot_picks).zip(seats) {
             let holder = SeatHolder {
                 name: Name::new(&format!("Bot {number}")).unwrap_or_default(),
@@ -130,17 +141,19 @@ impl Epoch {
     }
 
     /// A round in progress in which `host` plays `seat`, and its bots the other seats.
-    pub fn taken_over(host: Contact, seating: &Seating, seat: Seat, base: Tick) -> Self {
+    pub fn taken_over(host: Contact, seating: &Seating, seat: WideSeat, base: Tick) -> Self {
         let mut epoch = Self {
             round: 1,
             base,
             members: [host].into_iter().collect(),
             ..Self::default()
         };
-        for (other, holder) in Seat::all().zip(seating.clone()) {
-            let is_bot = other != seat;
-            epoch.seats[other] =
-                holder.map(|holder| Occupant::new(SeatHolder { is_bot, ..holder }, &host, base));
+        for (other, holder) in seating.iter() {
+            let holder = SeatHolder {
+                is_bot: other != seat,
+                ..holder.clone()
+            };
+            epoch.seats[other] = Some(Occupant::new(holder, &host, base));
         }
         epoch
     }
@@ -158,13 +171,11 @@ impl Epoch {
     }
 
     pub fn seating(&self) -> Seating {
-        self.seats
-            .each_ref()
-            .map(|occupant| Some(occupant.as_ref()?.holder.clone()))
+        (self.occupants().map(|(seat, it)| (seat, it.holder.clone()))).collect()
     }
 
-    pub fn occupants(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
-        Seat::all().filter_map(|seat| Some((seat, self.seats[seat].as_ref()?)))
+    pub fn occupants(&self) -> impl Iterator<Item = (WideSeat, &Occupant)> {
+        self.seats.iter()
     }
 
     /// The seats whose inputs `peer` sends: its players', its bots' and those that it carries.
@@ -176,7 +187,7 @@ impl Epoch {
     }
 
     /// The seats of the people at `peer`, in the order of its profile.
-    pub fn players_of(&self, peer: PeerId) -> impl Iterator<Item = Seat> {
+    pub fn players_of(&self, peer: PeerId) -> impl Iterator<Item = WideSeat> {
         let played =
             (self.occupants()).filter(move |(_, occupant)| occupant.player() == Some(peer));
         played.map(|(seat, _)| seat)
@@ -240,14 +251,14 @@ impl Epoch {
         }
     }
 
-    fn vacate(&mut self, seat: Seat) {
+    fn vacate(&mut self, seat: WideSeat) {
         self.seats[seat] = None;
-        self.vacated = self.vacated.iter().chain([seat]).collect();
+        self.vacated = self.vacated | SeatSet::only(seat);
     }
 
     /// The peers whose seats are carried, by seat.
     pub fn carried_ids(&self) -> Vec<PeerId> {
-        let is_first = |&(seat, id): &(Seat, PeerId)| self.players_of(id).next() == Some(seat);
+        let is_first = |&(seat, id): &(WideSeat, PeerId)| self.players_of(id).next() == Some(seat);
         (self.occupants())
             .filter_map(|(seat, occupant)| Some((seat, occupant.carried?)))
             .filter(is_first)
@@ -261,13 +272,15 @@ impl Epoch {
     }
 
     pub(super) fn carried_mut(&mut self, peer: PeerId) -> impl Iterator<Item = &mut Occupant> {
-        (self.seats.iter_mut().flatten()).filter(move |occupant| occupant.carried == Some(peer))
+        self.seats
+            .values_mut()
+            .filter(move |occupant| occupant.carried == Some(peer))
     }
 
     /// Marks the players of a member that is about to be removed as carried.
     pub(super) fn demote(&mut self, member: &Contact) {
         let id = member.identity.id();
-        for occupant in self.seats.iter_mut().flatten() {
+        for occupant in self.seats.values_mut() {
             if occupant.player() == Some(id) {
                 (occupant.carried, occupant.last_address) = (Some(id), member.address);
             }
@@ -288,7 +301,7 @@ impl Epoch {
 
     /// The empty seats that a newcomer may take.
     pub fn open_seats(&self, is_in_round: bool, config: &Config) -> SeatSet {
-        let seats = Seat::all().take(config.capacity.into());
+        let seats = WideSeat::all().take(config.capacity.into());
         seats
             .filter(|&seat| {
                 !is_in_round || (config.joins_mid_round && !self.vacated.contains(seat))
@@ -313,7 +326,8 @@ impl Epoch {
         first_input: Tick,
     ) -> bool {
         let (key, owner) = (contact.identity.key, contact.identity.id());
-        let is_carried = |(_, it): (Seat, &Occupant)| (it.key, it.carried) == (key, Some(owner));
+        let is_carried =
+            |(_, it): (WideSeat, &Occupant)| (it.key, it.carried) == (key, Some(owner));
         if self.occupants().any(is_carried) {
             // It has been sending its inputs to all members, so there is no gap.
             let base = self.base;
@@ -325,14 +339,13 @@ impl Epoch {
         } else if self.keeps_seat_for(key) {
             for kept in self
                 .seats
-                .iter_mut()
-                .flatten()
+                .values_mut()
                 .filter(|kept| kept.key == key && kept.holder.is_away)
             {
                 (kept.owner, kept.first_input, kept.holder.is_away) = (owner, first_input, false);
             }
         } else {
-            let free: Vec<Seat> = open
+            let free: Vec<WideSeat> = open
                 .iter()
                 .filter(|&seat| self.seats[seat].is_none())
                 .collect();
@@ -359,13 +372,13 @@ impl Epoch {
     }
 
     /// The seats whose picks a member reports: its players', and those that it carries.
-    pub fn picked_by(&self, member: PeerId) -> impl Iterator<Item = (Seat, &Occupant)> {
+    pub fn picked_by(&self, member: PeerId) -> impl Iterator<Item = (WideSeat, &Occupant)> {
         (self.occupants()).filter(move |(_, it)| it.owner == member && it.player().is_some())
     }
 
     /// Takes over what was picked in the lobby.
     pub fn apply_picks(&mut self, member: PeerId, picks: &[u8]) {
-        let seats: Vec<Seat> = self.picked_by(member).map(|(seat, _)| seat).collect();
+        let seats: Vec<WideSeat> = self.picked_by(member).map(|(seat, _)| seat).collect();
         for (seat, pick) in seats.into_iter().zip(picks) {
             if let Some(occupant) = &mut self.seats[seat] {
                 occupant.holder.pick = *pick;
@@ -376,12 +389,9 @@ impl Epoch {
     pub fn begin_next_round(&mut self) {
         self.round += 1;
         (self.base, self.vacated) = Default::default();
-        for slot in &mut self.seats {
-            slot.take_if(|occupant| occupant.holder.is_away);
-        }
+        self.seats.retain(|_, occupant| !occupant.holder.is_away);
         self.seats
-            .iter_mut()
-            .flatten()
+            .values_mut()
             .for_each(|occupant| occupant.first_input = Tick(0));
     }
 }

@@ -7,13 +7,13 @@
 use samestep_core::Tick;
 
 use super::epoch::{Epoch, EpochNumber};
-use super::log::{Addition, Log, MAX_KEPT_EPOCHS, Position, Run, Segment, Slice};
+use super::log::{Addition, Log, MAX_KEPT_EPOCHS, NextEpoch, Position, Run, Segment, Slice};
 use super::quorum;
 use super::ranks::Ranks;
 use super::span::{Mark, Span};
 use super::statement::{Certificate, Keys, Signed};
 use crate::identity::PeerId;
-use crate::rows::{HANDS_OFF, Row};
+use crate::rows::{EMPTY_ROW, HANDS_OFF, Row};
 
 /// No more is taken while this much of the log is not stable. The longest delay for spectators, at
 /// the highest tick rate, is 144,000 ticks.
@@ -59,11 +59,18 @@ pub(crate) fn admit<K: Keys>(
     };
     let overlap = last.ticks.fork(from).filter(|_| start <= from);
     let mut tail = last.with_ticks(overlap.ok_or(Rejection::Unrelated)?);
-    append(&mut tail.ticks, start, run, log)?;
+    let before = match slice.goes_on && slice.start.epoch == last.id {
+        true => last.ticks.row_before(start).ok_or(Rejection::Unrelated)?,
+        false => EMPTY_ROW,
+    };
+    append(&mut tail.ticks, (start, &before), run, log)?;
     let mut segments = vec![tail];
-    for (epoch, certificate, run) in later {
+    for (next, certificate, run) in later {
         let parent = &segments[segments.len() - 1];
-        check_certificate::<K>(parent, epoch, certificate, log)?;
+        let epoch = next
+            .whole(&parent.epoch)
+            .ok_or(Rejection::Invalid("an impossible epoch"))?;
+        check_certificate::<K>(parent, &epoch, certificate, log)?;
         let mark = parent.ticks.last_mark();
         if (epoch.parent_end, epoch.inputs) != (parent.ticks.end(), mark.inputs) {
             return Err(Rejection::Unrelated);
@@ -72,12 +79,13 @@ pub(crate) fn admit<K: Keys>(
             digest: Default::default(),
             ..mark
         };
-        let mut next = Segment::new(epoch.clone(), epoch.base, mark, log.config.input_bytes);
+        let base = epoch.base;
+        let mut next = Segment::new(epoch, base, mark, log.config.input_bytes);
         if next.hash != certificate.vote.next {
             return Err(Rejection::Invalid("a certificate for another epoch"));
         }
         next.certificate = Some(certificate.clone());
-        append(&mut next.ticks, epoch.base, run, log)?;
+        append(&mut next.ticks, (base, &EMPTY_ROW), run, log)?;
         segments.push(next);
     }
     for (index, segment) in segments.iter().enumerate() {
@@ -96,7 +104,7 @@ pub(crate) fn admit<K: Keys>(
     Ok(Addition { overlap, segments })
 }
 
-type Later<'a> = &'a [(Epoch, Certificate, Run)];
+type Later<'a> = &'a [(NextEpoch, Certificate, Run)];
 
 /// The slice from our last epoch on: the first tick, that epoch's run, and the later epochs.
 fn skip_known_epochs<'a>(
@@ -110,15 +118,23 @@ fn skip_known_epochs<'a>(
     let known = log.find(slice.start.epoch).ok_or(Rejection::Unrelated)?;
     let skipped = (last.epoch.number.0 - known.epoch.number.0) as usize;
     match slice.later.get(skipped - 1..) {
-        Some([(epoch, _, run), later @ ..]) if *epoch == last.epoch => Ok((epoch.base, run, later)),
+        Some([(_, certificate, run), later @ ..]) if certificate.vote.next == last.hash => {
+            Ok((last.epoch.base, run, later))
+        }
         Some([_, ..]) => Err(Rejection::Unrelated),
         _ => Err(Rejection::Stale),
     }
 }
 
-/// Adds what `run`, which begins at `start`, has after the end of `ticks`.
-fn append(ticks: &mut Span, start: Tick, run: &Run, log: &Log) -> Result<(), Rejection> {
-    let rows = (run.rows.unpack(ticks.layout)).ok_or(Rejection::Invalid("malformed inputs"))?;
+/// Adds what `run`, which begins at `start` and follows the row `before`, has after the end of `ticks`.
+fn append(
+    ticks: &mut Span,
+    (start, before): (Tick, &Row),
+    run: &Run,
+    log: &Log,
+) -> Result<(), Rejection> {
+    let rows = (run.rows.unpack_after(before, ticks.layout))
+        .ok_or(Rejection::Invalid("malformed inputs"))?;
     if start + rows.len() as u32 > log.config.tick_limit {
         return Err(Rejection::Invalid("ticks past the round's limit"));
     }
@@ -194,19 +210,17 @@ impl Sent {
     /// Whether each input in `segment` for a seat that was ours is one that we sent.
     fn is_kept_in(&self, segment: &Segment) -> bool {
         let (epoch, ticks) = (&segment.epoch, &segment.ticks);
+        let seats = epoch.seats_of(self.id);
         let is_ours = |tick: Tick, row: &Row| {
             let index = tick
                 .0
                 .checked_sub(self.from.0)
                 .filter(|_| epoch.round == self.round);
             let sent = index.and_then(|index| self.rows.get(index as usize));
-            epoch
-                .seats_of(self.id)
-                .iter()
-                .all(|seat| match &epoch.seats[seat] {
-                    Some(occupant) if tick < occupant.first_input => row[seat] == HANDS_OFF,
-                    _ => sent.is_some_and(|sent| sent[seat] == row[seat]),
-                })
+            seats.iter().all(|seat| match &epoch.seats[seat] {
+                Some(occupant) if tick < occupant.first_input => row[seat] == HANDS_OFF,
+                _ => sent.is_some_and(|sent| sent[seat] == row[seat]),
+            })
         };
         (ticks.start().0..)
             .zip(ticks.entries(ticks.start(), ticks.end()))

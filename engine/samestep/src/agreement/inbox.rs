@@ -1,7 +1,6 @@
 //! The statements of one kind that members have made in an epoch.
 
-use samestep_core::MAX_SEATS;
-
+use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 
 #[derive(Clone, Debug)]
@@ -14,7 +13,7 @@ struct Held<T> {
 /// For each member, its statement in the attempt that we are in, and in its newest one. A later
 /// statement must not push out one that we need.
 #[derive(Clone, Debug)]
-pub(super) struct Inbox<T>([Vec<Held<T>>; MAX_SEATS]);
+pub(super) struct Inbox<T>([Vec<Held<T>>; MAX_MEMBERS]);
 
 impl<T> Default for Inbox<T> {
     fn default() -> Self {

@@ -2,17 +2,19 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::{List, MAX_SEATS, Roster, State, Tick};
+use samestep_core::{List, State, Tick, WideRoster, WideSeat};
 
 use super::epoch::{Config, Epoch, EpochId, EpochNumber};
 use super::hash::Hash;
+use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 use super::span::{MAX_PACKED_TICKS, Mark, PackedRows, Span};
 use super::statement::Certificate;
 use crate::digest::Digest;
 use crate::identity::PeerId;
-use crate::rows::{Layout, Row, SeatSet};
+use crate::rows::{EMPTY_ROW, Layout, Packed, Row};
 use crate::seating;
+use crate::seats::SeatSet;
 
 const MAX_SLICE_EPOCHS: usize = 64;
 /// Older epochs are forgotten. A peer that needs them starts from a snapshot.
@@ -40,12 +42,51 @@ pub(crate) struct Run {
     pub digests: List<Digest, { MAX_PACKED_TICKS as usize }>,
 }
 
+/// An epoch for a peer that has its parent. A cut changes few of a wide room's seats.
+#[derive(State, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct NextEpoch {
+    /// Without the occupants of the `unchanged` seats.
+    pub epoch: Epoch,
+    pub unchanged: SeatSet,
+}
+
+impl NextEpoch {
+    pub fn new(mut epoch: Epoch, parent: &Epoch) -> Self {
+        let unchanged: SeatSet = (epoch.occupants())
+            .filter(|&(seat, occupant)| parent.seats[seat].as_ref() == Some(occupant))
+            .map(|(seat, _)| seat)
+            .collect();
+        epoch.seats.retain(|seat, _| !unchanged.contains(seat));
+        Self { epoch, unchanged }
+    }
+
+    pub(super) fn whole(&self, parent: &Epoch) -> Option<Epoch> {
+        let mut epoch = self.epoch.clone();
+        for seat in self.unchanged.iter() {
+            epoch.seats[seat] = Some(parent.seats[seat].clone()?);
+        }
+        Some(epoch)
+    }
+}
+
 /// A part of a log, for sending.
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
     pub start: Bookmark,
+    /// Whether the first run is coded as following the row before the start.
+    pub goes_on: bool,
     pub first: Run,
-    pub later: List<(Epoch, Certificate, Run), MAX_SLICE_EPOCHS>,
+    pub later: List<(NextEpoch, Certificate, Run), MAX_SLICE_EPOCHS>,
+}
+
+/// Whom a slice is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reader {
+    /// It needs no digests.
+    Member,
+    NewFollower,
+    /// It has been sent the row before the slice.
+    Follower,
 }
 
 /// An epoch with its ticks.
@@ -54,12 +95,12 @@ pub(crate) struct Segment {
     pub epoch: Epoch,
     pub hash: Hash,
     pub id: EpochId,
-    pub roster: Roster,
+    pub roster: WideRoster,
     /// By rank.
     pub member_ids: Vec<PeerId>,
     pub carried_ids: Vec<PeerId>,
     /// By sender and receiver. For one member twice, its own seats.
-    routes: [[SeatSet; MAX_SEATS]; MAX_SEATS],
+    routes: [[SeatSet; MAX_MEMBERS]; MAX_MEMBERS],
     /// The epoch that a peer begins with has none.
     pub(super) certificate: Option<Certificate>,
     /// They start after the epoch's base if this peer came later.
@@ -68,14 +109,15 @@ pub(crate) struct Segment {
 
 impl Segment {
     pub(super) fn new(epoch: Epoch, start: Tick, mark: Mark, input_bytes: usize) -> Self {
-        let (roster, hash) = (seating::roster(&epoch.seating()), Hash::of(&epoch));
+        let seating = epoch.seating();
+        let (roster, hash) = (seating::roster(&seating), Hash::of(&epoch));
         let layout = Layout {
-            seats: seating::playing_seats(&roster),
+            seats: seating::playing_seats(&seating),
             input_bytes,
         };
         let member_ids: Vec<_> =
             (epoch.members.iter().map(|member| member.identity.id())).collect();
-        let mut routes = [[SeatSet::default(); MAX_SEATS]; MAX_SEATS];
+        let mut routes = [[SeatSet::default(); MAX_MEMBERS]; MAX_MEMBERS];
         for (owner, &id) in member_ids.iter().enumerate() {
             let seats = epoch.seats_of(id);
             let sender_to = |receiver| match receiver == owner {
@@ -84,7 +126,7 @@ impl Segment {
             };
             for (receiver, sender) in (0..member_ids.len()).map(sender_to).enumerate() {
                 let route = &mut routes[sender][receiver];
-                *route = route.iter().chain(seats.iter()).collect();
+                *route = *route | seats;
             }
         }
         Self {
@@ -249,6 +291,13 @@ impl Log {
         Some((segment.ticks.row(tick)?, segment))
     }
 
+    /// One seat's part of that row.
+    pub fn input(&self, round: u32, (seat, tick): (WideSeat, Tick)) -> Option<Packed> {
+        self.segment(self.position(round, tick + 1)?.epoch)?
+            .ticks
+            .input(seat, tick)
+    }
+
     /// Adds a tick whose inputs came from the members. Its digest is set when it is simulated.
     pub fn push_row(&mut self, row: &Row) {
         self.last_mut().ticks.push(row, Digest::default());
@@ -261,21 +310,25 @@ impl Log {
     }
 
     /// The log from `from` toward `to`, as far as one slice holds, and where that ends.
-    pub fn slice(
-        &self,
-        from: Position,
-        to: Position,
-        has_digests: bool,
-    ) -> Option<(Slice, Position)> {
-        let (mut runs, mut reached, mut room) = (Vec::new(), from, MAX_PACKED_TICKS);
+    pub fn slice(&self, from: Position, to: Position, reader: Reader) -> Option<(Slice, Position)> {
+        let (mut runs, mut reached, mut room) = (Vec::new(), from, self.config.max_packed_ticks());
+        let before = self.segment(from.epoch)?.ticks.row_before(from.tick);
+        let mut before = before.filter(|_| reader == Reader::Follower);
+        let goes_on = before.is_some();
         let segments = self.segments.iter().skip(self.index(from.epoch)?);
         for segment in segments.take(1 + MAX_SLICE_EPOCHS) {
             let start = segment.start().max(from).tick;
             let end = segment.end().min(to).tick.clamp(start, start + room);
-            let entries = segment.ticks.entries(start, end).filter(|_| has_digests);
+            let ticks = (start.0..end.0).map(Tick);
+            let rows = ticks.clone().filter_map(|tick| segment.ticks.row(tick));
+            let digests = ticks.filter_map(|tick| segment.ticks.digest_at(tick + 1));
             let run = Run {
-                rows: segment.ticks.pack(start, end),
-                digests: entries.map(|(_, digest)| digest).collect(),
+                rows: PackedRows::after(
+                    &before.take().unwrap_or(EMPTY_ROW),
+                    segment.ticks.layout,
+                    rows,
+                ),
+                digests: digests.filter(|_| reader != Reader::Member).collect(),
             };
             runs.push((segment, run));
             room -= end.since(start);
@@ -287,10 +340,13 @@ impl Log {
         let mut runs = runs.into_iter();
         let (first, run) = runs.next()?;
         let certified = |(segment, run): (&Segment, Run)| {
-            Some((segment.epoch.clone(), segment.certificate.clone()?, run))
+            let parent = &self.find(segment.epoch.parent)?.epoch;
+            let next = NextEpoch::new(segment.epoch.clone(), parent);
+            Some((next, segment.certificate.clone()?, run))
         };
         let slice = Slice {
             start: self.bookmark(first.start().max(from)),
+            goes_on,
             first: run,
             later: runs.map(certified).collect::<Option<_>>()?,
         };

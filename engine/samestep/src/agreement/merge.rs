@@ -41,11 +41,16 @@ pub(super) fn merge(segment: &Segment, reports: &[&OpenReport]) -> Option<Span> 
 fn row_at(tick: Tick, segment: &Segment, reports: &[&OpenReport]) -> Row {
     let logged: Vec<Row> = (reports.iter().filter_map(|report| report.ticks.row(tick))).collect();
     let mut row = EMPTY_ROW;
+    let own_rows: Vec<_> = (reports.iter())
+        .filter_map(|report| Some((report.signed.signer, report.own_row(tick)?)))
+        .collect();
     for (seat, occupant) in segment.epoch.occupants() {
-        let owner = (reports.iter()).find(|report| report.signed.signer == occupant.owner);
-        row[seat] = match owner.and_then(|owner| owner.own_row(tick)) {
+        row[seat] = match own_rows
+            .iter()
+            .find(|(signer, _)| *signer == occupant.owner)
+        {
             _ if tick < occupant.first_input => HANDS_OFF,
-            Some(own) => own[seat],
+            Some((_, own)) => own[seat],
             None => {
                 plurality(logged.iter().map(|row| row[seat])).map_or(HANDS_OFF, |(most, _)| most)
             }

@@ -24,11 +24,11 @@ mod verdict;
 
 pub(crate) use epoch::{Config, Epoch, EpochId, EpochNumber, Players};
 pub(crate) use hash::Hash;
-pub(crate) use log::{Addition, Bookmark, Log, Position, Run, Segment, Slice};
+pub(crate) use log::{Addition, Bookmark, Log, NextEpoch, Position, Reader, Run, Segment, Slice};
 pub(crate) use machine::{Agreement, CutStep, Effect, Observation, Transition, Urgency, timeout};
 #[cfg(test)]
 pub(crate) use quorum::ANY_GROUP_IS_A_QUORUM;
-pub(crate) use ranks::Ranks;
-pub(crate) use report::{Facts, MAX_REPORT_TICKS};
+pub(crate) use ranks::{MAX_MEMBERS, Ranks};
+pub(crate) use report::Facts;
 pub(crate) use span::{Mark, PackedRows};
 pub(crate) use verdict::{Dissent, Verdict};

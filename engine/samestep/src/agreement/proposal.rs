@@ -1,12 +1,13 @@
 //! The next epoch, as every member works it out from the same reports: where this one ends, who
 //! goes, who comes, whose state is right, and whether a round begins.
 
-use samestep_core::{MAX_SEATS, Tick};
+use samestep_core::Tick;
 
 use super::epoch::{Config, Epoch, MAX_LEAD_TICKS};
 use super::hash::Hash;
 use super::log::Segment;
 use super::merge::plurality;
+use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 use super::report::OpenReport;
 use super::span::Span;
@@ -90,7 +91,7 @@ impl Proposal<'_> {
         for member in &mut epoch.members {
             self.update_address(member.identity.id(), &mut member.address);
         }
-        for occupant in epoch.seats.iter_mut().flatten() {
+        for occupant in epoch.seats.values_mut() {
             if let Some(id) = occupant.carried {
                 self.update_address(id, &mut occupant.last_address);
             }
@@ -228,9 +229,9 @@ impl Proposal<'_> {
     }
 
     /// Whom each member of `epoch` suspects, of those who stay nevertheless.
-    fn unheard(&self, epoch: &Epoch) -> [Ranks; MAX_SEATS] {
+    fn unheard(&self, epoch: &Epoch) -> [Ranks; MAX_MEMBERS] {
         let ids: Vec<PeerId> = (epoch.members.iter().map(|member| member.identity.id())).collect();
-        let mut unheard = [Ranks::NONE; MAX_SEATS];
+        let mut unheard = [Ranks::NONE; MAX_MEMBERS];
         for (slot, report) in unheard
             .iter_mut()
             .zip(ids.iter().map(|&id| self.report_of(id)))

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use samestep_core::{MAX_SEATS, State};
+use samestep_core::State;
+
+/// Each sends its inputs to every other, so their traffic grows with the square of this.
+pub(crate) const MAX_MEMBERS: usize = 8;
 
 /// A set of an epoch's members, by rank.
 #[derive(State, Clone, Copy, Default, PartialEq, Eq)]
@@ -38,7 +41,7 @@ impl Ranks {
     }
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        (0..MAX_SEATS).filter(move |&rank| self.contains(rank))
+        (0..MAX_MEMBERS).filter(move |&rank| self.contains(rank))
     }
 
     pub fn filter(self, mut keep: impl FnMut(usize) -> bool) -> Self {

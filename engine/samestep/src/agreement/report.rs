@@ -9,9 +9,6 @@ use super::statement::{Keys, Report, Signed, Wishes};
 use crate::digest::Digest;
 use crate::rows::{Layout, Row};
 
-/// A member confirms no more ticks while this many are neither stable nor in a closed epoch.
-pub(crate) const MAX_REPORT_TICKS: u32 = MAX_PACKED_TICKS;
-
 /// What a member must supply for its report.
 pub(crate) struct Facts {
     pub stable: Position,
@@ -36,7 +33,7 @@ impl Facts {
             .take_while(|at| at.tick == end || at.tick >= anchor || *at >= self.stable)
             .filter_map(|at| Some(log.mark_at(at)?.digest))
             .take(if self.has_state {
-                MAX_REPORT_TICKS as usize
+                MAX_PACKED_TICKS as usize
             } else {
                 0
             })
@@ -108,7 +105,7 @@ impl OpenReport {
     /// A row whose entries for its own seats are what it says it sent.
     pub fn own_row(&self, tick: Tick) -> Option<Row> {
         match tick.0.checked_sub(self.ticks.end().0) {
-            Some(ahead) => self.sent.get(ahead as usize).copied(),
+            Some(ahead) => self.sent.get(ahead as usize).cloned(),
             None => self.ticks.row(tick),
         }
     }

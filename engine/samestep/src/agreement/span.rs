@@ -1,12 +1,12 @@
 //! Consecutive ticks of one epoch.
 
-use samestep_core::{List, State, Tick};
+use samestep_core::{List, State, Tick, WideSeat};
 
 use super::hash::Hash;
 use crate::digest::Digest;
-use crate::rows::{EMPTY_ROW, Layout, Row};
+use crate::rows::{EMPTY_ROW, HANDS_OFF, Layout, MAX_INPUT_BYTES, MAX_ROW_BYTES, Packed, Row};
 
-/// Keeps a message of rows under the limit for messages, even with inputs that don't compress.
+/// The most ticks in a message. A room with wide rows [allows fewer](super::Config::max_packed_ticks).
 pub(super) const MAX_PACKED_TICKS: u32 = 2048;
 
 /// What identifies the log up to a tick.
@@ -18,21 +18,33 @@ pub(crate) struct Mark {
     pub digest: Digest,
 }
 
-/// Rows for sending, coded by column.
+/// Rows for sending, coded as their [`Layout`] has it.
 #[derive(State, Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PackedRows(List<u8, { 1 << 19 }>);
 
 impl PackedRows {
     pub fn new(layout: Layout, rows: impl Iterator<Item = Row>) -> Self {
+        Self::after(&EMPTY_ROW, layout, rows)
+    }
+
+    /// For a reader that has the row `before` them.
+    pub fn after(before: &Row, layout: Layout, rows: impl Iterator<Item = Row>) -> Self {
         let mut bytes = Vec::new();
-        layout.write(rows, &mut bytes, usize::MAX);
+        layout.write_after(before, rows, &mut bytes, usize::MAX);
         Self(bytes.into_iter().collect())
     }
 
     /// `None` if they are malformed or too many.
     pub fn unpack(&self, layout: Layout) -> Option<Vec<Row>> {
+        self.unpack_after(&EMPTY_ROW, layout)
+    }
+
+    pub fn unpack_after(&self, before: &Row, layout: Layout) -> Option<Vec<Row>> {
         let mut rows = Vec::new();
-        (layout.read(&self.0, MAX_PACKED_TICKS, |row| rows.push(*row))).ok()?;
+        (layout.read_after(before, &self.0, MAX_PACKED_TICKS, |row| {
+            rows.push(row.clone())
+        }))
+        .ok()?;
         Some(rows)
     }
 }
@@ -105,8 +117,23 @@ impl Span {
         let index = self.index(tick).filter(|_| tick < self.end())?;
         let bytes = &self.inputs[index * self.layout.width()..];
         let mut row = EMPTY_ROW;
-        (self.layout.cells().zip(bytes)).for_each(|((seat, byte), &value)| row[seat][byte] = value);
+        self.layout.unflatten(bytes, &mut row);
         Some(row)
+    }
+
+    pub fn input(&self, seat: WideSeat, tick: Tick) -> Option<Packed> {
+        let Layout { seats, input_bytes } = self.layout;
+        let index = self.index(tick).filter(|_| tick < self.end())?;
+        let mut input = HANDS_OFF;
+        if let Some(place) = seats.place_of(seat) {
+            let bytes = &self.inputs[(index * seats.len() + place) * input_bytes..];
+            input[..input_bytes].copy_from_slice(&bytes[..input_bytes]);
+        }
+        Some(input)
+    }
+
+    pub fn row_before(&self, tick: Tick) -> Option<Row> {
+        self.row(Tick(tick.0.checked_sub(1)?))
     }
 
     /// The inputs of `tick`, and the digest after it.
@@ -123,12 +150,11 @@ impl Span {
     }
 
     pub fn push(&mut self, row: &Row, digest: Digest) {
-        let length = self.inputs.len();
-        (self.inputs).extend(self.layout.cells().map(|(seat, byte)| row[seat][byte]));
-        let mut chained = [0; size_of::<Hash>() + size_of::<Row>()];
+        let mut chained = [0; size_of::<Hash>() + MAX_ROW_BYTES + MAX_INPUT_BYTES];
         let (before, added) = chained.split_at_mut(size_of::<Hash>());
         before.copy_from_slice(&self.last_mark().inputs.0);
-        added[..self.layout.width()].copy_from_slice(&self.inputs[length..]);
+        self.layout.flatten(row, added);
+        self.inputs.extend_from_slice(&added[..self.layout.width()]);
         let inputs = Hash::of_bytes(&chained[..size_of::<Hash>() + self.layout.width()]);
         self.marks.push(Mark { inputs, digest });
     }

@@ -1,9 +1,10 @@
 //! What members sign. A signed statement can be passed on by anyone, and can't be taken back.
 
-use samestep_core::{List, MAX_SEATS, State, Tick};
+use samestep_core::{List, MAX_WIDE_SEATS, State, Tick};
 
 use super::epoch::{EpochId, EpochNumber, Players};
 use super::hash::Hash;
+use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 use super::span::{MAX_PACKED_TICKS, PackedRows};
 use crate::digest::Digest;
@@ -122,15 +123,15 @@ pub(crate) struct Wishes {
     /// Whether no round is running for it.
     pub has_finished: bool,
     /// The picks of its players and of those that it carries, if it is ready for the next round.
-    pub ready_with: Option<List<u8, MAX_SEATS>>,
+    pub ready_with: Option<List<u8, MAX_WIDE_SEATS>>,
     /// The first tick for which a seat's new owner should have to send an input.
     pub first_input: Tick,
     /// The guests that have asked it for a seat.
-    pub applicants: List<Application, MAX_SEATS>,
+    pub applicants: List<Application, MAX_WIDE_SEATS>,
     /// The players that it sees at another address than the epoch's.
-    pub addresses: List<(PeerId, Address), MAX_SEATS>,
+    pub addresses: List<(PeerId, Address), MAX_WIDE_SEATS>,
     /// In a room that carries seats: the members and carried peers that aren't silent.
-    pub heard: List<(PeerId, Heard), MAX_SEATS>,
+    pub heard: List<(PeerId, Heard), MAX_WIDE_SEATS>,
 }
 
 /// A guest's request for seats, or a carried peer's to be a member.
@@ -174,14 +175,14 @@ impl Signable for Goodbye {
     const KIND: &'static [u8] = b"samestep goodbye 2";
 }
 
-pub(crate) type Goodbyes = List<Signed<Goodbye>, MAX_SEATS>;
+pub(crate) type Goodbyes = List<Signed<Goodbye>, MAX_MEMBERS>;
 
 /// The proof that an epoch follows its parent.
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Certificate {
     pub vote: Vote,
     /// The voters', by rank.
-    pub signatures: List<Signature, MAX_SEATS>,
+    pub signatures: List<Signature, MAX_MEMBERS>,
     /// Of members that the quorum doesn't count.
     pub goodbyes: Goodbyes,
 }

@@ -13,7 +13,7 @@ use crate::transport::MAX_DATAGRAM_BYTES;
 use crate::version::PROTOCOL_VERSION;
 
 /// KK: each end knows the other's static key before the first message.
-const PATTERN: &str = "Noise_KK_25519_ChaChaPoly_BLAKE2s";
+const PATTERN: &str = "Noise_KK_25519_AESGCM_BLAKE2s";
 const KEY_BYTES: usize = 32;
 /// What a handshake message adds to its payload: an ephemeral key and a tag.
 pub(super) const MESSAGE_OVERHEAD: usize = KEY_BYTES + TAG_BYTES;

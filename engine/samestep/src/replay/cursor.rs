@@ -1,15 +1,17 @@
 //! Walks through a replay's chunks, and refuses those that can't stand where they do.
 
-use samestep_core::{State, Tick};
+use samestep_core::{MAX_SEATS, State, Tick};
 
 use super::ReplayError;
 use super::format::{
-    Chunk, ChunkReader, DESYNC, HEADER, Header, KEYFRAME, MAX_CHUNK_TICKS, OUTCOME, SEATING, TICKS,
+    Chunk, ChunkReader, DESYNC, Format, HEADER, Header, KEYFRAME, MAX_CHUNK_TICKS, OUTCOME,
+    SEATING, TICKS,
 };
 use crate::Outcome;
 use crate::desync::Findings;
-use crate::rows::{Layout, MAX_INPUT_BYTES, Row, SeatSet};
-use crate::seating::{Seating, playing_seats, roster};
+use crate::rows::{Layout, MAX_INPUT_BYTES, Row};
+use crate::seating::{Seating, playing_seats};
+use crate::seats::SeatSet;
 use crate::timeline::{Digest, MAX_TICKS, Snapshot};
 
 /// What a chunk after the header holds.
@@ -82,7 +84,7 @@ impl Cursor {
             .transpose()?
             .flatten()
         {
-            Some(chunk) => chunk.decode(),
+            Some(chunk) => self.read_seating(&chunk),
             None => Ok(Seating::default()),
         }
     }
@@ -104,9 +106,9 @@ impl Cursor {
                     return Err(chunk.damaged("the round goes on after its end"));
                 }
                 SEATING => {
-                    let seating = chunk.decode()?;
+                    let seating = self.read_seating(&chunk)?;
                     self.seating = Some(before);
-                    self.layout.seats = playing_seats(&roster(&seating));
+                    self.layout.seats = playing_seats(&seating);
                     Entry::Seating(seating)
                 }
                 TICKS => Entry::Ticks(self.read_ticks(&chunk, each_row)?),
@@ -124,10 +126,26 @@ impl Cursor {
                 }
                 DESYNC => {
                     self.has_ended = true;
-                    Entry::Desync(chunk.decode()?)
+                    Entry::Desync(match self.format() {
+                        Format::Narrow => chunk
+                            .decode::<Findings<u8>>()?
+                            .map_seats(|bits| SeatSet::from_bits(bits.into())),
+                        Format::Wide => chunk.decode()?,
+                    })
                 }
                 _ => continue,
             }));
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.chunks.format
+    }
+
+    fn read_seating(&self, chunk: &Chunk<'_>) -> Result<Seating, ReplayError> {
+        match self.format() {
+            Format::Narrow => chunk.decode::<[_; MAX_SEATS]>().map(Seating::from),
+            Format::Wide => chunk.decode(),
         }
     }
 

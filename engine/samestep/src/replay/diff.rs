@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use samestep_core::{Game, Seat, State, Tick, differences, from_bytes};
+use samestep_core::{Game, Seat, State, Tick, WideSeat, differences, from_bytes};
 
 use super::{Replay, ReplayError, Rerun};
 use crate::rows::InputCodec;
@@ -18,6 +18,8 @@ pub struct Divergence {
     pub tick: Tick,
     /// Whose input or place in the roster it is.
     pub seat: Option<Seat>,
+    /// The same, for any game.
+    pub wide_seat: Option<WideSeat>,
     /// The way to the field, as in a [`Difference`](crate::Difference).
     pub path: String,
     /// The value in the first replay.
@@ -78,7 +80,7 @@ impl fmt::Display for Divergence {
             ..
         } = self;
         let seat = self
-            .seat
+            .wide_seat
             .map(|seat| format!(" for seat {seat}"))
             .unwrap_or_default();
         match kind {
@@ -97,7 +99,7 @@ type Kind = DivergenceKind;
 
 /// Where a comparison looks.
 #[derive(Clone, Copy)]
-struct Spot(Kind, Tick, Option<Seat>);
+struct Spot(Kind, Tick, Option<WideSeat>);
 
 impl Spot {
     fn values<T: PartialEq + ToString>(
@@ -109,7 +111,8 @@ impl Spot {
         (ours != theirs).then(|| Divergence {
             kind,
             tick,
-            seat,
+            seat: seat.map(WideSeat::folded),
+            wide_seat: seat,
             path: path.to_owned(),
             ours: ours.to_string(),
             theirs: theirs.to_string(),
@@ -197,13 +200,13 @@ impl<G: Game> Pair<G> {
         Ok(self.states().or(renamed))
     }
 
-    fn spot(&self, kind: Kind, seat: Option<Seat>) -> Spot {
+    fn spot(&self, kind: Kind, seat: Option<WideSeat>) -> Spot {
         Spot(kind, self.0[0].tick(), seat)
     }
 
     fn rosters(&self) -> Option<Divergence> {
         let rosters = self.0.each_ref().map(|rerun| roster(&rerun.seating));
-        Seat::all().find_map(|seat| {
+        WideSeat::all().find_map(|seat| {
             let spot = self.spot(Kind::Roster, Some(seat));
             let presences = rosters.map(|roster| roster.presence(seat).inspect());
             spot.values("presence", presences)
@@ -212,7 +215,7 @@ impl<G: Game> Pair<G> {
     }
 
     fn names(&self) -> Option<Divergence> {
-        Seat::all().find_map(|seat| {
+        WideSeat::all().find_map(|seat| {
             let [ours, theirs] = self.0.each_ref().map(|rerun| rerun.seating[seat].as_ref());
             let (spot, holders) = (self.spot(Kind::Roster, Some(seat)), [ours?, theirs?]);
             spot.values("name", holders.map(|holder| &holder.name))
@@ -222,10 +225,10 @@ impl<G: Game> Pair<G> {
 
     fn inputs(&self, codec: &InputCodec<G>) -> Option<Divergence> {
         let rows = [self.0[0].next_row()?, self.0[1].next_row()?];
-        let [ours, theirs] = (rows[0] != rows[1]).then(|| rows.map(|row| codec.unpack(row)))?;
-        Seat::all().find_map(|seat| {
-            self.spot(Kind::Input, Some(seat))
-                .fields([&ours[seat], &theirs[seat]])
+        let mut differing = WideSeat::all().filter(|&seat| rows[0][seat] != rows[1][seat]);
+        differing.find_map(|seat| {
+            let inputs = rows.map(|row| codec.unpack(row[seat]));
+            self.spot(Kind::Input, Some(seat)).fields(inputs.each_ref())
         })
     }
 

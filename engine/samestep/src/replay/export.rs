@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use samestep_core::{Game, Seat, State, Tick, Value};
+use samestep_core::{Game, State, Tick, Value, WideSeat};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
@@ -10,7 +10,8 @@ use super::cursor::Entry;
 use super::{Replay, ReplayError, Rerun};
 use crate::Player;
 use crate::rows::InputCodec;
-use crate::seating::Seating;
+use crate::seating::{Seating, roster};
+use crate::seats::{SeatMap, seat_count};
 
 impl Replay {
     /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
@@ -37,6 +38,8 @@ impl Replay {
             from,
             to,
         };
+        let outcome = rerun.timeline.outcome(&roster(&rerun.seating));
+        let scores: SeatMap<i32> = outcome.wide_scores().collect();
         Ok(Document {
             info: Summary {
                 game: &info.game.id,
@@ -47,11 +50,12 @@ impl Replay {
                 to: to.0,
                 complete: info.outcome.is_some(),
                 checksum: format!("{:016x}", rerun.timeline.checksum()),
-                scores: rerun
-                    .timeline
-                    .outcome(&crate::seating::roster(&rerun.seating))
-                    .scores
-                    .inspect(),
+                scores: Value::List(
+                    WideSeat::all()
+                        .take(seat_count::<G>())
+                        .map(|seat| State::inspect(&scores[seat]))
+                        .collect(),
+                ),
             },
             setup: rerun.setup.inspect(),
             roster: Rosters(stretch),
@@ -112,7 +116,7 @@ struct PlayerLine {
 impl RosterLine {
     fn new(tick: Tick, seating: &Seating) -> Self {
         let line = |player: Player| PlayerLine {
-            seat: player.seat.number(),
+            seat: player.wide_seat.number(),
             name: player.name,
             pick: player.pick,
             bot: player.is_bot,
@@ -165,7 +169,7 @@ impl<G: Game> Serialize for Inputs<'_, G> {
         let (mut cursor, mut rows) = (replay.start(), Vec::new());
         while cursor.tick() < *to {
             let first = cursor.tick().0;
-            let entry = replay.next(&mut cursor, |row| rows.push(*row));
+            let entry = replay.next(&mut cursor, |row| rows.push(row.clone()));
             if entry.map_err(S::Error::custom)?.is_none() {
                 break;
             }
@@ -173,9 +177,12 @@ impl<G: Game> Serialize for Inputs<'_, G> {
             let width = playing.iter().last().map_or(0, |seat| seat.index() + 1);
             for (row, tick) in rows.drain(..).zip(first..to.0) {
                 if tick >= from.0 {
-                    let inputs = codec.unpack(&row);
-                    let input = |seat| playing.contains(seat).then(|| inputs[seat].inspect());
-                    let seats = Seat::all().take(width).map(input).collect();
+                    let input = |seat| {
+                        playing
+                            .contains(seat)
+                            .then(|| codec.unpack(row[seat]).inspect())
+                    };
+                    let seats = WideSeat::all().take(width).map(input).collect();
                     lines.serialize_element(&InputLine { tick, seats })?;
                 }
             }

@@ -1,6 +1,6 @@
 //! The bytes of a replay: a preamble, then chunks that each carry their own checks.
 
-use samestep_core::{Game, List, State, Tick};
+use samestep_core::{Game, List, MAX_SEATS, State, Tick};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
@@ -8,7 +8,8 @@ use crate::timeline::{MAX_SETUP_BYTES, Snapshot};
 use crate::version::GameMark;
 
 const MAGIC: &[u8; 8] = b"SSREPLAY";
-pub(super) const FORMAT_VERSION: u16 = 1;
+/// The newest. Only a wide game's replays have it, so that older builds go on reading all others.
+pub(super) const FORMAT_VERSION: u16 = 2;
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 pub(super) const MAX_CHUNK_TICKS: u32 = 4096;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 2;
@@ -23,6 +24,22 @@ pub(super) const OUTCOME: u8 = 4;
 pub(super) const KEYFRAME: u8 = 5;
 /// What differed at the tick that the chunks before it have reached. It ends a desync report.
 pub(super) const DESYNC: u8 = 6;
+
+/// How a replay holds seats. The number is its format's version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Narrow = 1,
+    Wide = 2,
+}
+
+impl Format {
+    pub fn of<G: Game>() -> Self {
+        match usize::from(G::SEATS) > MAX_SEATS {
+            true => Self::Wide,
+            false => Self::Narrow,
+        }
+    }
+}
 
 /// The first chunk.
 #[derive(State, Clone, Debug)]
@@ -73,9 +90,9 @@ pub(super) struct ChunkWriter {
 }
 
 impl ChunkWriter {
-    pub fn new() -> Self {
+    pub fn new(format: Format) -> Self {
         Self {
-            bytes: [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat(),
+            bytes: [&MAGIC[..], &(format as u16).to_le_bytes()].concat(),
             check: 0,
         }
     }
@@ -115,6 +132,7 @@ impl Chunk<'_> {
 /// A place between two chunks.
 #[derive(Clone, Copy)]
 pub(super) struct ChunkReader {
+    pub format: Format,
     offset: usize,
     check: u32,
 }
@@ -132,7 +150,8 @@ impl ChunkReader {
             return Err(ReplayError::NotAReplay);
         }
         match u16::decode(&mut file.get(MAGIC.len()..).unwrap_or_default()) {
-            Ok(FORMAT_VERSION) => Ok(Self {
+            Ok(version @ 1..=FORMAT_VERSION) => Ok(Self {
+                format: [Format::Narrow, Format::Wide][usize::from(version) - 1],
                 offset: PREAMBLE_BYTES,
                 check: 0,
             }),
@@ -168,10 +187,7 @@ impl ChunkReader {
                 cause: "the chunk doesn't match its checksum",
             });
         }
-        *self = Self {
-            offset: file.len() - rest.len(),
-            check,
-        };
+        (self.offset, self.check) = (file.len() - rest.len(), check);
         Ok(Some(Chunk { kind, body, offset }))
     }
 }

@@ -22,8 +22,8 @@ use samestep_core::{SetupError, Tick};
 
 use crate::GameInfo;
 pub use diff::{Divergence, DivergenceKind};
-pub(crate) use format::Header;
 use format::{FORMAT_VERSION, MAX_FILE_BYTES};
+pub(crate) use format::{Format, Header};
 pub use playback::Playback;
 pub use reader::{Info, Replay};
 pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::Tick;
 
 use super::ReplayError;
 use super::cursor::{Cursor, Entry};
@@ -110,10 +110,9 @@ impl Replay {
         let (mut before, mut keyframes, mut report) = (start, Vec::new(), None);
         while let Some(entry) = cursor.next(&bytes, |_| {})? {
             match entry {
-                Entry::Seating(mut seating) => {
-                    Seat::all().for_each(|seat| {
-                        holders[seat] = seating[seat].take().or(holders[seat].take())
-                    });
+                Entry::Seating(seating) => {
+                    (seating.iter())
+                        .for_each(|(seat, holder)| holders[seat] = Some(holder.clone()));
                 }
                 Entry::Outcome(recorded) => outcome = Some(recorded),
                 Entry::Keyframe(_) => keyframes.push(before),

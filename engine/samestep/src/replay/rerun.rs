@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use samestep_core::{Game, Roster, SetupError, State, Tick};
+use samestep_core::{Game, SetupError, State, Tick, WideRoster};
 
 use super::cursor::{Cursor, Entry};
-use super::{Replay, ReplayError};
+use super::{Format, Replay, ReplayError};
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::{Seating, roster};
@@ -82,7 +82,7 @@ pub(crate) struct Rerun<G: Game> {
     pub(super) setup: Arc<G::Setup>,
     /// For the next tick.
     pub(crate) seating: Seating,
-    roster: Roster,
+    roster: WideRoster,
     /// The places before and after the current chunk.
     chunk_start: Cursor,
     cursor: Cursor,
@@ -103,6 +103,9 @@ impl<G: Game> Rerun<G> {
         }
         if (header.tick_rate, header.input_bytes.into()) != (G::TICK_RATE, G::Input::MAX_BYTES) {
             return Err(SetupError::new("its tick rate or input size is not the game's").into());
+        }
+        if replay.start().format() != Format::of::<G>() {
+            return Err(SetupError::new("its number of seats is not the game's").into());
         }
         let setup = samestep_core::from_bytes(&header.setup)
             .map_err(|_| SetupError::new("it is malformed"))?;
@@ -237,7 +240,7 @@ impl<G: Game> Rerun<G> {
             self.chunk_start = self.cursor;
             match self
                 .replay
-                .next(&mut self.cursor, |row| self.rows.push_back(*row))?
+                .next(&mut self.cursor, |row| self.rows.push_back(row.clone()))?
             {
                 None | Some(Entry::Desync(_)) => break,
                 Some(Entry::Seating(seating)) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use samestep_core::{Seat, State, Tick};
+use samestep_core::{State, Tick, WideSeat};
 
 use super::cursor::{Cursor, Entry};
 use super::{Header, Replay, ReplayError};
@@ -12,7 +12,7 @@ use crate::seating::Seating;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct SeatSpan {
-    pub seat: Seat,
+    pub seat: WideSeat,
     pub name: String,
     pub is_bot: bool,
     pub ticks: Range<u32>,
@@ -58,7 +58,11 @@ impl Transcript {
         loop {
             let from = cursor.tick();
             let entry = replay.next(&mut cursor, |row| {
-                let hash = blake3::keyed_hash(&seating_hash, row.as_flattened());
+                let mut hasher = blake3::Hasher::new_keyed(&seating_hash);
+                seating
+                    .iter()
+                    .for_each(|(seat, _)| _ = hasher.update(&row[seat]));
+                let hash = hasher.finalize();
                 let short = std::array::from_fn(|index| hash.as_bytes()[index]);
                 transcript.hashes.push(short);
             })?;
@@ -81,10 +85,7 @@ impl Transcript {
         from: Tick,
         to: Tick,
     ) -> Result<(), ReplayError> {
-        for seat in Seat::all() {
-            let Some(holder) = seating[seat].as_ref().filter(|holder| !holder.is_away) else {
-                continue;
-            };
+        for (seat, holder) in seating.iter().filter(|(_, holder)| !holder.is_away) {
             let (name, is_bot) = (holder.name.to_string(), holder.is_bot);
             match self.spans.iter_mut().rfind(|span| span.seat == seat) {
                 Some(last)

@@ -2,9 +2,14 @@
 //!
 //! Field and variant order must match the pinned version; the tests of the predictor fail otherwise.
 
+use samestep_core::{State, WideSeat};
 use serde::{Deserialize, Serialize};
 
-use crate::rows::{MAX_INPUT_BYTES, Row, SeatSet};
+use crate::seats::SeatSet;
+
+/// Four bytes of an input, and of the guess at the inputs after it. With the guess in hand GGRS
+/// needs no game, and so is compiled once for all of them. A longer input is several players to it.
+pub(super) type Input = [u32; 2];
 
 #[derive(Serialize, Deserialize)]
 struct Message {
@@ -28,7 +33,7 @@ enum Body {
 }
 
 fn convert<T: serde::de::DeserializeOwned>(from: &impl Serialize) -> Option<T> {
-    postcard::from_bytes(&postcard::to_allocvec(from).ok()?).ok()
+    postcard::from_bytes(&postcard::to_extend(from, Vec::with_capacity(512)).ok()?).ok()
 }
 
 fn message(body: Body) -> Option<ggrs::Message> {
@@ -43,45 +48,60 @@ pub(super) fn answer_handshake(request: &ggrs::Message) -> Option<ggrs::Message>
     }
 }
 
+/// The longest literal run whose length takes one byte in GGRS's run-length code.
+const MAX_RUN_BYTES: usize = 63;
+
 /// Builds the input messages of one remote peer.
 #[derive(Default)]
 pub(super) struct InputWriter {
-    pub next_frame: i32,
-    previous: [Row; 2],
+    next_frame: i32,
+    previous: Vec<u8>,
+    current: Vec<u8>,
 }
 
 impl InputWriter {
-    /// The next inputs of its `seats`, each with the guess that follows it, in a message that also
-    /// acknowledges ours up to `ack_frame`.
-    pub fn write(
+    /// The new inputs of its `seats` up to `frame`, if any are `known`, in a message that also
+    /// acknowledges ours before that frame.
+    pub fn write<Words: Iterator<Item = Input>>(
         &mut self,
         seats: SeatSet,
-        rows: impl Iterator<Item = [Row; 2]>,
+        mut known: impl FnMut(WideSeat, i32) -> Option<Words>,
         players: usize,
-        ack_frame: i32,
+        frame: i32,
     ) -> Option<ggrs::Message> {
         let (start_frame, mut bytes) = (self.next_frame, Vec::new());
-        // Each frame is its length and then its bytes XORed with the frame before, in GGRS's
-        // run-length code. A literal run there starts with twice its length.
-        for row in rows {
-            let length = (seats.iter().count() * 2 * MAX_INPUT_BYTES) as u16;
-            bytes.push(2 << 1);
-            bytes.extend(length.to_le_bytes());
-            for seat in seats.iter() {
-                bytes.push((2 * MAX_INPUT_BYTES as u8) << 1);
-                for (new, old) in row.iter().zip(&self.previous) {
-                    bytes.extend(new[seat].iter().zip(old[seat]).map(|(new, old)| new ^ old));
-                }
+        while self.next_frame <= frame {
+            self.current.clear();
+            let mut add = |seat| {
+                known(seat, self.next_frame)?.for_each(|word| word.encode(&mut self.current));
+                Some(())
+            };
+            if seats.iter().try_for_each(&mut add).is_none() {
+                break;
             }
-            self.previous = row;
+            // Each frame is its length and then its bytes XORed with the frame before, in GGRS's
+            // run-length code. A literal run there starts with twice its length.
+            bytes.reserve(2 * self.current.len());
+            bytes.push(2 << 1);
+            bytes.extend((self.current.len() as u16).to_le_bytes());
+            self.previous.resize(self.current.len(), 0);
+            for (new, old) in
+                (self.current.chunks(MAX_RUN_BYTES)).zip(self.previous.chunks(MAX_RUN_BYTES))
+            {
+                bytes.push((new.len() as u8) << 1);
+                bytes.extend(new.iter().zip(old).map(|(new, old)| new ^ old));
+            }
+            std::mem::swap(&mut self.previous, &mut self.current);
             self.next_frame += 1;
         }
-        let statuses = vec![(false, ggrs::NULL_FRAME); players];
+        if bytes.is_empty() {
+            return None;
+        }
         message(Body::Input {
-            statuses,
+            statuses: vec![(false, ggrs::NULL_FRAME); players],
             disconnect_requested: false,
             start_frame,
-            ack_frame,
+            ack_frame: frame - 1,
             bytes,
         })
     }

@@ -11,9 +11,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
-use samestep_core::{Seat, Tick};
+use samestep_core::{Tick, WideSeat};
 
-use crate::rows::{EMPTY_ROW, Packed, Row, SeatSet};
+use crate::rows::{EMPTY_ROW, Packed, Row};
+use crate::seats::SeatSet;
+use mirror::Input;
 
 /// How far the clock may run ahead of the confirmed tick, even while a cut holds that back.
 /// Well under GGRS's 128-slot input queue.
@@ -23,9 +25,7 @@ const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 /// GGRS's handshake takes five round trips.
 const HANDSHAKE_POLLS: usize = 6;
 
-/// A [`Packed`] input and the guess at those after it, as numbers because they serialise faster.
-/// With the guess in hand GGRS needs no game, and so is compiled once for all of them.
-type Input = [u128; 2];
+const WORD_BYTES: usize = size_of::<u32>();
 
 /// Gives the guess at the inputs that follow one.
 pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Packed + Send>;
@@ -86,8 +86,9 @@ struct Remote {
 pub(crate) struct Predictor {
     ggrs: P2PSession<Config>,
     socket: Socket,
-    /// GGRS's handles are places in this set.
+    /// Each has this many `words`, and GGRS's handles count those.
     playing: SeatSet,
+    words: usize,
     local: SeatSet,
     remotes: Vec<Remote>,
     max_depth: u32,
@@ -107,7 +108,7 @@ impl Predictor {
         local: SeatSet,
         remotes: impl Iterator<Item = SeatSet>,
         (base, last_row): (Tick, Row),
-        guesser: Guesser,
+        (guesser, input_bytes): (Guesser, usize),
         depth: u32,
     ) -> Self {
         let remotes: Vec<_> = remotes
@@ -121,9 +122,10 @@ impl Predictor {
             .flat_map(|remote| remote.seats.iter())
             .chain(local.iter())
             .collect();
+        let words = input_bytes.div_ceil(WORD_BYTES).max(1);
         // GGRS scans twice its window several times a frame, so it gets no more than it needs.
-        let (socket, max_depth) = (Socket::default(), (depth + 4).next_multiple_of(12));
-        let mut ggrs = start_ggrs(playing, &remotes, max_depth, socket.clone())
+        let (socket, max_depth) = (Socket::default(), (depth + 2).next_multiple_of(10));
+        let mut ggrs = start_ggrs((playing, words), &remotes, max_depth, socket.clone())
             .expect("a member's own seat is playing");
         (0..HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
         debug_assert_eq!(ggrs.current_state(), SessionState::Running);
@@ -139,6 +141,7 @@ impl Predictor {
             base,
             last_row,
             guesser,
+            words,
             guesses,
             rolled_back: true,
         };
@@ -164,7 +167,7 @@ impl Predictor {
             .checked_sub(self.tick().since(tick) as usize);
         index
             .and_then(|index| self.guesses.get(index))
-            .unwrap_or(&EMPTY_ROW)
+            .unwrap_or(const { &EMPTY_ROW })
     }
 
     /// Whether earlier guesses have changed since the last call.
@@ -174,7 +177,7 @@ impl Predictor {
 
     /// Guesses one more tick, and corrects earlier guesses by the inputs that are `known` by now.
     /// Those must include the local seats' for the new tick.
-    pub fn advance(&mut self, known: impl Fn(Seat, Tick) -> Option<Packed>) {
+    pub fn advance(&mut self, known: impl Fn(WideSeat, Tick) -> Option<Packed>) {
         // GGRS and its messages allocate. The test that nothing else does counts them apart.
         #[cfg(test)]
         allocation_counter::opt_out(|| self.advance_ggrs(known));
@@ -182,37 +185,33 @@ impl Predictor {
         self.advance_ggrs(known);
     }
 
-    fn advance_ggrs(&mut self, known: impl Fn(Seat, Tick) -> Option<Packed>) {
+    fn advance_ggrs(&mut self, known: impl Fn(WideSeat, Tick) -> Option<Packed>) {
         let (frame, base, last_row) = (self.ggrs.current_frame(), self.base, &self.last_row);
-        let input = |seat: Seat, frame: i32| match frame {
+        let input = |seat: WideSeat, frame: i32| match frame {
             0 => Some(last_row[seat]),
             _ => known(seat, base + (frame - 1) as u32),
         };
-        for (handle, seat) in self
+        for (place, seat) in self
             .playing
             .iter()
             .enumerate()
             .filter(|(_, seat)| self.local.contains(*seat))
         {
-            let own = u128::from_le_bytes(input(seat, frame).unwrap_or_default());
-            let added = self.ggrs.add_local_input(handle, [own, 0]);
-            debug_assert!(added.is_ok());
+            let own = input(seat, frame).unwrap_or_default();
+            for (handle, word) in (place * self.words..).zip(words(own, own).take(self.words)) {
+                let added = self.ggrs.add_local_input(handle, word);
+                debug_assert!(added.is_ok());
+            }
         }
         for (address, Remote { seats, writer }) in self.remotes.iter_mut().enumerate() {
-            let row = |frame| {
-                seats.iter().try_fold([EMPTY_ROW; 2], |mut rows, seat| {
-                    rows[0][seat] = input(seat, frame)?;
-                    rows[1][seat] = (self.guesser)(rows[0][seat]);
-                    Some(rows)
-                })
+            let with_guess = |seat, frame| {
+                let input = input(seat, frame)?;
+                Some(words(input, (self.guesser)(input)).take(self.words))
             };
-            let mut rows = (writer.next_frame..=frame).map_while(row).peekable();
-            if rows.peek().is_some() {
-                let message = writer.write(*seats, rows, self.playing.iter().count(), frame - 1);
-                self.socket
-                    .mailbox()
-                    .messages
-                    .extend(message.map(|message| (address, message)));
+            if let Some(message) =
+                writer.write(*seats, with_guess, self.playing.len() * self.words, frame)
+            {
+                self.socket.mailbox().messages.push((address, message));
             }
         }
         for request in self.ggrs.advance_frame().unwrap_or_default() {
@@ -233,8 +232,11 @@ impl Predictor {
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 let mut row = EMPTY_ROW;
-                for (seat, ([input, _], _)) in self.playing.iter().zip(inputs) {
-                    row[seat] = input.to_le_bytes();
+                for (seat, words) in self.playing.iter().zip(inputs.chunks(self.words)) {
+                    for (bytes, ([word, _], _)) in row[seat].as_chunks_mut().0.iter_mut().zip(words)
+                    {
+                        *bytes = word.to_le_bytes();
+                    }
                 }
                 if self.guesses.len() > MAX_DEPTH_TICKS as usize {
                     self.guesses.pop_front();
@@ -245,19 +247,28 @@ impl Predictor {
     }
 }
 
+fn words(input: Packed, guess: Packed) -> impl Iterator<Item = Input> {
+    let word = |bytes: &Packed, index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
+    (0..input.len() / WORD_BYTES).map(move |index| [word(&input, index), word(&guess, index)])
+}
+
 fn start_ggrs(
-    playing: SeatSet,
+    (playing, words): (SeatSet, usize),
     remotes: &[Remote],
     max_depth: u32,
     socket: Socket,
 ) -> Result<P2PSession<Config>, ggrs::GgrsError> {
     let mut builder = SessionBuilder::new()
-        .with_num_players(playing.iter().count())?
+        .with_num_players(playing.len() * words)?
         // A predictor is replaced before it gets that deep, so GGRS's own limit is never met.
         .with_max_prediction_window(max_depth as usize + 2)
         .with_disconnect_timeout(NEVER)
         .with_disconnect_notify_delay(NEVER);
-    for (handle, seat) in playing.iter().enumerate() {
+    for (handle, seat) in (playing
+        .iter()
+        .flat_map(|seat| std::iter::repeat_n(seat, words)))
+    .enumerate()
+    {
         let address = remotes
             .iter()
             .position(|remote| remote.seats.contains(seat));
@@ -273,8 +284,8 @@ fn start_ggrs(
 mod tests {
     use super::*;
 
-    const LOCAL: Seat = Seat::new(2).unwrap();
-    const REMOTE: Seat = Seat::new(5).unwrap();
+    const LOCAL: WideSeat = WideSeat::new(2).unwrap();
+    const REMOTE: WideSeat = WideSeat::new(105).unwrap();
 
     fn predictor(depth: u32) -> Predictor {
         guessing(depth, |last| last)
@@ -285,11 +296,11 @@ mod tests {
         last_row[REMOTE] = [9; 16];
         let [local, remote] = [LOCAL, REMOTE].map(|seat| [seat].into_iter().collect());
         let (remotes, start) = ([remote].into_iter(), (Tick(100), last_row));
-        Predictor::new(local, remotes, start, Box::new(guesser), depth)
+        Predictor::new(local, remotes, start, (Box::new(guesser), 16), depth)
     }
 
     /// Each input is its tick's low byte. The remote seat's are known below `arrived`.
-    fn known(arrived: Tick) -> impl Fn(Seat, Tick) -> Option<Packed> {
+    fn known(arrived: Tick) -> impl Fn(WideSeat, Tick) -> Option<Packed> {
         move |seat, tick| (seat == LOCAL || tick < arrived).then_some([tick.0 as u8; 16])
     }
 
@@ -300,6 +311,19 @@ mod tests {
         assert_eq!(predictor.tick(), Tick(101));
         assert_eq!(predictor.guess(Tick(100))[REMOTE], [9; 16]);
         assert_eq!(predictor.guess(Tick(100))[LOCAL], [100; 16]);
+    }
+
+    #[test]
+    fn short_inputs_are_guessed_and_corrected_too() {
+        let [local, remote] = [LOCAL, REMOTE].map(SeatSet::only);
+        let short = |tick: Tick| u128::from(tick.0 << 24 | 1).to_le_bytes();
+        let (start, guesser) = ((Tick(100), EMPTY_ROW), Box::new(|last| last));
+        let mut predictor = Predictor::new(local, [remote].into_iter(), start, (guesser, 4), 3);
+        for now in (100..200).map(Tick) {
+            predictor.advance(|seat, tick| (seat == LOCAL || tick + 2 < now).then(|| short(tick)));
+        }
+        assert_eq!(predictor.guess(Tick(199))[LOCAL], short(Tick(199)));
+        assert_eq!(predictor.guess(Tick(199))[REMOTE], short(Tick(196)));
     }
 
     #[test]

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use samestep_core::{Bot, Game, MAX_SEATS, Seat, Tick};
+use samestep_core::{Bot, Game, Tick, WideSeat};
 
 use super::history::History;
 use super::output::Output;
 use crate::rows::{HANDS_OFF, InputCodec, Packed};
+use crate::seats::SeatMap;
 use crate::{LocalPlayer, MissedInput, Options};
 
 /// One call of a session's update, as the program made it.
@@ -22,7 +23,7 @@ pub(crate) struct Frame<'a, G: Game> {
 
 /// For one round.
 pub(super) struct Controls<G: Game> {
-    bots: [Option<Box<dyn Bot<G>>>; MAX_SEATS],
+    bots: SeatMap<Box<dyn Bot<G>>>,
     codec: InputCodec<G>,
 }
 
@@ -37,15 +38,23 @@ impl<G: Game> Controls<G> {
     /// Asks the player or the bot in one of our seats. It must be the only reading for that tick.
     pub fn read(
         &mut self,
-        (seat, tick): (Seat, Tick),
+        (seat, tick): (WideSeat, Tick),
         frame: &mut Frame<'_, G>,
         history: &History<G>,
         out: &mut Output<G>,
     ) -> Packed {
         let epoch = &history.log.last().epoch;
-        let index = (epoch.players_of(history.owner.id)).position(|player| player == seat);
+        let is_person = (epoch.seats[seat].as_ref()).is_some_and(|it| !it.holder.is_bot);
+        let mut people = epoch.players_of(history.owner.id);
+        let index = is_person
+            .then(|| people.position(|player| player == seat))
+            .flatten();
         if let Some(index) = index.filter(|_| !frame.options.autopilot) {
-            let player = LocalPlayer { index, seat };
+            let player = LocalPlayer {
+                index,
+                seat: seat.folded(),
+                wide_seat: seat,
+            };
             let input = self.codec.pack((frame.controls)(player));
             let reading = MissedInput {
                 player,
@@ -59,7 +68,7 @@ impl<G: Game> Controls<G> {
         let make = || frame.options.bot.map(|make| make(seed));
         self.bots[seat] = self.bots[seat].take().or_else(make);
         let played = (self.bots[seat].as_mut().zip(history.timeline.as_ref()))
-            .map(|(bot, timeline)| bot.play(timeline.newest(), &history.setup, seat));
+            .map(|(bot, timeline)| bot.play_wide(timeline.newest(), &history.setup, seat));
         self.codec.pack(played.unwrap_or_default())
     }
 

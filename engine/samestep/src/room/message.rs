@@ -1,8 +1,9 @@
 //! What peers send each other reliably. Every list has a bound in its type, which decoding enforces.
 
-use samestep_core::{List, MAX_SEATS, State, Tick};
+use samestep_core::{List, State, Tick};
 
 use super::terms::{SetupBytes, Terms};
+use crate::agreement::MAX_MEMBERS;
 use crate::agreement::statement::Statement;
 use crate::agreement::{Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
 use crate::digest::Digest;
@@ -95,5 +96,5 @@ pub(crate) enum Message {
     /// A player can't keep up, and asks for a [`Download`] to skip ahead to.
     AskSnapshot,
     /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
-    Referral(List<Contact, MAX_SEATS>),
+    Referral(List<Contact, MAX_MEMBERS>),
 }

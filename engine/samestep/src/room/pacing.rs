@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, MAX_SEATS};
+use samestep_core::Game;
 
+use crate::agreement::MAX_MEMBERS;
 use crate::clock::{self, NORMAL_SPEED, SUBTICKS};
 use crate::net::RttEstimator;
 use crate::options::MAX_LATENCY_TICKS;
@@ -49,7 +50,7 @@ impl Lead {
 /// not enough.
 pub(super) fn speed(leads: impl Iterator<Item = i64>, has_lost_time: bool) -> u32 {
     // Our own clock is the zero that stays in the list.
-    let (mut all, mut count) = ([0; MAX_SEATS], 1);
+    let (mut all, mut count) = ([0; MAX_MEMBERS], 1);
     for (slot, lead) in all[1..].iter_mut().zip(leads) {
         (*slot, count) = (lead, count + 1);
     }
@@ -137,7 +138,7 @@ mod tests {
     #[test]
     fn clocks_that_start_anywhere_meet_within_a_tick() {
         let mut rng = Rng::new(1);
-        for peers in (2..=MAX_SEATS).cycle().take(70) {
+        for peers in (2..=MAX_MEMBERS).cycle().take(70) {
             let starts: Vec<i64> = (0..peers).map(|_| rng.below(40).into()).collect();
             assert_eq!(steer(&starts).1, 0, "{starts:?}");
         }

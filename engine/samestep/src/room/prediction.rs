@@ -1,12 +1,13 @@
 //! Runs the view ahead of the log, on the inputs that are known and GGRS's guesses at the rest.
 
-use samestep_core::{Game, Seat, Tick};
+use samestep_core::{Game, State, Tick, WideSeat};
 
 use super::history::History;
 use super::output::Output;
 use crate::agreement::Log;
 use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
-use crate::rows::{EMPTY_ROW, InputCodec, Packed, SeatSet};
+use crate::rows::{EMPTY_ROW, InputCodec, Packed};
+use crate::seats::{SeatSet, seat_count};
 
 /// Its predictor is made when one is first needed.
 #[derive(Default)]
@@ -30,7 +31,7 @@ impl Prediction {
         &mut self,
         target: Tick,
         own: SeatSet,
-        known: impl Fn(&Log, Seat, Tick) -> Option<Packed>,
+        known: impl Fn(&Log, WideSeat, Tick) -> Option<Packed>,
         history: &mut History<G>,
         out: &mut Output<G>,
     ) {
@@ -54,12 +55,17 @@ impl Prediction {
                 .filter(|_| confirmed > Tick(0))
                 .map_or(EMPTY_ROW, |(row, _)| row);
             let others = (segment.members().iter())
-                .map(|rank| segment.seats_of(rank).iter())
-                .map(|seats| seats.filter(|&seat| !own.contains(seat)).collect())
-                .filter(|seats: &SeatSet| !seats.is_empty());
+                .map(|rank| segment.seats_of(rank) - own)
+                .filter(|seats| !seats.is_empty());
             let mut codec = InputCodec::<G>::new();
             let guesser = Box::new(move |last| codec.stand_in(last).unwrap_or(last));
-            Predictor::new(own, others, (confirmed, last_row), guesser, depth)
+            Predictor::new(
+                own,
+                others,
+                (confirmed, last_row),
+                (guesser, G::Input::MAX_BYTES),
+                depth,
+            )
         });
         for _ in 0..target.since(predictor.tick()) {
             predictor.advance(|seat, tick| known(log, seat, tick));
@@ -78,15 +84,16 @@ impl Prediction {
 
     /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
     /// picture it can, a predictor that a `known` input contradicts is replaced.
-    pub fn forget_wrong_guesses(
+    pub fn forget_wrong_guesses<G: Game>(
         &mut self,
         confirmed: Tick,
-        known: impl Fn(Seat, Tick) -> Option<Packed>,
+        known: impl Fn(WideSeat, Tick) -> Option<Packed>,
     ) {
         self.0.take_if(|predictor| {
             let is_wrong = |tick| {
                 let guess = predictor.guess(tick);
-                Seat::all().any(|seat| known(seat, tick).is_some_and(|input| input != guess[seat]))
+                (WideSeat::all().take(seat_count::<G>()))
+                    .any(|seat| known(seat, tick).is_some_and(|input| input != guess[seat]))
             };
             (confirmed.0..predictor.tick().0).map(Tick).any(is_wrong)
         });

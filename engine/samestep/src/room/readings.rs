@@ -27,7 +27,7 @@ impl Readings {
     pub(super) fn judge(&mut self, round: u32, tick: Tick, row: &Row) {
         self.open.retain(|&(its_round, reading)| {
             let is_due = (its_round, reading.tick) == (round, tick);
-            if is_due && row[reading.player.seat] != reading.input {
+            if is_due && row[reading.player.wide_seat] != reading.input {
                 if self.missed.len() == MAX_MISSED {
                     self.missed.pop_front();
                 }

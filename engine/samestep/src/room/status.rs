@@ -1,12 +1,13 @@
 //! What a peer says of itself in every packet. Only the newest matters, and none of it is signed.
 
-use samestep_core::{Seat, State, Tick};
+use samestep_core::{State, Tick};
 use twox_hash::XxHash3_64;
 
 use crate::agreement::{Bookmark, EpochNumber, Mark};
 use crate::clock::SUBTICKS;
+use crate::identity::PeerId;
 use crate::net::StatusBytes;
-use crate::rows::SeatSet;
+use crate::seats::SeatSet;
 use crate::token::MatchId;
 
 /// What a peer is doing.
@@ -119,11 +120,11 @@ pub(crate) struct Status {
     pub lagging: SeatSet,
     /// Whether the sender's clock has just stood still on another member's account.
     pub is_held_up: bool,
-    /// To a carried peer: its carrier's first seat. From one: that of the member that it follows.
-    pub carrier: Option<Seat>,
+    /// To a carried peer: its carrier. From one: the member that it follows.
+    pub carrier: Option<PeerId>,
 }
 
-/// What seldom changes.
+/// What seldom changes. The two sets of seats follow it.
 #[derive(State)]
 struct Preface {
     stance: Stance,
@@ -134,10 +135,8 @@ struct Preface {
     epoch_number: EpochNumber,
     salt: u32,
     round: u8,
-    seats: SeatSet,
-    lagging: SeatSet,
     is_held_up: bool,
-    carrier: Option<Seat>,
+    carrier: Option<PeerId>,
 }
 
 /// What changes on every tick. The signed numbers count from the end of the log.
@@ -173,12 +172,12 @@ impl Status {
             epoch_number: self.epoch_number,
             salt: self.check.salt,
             round: self.round,
-            seats: self.seats,
-            lagging: self.lagging,
             is_held_up: self.is_held_up,
             carrier: self.carrier,
         }
         .encode(&mut out.preface);
+        self.seats.write_short(&mut out.preface);
+        self.lagging.write_short(&mut out.preface);
         News {
             tick: self.end.tick.0 as u8,
             check: self.check.bytes,
@@ -191,7 +190,8 @@ impl Status {
 
     /// The status, and the bytes of its rows.
     pub fn read(bytes: &StatusBytes) -> Option<(Self, &[u8])> {
-        let preface: Preface = samestep_core::from_bytes(&bytes.preface).ok()?;
+        let rest = &mut &bytes.preface[..];
+        let preface = Preface::decode(rest).ok()?;
         let mut rows = &bytes.news[..];
         let news = News::decode(&mut rows).ok()?;
         let tick = preface.end.tick + news.tick.into();
@@ -212,8 +212,8 @@ impl Status {
             round: preface.round,
             clock_quarters: news.clock_quarters,
             ack: absolute(news.ack),
-            seats: preface.seats,
-            lagging: preface.lagging,
+            seats: SeatSet::read_short(rest).ok()?,
+            lagging: SeatSet::read_short(rest).ok()?,
             is_held_up: preface.is_held_up,
             carrier: preface.carrier,
             rows_start: absolute(news.rows_start),

@@ -46,7 +46,7 @@ impl<G: Game> Session<G> {
         (self.out.readings.missed.drain(..)).map(|missed| MissedInput {
             player: missed.player,
             tick: missed.tick,
-            input: InputCodec::<G>::new().unpack_one(missed.input),
+            input: InputCodec::<G>::new().unpack(missed.input),
         })
     }
 

@@ -20,7 +20,7 @@ impl<G: Game> Session<G> {
             .iter_mut()
             .filter(|player| !player.is_bot && !player.is_away)
         {
-            let Some(occupant) = &epoch.seats[player.seat] else {
+            let Some(occupant) = &epoch.seats[player.wide_seat] else {
                 continue;
             };
             let owner = occupant.carried.unwrap_or(occupant.owner);
@@ -39,7 +39,7 @@ impl<G: Game> Session<G> {
             let wish = epoch
                 .players_of(owner)
                 .zip(&profile.players)
-                .find(|(seat, _)| *seat == player.seat);
+                .find(|(seat, _)| *seat == player.wide_seat);
             if let Some((_, (_, pick))) = wish.filter(|_| !history.in_round()) {
                 player.pick = *pick;
             }

@@ -1,6 +1,6 @@
 //! Playing on from a point of a replay.
 
-use samestep_core::{Game, Seat, SetupError};
+use samestep_core::{Game, Seat, SetupError, WideSeat};
 
 use super::Session;
 use crate::agreement::Epoch;
@@ -16,6 +16,15 @@ impl<G: Game> Playback<G> {
     ///
     /// If the round is over, nobody plays in `seat`, or the options pass a limit.
     pub fn take_over(&self, seat: Seat, options: Options<G>) -> Result<Session<G>, Error> {
+        self.take_over_wide(seat.into(), options)
+    }
+
+    /// As [`take_over`](Self::take_over), for any seat of a wide game.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn take_over_wide(&self, seat: WideSeat, options: Options<G>) -> Result<Session<G>, Error> {
         let Rerun {
             timeline,
             replay,

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Seat, Tick, WideSeat};
 
 use crate::Error;
 
@@ -28,13 +28,14 @@ pub enum FaultKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub(super) kind: FaultKind,
-    pub(super) seat: Seat,
+    pub(super) seat: WideSeat,
     pub(super) tick: Tick,
 }
 
 impl Fault {
-    /// Strikes `seat` when the match reaches `tick`.
+    /// Strikes `seat` when the match reaches `tick`. The text form can name any wide seat.
     pub fn new(kind: FaultKind, seat: Seat, tick: Tick) -> Self {
+        let seat = seat.into();
         Self { kind, seat, tick }
     }
 }
@@ -67,8 +68,8 @@ impl FromStr for Fault {
             .trim()
             .parse()
             .ok()
-            .and_then(Seat::new)
-            .ok_or_else(|| refuse("seats are 0 to 7"))?;
+            .and_then(WideSeat::new)
+            .ok_or_else(|| refuse("seats are 0 to 7, or to 127 in a wide game"))?;
         Ok(Self {
             kind,
             seat,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, Tick};
+use samestep_core::{Game, Tick, WideSeat};
 
 use crate::{
     Desync, Error, EventId, EventStatus, GameEvent, Notice, Phase, RosterChange, RoundResult,
@@ -59,10 +59,10 @@ impl Write for Tapes {
 
 pub(super) struct Journal<G: Game> {
     pub tapes: Tapes,
-    pub seat: Option<Seat>,
+    pub seat: Option<WideSeat>,
     pub starts: usize,
     pub results: Vec<RoundResult>,
-    pub roster_changes: Vec<(Tick, Seat, RosterChange)>,
+    pub roster_changes: Vec<(Tick, WideSeat, RosterChange)>,
     pub confirmed_events: Vec<(Tick, G::Event)>,
     /// How many of those came before its first start, while it was an applicant.
     pub early_events: usize,
@@ -125,13 +125,20 @@ impl<G: Game> Journal<G> {
         let rounds = self.results.len();
         for notice in session.notices() {
             match notice {
-                Notice::Started { tick, seat, .. } => {
+                Notice::Started {
+                    tick,
+                    wide_seat: seat,
+                    ..
+                } => {
                     (self.starts, self.seat, self.shown) = (self.starts + 1, seat, (tick, now));
                 }
                 Notice::Event(event) => self.note_event(event),
-                Notice::Roster { tick, seat, change } => {
-                    self.roster_changes.push((tick, seat, change))
-                }
+                Notice::Roster {
+                    tick,
+                    wide_seat: seat,
+                    change,
+                    ..
+                } => self.roster_changes.push((tick, seat, change)),
                 Notice::Dropped => self.drops += 1,
                 Notice::Split => self.split_at = self.split_at.or(Some(now)),
                 Notice::Desync(desync) => self.desyncs.push(desync),

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use samestep_core::{Rng, Seat, State, Tick};
+use samestep_core::{Rng, State, Tick, WideSeat};
 
 use crate::agreement::statement::{Attempt, Certificate, Report, Signed, Statement, Vote};
-use crate::agreement::{Epoch, Hash, Log, PackedRows, Ranks, Run, Slice};
+use crate::agreement::{Epoch, Hash, Log, NextEpoch, PackedRows, Ranks, Run, Slice};
 use crate::identity::{Credentials, PeerId};
 use crate::room::Cheat;
 use crate::room::message::Message;
 use crate::room::status::{Flags, Stance, Status};
-use crate::rows::{Packed, Row, SeatSet};
+use crate::rows::{Packed, Row};
+use crate::seats::SeatSet;
 
 /// What a liar does. Its *victim* is the first other member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,7 +129,7 @@ impl Liar {
             0
         };
         while ticks.end() < (start.tick + invented).min(log.config.tick_limit) {
-            ticks.push(&[[99; 16]; 8], Default::default());
+            ticks.push(&invented_row(), Default::default());
         }
         let mut epoch = Epoch {
             number: last.epoch.number.next(),
@@ -163,11 +164,18 @@ impl Liar {
         };
         Some(Slice {
             start: log.bookmark(start),
+            goes_on: false,
             first: Run {
                 rows: ticks.pack(start.tick, ticks.end()),
                 digests: Default::default(),
             },
-            later: [(epoch, certificate, Run::default())].into_iter().collect(),
+            later: [(
+                NextEpoch::new(epoch, &last.epoch),
+                certificate,
+                Run::default(),
+            )]
+            .into_iter()
+            .collect(),
         })
     }
 
@@ -240,7 +248,11 @@ impl Cheat for Liar {
             _ if self.says_that_victim_lags() => status.lagging = self.victim_seats,
             Lie::FeignsCut => status.stance = Stance::Frozen,
             Lie::FeignsDesync => status.check.bytes[0] ^= 1,
-            Lie::GarblesStatus => garble(status, self.garbled.0, Rng::new(self.garbled.1)),
+            Lie::GarblesStatus => garble(
+                status,
+                (self.garbled.0, self.victim),
+                Rng::new(self.garbled.1),
+            ),
             _ => {}
         }
     }
@@ -248,7 +260,7 @@ impl Cheat for Liar {
     fn row(&mut self, to: PeerId, tick: Tick, mut row: Row) -> Option<Row> {
         let is_victim = Some(to) == self.victim;
         if self.lie == Lie::Equivocates && is_victim && tick.0.is_multiple_of(40) {
-            row.iter_mut().for_each(|input| input[0] ^= 1);
+            WideSeat::all().for_each(|seat| row[seat][0] ^= 1);
         }
         let withholds = self.lie == Lie::WithholdsFromAll
             || (self.lie == Lie::WithholdsFromVictim && is_victim)
@@ -275,7 +287,7 @@ impl Cheat for Liar {
             (Lie::Vetoes, _) => (report.suspects, report.lagging) = Default::default(),
             (Lie::ReportsFalseInputs, Some(layout)) => {
                 let count = report.rows.unpack(layout).map_or(0, |rows| rows.len());
-                report.rows = PackedRows::new(layout, std::iter::repeat_n([[99; 16]; 8], count));
+                report.rows = PackedRows::new(layout, std::iter::repeat_n(invented_row(), count));
             }
             (Lie::ReportsFalseAnchor, _) => report.anchor.1.0[0] ^= 1,
             (Lie::FeignsDesync, _) => {
@@ -324,8 +336,12 @@ impl Cheat for Liar {
     }
 }
 
+fn invented_row() -> Row {
+    WideSeat::all().map(|seat| (seat, [99; 16])).collect()
+}
+
 /// Gives one field of `status` a value that is a little off, or at an extreme.
-fn garble(status: &mut Status, field: u32, mut rng: Rng) {
+fn garble(status: &mut Status, (field, victim): (u32, Option<PeerId>), mut rng: Rng) {
     let (kind, random) = (rng.below(5) as usize, rng.next_u32());
     let wrong = |value: u32| {
         [
@@ -359,15 +375,9 @@ fn garble(status: &mut Status, field: u32, mut rng: Rng) {
         9 => status.round = wrong(status.round.into()) as u8,
         10 => status.clock_quarters = wrong(status.clock_quarters.into()) as u8,
         11 => status.ack.0 = wrong(status.ack.0),
-        12 => {
-            status.seats =
-                samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
-        }
-        13 => {
-            status.lagging =
-                samestep_core::from_bytes::<SeatSet>(&[wrong(0) as u8]).unwrap_or_default()
-        }
-        14 => status.carrier = Seat::new(wrong(0) as u8),
+        12 => status.seats = SeatSet::from_bits(wrong(0) as i32 as u128),
+        13 => status.lagging = SeatSet::from_bits(wrong(0) as i32 as u128),
+        14 => status.carrier = [None, victim][kind % 2],
         15 => status.is_held_up = true,
         _ => status.rows_start.0 = wrong(status.rows_start.0),
     }

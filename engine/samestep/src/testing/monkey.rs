@@ -1,6 +1,6 @@
 //! Random inputs, for any game.
 
-use samestep_core::{Bot, Game, Rng, Seat, State};
+use samestep_core::{Bot, Game, Rng, Seat, State, WideSeat};
 
 use crate::rows::{HANDS_OFF, Packed};
 
@@ -18,7 +18,11 @@ impl<G: Game> Bot<G> for Monkey {
         }
     }
 
-    fn play(&mut self, _: &G, _: &G::Setup, _: Seat) -> G::Input {
+    fn play(&mut self, game: &G, setup: &G::Setup, seat: Seat) -> G::Input {
+        self.play_wide(game, setup, seat.into())
+    }
+
+    fn play_wide(&mut self, _: &G, _: &G::Setup, _: WideSeat) -> G::Input {
         if self.rng.chance(1, 6) {
             // One byte at a time and often small, or flags and enums would hardly ever decode.
             for index in 0..G::Input::MAX_BYTES.min(self.bytes.len()) {

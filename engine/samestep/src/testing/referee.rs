@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, Tick};
+use samestep_core::{Game, Tick, WideSeat};
 
 use super::stage::{Actor, Stage};
 use crate::replay::{Replay, ReplayError, Rerun};
@@ -23,8 +23,8 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
     // An altered state that wins a tie, or has nobody to differ from, becomes the match's. No
     // offline run can agree with that.
     let reported = || stage.actors.iter().flat_map(|actor| &actor.journal.desyncs);
-    let was_blamed = |&(seat, tick): &(Seat, Tick)| {
-        reported().any(|desync| desync.tick == tick && desync.seats.contains(&seat))
+    let was_blamed = |&(seat, tick): &(WideSeat, Tick)| {
+        reported().any(|desync| desync.tick == tick && desync.wide_seats.contains(&seat))
     };
     let fault_prevailed = !stage.planted.iter().all(was_blamed);
     for (index, actor) in (stage.actors.iter().enumerate()).filter(|(_, actor)| actor.lie.is_none())
@@ -63,7 +63,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
     let is_a_lie = |desync: &Desync| {
         let liar = stage.actors.iter().find(|actor| actor.lie.is_some());
         liar.is_some_and(|liar| {
-            desync.seats[..] == *liar.journal.seat.as_slice()
+            desync.wide_seats[..] == *liar.journal.seat.as_slice()
                 || stage.honest().any(|it| it.was_alone_with_liar)
         })
     };
@@ -100,7 +100,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
     };
     match &journal.desyncs[..] {
         [] if altered.is_empty() => Ok(()),
-        [desync] if paths(desync) == altered && desync.seats == [*seat] => Ok(()),
+        [desync] if paths(desync) == altered && desync.wide_seats == [*seat] => Ok(()),
         reported => Err(format!(
             "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"
         )),
@@ -115,7 +115,7 @@ fn is_first_comparison<G: Game>(stage: &Stage<G>, desync: &Desync, altered_at: T
     reported.all(|other| other.tick == desync.tick)
         && changes.any(|&(tick, seat, change)| {
             matches!(change, RosterChange::Joined | RosterChange::Back)
-                && desync.seats == [seat]
+                && desync.wide_seats == [seat]
                 && altered_at <= tick
                 && tick + 1 == desync.tick
         })

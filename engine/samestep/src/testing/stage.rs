@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Rng, Seat, Tick};
+use samestep_core::{Game, Rng, Tick, WideSeat};
 
 use super::journal::{Journal, Tapes};
 use super::liar::{Liar, Lie};
@@ -85,7 +85,7 @@ pub(super) struct Stage<G: Game> {
     /// When the last cut link is mended and the last paused process runs again.
     pub calm_from: Duration,
     /// The seats whose state was altered on purpose, and when.
-    pub planted: Vec<(Seat, Tick)>,
+    pub planted: Vec<(WideSeat, Tick)>,
     carries: bool,
     blocks: Vec<Block>,
     bot: BotMaker<G>,
@@ -206,7 +206,7 @@ impl<G: Game> Stage<G> {
     }
 
     /// The latest actor to have sat in `seat`.
-    pub fn holder(&self, seat: Seat) -> Option<usize> {
+    pub fn holder(&self, seat: WideSeat) -> Option<usize> {
         self.actors
             .iter()
             .rposition(|actor| actor.journal.seat == Some(seat))
@@ -340,7 +340,7 @@ impl<G: Game> Stage<G> {
                     .unwrap_or_default();
                 let is_in_log = |it: &Actor<G>| {
                     (logged.iter())
-                        .any(|player| Some(player.seat) == it.journal.seat && !player.is_away)
+                        .any(|player| Some(player.wide_seat) == it.journal.seat && !player.is_away)
                 };
                 playing()
                     .filter(|(_, it)| is_settled(it) && !it.has_moved && is_in_log(it))

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::{Bot, Game, MAX_SEATS, Overflows, Presence, Roster, Seat, Step, Tick};
+use samestep_core::{Bot, Game, Overflows, Presence, Step, Tick, WideRoster, WideSeat};
 
 use super::Monkey;
 use crate::options::BotMaker;
+use crate::seats::seat_count;
 use crate::{Desync, Error};
 
 const ROLLBACK_TICKS: usize = 8;
@@ -46,8 +47,8 @@ pub struct SyncReport {
 /// One tick as it first ran.
 struct Played<G: Game> {
     tick: Tick,
-    roster: Roster,
-    inputs: [G::Input; MAX_SEATS],
+    roster: WideRoster,
+    inputs: Vec<G::Input>,
     before: Vec<u8>,
     after: G,
     events: Vec<G::Event>,
@@ -93,14 +94,14 @@ impl<G: Game> SyncTest<G> {
         let mut overflows = samestep_core::take_overflows().and(None);
         while tick.0 < self.ticks && !state.is_over() && desync.is_none() {
             let roster = roster_at::<G>(tick, self.ticks);
-            let mut inputs = [G::Input::default(); MAX_SEATS];
-            for (seat, bot) in Seat::all().zip(&mut bots) {
-                inputs[seat] = bot.play(&state, &self.setup, seat);
+            let mut inputs = vec![G::Input::default(); seat_count::<G>()];
+            for (seat, bot) in WideSeat::all().zip(&mut bots) {
+                inputs[seat.index()] = bot.play_wide(&state, &self.setup, seat);
             }
             // Those of the bots and of the re-simulation are not the rules' first run's.
             samestep_core::take_overflows();
             let (before, mut events) = (samestep_core::to_bytes(&state), Vec::new());
-            state.step(&mut Step::new(
+            state.step(&mut Step::new_wide(
                 &self.setup,
                 tick,
                 &roster,
@@ -143,7 +144,7 @@ impl<G: Game> SyncTest<G> {
         };
         recent.iter().find_map(|played| {
             let mut events = Vec::new();
-            state.step(&mut Step::new(
+            state.step(&mut Step::new_wide(
                 &self.setup,
                 played.tick,
                 &played.roster,
@@ -164,9 +165,9 @@ fn compare<G: Game>(tick: Tick, first: &G, second: &G) -> Option<Desync> {
 }
 
 /// Everyone plays, except that the last seat is away for a while, and later leaves.
-fn roster_at<G: Game>(tick: Tick, ticks: u32) -> Roster {
-    let mut roster = Roster::default();
-    for seat in Seat::all().take(G::SEATS.into()) {
+fn roster_at<G: Game>(tick: Tick, ticks: u32) -> WideRoster {
+    let mut roster = WideRoster::default();
+    for seat in WideSeat::all().take(G::SEATS.into()) {
         let presence = match u64::from(tick.0) * 10 / u64::from(ticks) {
             _ if seat.number() + 1 < G::SEATS || G::SEATS == 1 => Presence::Playing,
             4 => Presence::Away,

@@ -13,7 +13,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use samestep_core::{
-    Checksummer, DecodeError, Game, List, Presence, Roster, Seat, SetupError, State, Step, Tick,
+    Checksummer, DecodeError, Game, List, Presence, SetupError, State, Step, Tick, WideRoster,
+    WideSeat,
 };
 
 use crate::Outcome;
@@ -22,6 +23,7 @@ use crate::digest::MAX_STATE_BYTES;
 use crate::event::EventStatus;
 use crate::notice::Notices;
 use crate::rows::{InputCodec, Row};
+use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
 use events::Ledger;
 pub use smoother::Smoother;
@@ -43,6 +45,8 @@ pub(crate) struct Snapshot {
 struct Stepper<G: Game> {
     setup: Arc<G::Setup>,
     codec: InputCodec<G>,
+    /// By seat.
+    inputs: Vec<G::Input>,
     emitted: Vec<G::Event>,
     ledger: Ledger<G::Event>,
 }
@@ -51,16 +55,18 @@ impl<G: Game> Stepper<G> {
     fn step(
         &mut self,
         state: &mut G,
-        (tick, roster, row): (Tick, &Roster, &Row),
+        (tick, roster, row): (Tick, &WideRoster, &Row),
         status: EventStatus,
         notices: &mut Notices<G::Event>,
     ) {
-        let inputs = self.codec.unpack(row);
-        state.step(&mut Step::new(
+        for (seat, input) in WideSeat::all().zip(&mut self.inputs) {
+            *input = self.codec.unpack(row[seat]);
+        }
+        state.step(&mut Step::new_wide(
             &*self.setup,
             tick,
             roster,
-            &inputs,
+            &self.inputs,
             &mut self.emitted,
         ));
         self.ledger.post(tick, &mut self.emitted, status, notices);
@@ -77,7 +83,7 @@ pub(crate) struct Timeline<G: Game> {
     predicted: G,
     /// The inputs of the ticks that `predicted` is ahead by, and the roster it was run with.
     guesses: VecDeque<Row>,
-    guessed_roster: Roster,
+    guessed_roster: WideRoster,
     /// How many ticks had been predicted when one of the guesses proved wrong.
     wrong_depth: Option<u32>,
     corrections: u32,
@@ -114,6 +120,7 @@ impl<G: Game> Timeline<G> {
             stepper: Stepper {
                 setup: Arc::clone(setup),
                 codec: InputCodec::new(),
+                inputs: vec![G::Input::default(); seat_count::<G>()],
                 emitted: Vec::new(),
                 ledger: Ledger::new(),
             },
@@ -124,7 +131,7 @@ impl<G: Game> Timeline<G> {
             tick: Tick(0),
             digest: Digest::default(),
             guesses: VecDeque::new(),
-            guessed_roster: Roster::default(),
+            guessed_roster: WideRoster::default(),
             wrong_depth: None,
             corrections: 0,
             previous_tick: None,
@@ -160,16 +167,11 @@ impl<G: Game> Timeline<G> {
         self.tick >= self.tick_limit || self.confirmed.is_over()
     }
 
-    pub fn outcome(&self, roster: &Roster) -> Outcome {
-        let mut scores = [None; _];
-        for seat in Seat::all().filter(|&seat| roster.presence(seat) != Presence::Empty) {
-            scores[seat] = Some(self.confirmed.score(seat));
-        }
-        Outcome {
-            ticks: self.tick,
-            checksum: self.checksum(),
-            scores,
-        }
+    pub fn outcome(&self, roster: &WideRoster) -> Outcome {
+        let scores = (WideSeat::all().take(seat_count::<G>()))
+            .filter(|&seat| roster.presence(seat) != Presence::Empty)
+            .map(|seat| (seat, self.confirmed.wide_score(seat)));
+        Outcome::new(self.tick, self.checksum(), scores.collect())
     }
 
     /// `None` if the state is above the limit.
@@ -186,7 +188,7 @@ impl<G: Game> Timeline<G> {
     pub fn confirm(
         &mut self,
         row: &Row,
-        roster: &Roster,
+        roster: &WideRoster,
         will_be_shown: bool,
         notices: &mut Notices<G::Event>,
     ) {
@@ -224,7 +226,7 @@ impl<G: Game> Timeline<G> {
     pub fn predict<'a>(
         &mut self,
         target: Tick,
-        roster: &Roster,
+        roster: &WideRoster,
         guess: impl Fn(Tick) -> &'a Row,
         revised: bool,
         notices: &mut Notices<G::Event>,
@@ -256,7 +258,7 @@ impl<G: Game> Timeline<G> {
                 EventStatus::Predicted,
                 notices,
             );
-            self.guesses.push_back(*row);
+            self.guesses.push_back(row.clone());
         }
         taken_back
     }

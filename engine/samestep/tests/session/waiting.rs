@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use samestep::transport::Conditions;
-use samestep::{Netcode, Options, PeerRole, Seat, Wait};
+use samestep::{Netcode, Options, PeerRole, Wait, WideSeat};
 
 use crate::table::{Table, ms, room, rtt};
 
@@ -11,8 +11,8 @@ fn players(seats: &[usize]) -> Wait {
     Wait::Players(seats.iter().map(|&seat| self::seat(seat)).collect())
 }
 
-fn seat(number: usize) -> Seat {
-    Seat::new(number as u8).unwrap()
+fn seat(number: usize) -> WideSeat {
+    WideSeat::new(number as u8).unwrap()
 }
 
 /// Rooms that wait for everyone, in both modes, on good and bad lines.

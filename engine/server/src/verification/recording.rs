@@ -41,7 +41,8 @@ impl Recording {
     /// The score of a player who was there at the end.
     pub fn score(&self, spans: &[&SeatSpan]) -> Option<i32> {
         let last = (spans.last()).filter(|last| last.ticks.end == self.transcript.ticks().end)?;
-        self.replay.info().outcome.as_ref()?.scores[last.seat]
+        let mut scores = self.replay.info().outcome.as_ref()?.wide_scores();
+        Some(scores.find(|&(seat, _)| seat == last.seat)?.1)
     }
 
     /// `uploads_of` gives all that a player sent about this round.

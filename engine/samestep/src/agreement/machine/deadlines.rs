@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use samestep_core::MAX_SEATS;
-
 use super::{Agreement, CutStep, Observation, Opinion, Progress};
+use crate::agreement::ranks::MAX_MEMBERS;
 use crate::agreement::ranks::Ranks;
 use crate::agreement::statement::{Keys, Request, Statement};
 
@@ -29,8 +28,8 @@ pub(super) struct Timers {
     /// Our own calls, and the time of the last.
     calls: (u32, Duration),
     /// By rank: its calls that we followed, since a time.
-    followed: [(u32, Duration); MAX_SEATS],
-    spoiled: [u8; MAX_SEATS],
+    followed: [(u32, Duration); MAX_MEMBERS],
+    spoiled: [u8; MAX_MEMBERS],
     /// When we began to hear a member again, while stranded.
     regrouping_since: Option<Duration>,
 }

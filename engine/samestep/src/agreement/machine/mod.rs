@@ -11,8 +11,6 @@ mod voting;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use samestep_core::MAX_SEATS;
-
 use super::epoch::{Config, Epoch};
 use super::gate::{self, Rejection, Sent};
 use super::inbox::Inbox;
@@ -22,6 +20,7 @@ use super::report::OpenReport;
 use super::span::Span;
 use super::statement::{Attempt, Goodbye, Goodbyes, Keys, Request, Signed, Statement, Vote};
 use super::suspicion::Suspicion;
+use crate::agreement::ranks::MAX_MEMBERS;
 use crate::identity::PeerId;
 
 /// Nothing waits on a silent peer before the first round, and a window may be slow to open.
@@ -130,7 +129,7 @@ struct Cut {
     first_call: Option<(PeerId, Duration)>,
     reports: Inbox<OpenReport>,
     votes: Inbox<Signed<Vote>>,
-    requests: [Option<Request>; MAX_SEATS],
+    requests: [Option<Request>; MAX_MEMBERS],
     timers: deadlines::Timers,
 }
 

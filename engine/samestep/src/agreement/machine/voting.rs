@@ -6,7 +6,7 @@ use samestep_core::List;
 
 use super::{Agreement, Lock, Opinion};
 use crate::agreement::hash::Hash;
-use crate::agreement::log::{Bookmark, Log, Run, Slice};
+use crate::agreement::log::{Bookmark, Log, NextEpoch, Run, Slice};
 use crate::agreement::proposal::Proposal;
 use crate::agreement::ranks::Ranks;
 use crate::agreement::report::{Facts, OpenReport};
@@ -208,13 +208,18 @@ impl<K: Keys> Agreement<K> {
                 epoch: self.segment.id,
                 tick: lock.ticks.start(),
             },
+            goes_on: false,
             first: Run {
                 rows: lock.ticks.pack(lock.ticks.start(), lock.ticks.end()),
                 digests: List::new(),
             },
-            later: [(lock.epoch.clone(), certificate, Run::default())]
-                .into_iter()
-                .collect(),
+            later: [(
+                NextEpoch::new(lock.epoch.clone(), &self.segment.epoch),
+                certificate,
+                Run::default(),
+            )]
+            .into_iter()
+            .collect(),
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Each thing that can be wrong with a slice.
 
-use samestep_core::Tick;
+use samestep_core::{Tick, WideSeat};
 
 use super::node::{Node, Packet, Seal, contact, true_row};
 use crate::agreement::gate::{Rejection, admit};
@@ -26,10 +26,15 @@ fn verdict(
     change: impl FnOnce(&mut Slice),
 ) -> Result<(), Rejection> {
     let mut slice = certified(count);
+    let (next, parent) = (
+        &mut slice.later[0].0,
+        Node::new(0, count).log.last().epoch.clone(),
+    );
+    (next.epoch, next.unchanged) = (next.whole(&parent).unwrap(), Default::default());
     change(&mut slice);
-    if let (false, [(epoch, certificate, _)]) = (signers.is_empty(), &mut slice.later[..]) {
+    if let (false, [(next, certificate, _)]) = (signers.is_empty(), &mut slice.later[..]) {
         (certificate.vote.voters, certificate.vote.next) =
-            (signers.iter().copied().collect(), Hash::of(epoch));
+            (signers.iter().copied().collect(), Hash::of(&next.epoch));
         let sign = |&signer| Signed::new(certificate.vote, &Seal(signer)).signature;
         certificate.signatures = signers.iter().map(sign).collect();
     }
@@ -44,7 +49,7 @@ fn verdict(
 }
 
 fn epoch(slice: &mut Slice) -> &mut Epoch {
-    &mut slice.later[0].0
+    &mut slice.later[0].0.epoch
 }
 
 fn certificate(slice: &mut Slice) -> &mut Certificate {
@@ -110,7 +115,12 @@ fn even_a_quorum_cannot_sign_an_impossible_epoch() {
         |epoch| epoch.members.clear(),
         |epoch| epoch.members[1] = contact(7),
         |epoch| epoch.unheard[0] = Ranks::only(7),
-        |epoch| epoch.seats[2].as_mut().unwrap().first_input = Tick(900),
+        |epoch| {
+            epoch.seats[WideSeat::new(2).unwrap()]
+                .as_mut()
+                .unwrap()
+                .first_input = Tick(900)
+        },
     ];
     for (index, change) in changes.into_iter().enumerate() {
         let found = verdict(4, &[0, 1, 2], |slice| change(epoch(slice)));
@@ -151,7 +161,7 @@ fn the_host_of_two_cannot_change_or_add_to_the_others_inputs() {
             for mut row in (0..ticks).map(true_row) {
                 changed
                     .into_iter()
-                    .for_each(|seat: usize| row[seat][0] ^= 1);
+                    .for_each(|seat| row[WideSeat::new(seat).unwrap()][0] ^= 1);
                 span.push(&row, Default::default());
             }
             slice.first.rows = PackedRows::new(

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use samestep_core::{MAX_SEATS, Seat, Tick};
+use samestep_core::{MAX_SEATS, Tick, WideSeat};
 
+use crate::agreement::Reader;
 use crate::agreement::gate::Sent;
 use crate::agreement::statement::{Keys, Statement};
 use crate::agreement::{
@@ -49,15 +50,11 @@ pub fn contact(node: usize) -> Contact {
 
 /// What the members really sent.
 pub fn true_row(tick: u32) -> Row {
-    std::array::from_fn::<_, MAX_SEATS, _>(|seat| {
-        std::array::from_fn(|byte| {
-            if byte == 0 {
-                (1 + seat as u32 * 10 + tick) as u8
-            } else {
-                0
-            }
-        })
-    })
+    let input = |seat: WideSeat| u128::from((1 + u32::from(seat.number()) * 10 + tick) as u8);
+    (WideSeat::all()
+        .take(MAX_SEATS)
+        .map(|seat| (seat, input(seat).to_le_bytes())))
+    .collect()
 }
 
 #[derive(Clone, Debug)]
@@ -85,7 +82,7 @@ impl Node {
     pub fn new(index: usize, count: usize) -> Self {
         let (mut epoch, players) = (Epoch::default(), [Default::default()].into_iter().collect());
         for node in 0..count {
-            assert!(epoch.admit(contact(node), &players, Seat::all().collect(), Tick(0)));
+            assert!(epoch.admit(contact(node), &players, WideSeat::all().collect(), Tick(0)));
         }
         epoch.round = 1;
         let config = Config {
@@ -173,7 +170,9 @@ impl Node {
         let theirs = self.log.find(other.log.last().id)?;
         let next = self.log.segment(theirs.epoch.number.next())?;
         Some(Packet::Commit(
-            self.log.slice(theirs.start(), next.start(), false)?.0,
+            self.log
+                .slice(theirs.start(), next.start(), Reader::Member)?
+                .0,
         ))
     }
 

@@ -5,14 +5,16 @@ use samestep_core::{State, Tick};
 use crate::Outcome;
 use crate::desync::Findings;
 use crate::replay::format::{
-    ChunkWriter, DESYNC, HEADER, Header, KEYFRAME, OUTCOME, SEATING, TICKS,
+    ChunkWriter, DESYNC, Format, HEADER, Header, KEYFRAME, OUTCOME, SEATING, TICKS,
 };
-use crate::rows::{Layout, Row, SeatSet};
-use crate::seating::{Seating, playing_seats, roster};
+use crate::rows::{Layout, Row};
+use crate::seating::{Seating, playing_seats};
+use crate::seats::SeatSet;
 use crate::timeline::{Digest, Snapshot};
 
 pub(crate) struct Draft {
     chunks: ChunkWriter,
+    format: Format,
     layout: Layout,
     rows: Vec<Row>,
     tick: Tick,
@@ -22,8 +24,8 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub fn new(header: &Header, seating: &Seating) -> Self {
-        let mut chunks = ChunkWriter::new();
+    pub fn new((format, header): &(Format, Header), seating: &Seating) -> Self {
+        let mut chunks = ChunkWriter::new(*format);
         chunks.push(HEADER, |out| header.encode(out));
         let (tick, digest) = header
             .snapshot
@@ -36,6 +38,7 @@ impl Draft {
         };
         let mut draft = Self {
             chunks,
+            format: *format,
             layout,
             rows: Vec::new(),
             tick,
@@ -47,7 +50,7 @@ impl Draft {
     }
 
     pub fn push_tick(&mut self, row: &Row, digest: Digest) {
-        self.rows.push(*row);
+        self.rows.push(row.clone());
         (self.tick, self.digest) = (self.tick + 1, digest);
         if self.rows.len() >= self.ticks_per_chunk {
             self.end_ticks();
@@ -55,8 +58,11 @@ impl Draft {
     }
 
     pub fn push_seating(&mut self, seating: &Seating) {
-        self.push(SEATING, seating);
-        self.layout.seats = playing_seats(&roster(seating));
+        match self.format {
+            Format::Narrow => self.push(SEATING, &seating.narrow()),
+            Format::Wide => self.push(SEATING, seating),
+        }
+        self.layout.seats = playing_seats(seating);
     }
 
     /// Whether `keyframe` is the state that the ticks so far lead to.
@@ -72,8 +78,11 @@ impl Draft {
         self.push(OUTCOME, outcome);
     }
 
-    pub fn push_findings(&mut self, findings: &Findings) {
-        self.push(DESYNC, findings);
+    pub fn push_findings(&mut self, findings: Findings) {
+        match self.format {
+            Format::Narrow => self.push(DESYNC, &findings.map_seats(|seats| seats.bits() as u8)),
+            Format::Wide => self.push(DESYNC, &findings),
+        }
     }
 
     fn push(&mut self, kind: u8, body: &impl State) {

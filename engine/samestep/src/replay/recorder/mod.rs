@@ -6,7 +6,7 @@ mod file;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::format::Header;
+use super::format::{Format, Header};
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::Seating;
@@ -79,7 +79,12 @@ impl Recorder {
         }
     }
 
-    pub fn open<E>(&mut self, header: &Header, seating: &Seating, notices: &mut Notices<E>) {
+    pub fn open<E>(
+        &mut self,
+        header: &(Format, Header),
+        seating: &Seating,
+        notices: &mut Notices<E>,
+    ) {
         self.close(notices);
         let mut sinks = Vec::new();
         for destination in &mut self.destinations {

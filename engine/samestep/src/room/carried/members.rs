@@ -3,8 +3,9 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, MAX_SEATS, Tick};
+use samestep_core::{Game, Tick};
 
+use crate::agreement::MAX_MEMBERS;
 use crate::agreement::Position;
 use crate::clock::{self, SUBTICKS};
 use crate::identity::PeerId;
@@ -218,7 +219,7 @@ impl Members {
         if self.is_donor_silent(now) && !has_everything {
             return None;
         }
-        let (mut points, mut count) = ([Some(log.end()); MAX_SEATS + 1], 1);
+        let (mut points, mut count) = ([Some(log.end()); MAX_MEMBERS + 1], 1);
         for (known, _) in self.present(mesh, (now, CUT_OFF_TIME)) {
             if Some(known.id) != self.donor {
                 (points[count], count) = (known.agreed, count + 1);
@@ -230,7 +231,7 @@ impl Members {
 
     /// Where the members' clocks are in `round`, in subticks. One liar can't put it ahead.
     pub fn clock<G: Game>(&self, round: u32, history: &History<G>, mesh: &Mesh) -> Option<i64> {
-        let (mut clocks, mut count) = ([0; MAX_SEATS], 0);
+        let (mut clocks, mut count) = ([0; MAX_MEMBERS], 0);
         for (known, link) in self.present(mesh, (history.now, DONOR_TIMEOUT)) {
             let status = &link.peer.status;
             if status.round == round as u8 && (status.carrier.is_some() || !status.seats.is_empty())

@@ -281,7 +281,7 @@ impl<G: Game> Carried<G> {
             end: history.log.bookmark(segment.end()),
             epoch_number: segment.epoch.number,
             round: segment.epoch.round as u8,
-            carrier: donor.and_then(|id| segment.epoch.players_of(id).next()),
+            carrier: donor,
             ..Status::default()
         };
         let has_news = std::mem::take(&mut self.play.has_news);

@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, State, Tick};
+use samestep_core::{Game, State, Tick};
 
 use super::members::Members;
 use crate::Netcode;
-use crate::agreement::{Log, MAX_REPORT_TICKS};
+use crate::agreement::Log;
 use crate::clock::{self, Clock, SUBTICKS};
 use crate::identity::PeerId;
 use crate::net::{MAX_STATUS_BYTES, StatusBytes};
@@ -22,10 +22,13 @@ use crate::room::pacing::{self, Lead};
 use crate::room::prediction::Prediction;
 use crate::room::status::Status;
 use crate::room::step_budget::LONGEST_UPDATE;
-use crate::rows::{EMPTY_ROW, HANDS_OFF, Layout, Row, SeatSet};
+use crate::rows::{EMPTY_ROW, HANDS_OFF, Layout, Row};
+use crate::seats::SeatSet;
 
 /// Further from the members' clocks than this, ours jumps or stops. Nobody waits for it.
 const MAX_DRIFT: Duration = Duration::from_millis(100);
+/// How far the clock follows the members' beyond the log.
+const MAX_AHEAD_TICKS: u32 = 2048;
 const MAX_DELAY_TICKS: u32 = 3 * MAX_LATENCY_TICKS;
 /// The most that missed ticks add to the delay, and how often a tick is taken off that again.
 const MAX_MARGIN: Duration = Duration::from_millis(200);
@@ -72,7 +75,7 @@ impl<G: Game> Play<G> {
                 .inputs
                 .iter()
                 .last()
-                .map_or(EMPTY_ROW, |(_, row)| *row),
+                .map_or(EMPTY_ROW, |(_, row)| row.clone()),
             compared: history.log.end().tick,
             margin_from: handover.inputs.end(),
             inputs: handover.inputs,
@@ -191,7 +194,7 @@ impl<G: Game> Play<G> {
         }
         let lead = theirs - self.clock.position(self.tick);
         if lead > drift {
-            self.tick += (lead / SUBTICKS).min(MAX_REPORT_TICKS.into()) as u32;
+            self.tick += (lead / SUBTICKS).min(MAX_AHEAD_TICKS.into()) as u32;
             self.lead = Lead::default();
         } else {
             self.lead.add_sample(lead.max(-drift));
@@ -200,7 +203,7 @@ impl<G: Game> Play<G> {
             self.clock.take_tick();
             self.tick += 1;
         }
-        self.tick = self.tick.min(end + MAX_REPORT_TICKS);
+        self.tick = self.tick.min(end + MAX_AHEAD_TICKS);
     }
 
     /// Fills our queue as far ahead as the carrier needs it. Controls are read only for the ticks
@@ -248,7 +251,7 @@ impl<G: Game> Play<G> {
                     false => self.controls.read((seat, tick), frame, history, out),
                 };
             }
-            self.inputs.push(self.last_row);
+            self.inputs.push(self.last_row.clone());
             self.has_news = true;
         }
     }
@@ -266,9 +269,9 @@ impl<G: Game> Play<G> {
             return self.prediction.stop(history);
         }
         let (round, seats, inputs) = (self.round, self.seats, &self.inputs);
-        let known = |log: &Log, seat: Seat, tick| match log.row(round, tick) {
-            Some((row, _)) => Some(row[seat]),
-            None => Some(inputs.get(tick).filter(|_| seats.contains(seat))?[seat]),
+        let known = |log: &Log, seat, tick| {
+            let own = || Some(inputs.get(tick).filter(|_| seats.contains(seat))?[seat]);
+            log.input(round, (seat, tick)).or_else(own)
         };
         self.prediction.run(target, seats, known, history, out);
     }
@@ -284,7 +287,7 @@ impl<G: Game> Play<G> {
     pub fn write_rows(&self, status: &Status, out: &mut StatusBytes) {
         let rows = (0..2 * MAX_DELAY_TICKS)
             .take_while(|_| !status.seats.is_empty())
-            .map_while(|ahead| self.inputs.get(status.rows_start + ahead).copied());
+            .map_while(|ahead| self.inputs.get(status.rows_start + ahead));
         let layout = Layout {
             seats: status.seats,
             input_bytes: G::Input::MAX_BYTES,

@@ -1,8 +1,9 @@
 //! Reads what members send a guest: a welcome, the log, and the epoch that seats it.
 
-use samestep_core::{Game, MAX_SEATS};
+use samestep_core::Game;
 
 use super::Guest;
+use crate::agreement::MAX_MEMBERS;
 use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
@@ -63,7 +64,7 @@ impl Guest {
                 let own = mesh.net.identity().key;
                 for member in members.iter().filter(|member| member.identity.key != own) {
                     let is_new = (self.known.iter()).all(|known| known.identity != member.identity);
-                    if is_new && self.known.len() < 2 * MAX_SEATS && !self.is_welcomed() {
+                    if is_new && self.known.len() < 2 * MAX_MEMBERS && !self.is_welcomed() {
                         self.known.push(*member);
                     }
                 }

@@ -11,7 +11,7 @@ mod settle;
 use std::sync::Arc;
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::{Game, Tick, WideSeat};
 
 use super::output::Output;
 use super::terms::{SetupBytes, Terms};
@@ -310,13 +310,15 @@ impl<G: Game> History<G> {
         if self.in_round() && out.announced_round < self.round {
             out.announced_round = self.round;
             out.meter.start_round();
+            let wide_seat = [self.current(), self.log.last()]
+                .iter()
+                .filter(|segment| segment.epoch.round == self.round)
+                .find_map(|segment| segment.epoch.players_of(self.owner.id).next());
             out.notices.push(Notice::Started {
                 round: self.round,
                 tick: self.simulated.tick,
-                seat: [self.current(), self.log.last()]
-                    .iter()
-                    .filter(|segment| segment.epoch.round == self.round)
-                    .find_map(|segment| segment.epoch.players_of(self.owner.id).next()),
+                seat: wide_seat.map(WideSeat::folded),
+                wide_seat,
             });
         }
     }

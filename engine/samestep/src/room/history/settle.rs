@@ -1,10 +1,10 @@
 //! Records and announces what has become stable.
 
-use samestep_core::{Game, Presence, Seat, Tick};
+use samestep_core::{Game, Presence, Tick, WideSeat};
 
 use super::History;
 use crate::agreement::{Position, Segment};
-use crate::replay::Header;
+use crate::replay::{Format, Header};
 use crate::room::output::Output;
 use crate::timeline::{Snapshot, Timeline};
 use crate::{Notice, RosterChange, RoundResult};
@@ -64,14 +64,15 @@ impl<G: Game> History<G> {
             .prune(oldest.map_or(self.stable, |at| at.min(self.stable)).epoch);
     }
 
-    pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> Header {
+    pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> (Format, Header) {
         let (terms, round) = (&self.terms, self.round);
-        Header::new::<G>(
+        let header = Header::new::<G>(
             terms.tick_limit,
             terms.seed(round),
             &self.setup_bytes,
             origin,
-        )
+        );
+        (Format::of::<G>(), header)
     }
 
     fn finish(&self, timeline: &Timeline<G>, segment: &Segment, out: &mut Output<G>) {
@@ -95,7 +96,7 @@ impl<G: Game> History<G> {
 }
 
 fn announce_roster<G: Game>(before: &Segment, after: &Segment, out: &mut Output<G>) {
-    for seat in Seat::all().filter(|_| out.announced_round == after.epoch.round) {
+    for seat in WideSeat::all().filter(|_| out.announced_round == after.epoch.round) {
         let change = match (before.roster.presence(seat), after.roster.presence(seat)) {
             (was, is) if was == is => continue,
             (_, Presence::Empty) => RosterChange::Left,
@@ -105,7 +106,8 @@ fn announce_roster<G: Game>(before: &Segment, after: &Segment, out: &mut Output<
         };
         out.notices.push(Notice::Roster {
             tick: after.epoch.base,
-            seat,
+            seat: seat.folded(),
+            wide_seat: seat,
             change,
         });
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, List, MAX_SEATS, Tick};
+use samestep_core::{Game, List, MAX_WIDE_SEATS, Tick};
 
 use super::carrier::Carrier;
 use super::failures::HoldUps;
@@ -78,7 +78,11 @@ impl Applicants {
     }
 
     /// Those that we vouch for, with players who are coming back first.
-    pub fn list<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> List<Application, MAX_SEATS> {
+    pub fn list<G: Game>(
+        &self,
+        history: &History<G>,
+        mesh: &Mesh,
+    ) -> List<Application, MAX_WIDE_SEATS> {
         let links = (self.0.iter()).filter_map(|applicant| mesh.net.link(applicant.id));
         let application = |link: &Link<Peer>| {
             Some(Application {
@@ -146,7 +150,7 @@ pub(super) fn is_ready<G: Game>(history: &History<G>, mesh: &Mesh) -> bool {
 }
 
 /// What our players and those that we carry have picked, by seat.
-pub(super) fn picks<G: Game>(history: &History<G>, mesh: &Mesh) -> List<u8, MAX_SEATS> {
+pub(super) fn picks<G: Game>(history: &History<G>, mesh: &Mesh) -> List<u8, MAX_WIDE_SEATS> {
     let epoch = &history.log.last().epoch;
     let picks = epoch.picked_by(history.owner.id).map(|(seat, occupant)| {
         let wish = || {

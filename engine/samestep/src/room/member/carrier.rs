@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, State, Tick};
+use samestep_core::{Game, State, Tick, WideSeat};
 
 use super::lag::majority_rtt;
 use super::remote::Remote;
@@ -18,7 +18,8 @@ use crate::room::handover::InputQueue;
 use crate::room::history::History;
 use crate::room::mesh::{Mesh, Peer};
 use crate::room::status::{Stance, Status};
-use crate::rows::{Layout, Packed, SeatSet};
+use crate::rows::{Layout, Packed};
+use crate::seats::SeatSet;
 
 /// How long a carried peer must be well to be a member again, the first time.
 const PROBATION: Duration = Duration::from_secs(5);
@@ -135,14 +136,14 @@ impl Carrier {
         // The rows before a malformed one are as good as any.
         let _ = layout.read(rows, MAX_AHEAD_TICKS, |row| {
             if tick == peer.inputs.end() && tick < horizon {
-                peer.inputs.push(*row);
+                peer.inputs.push(row.clone());
             }
             tick += 1;
         });
     }
 
     /// What the player of a carried seat has sent for `tick`.
-    pub fn input(&self, seat: Seat, tick: Tick) -> Option<Packed> {
+    pub fn input(&self, seat: WideSeat, tick: Tick) -> Option<Packed> {
         let peer = self.peers.iter().find(|peer| peer.seats.contains(seat))?;
         Some(peer.inputs.get(tick)?[seat])
     }
@@ -243,7 +244,6 @@ impl CarriedPeer {
         // In an older epoch it wouldn't know who carries it now.
         let wanted = (status.carrier)
             .filter(|_| status.stance.is_carried() && status.end.epoch == segment.id)
-            .and_then(|seat| segment.epoch.seats[seat].as_ref()?.player())
             .filter(|&id| {
                 segment.member_ids.contains(&id) && segment.epoch.carrier_of(self.id) != Some(id)
             });

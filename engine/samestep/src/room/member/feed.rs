@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
-use crate::agreement::{Position, Segment};
+use crate::agreement::{Position, Reader, Segment};
 use crate::clock;
 use crate::identity::PeerId;
 use crate::net::Bulk;
@@ -41,7 +41,7 @@ enum Stage {
     Held(Start),
     Downloading(Position),
     /// It has been sent the log up to here.
-    Fed(Position),
+    Fed(Position, Reader),
 }
 
 struct Follower {
@@ -90,13 +90,13 @@ impl Feed {
         let stage = match request.resume.and_then(|resume| resumable(resume, history)) {
             _ if !has_place => None,
             _ if request.resume.is_some_and(is_ahead) => return mesh.send(id, Message::AskAgain),
-            Some(from) => Some(Stage::Fed(from)),
+            Some(from) => Some(Stage::Fed(from, Reader::NewFollower)),
             None => self.start(history, mesh).map(Stage::Held),
         };
         let Some(stage) = stage else {
             return mesh.send(id, Message::Crowded);
         };
-        if let Stage::Fed(_) = stage {
+        if let Stage::Fed(..) = stage {
             mesh.send(id, Message::Resumed);
         }
         tracing::debug!(guest = ?id, wants_seat = request.wants_seat, "serving a guest");
@@ -117,10 +117,9 @@ impl Feed {
         let (segment, live_until) = (history.log.last(), history.now + FOLLOWER_TIMEOUT);
         for link in (segment.carried_ids.iter()).filter_map(|&id| mesh.net.link(id)) {
             let status = &link.peer.status;
-            let own_seat = segment.epoch.players_of(history.owner.id).next();
             let known = self.followers.iter_mut().find(|it| it.id == link.id);
             // One that was seated as a guest learns so from its feed.
-            if status.stance.is_carried() && status.carrier != own_seat {
+            if status.stance.is_carried() && status.carrier != Some(history.owner.id) {
                 self.followers.retain(|follower| follower.id != link.id);
             } else if let Some(follower) = known {
                 follower.live_until = live_until;
@@ -131,7 +130,7 @@ impl Feed {
                     id: link.id,
                     wants_seat: true,
                     live_until,
-                    stage: Stage::Fed(from),
+                    stage: Stage::Fed(from, Reader::NewFollower),
                     sent_at: Duration::ZERO,
                     was_final: false,
                     skipped_at: None,
@@ -145,7 +144,7 @@ impl Feed {
         let is_asker = |follower: &&mut Follower| {
             follower.id == id
                 && history.now < follower.live_until
-                && matches!(follower.stage, Stage::Fed(_))
+                && matches!(follower.stage, Stage::Fed(..))
                 && (follower.skipped_at).is_none_or(|at| history.now >= at + SNAPSHOT_LIFE / 2)
         };
         if history.in_round()
@@ -274,21 +273,24 @@ impl Follower {
                     self.live_until = history.now + SEATING_TIME;
                 }
                 if mesh.net.link(self.id)?.peer.status.is(Flag::Welcomed) {
-                    self.stage = Stage::Fed(at);
+                    self.stage = Stage::Fed(at, Reader::NewFollower);
                 }
             }
-            &Stage::Fed(mut sent) => {
+            &Stage::Fed(mut sent, mut reader) => {
                 let is_final = !history.in_round();
                 let is_news = |sent, was_final: bool| {
                     sent < limit || (sent == limit && is_final && !was_final)
                 };
                 while is_due && is_news(sent, self.was_final) && backlog(mesh) < MAX_BACKLOG_BYTES {
-                    let (slice, reached) = history.log.slice(sent, limit, true)?;
+                    let (slice, reached) = history.log.slice(sent, limit, reader)?;
+                    if reached > sent {
+                        reader = Reader::Follower;
+                    }
                     let is_final = is_final && reached == limit;
                     mesh.send(self.id, Message::Feed { slice, is_final });
                     (sent, self.sent_at, self.was_final) = (reached, history.now, is_final);
                 }
-                self.stage = Stage::Fed(sent);
+                self.stage = Stage::Fed(sent, reader);
             }
         }
         Some(())

@@ -5,15 +5,16 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, MAX_SEATS};
+use samestep_core::Game;
 
 use super::Member;
 use super::remote::{Lag, Remote};
 use crate::Netcode;
+use crate::agreement::MAX_MEMBERS;
 use crate::agreement::{Observation, Ranks};
 use crate::clock;
 use crate::room::history::History;
-use crate::rows::SeatSet;
+use crate::seats::SeatSet;
 
 /// A member lags when its inputs are this much later than they should be. In rollback that is
 /// 50 ms before we would have to stop.
@@ -29,7 +30,7 @@ const CATCHING_UP: Duration = Duration::from_millis(1500);
 
 /// The round trip within which we reach a majority of this many `members`, if `remotes` are enough.
 pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duration> {
-    let mut all = [Duration::ZERO; MAX_SEATS];
+    let mut all = [Duration::ZERO; MAX_MEMBERS];
     let rtts = &mut all[..remotes.len()];
     (rtts.iter_mut().zip(remotes)).for_each(|(rtt, remote)| *rtt = remote.estimate.rtt());
     rtts.sort_unstable();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use samestep_core::Game;
 
 use super::remote::Remote;
-use crate::agreement::{Agreement, CutStep, Position, Segment};
+use crate::agreement::{Agreement, CutStep, Position, Reader, Segment};
 use crate::identity::Credentials;
 use crate::net::Answer;
 use crate::room::history::History;
@@ -132,13 +132,13 @@ pub(super) fn pass_on_epochs<G: Game>(
         let Some(next) = later.find(|next| !is_newcomer || next.member_ids.contains(&id)) else {
             continue;
         };
-        let tick =
-            status.end.tick.min(theirs.ticks.end()) - if is_newcomer { 0 } else { RESENT_TICKS };
+        let resent = RESENT_TICKS.min(log.config.max_packed_ticks() / 2) * u32::from(!is_newcomer);
+        let tick = status.end.tick.min(theirs.ticks.end()) - resent;
         let from = Position {
             tick,
             ..theirs.start()
         };
-        if let Some((slice, _)) = log.slice(from, next.start(), false) {
+        if let Some((slice, _)) = log.slice(from, next.start(), Reader::Member) {
             link.peer.helped_from = Some(status.end.epoch);
             mesh.send(id, Message::Commit(slice));
         }

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat, State, Tick};
+use samestep_core::{Game, State, Tick, WideSeat};
 
 use super::remote::Remote;
 use super::tracks::{MAX_AHEAD_TICKS, Tracks};
-use crate::agreement::MAX_REPORT_TICKS;
 use crate::clock::{self, Clock, SUBTICKS};
 use crate::net::{MAX_STATUS_BYTES, StatusBytes};
 use crate::rollback::MAX_DEPTH_TICKS;
@@ -17,8 +16,8 @@ use crate::room::output::Output;
 use crate::room::pacing::{self, Latency};
 use crate::room::prediction::Prediction;
 use crate::room::status::Status;
-use crate::rows::{Layout, Packed, Row, SeatSet};
-use crate::seating::playing_seats;
+use crate::rows::{Layout, Packed, Row};
+use crate::seats::{SeatSet, seat_count};
 use crate::{Error, Netcode, Options};
 
 /// The most lost time that the clock makes up for by sprinting.
@@ -58,7 +57,7 @@ impl<G: Game> Play<G> {
             lost_time: MAX_LOST_TIME,
             countdown,
             latency: Latency::default(),
-            tracks: Tracks::new(),
+            tracks: Tracks::new(seat_count::<G>()),
             own_seats: SeatSet::default(),
             prediction: Prediction::default(),
             controls: Controls::new(),
@@ -208,7 +207,7 @@ impl<G: Game> Play<G> {
         &mut self,
         frame: &mut Frame<'_, G>,
         remotes: &mut [Remote],
-        carried: &dyn Fn(Seat, Tick) -> Option<Packed>,
+        carried: &dyn Fn(WideSeat, Tick) -> Option<Packed>,
         history: &mut History<G>,
         out: &mut Output<G>,
     ) -> Result<(), Error> {
@@ -218,7 +217,7 @@ impl<G: Game> Play<G> {
         self.run_clock(elapsed, remotes, history);
         let segment = history.log.last();
         // A carried seat comes with its carrier's, except right after it has changed hands.
-        let is_carried = |seat: Seat| {
+        let is_carried = |seat: WideSeat| {
             (segment.epoch.seats[seat].as_ref()).is_some_and(|it| it.carried.is_some())
         };
         let awaited = (remotes
@@ -248,7 +247,7 @@ impl<G: Game> Play<G> {
                 self.is_stalled = true;
                 self.clock.stall();
                 let known = |seat, tick| self.tracks.get(seat, tick);
-                (self.prediction).forget_wrong_guesses(history.log.end().tick, known);
+                (self.prediction).forget_wrong_guesses::<G>(history.log.end().tick, known);
             }
             self.confirm(predicts, history, out)?;
             if !has_room || !self.countdown.is_zero() {
@@ -340,13 +339,13 @@ impl<G: Game> Play<G> {
     fn read_inputs(
         &mut self,
         frame: &mut Frame<'_, G>,
-        carried: &dyn Fn(Seat, Tick) -> Option<Packed>,
+        carried: &dyn Fn(WideSeat, Tick) -> Option<Packed>,
         history: &History<G>,
         out: &mut Output<G>,
     ) {
         let (epoch, last) = (&history.log.last().epoch, self.tick + self.latency.delay);
         for seat in self.own_seats.iter().filter(|_| history.timeline.is_some()) {
-            let only = [seat].into_iter().collect();
+            let only = SeatSet::only(seat);
             while let Some(next) = self.tracks.next(only).filter(|&next| next <= last) {
                 let input = match epoch.seats[seat].as_ref().and_then(|it| it.carried) {
                     Some(_) => carried(seat, next)
@@ -367,9 +366,10 @@ impl<G: Game> Play<G> {
         out: &mut Output<G>,
     ) -> Result<(), Error> {
         let segment = history.log.last();
-        let playing = playing_seats(&segment.roster);
+        let playing = segment.ticks.layout.seats;
         let is_alone = segment.member_ids.len() + segment.carried_ids.len() == 1;
-        let reportable = segment.start().max(history.stable).tick + MAX_REPORT_TICKS;
+        let reportable =
+            segment.start().max(history.stable).tick + history.log.config.max_packed_ticks();
         let complete = (self.tracks.next(playing).unwrap_or(self.tick))
             .min(self.tick)
             .min(reportable);

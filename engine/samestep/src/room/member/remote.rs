@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Tick, WideSeat};
 
 use crate::agreement::{Log, Segment};
 use crate::desync::Strikes;
@@ -10,7 +10,7 @@ use crate::identity::PeerId;
 use crate::net::RttEstimator;
 use crate::room::pacing::Lead;
 use crate::room::status::{Check, Flag, Status};
-use crate::rows::SeatSet;
+use crate::seats::SeatSet;
 
 /// A member may slow the match to this fraction of its speed before it counts as holding it up.
 const SLOWEST_PACE: u32 = 8;
@@ -130,12 +130,14 @@ impl Remote {
         if !last.carried_ids.is_empty() {
             self.acked = self.acked.min(last.epoch.base);
         }
-        let is_unchanged = |&seat: &Seat| match (&behind.epoch.seats[seat], &last.epoch.seats[seat])
-        {
-            (Some(old), Some(new)) if old.carried == Some(self.id) => new.owner == self.id,
-            (Some(old), Some(new)) => (old.owner, old.first_input) == (new.owner, new.first_input),
-            _ => false,
-        };
+        let is_unchanged =
+            |&seat: &WideSeat| match (&behind.epoch.seats[seat], &last.epoch.seats[seat]) {
+                (Some(old), Some(new)) if old.carried == Some(self.id) => new.owner == self.id,
+                (Some(old), Some(new)) => {
+                    (old.owner, old.first_input) == (new.owner, new.first_input)
+                }
+                _ => false,
+            };
         self.seats.iter().filter(is_unchanged).collect()
     }
 

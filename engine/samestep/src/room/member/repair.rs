@@ -95,13 +95,12 @@ impl Repairs {
             .collect()
         };
         let (majority, dissenters) = (ids(dissent.majority), ids(dissent.dissenters));
+        let seats = dissenters
+            .iter()
+            .flat_map(|&id| judged.epoch.players_of(id));
         let desync = Desync {
-            seats: (dissenters
-                .iter()
-                .flat_map(|&id| judged.epoch.players_of(id)))
-            .collect(),
             is_final: !struck_out.is_empty(),
-            ..Desync::at(dissent.tick)
+            ..Desync::of(seats.collect(), dissent.tick)
         };
         let ours = (
             history.digest_at(dissent.tick - 1).unwrap_or_default(),
@@ -298,7 +297,7 @@ impl Case {
         }
         if self.round == history.round() && self.desync.tick > Tick(0) {
             let findings = Findings::new(&self.desync, states[0], states[1]);
-            self.desync.report = report::write(&findings, self.digest, history, out);
+            self.desync.report = report::write(findings, self.digest, history, out);
         }
         out.announce_desync(&self.desync);
     }

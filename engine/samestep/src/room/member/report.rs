@@ -15,7 +15,7 @@ use crate::timeline::{Digest, Snapshot};
 /// Returns the file's path. `agreed` is the majority's digest of the bad tick, so verifying the
 /// report tells whether an offline run sides with the majority.
 pub(super) fn write<G: Game>(
-    findings: &Findings,
+    findings: Findings,
     agreed: Digest,
     history: &History<G>,
     out: &mut Output<G>,
@@ -24,7 +24,7 @@ pub(super) fn write<G: Game>(
         out.report_folder
             .as_ref()?
             .join(format!("{}-desync-{}.replay", G::ID, findings.tick));
-    let mut draft = lead_up(findings, agreed, history);
+    let mut draft = lead_up(&findings, agreed, history);
     draft.push_findings(findings);
     let written = create_unused(&path)
         .and_then(|(path, mut file)| file.write_all(draft.bytes()).map(|()| path));

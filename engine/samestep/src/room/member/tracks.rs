@@ -1,10 +1,11 @@
 //! Each seat's recent inputs, by tick. They outlive epochs, so a cut loses and resends none.
 
-use samestep_core::{MAX_SEATS, Seat, Tick};
+use samestep_core::{Tick, WideSeat};
 
 use crate::agreement::Log;
 use crate::identity::PeerId;
-use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row, SeatSet};
+use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row};
+use crate::seats::SeatSet;
 
 /// More than the prediction depth and the input delay can put between two peers.
 pub(super) const MAX_AHEAD_TICKS: u32 = 256;
@@ -20,14 +21,14 @@ struct Track {
 }
 
 pub(super) struct Tracks {
-    tracks: [Track; MAX_SEATS],
+    tracks: Box<[Track]>,
     rows: Box<[Row]>,
 }
 
 impl Tracks {
-    pub fn new() -> Self {
+    pub fn new(seats: usize) -> Self {
         Self {
-            tracks: Default::default(),
+            tracks: vec![Track::default(); seats].into(),
             rows: vec![EMPTY_ROW; KEPT_TICKS as usize].into(),
         }
     }
@@ -43,7 +44,7 @@ impl Tracks {
                 self.rows[(tick % KEPT_TICKS) as usize] = row;
             }
         }
-        for seat in Seat::all() {
+        for (seat, track) in WideSeat::all().zip(&mut self.tracks) {
             let playing = epoch.seats[seat]
                 .as_ref()
                 .filter(|occupant| !occupant.holder.is_away);
@@ -54,7 +55,6 @@ impl Tracks {
                     occupant.first_input,
                 ))
             });
-            let track = &mut self.tracks[seat];
             if track.source != source {
                 *track = Track {
                     source,
@@ -67,11 +67,15 @@ impl Tracks {
 
     /// The first tick for which one of `seats` lacks an input.
     pub fn next(&self, seats: SeatSet) -> Option<Tick> {
-        seats.iter().map(|seat| self.tracks[seat].next).min()
+        seats
+            .iter()
+            .map(|seat| self.tracks[seat.index()].next)
+            .min()
     }
 
-    pub fn get(&self, seat: Seat, tick: Tick) -> Option<Packed> {
-        let track = &self.tracks[seat];
+    #[inline]
+    pub fn get(&self, seat: WideSeat, tick: Tick) -> Option<Packed> {
+        let track = self.tracks.get(seat.index())?;
         match track.source? {
             (_, first) if tick < first => Some(HANDS_OFF),
             _ => (tick < track.next).then(|| self.rows[(tick.0 % KEPT_TICKS) as usize][seat]),
@@ -79,8 +83,8 @@ impl Tracks {
     }
 
     /// The newest input of a seat that has had one in every tick of this epoch.
-    pub fn last(&self, seat: Seat) -> Packed {
-        match self.tracks[seat].next.0.checked_sub(1) {
+    pub fn last(&self, seat: WideSeat) -> Packed {
+        match self.tracks[seat.index()].next.0.checked_sub(1) {
             Some(tick) => self.rows[(tick % KEPT_TICKS) as usize][seat],
             None => HANDS_OFF,
         }
@@ -95,8 +99,9 @@ impl Tracks {
     }
 
     /// Adds the input if it is the seat's next.
-    pub fn offer(&mut self, seat: Seat, tick: Tick, input: Packed) {
-        let track = &mut self.tracks[seat];
+    #[inline]
+    pub fn offer(&mut self, seat: WideSeat, tick: Tick, input: Packed) {
+        let track = &mut self.tracks[seat.index()];
         if tick == track.next {
             self.rows[(tick.0 % KEPT_TICKS) as usize][seat] = input;
             track.next += 1;

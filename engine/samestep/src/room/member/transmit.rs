@@ -69,18 +69,16 @@ impl<G: Game> Member<G> {
                     status.seats = segment.seats_between(own_rank, remote.rank);
                     (self.play).address(&mut status, remote.seats, remote.acked);
                 } else if let Some(ack) = self.carrier.ack(link.id) {
-                    let carrier = segment.epoch.carrier_of(link.id);
-                    status.carrier = carrier.and_then(|id| segment.epoch.players_of(id).next());
+                    status.carrier = segment.epoch.carrier_of(link.id);
                     self.play.address_carried(&mut status, ack);
                 }
                 cheat
                     .iter_mut()
                     .for_each(|cheat| cheat.status(link.id, &mut status));
                 status.write(bytes);
-                let filter = |tick, row| {
-                    cheat
-                        .as_mut()
-                        .map_or(Some(row), |cheat| cheat.row(link.id, tick, row))
+                let filter = |tick, row| match cheat.as_mut() {
+                    Some(cheat) => cheat.row(link.id, tick, row),
+                    None => Some(row),
                 };
                 if remote(link.id).is_some() {
                     self.play.write_rows(&status, filter, bytes);

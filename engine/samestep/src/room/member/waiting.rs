@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Seat};
+use samestep_core::{Game, WideSeat};
 
 use super::Member;
 use super::remote::Remote;
@@ -13,7 +13,7 @@ use crate::agreement::{Ranks, Segment};
 use crate::clock;
 use crate::room::history::History;
 use crate::room::status::Flag;
-use crate::rows::SeatSet;
+use crate::seats::SeatSet;
 
 /// The clock must have stood for this long, with one cause, before that is told.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -79,7 +79,7 @@ impl<G: Game> Member<G> {
         match self.wait.told.filter(|_| history.in_round())? {
             Cause::Players(named) => {
                 let is_playing =
-                    |&seat: &Seat| (seats[seat].as_ref()).is_some_and(|it| !it.holder.is_away);
+                    |&seat: &WideSeat| (seats[seat].as_ref()).is_some_and(|it| !it.holder.is_away);
                 let named: Vec<_> = named.iter().filter(is_playing).collect();
                 (!named.is_empty()).then_some(Wait::Players(named))
             }

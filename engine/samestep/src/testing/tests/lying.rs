@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Tick, WideSeat};
 use tracing::subscriber::DefaultGuard;
 
 use super::table::{Peer, Table, ms, room, rtt};
@@ -76,7 +76,7 @@ impl Scene {
         for &index in &honest {
             let peer = &self.table.peers[index];
             let is_harm = |notice: &&Notice<_>| match notice {
-                Notice::Desync(desync) => desync.seats != [seat(self.liar)],
+                Notice::Desync(desync) => desync.wide_seats != [seat(self.liar)],
                 notice => **notice == Notice::Dropped,
             };
             assert_eq!(
@@ -113,8 +113,8 @@ impl Scene {
     }
 }
 
-fn seat(number: usize) -> Seat {
-    Seat::new(number as u8).unwrap()
+fn seat(number: usize) -> WideSeat {
+    WideSeat::new(number as u8).unwrap()
 }
 
 fn desyncs(peer: &Peer<Tally>) -> Vec<&crate::Desync> {
@@ -374,7 +374,7 @@ fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
 fn a_spectator_takes_no_epoch_that_the_members_did_not_sign() {
     let forger = FalseDonor(|mut message| {
         if let Message::Feed { slice, .. } = &mut message {
-            (slice.later.iter_mut()).for_each(|(epoch, ..)| epoch.seats[1] = None);
+            (slice.later.iter_mut()).for_each(|(next, ..)| next.unchanged = Default::default());
         }
         Some(message)
     });

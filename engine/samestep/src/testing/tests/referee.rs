@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Seat, Tick};
+use samestep_core::{Seat, Tick, WideSeat};
 
 use super::tally::{Beep, Tally};
 use super::varied;
@@ -36,7 +36,7 @@ fn each_mistake_in_a_peers_account_is_caught() {
             stage.actors[1].journal.desyncs.push(Desync::at(Tick(5)))
         }),
         ("was to report", |stage| {
-            stage.planted.push((Seat::new(1).unwrap(), Tick(50)))
+            stage.planted.push((WideSeat::new(1).unwrap(), Tick(50)))
         }),
         ("failed: the room sent", |stage| {
             stage.actors[1].journal.error = Some(Error::BadPeer("x"))
@@ -75,7 +75,7 @@ fn each_mistake_in_a_peers_account_is_caught() {
         }),
         ("another checksum", |stage| {
             // Without a recording, only the others' results tell.
-            stage.planted.push((Seat::new(7).unwrap(), Tick(900)));
+            stage.planted.push((WideSeat::new(7).unwrap(), Tick(900)));
             stage.actors[1].journal.results[0].outcome.checksum ^= 1;
         }),
         ("never ended", |stage| {
