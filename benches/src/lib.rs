@@ -5,5 +5,6 @@ pub mod nav;
 pub mod ours;
 pub mod report;
 pub mod stopwatch;
+pub mod wide;
 pub mod wire;
 pub mod workload;

@@ -26,6 +26,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             is_host: true,
             stun_port: Some(7777),
             ice_servers: vec!["turn:ada:secret@games.example:3478".into()],
+            is_wide: false,
         }),
         Reply::Clients(vec![ClientId([1; 8])]),
         Reply::Moved("wss://games.example".into()),

@@ -122,10 +122,15 @@ pub fn seeds() -> Vec<Vec<u8>> {
             token: None,
             was_moved: false,
             is_returning: false,
+            protocol: samestep::relay::PROTOCOL_VERSION,
         })
     };
     let requests = [
         enter(RoomChoice::Create(plan.clone())),
+        enter(RoomChoice::Create(RoomSpec {
+            is_kept: true,
+            ..plan.clone()
+        })),
         enter(RoomChoice::Quick(plan)),
         enter(join),
         Request::Rooms {},

@@ -67,6 +67,11 @@ pub enum Error {
     /// No player could be reached any more.
     #[error("lost the connection to the room; check the network and join again")]
     ConnectionLost,
+    /// The server that keeps the room can't be reached any more.
+    #[error(
+        "lost the connection to the server that keeps this room; check the network, and that the server is running"
+    )]
+    ServerLost,
     /// This program didn't run for so long that the others went on without it, and none of them
     /// can be reached any more.
     #[error(

@@ -72,6 +72,8 @@ mod digest;
 mod error;
 mod event;
 mod identity;
+#[doc(hidden)]
+pub mod keeper;
 mod name;
 mod net;
 mod notice;

@@ -96,6 +96,9 @@ pub struct RoundResult {
     pub round: u32,
     /// Whether the room closes after this round.
     pub is_last: bool,
+    /// Whether a server ended it early, because all but one had left a ranked round. Its
+    /// recordings then stop without an outcome, since the rules would have gone on.
+    pub is_forfeit: bool,
     /// What all peers agree on.
     pub outcome: Outcome,
     /// The time since [`Notice::Started`].

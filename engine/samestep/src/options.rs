@@ -147,12 +147,14 @@ impl<G: Game> Room<G> {
     /// Has every tick wait for every player, so that no input is ever replaced.
     ///
     /// By default a player who is far away, hitches or can't keep up is
-    /// [carried](crate::Session::trouble) by another, and the rest play on at full speed. A ranked
-    /// room always waits.
+    /// [carried](crate::Session::trouble) by another, and the rest play on at full speed.
+    ///
+    /// Such a room has at most eight seats. One that a server keeps never waits.
     #[must_use]
     pub fn wait_for_everyone(self) -> Self {
         Self {
             carries: false,
+            capacity: self.capacity.min(MAX_SEATS as u8),
             ..self
         }
     }

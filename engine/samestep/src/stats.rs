@@ -67,7 +67,7 @@ pub struct LinkStats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PeerRole {
-    /// It has seats, and every tick needs its inputs.
+    /// Every tick needs its inputs. One without a seat is the server that keeps the room.
     Member,
     /// It has seats, and no tick waits for it: a member replaces its inputs if they are late.
     Carried,

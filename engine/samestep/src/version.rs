@@ -7,7 +7,7 @@ use samestep_core::{Game, List, State, schema_hash};
 use crate::name::printable;
 
 /// Raised whenever peers of two builds would misread each other.
-pub(crate) const PROTOCOL_VERSION: u8 = 2;
+pub const PROTOCOL_VERSION: u8 = 2;
 
 /// Which rules a room or a replay needs.
 #[derive(Clone, Debug, PartialEq, Eq)]

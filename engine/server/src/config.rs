@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use samestep::Game;
 use samestep::replay::{Replay, ReplayError, Verified};
+use samestep::{Bot, Game, Options};
+
+use crate::keeping::{Runner, runner};
 
 pub(crate) type Verifier = fn(&Replay) -> Result<Verified, ReplayError>;
 
@@ -13,6 +15,7 @@ pub(crate) type Verifier = fn(&Replay) -> Result<Verified, ReplayError>;
 pub(crate) struct Rules {
     pub seats: u8,
     pub verify: Verifier,
+    pub keep: Runner,
 }
 
 /// The settings of a [`Server`](crate::Server).
@@ -24,6 +27,7 @@ pub struct Config {
     pub(crate) ice_servers: Vec<String>,
     pub(crate) proxies: Vec<IpAddr>,
     pub(crate) max_rooms: usize,
+    pub(crate) ranks_old_clients: bool,
     pub(crate) web_folder: Option<PathBuf>,
 }
 
@@ -39,16 +43,28 @@ impl Config {
             ice_servers: Vec::new(),
             proxies: Vec::new(),
             max_rooms: 1000,
+            ranks_old_clients: true,
             web_folder: None,
         }
     }
 
     /// Allows rooms for this game, in this version of its rules.
     #[must_use]
-    pub fn game<G: Game>(mut self) -> Self {
+    pub fn game<G: Game>(self) -> Self {
+        self.add_game(Options::<G>::new)
+    }
+
+    /// The same, with a bot for the bots' seats in the rooms that this server keeps.
+    #[must_use]
+    pub fn game_with_bot<G: Game, B: Bot<G>>(self) -> Self {
+        self.add_game(|| Options::<G>::new().bot::<B>())
+    }
+
+    fn add_game<G: Game>(mut self, options: fn() -> Options<G>) -> Self {
         let rules = Rules {
             seats: G::SEATS,
             verify: Replay::verify::<G>,
+            keep: runner(options),
         };
         self.games
             .insert((G::ID.to_owned(), G::RULES_VERSION), rules);
@@ -81,6 +97,14 @@ impl Config {
     #[must_use]
     pub fn max_rooms(mut self, rooms: usize) -> Self {
         self.max_rooms = rooms;
+        self
+    }
+
+    /// Refuses ranked rooms to clients of the first protocol. The server can't keep their rooms, so
+    /// it has only their recordings to go by, and a changed one of them can void a round.
+    #[must_use]
+    pub fn no_old_ranked(mut self) -> Self {
+        self.ranks_old_clients = false;
         self
     }
 

@@ -1,6 +1,6 @@
 //! A meeting point for samestep games: rooms, a relay, STUN, accounts and verified results.
 //!
-//! Play stays peer to peer. The server needs a game's rules only to verify its ranked rounds.
+//! Play stays peer to peer, except in the rooms that it keeps. It needs a game's rules for those.
 //!
 //! ```no_run
 //! # fn serve<Pong: samestep::Game>() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,6 +19,7 @@ mod accounts;
 mod advert;
 mod config;
 mod http;
+mod keeping;
 mod limits;
 mod metrics;
 mod names;

@@ -49,7 +49,7 @@ async fn answer(
 }
 
 async fn enter(
-    state: &ServerState,
+    state: &Arc<ServerState>,
     client: &mut ClientSocket,
     entry: &EntryRequest,
     caller: Caller,
@@ -64,9 +64,15 @@ async fn enter(
         is_host: occupant.is_host,
         stun_port: state.stun_port,
         ice_servers: state.config.ice_servers.clone(),
+        ..Admission::default()
     };
+    let _visitor = (room.kept.as_ref())
+        .map(|kept| kept.receive(&entry.secret, occupant.account.as_ref(), &state.lines));
     tracing::info!(%caller, room = room.code(), "entered");
-    let cause = room.relay.serve(client, client_id, admission).await;
+    let cause = room
+        .relay
+        .serve(client, (client_id, occupant.is_spectator), admission)
+        .await;
     tracing::info!(%caller, room = room.code(), cause, "left");
     Ok(Reply::Refused(cause.into()))
 }

@@ -1,12 +1,19 @@
-//! Verified results. Each player of a ranked round sends their own recording as it is played. When
-//! one is whole, the others must agree with it, and the server simulates it to get the scores.
+//! Verified results. The server simulates a ranked round's recording once more before it stores it.
+//!
+//! In a kept room that is its own. Clients of the first protocol each send theirs as it is played,
+//! and when one is whole, the others must agree with it.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use samestep::relay::{MatchRecord, UPLOAD_END, Verdict};
+use samestep::keeper::RankedRound;
+use samestep::relay::{MatchRecord, UPLOAD_END, Verdict, round_of};
+use samestep::replay::{Replay, ReplayError, Verified};
+use tokio::sync::mpsc::UnboundedReceiver;
 use tungstenite::Message;
 
+use crate::config::Verifier;
+use crate::keeping::Verdicts;
 use crate::names::Name;
 use crate::refusal::Refusal;
 use crate::room::Room;
@@ -85,6 +92,9 @@ impl ServerState {
 
     async fn decide(&self, room: &Arc<Room>, upload: &SharedUpload) -> Result<Verdict, Refusal> {
         let round = lock(upload).round.ok_or("the recording has no header")?;
+        if let Some(kept) = &room.kept {
+            return Ok(kept.verdicts.wait_for(round).await);
+        }
         let claim = {
             let _turn = self.verifier.acquire().await;
             let bytes = lock(upload).bytes.clone();
@@ -147,17 +157,81 @@ impl ServerState {
             })?;
             verify(&own_claim.replay).map_err(|cause| Refusal(cause.to_string()))
         });
-        let mut record = MatchRecord::default();
-        (record.game, record.ticks) = (game.0, verified.await??.ticks.0);
-        let id = blake3::keyed_hash(&round, room.code().as_bytes());
-        record.id = id.to_hex()[..16].to_owned();
+        let record = new_record(game.0, verified.await??, round, room.code());
         let scores = (claim.players().iter())
             .map(|(name, spans)| Ok((Name::new(name)?, claim.score(spans))))
             .collect::<Result<_, Refusal>>()?;
         let bytes = lock(upload).bytes.clone();
-        let record = self.store.add_match(record, scores, bytes).await?;
+        self.store_match(record, scores, bytes, room.code()).await
+    }
+
+    async fn store_match(
+        &self,
+        record: MatchRecord,
+        scores: Vec<(Name, Option<i32>)>,
+        replay: Vec<u8>,
+        code: &str,
+    ) -> Result<MatchRecord, Refusal> {
+        let record = self.store.add_match(record, scores, replay).await?;
         self.metrics.results_stored.count();
-        tracing::info!(room = room.code(), id = record.id, "result stored");
+        tracing::info!(room = code, id = record.id, "result stored");
         Ok(record)
     }
+
+    /// Runs for as long as the keeper of the room with this `code` does.
+    pub async fn store_kept_rounds(
+        self: Arc<Self>,
+        mut rounds: UnboundedReceiver<RankedRound>,
+        verify: Verifier,
+        code: String,
+        verdicts: Arc<Verdicts>,
+    ) {
+        while let Some(ended) = rounds.recv().await {
+            let Ok(Some(round)) = round_of(&ended.replay) else {
+                continue;
+            };
+            verdicts.note(round, None);
+            let (state, code, verdicts) = (self.clone(), code.clone(), verdicts.clone());
+            // On a task of its own, so that the next round's end is noted in time.
+            tokio::spawn(async move {
+                let stored = state.store_kept_round(ended, verify, round, &code).await;
+                let verdict = stored.map_or_else(
+                    |Refusal(cause)| {
+                        state.metrics.results_refused.count();
+                        tracing::info!(room = code, cause, "result refused");
+                        Verdict::Refused(cause)
+                    },
+                    Verdict::Stored,
+                );
+                verdicts.note(round, Some(verdict));
+            });
+        }
+    }
+
+    async fn store_kept_round(
+        &self,
+        ended: RankedRound,
+        verify: Verifier,
+        round: Round,
+        code: &str,
+    ) -> Result<MatchRecord, Refusal> {
+        let scores = (ended.scores?.into_iter())
+            .map(|(name, score)| Ok((Name::new(&name)?, score)))
+            .collect::<Result<_, Refusal>>()?;
+        let (_turn, bytes) = (self.verifier.acquire().await, ended.replay.clone());
+        let verified = tokio::task::spawn_blocking(move || {
+            let replay = Replay::from_bytes(bytes)?;
+            Ok::<_, ReplayError>((replay.info().game.id.clone(), verify(&replay)?))
+        });
+        let (game, verified) = verified.await?.map_err(|cause| cause.to_string())?;
+        let record = new_record(game, verified, round, code);
+        self.store_match(record, scores, ended.replay, code).await
+    }
+}
+
+fn new_record(game: String, verified: Verified, round: Round, code: &str) -> MatchRecord {
+    let mut record = MatchRecord::default();
+    (record.game, record.ticks) = (game, verified.ticks.0);
+    record.id = blake3::keyed_hash(&round, code.as_bytes()).to_hex()[..16].to_owned();
+    record
 }

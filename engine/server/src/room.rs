@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use samestep::relay::{Listing, MAX_CLIENTS, Relay, RelayCounters, RoomSpec};
+use samestep::relay::{EntryRequest, Listing, MAX_CLIENTS, Relay, RoomChoice, RoomSpec};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::advert::Advert;
+use crate::keeping::KeptRoom;
 use crate::limits::Caller;
 use crate::names::Name;
 use crate::refusal::Refusal;
@@ -16,11 +17,14 @@ use crate::verification::uploads::Uploads;
 
 /// An empty room waits this long for connections that all broke at once, as when a proxy restarts.
 const LINGER_TIME: Duration = Duration::from_secs(20);
-/// The accounts that a ranked room admits in its lifetime.
+/// The accounts that a ranked room admits in its lifetime, beyond one for each seat.
 const MAX_ACCOUNTS: usize = 4 * MAX_CLIENTS;
 
 pub struct Room {
-    pub relay: Relay,
+    pub relay: Arc<Relay>,
+    pub kept: Option<KeptRoom>,
+    /// What its players' sessions speak.
+    pub protocol: u8,
     pub uploads: Uploads,
     pub name_key: Option<String>,
     pub creator: Caller,
@@ -44,19 +48,27 @@ struct Occupancy {
 pub struct Occupant {
     pub room: Arc<Room>,
     pub is_host: bool,
-    is_spectator: bool,
+    pub is_spectator: bool,
+    /// That of a player in a ranked room.
+    pub account: Option<Name>,
 }
 
 /// Equal for the plans that a quick match brings together.
-pub fn quick_key(plan: &RoomSpec) -> String {
+pub fn quick_key(plan: &RoomSpec, protocol: u8) -> String {
     let RoomSpec {
         game,
         rules_version,
         capacity,
         is_ranked,
+        is_kept,
         ..
     } = plan;
-    format!("{game} {rules_version} {capacity} {is_ranked}")
+    let key = format!("{game} {rules_version} {capacity} {is_ranked}");
+    match protocol {
+        // An older server on the same database has this form.
+        1 => key,
+        _ => format!("{key} {protocol} {is_kept}"),
+    }
 }
 
 fn password_hash(password: &str) -> blake3::Hash {
@@ -67,16 +79,18 @@ impl Room {
     pub fn new(
         mut plan: RoomSpec,
         code: String,
-        is_quick: bool,
-        creator: Caller,
-        counters: Arc<RelayCounters>,
+        (entry, creator): (&EntryRequest, Caller),
+        (relay, kept): (Arc<Relay>, Option<KeptRoom>),
     ) -> Result<Self, Refusal> {
+        let is_quick = matches!(entry.choice, RoomChoice::Quick(_));
         let name = plan.name.take().filter(|_| !is_quick);
         let name = name.as_deref().map(Name::new).transpose()?;
         let password = (plan.password.take()).filter(|password| !password.is_empty() && !is_quick);
         plan.name = name.as_ref().map(|name| name.text.clone());
         Ok(Self {
-            relay: Relay::new(counters),
+            relay,
+            kept,
+            protocol: entry.protocol,
             uploads: Uploads::default(),
             name_key: name.map(|name| name.key),
             creator,
@@ -106,7 +120,7 @@ impl Room {
         (listing.code, listing.name) = (self.code.clone(), self.plan.name.clone());
         (listing.game, listing.rules_version) = (self.plan.game.clone(), self.plan.rules_version);
         (listing.has_password, listing.is_ranked) = (self.has_password(), self.plan.is_ranked);
-        listing.capacity = self.plan.capacity;
+        (listing.capacity, listing.is_kept) = (self.plan.capacity, self.plan.is_kept);
         listing.players = lock(&self.occupancy).players.min(listing.capacity.into()) as u8;
         listing
     }
@@ -116,7 +130,9 @@ impl Room {
         Advert {
             listing: self.listing(),
             name_key: self.name_key.clone(),
-            waits_for: self.is_waiting().then(|| quick_key(&self.plan)),
+            waits_for: self
+                .is_waiting()
+                .then(|| quick_key(&self.plan, self.protocol)),
         }
     }
 
@@ -154,8 +170,9 @@ impl Room {
         is_spectator: bool,
     ) -> Result<Occupant, Refusal> {
         let mut occupancy = lock(&self.occupancy);
-        if let Some(account) = account.filter(|_| self.plan.is_ranked && !is_spectator) {
-            if occupancy.accounts.len() >= MAX_ACCOUNTS
+        let account = account.filter(|_| self.plan.is_ranked && !is_spectator);
+        if let Some(account) = account {
+            if occupancy.accounts.len() >= MAX_ACCOUNTS + usize::from(self.plan.capacity)
                 && !occupancy.accounts.contains(&account.key)
             {
                 return Err("this room takes no more accounts; ask for a new one".into());
@@ -172,6 +189,7 @@ impl Room {
             room: self.clone(),
             is_host: false,
             is_spectator,
+            account: account.cloned(),
         })
     }
 }

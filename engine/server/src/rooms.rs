@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use samestep::relay::{EntryRequest, Listing, RoomChoice, RoomSpec, printable};
+use samestep::relay::{
+    ClientId, EntryRequest, Listing, PROTOCOL_VERSION, Relay, RoomChoice, RoomSpec, printable,
+};
 
 use crate::advert::Advert;
+use crate::keeping::KeptRoom;
 use crate::limits::{Action, Caller};
 use crate::names::{Name, new_code, read_code};
 use crate::refusal::Refusal;
@@ -23,7 +26,11 @@ pub enum Found {
 }
 
 impl ServerState {
-    pub async fn find_room(&self, entry: &EntryRequest, caller: Caller) -> Result<Found, Refusal> {
+    pub async fn find_room(
+        self: &Arc<Self>,
+        entry: &EntryRequest,
+        caller: Caller,
+    ) -> Result<Found, Refusal> {
         let account = match &entry.token {
             Some(token) => self.account(token).await?,
             None => None,
@@ -32,15 +39,12 @@ impl ServerState {
         self.check_names(&entry.names, account).await?;
         match &entry.choice {
             RoomChoice::Create(plan) => {
-                self.check_plan(plan, account)?;
+                self.check_plan(plan, entry.protocol, account)?;
                 let mut advertised = self.rooms.advertised.lock().await;
-                self.open_room(plan, false, account, caller, &mut advertised)
+                self.open_room(plan, entry, account, caller, &mut advertised)
                     .await
             }
-            RoomChoice::Quick(plan) => {
-                self.quick_match(plan, entry.was_moved, account, caller)
-                    .await
-            }
+            RoomChoice::Quick(plan) => self.quick_match(plan, entry, account, caller).await,
             RoomChoice::Join {
                 room: typed,
                 password,
@@ -60,6 +64,7 @@ impl ServerState {
                     Err(server) => return Ok(Found::At(server)),
                 };
                 self.check_password(&room, password.as_deref(), caller)?;
+                check_protocol(room.protocol, entry.protocol, "room")?;
                 check_account(room.plan(), account)?;
                 Ok(Found::Here(room.admit(account, *is_spectator)?))
             }
@@ -104,7 +109,12 @@ impl ServerState {
         Ok(())
     }
 
-    fn check_plan(&self, plan: &RoomSpec, account: Option<&Name>) -> Result<(), Refusal> {
+    fn check_plan(
+        &self,
+        plan: &RoomSpec,
+        protocol: u8,
+        account: Option<&Name>,
+    ) -> Result<(), Refusal> {
         let Some(rules) = self
             .config
             .games
@@ -122,51 +132,53 @@ impl ServerState {
         if !(fewest..=rules.seats).contains(&plan.capacity) {
             return Err(format!("this room must take {fewest} to {} players", rules.seats).into());
         }
+        if plan.is_kept {
+            check_protocol(PROTOCOL_VERSION, protocol, "server")?;
+        } else if plan.is_ranked && (protocol > 1 || !self.config.ranks_old_clients) {
+            return Err("this server ranks only the rooms that it keeps; update the game".into());
+        }
         check_account(plan, account)
     }
 
     async fn quick_match(
-        &self,
+        self: &Arc<Self>,
         plan: &RoomSpec,
-        was_moved: bool,
+        entry: &EntryRequest,
         account: Option<&Name>,
         caller: Caller,
     ) -> Result<Found, Refusal> {
-        self.check_plan(plan, account)?;
+        self.check_plan(plan, entry.protocol, account)?;
         // Held from here on, so that two who come at once find each other.
         let mut advertised = self.rooms.advertised.lock().await;
-        let key = quick_key(plan);
+        let key = quick_key(plan, entry.protocol);
         let waiting = self.rooms.matching(|room| {
             room.is_waiting()
-                && quick_key(room.plan()) == key
+                && quick_key(room.plan(), room.protocol) == key
                 && !account.is_some_and(|account| room.has_admitted(account))
         });
         if let Some(room) = waiting.iter().max_by_key(|room| room.listing().players) {
             return Ok(Found::Here(room.admit(account, false)?));
         }
-        if !was_moved && let Some(server) = self.store.server_waiting_for(&key).await? {
+        if !entry.was_moved
+            && let Some(server) = self.store.server_waiting_for(&key).await?
+        {
             return Ok(Found::At(server));
         }
-        self.open_room(plan, true, account, caller, &mut advertised)
+        self.open_room(plan, entry, account, caller, &mut advertised)
             .await
     }
 
     async fn open_room(
-        &self,
+        self: &Arc<Self>,
         plan: &RoomSpec,
-        is_quick: bool,
+        entry: &EntryRequest,
         account: Option<&Name>,
         caller: Caller,
         advertised: &mut BTreeMap<String, Advert>,
     ) -> Result<Found, Refusal> {
-        let counters = self.metrics.relay.clone();
-        let room = Arc::new(Room::new(
-            plan.clone(),
-            new_code()?,
-            is_quick,
-            caller,
-            counters,
-        )?);
+        let code = new_code()?;
+        let parts = self.relay_and_keeper(plan, &code, ClientId::of(&entry.secret))?;
+        let room = Arc::new(Room::new(plan.clone(), code, (entry, caller), parts)?);
         let is_full = self.rooms.count() >= self.config.max_rooms;
         let in_the_way = self.rooms.matching(|old| {
             (is_full || old.name_key.is_some() && old.name_key == room.name_key) && old.is_empty()
@@ -197,6 +209,32 @@ impl ServerState {
         advertised.insert(room.code().to_owned(), advert);
         self.rooms.insert(room);
         Ok(Found::Here(occupant))
+    }
+
+    fn relay_and_keeper(
+        self: &Arc<Self>,
+        plan: &RoomSpec,
+        code: &str,
+        founder: ClientId,
+    ) -> Result<(Arc<Relay>, Option<KeptRoom>), Refusal> {
+        let (game, counters) = (
+            (plan.game.clone(), plan.rules_version),
+            self.metrics.relay.clone(),
+        );
+        let rules = self.config.games.get(&game).ok_or("the game is unknown")?;
+        let is_wide = usize::from(rules.seats) > samestep::MAX_SEATS;
+        if !plan.is_kept {
+            return Ok((Arc::new(Relay::new(counters, is_wide, None)), None));
+        }
+        let (kept, relay, rounds) =
+            KeptRoom::open(&rules.keep, founder, (plan.is_ranked, is_wide), counters)?;
+        tokio::spawn(self.clone().store_kept_rounds(
+            rounds,
+            rules.verify,
+            code.to_owned(),
+            kept.verdicts.clone(),
+        ));
+        Ok((relay, Some(kept)))
     }
 
     async fn close_room(
@@ -247,6 +285,13 @@ impl ServerState {
 fn check_account(plan: &RoomSpec, account: Option<&Name>) -> Result<(), Refusal> {
     if plan.is_ranked && account.is_none() {
         return Err("a ranked room takes an account; log in, or log in again".into());
+    }
+    Ok(())
+}
+
+fn check_protocol(needed: u8, spoken: u8, whose: &str) -> Result<(), Refusal> {
+    if needed != spoken {
+        return Err(format!("the {whose} speaks protocol version {needed} and this build speaks {spoken}; update the older one").into());
     }
     Ok(())
 }

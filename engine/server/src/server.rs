@@ -10,6 +10,9 @@ use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
 use crate::config::Config;
+use crate::keeping::Lines;
+use crate::random::random;
+use crate::refusal::Refusal;
 use crate::state::ServerState;
 use crate::store::Store;
 use crate::{http, stun};
@@ -41,7 +44,8 @@ pub struct Server {
 }
 
 impl Config {
-    /// Serves WebSockets and HTTP on `listener`, and STUN on the UDP port of the same number.
+    /// Serves WebSockets and HTTP on `listener`, and STUN and kept rooms on the UDP port of the
+    /// same number.
     ///
     /// # Errors
     ///
@@ -63,17 +67,19 @@ impl Config {
                     other => StartError::Database(other.to_string()),
                 })?;
             let mut services = JoinSet::new();
-            let stun_port = match UdpSocket::bind(address).await {
-                Ok(socket) => {
-                    services.spawn(stun::serve(socket));
-                    Some(address.port())
-                }
-                Err(cause) => {
-                    tracing::warn!(%address, %cause, "no STUN: more pairs will need the relay");
-                    None
-                }
-            };
-            let state = Arc::new(ServerState::new(self, store, stun_port));
+            let udp = (std::net::UdpSocket::bind(address))
+                .and_then(|socket| socket.set_nonblocking(true).map(|()| socket))
+                .inspect_err(|cause| tracing::warn!(%address, %cause, "no UDP: more players will need the relay"))
+                .ok();
+            let cookie_key = random().map_err(|Refusal(cause)| io::Error::other(cause))?;
+            let lines = Lines::new(udp.as_ref().map(|it| it.try_clone()).transpose()?, cookie_key);
+            let stun_port = udp.as_ref().map(|_| address.port());
+            let state = Arc::new(ServerState::new(self, store, stun_port, lines));
+            if let Some(socket) = udp {
+                let state = state.clone();
+                let for_keepers = move |packet: &[u8], from| _ = state.lines.receive(packet, from);
+                services.spawn(stun::serve(UdpSocket::from_std(socket)?, for_keepers));
+            }
             let listener = tokio::net::TcpListener::from_std(listener)?;
             services.spawn(http::serve(listener, state.clone()));
             services.spawn(housekeeping(state.clone()));

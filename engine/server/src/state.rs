@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::sync::Semaphore;
 
 use crate::config::Config;
+use crate::keeping::Lines;
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::registry::Rooms;
@@ -17,6 +18,7 @@ pub struct ServerState {
     pub config: Config,
     pub store: Store,
     pub stun_port: Option<u16>,
+    pub lines: Lines,
     pub rooms: Rooms,
     pub limits: Limits,
     pub metrics: Metrics,
@@ -28,11 +30,12 @@ pub struct ServerState {
 }
 
 impl ServerState {
-    pub fn new(config: Config, store: Store, stun_port: Option<u16>) -> Self {
+    pub fn new(config: Config, store: Store, stun_port: Option<u16>, lines: Lines) -> Self {
         Self {
             config,
             store,
             stun_port,
+            lines,
             rooms: Rooms::default(),
             limits: Limits::default(),
             metrics: Metrics::default(),

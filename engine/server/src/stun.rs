@@ -15,15 +15,20 @@ const COOKIE: [u8; 4] = [0x21, 0x12, 0xa4, 0x42];
 /// A sender's address can be forged, so this bounds what can be reflected at a stranger.
 const ANSWERS_PER_SECOND: u32 = 2000;
 
-pub async fn serve(socket: UdpSocket) {
+/// What is no binding request goes to `other`.
+pub async fn serve(socket: UdpSocket, other: impl Fn(&[u8], SocketAddr)) {
     let mut budget = Budget::new(ANSWERS_PER_SECOND, Duration::from_secs(1), Instant::now());
     let mut buffer = [0; 1500];
     loop {
-        if let Ok((length, from)) = socket.recv_from(&mut buffer).await
-            && let Some(answer) = answer(&buffer[..length], from)
-            && budget.spend(1, Instant::now())
-        {
-            let _ = socket.send_to(&answer, from).await;
+        let Ok((length, from)) = socket.recv_from(&mut buffer).await else {
+            continue;
+        };
+        match answer(&buffer[..length], from) {
+            Some(answer) if budget.spend(1, Instant::now()) => {
+                _ = socket.send_to(&answer, from).await
+            }
+            Some(_) => {}
+            None => other(&buffer[..length], from),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 use super::span::MAX_PACKED_TICKS;
 use super::verdict::Verdict;
-use crate::identity::{Contact, PeerId, SeatKey};
+use crate::identity::{Contact, Identity, PeerId, SeatKey};
 use crate::name::Name;
 use crate::seating::{SeatHolder, Seating};
 use crate::seats::{SeatMap, SeatSet};
@@ -21,6 +21,16 @@ pub(super) const MAX_LEAD_TICKS: u32 = 180;
 /// The name and the pick of each of a peer's players.
 pub(crate) type Players = List<(Name, u8), MAX_SEATS>;
 
+/// Who closes a room's ticks.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keeping {
+    Players,
+    /// A server is the only member. It has no seat, and carries every player.
+    Server,
+    /// It also ties seats to accounts.
+    Ranked,
+}
+
 /// What the agreement needs to know of a room's terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Config {
@@ -31,6 +41,7 @@ pub(crate) struct Config {
     pub joins_mid_round: bool,
     /// Whether a member that lags is carried, or waited for.
     pub carries: bool,
+    pub is_kept: bool,
     pub drop_after: Duration,
     pub grace: Duration,
 }
@@ -113,21 +124,25 @@ pub(crate) struct Epoch {
     pub seats: SeatMap<Occupant>,
     /// Seats that were freed, and that the rules have not yet seen empty.
     pub vacated: SeatSet,
+    /// The round ends on the base tick, whatever the rules say. Only a keeper decides that.
+    pub is_forfeit: bool,
     /// What comparing the members' states in the cut showed.
     pub verdict: Verdict,
 }
 
 impl Epoch {
-    /// A new room with its host. Bots sit behind the seats that the other `peers` will take.
+    /// A new room with its host, which has no `players` if it is a keeper. Bots sit behind the seats
+    /// of those and of the `expected` ones.
     pub fn founded_by(
         host: Contact,
         players: &Players,
-        peers: u8,
+        expected: u8,
         bot_picks: impl Iterator<Item = u8>,
     ) -> Self {
         let mut epoch = Self::default();
         epoch.admit(host, players, WideSeat::all().collect(), Tick(0));
-        let seats = WideSeat::all().skip(players.len() + usize::from(peers) - 1);
+        epoch.members = [host].into_iter().collect();
+        let seats = WideSeat::all().skip(players.len() + usize::from(expected));
         for ((number, pick), seat) in (1..).zip(bot_picks).zip(seats) {
             let holder = SeatHolder {
                 name: Name::new(&format!("Bot {number}")).unwrap_or_default(),
@@ -219,11 +234,17 @@ impl Epoch {
                     config.carries && occupant.player().is_some() && is_whole && !ids.contains(&id)
                 })
         });
-        let members_are_valid = (ids.iter().enumerate())
-            .all(|(rank, id)| !ids[..rank].contains(id) && self.players_of(*id).next().is_some());
+        let members_are_valid = (ids.iter().enumerate()).all(|(rank, id)| {
+            !ids[..rank].contains(id) && self.players_of(*id).next().is_none() == config.is_kept
+        });
         seats_are_valid
             && members_are_valid
             && !ids.is_empty()
+            && if config.is_kept {
+                ids.len() == 1
+            } else {
+                !self.is_forfeit
+            }
             && (self.unheard.iter()).all(|&unheard| Ranks::all(ids.len()).includes(unheard))
             && self.base <= config.tick_limit
             && self.round <= config.rounds
@@ -258,12 +279,14 @@ impl Epoch {
 
     /// The peers whose seats are carried, by seat.
     pub fn carried_ids(&self) -> Vec<PeerId> {
-        let is_first = |&(seat, id): &(WideSeat, PeerId)| self.players_of(id).next() == Some(seat);
-        (self.occupants())
-            .filter_map(|(seat, occupant)| Some((seat, occupant.carried?)))
-            .filter(is_first)
-            .map(|(_, id)| id)
-            .collect()
+        let mut ids = Vec::new();
+        for id in self
+            .occupants()
+            .filter_map(|(_, occupant)| occupant.carried)
+        {
+            ids.extend((!ids.contains(&id)).then_some(id));
+        }
+        ids
     }
 
     pub fn carrier_of(&self, peer: PeerId) -> Option<PeerId> {
@@ -315,9 +338,63 @@ impl Epoch {
         away.map(|(_, seat)| seat.last_address)
     }
 
-    /// Makes a peer a member, in the seats that are carried for it or kept for its key, or else in
-    /// the lowest empty ones of `open`.
-    /// Changes nothing and returns false if there are too few.
+    /// The seats that are carried for a peer or kept for its key, or else the lowest empty ones of
+    /// `open`. `None` if there are too few, or another peer plays with that key.
+    pub fn seats_for(&self, identity: Identity, players: usize, open: SeatSet) -> Option<SeatSet> {
+        let (id, mut own) = (identity.id(), SeatSet::default());
+        for (seat, occupant) in self.occupants() {
+            if occupant.key == identity.key && !occupant.holder.is_bot {
+                (occupant.holder.is_away || occupant.carried == Some(id)).then_some(())?;
+                own = own | SeatSet::only(seat);
+            }
+        }
+        if !own.is_empty() {
+            return Some(own);
+        }
+        let free = open.iter().filter(|&seat| self.seats[seat].is_none());
+        Some(free.take(players).collect()).filter(|free: &SeatSet| free.len() == players.max(1))
+    }
+
+    /// Gives a peer [its seats](Self::seats_for), or else changes nothing and returns false.
+    fn seat(
+        &mut self,
+        contact: &Contact,
+        players: &Players,
+        open: SeatSet,
+        first_input: Tick,
+    ) -> bool {
+        let Some(seats) = self.seats_for(contact.identity, players.len(), open) else {
+            return false;
+        };
+        let (owner, mut players) = (contact.identity.id(), players.iter().cloned());
+        for seat in seats.iter() {
+            match &mut self.seats[seat] {
+                // It has been sending its inputs to all members, so there is no gap.
+                Some(own) if own.carried.is_some() => {
+                    (own.owner, own.carried, own.first_input) = (owner, None, self.base)
+                }
+                Some(kept) => {
+                    (kept.owner, kept.first_input, kept.holder.is_away) =
+                        (owner, first_input, false)
+                }
+                empty => {
+                    let (name, pick) = players.next().unwrap_or_default();
+                    let unnamed =
+                        || Name::new(&format!("Player {}", seat.number() + 1)).unwrap_or_default();
+                    let holder = SeatHolder {
+                        name: if name.is_empty() { unnamed() } else { name },
+                        pick,
+                        is_bot: false,
+                        is_away: false,
+                    };
+                    *empty = Some(Occupant::new(holder, contact, first_input));
+                }
+            }
+        }
+        true
+    }
+
+    /// Makes a peer a member, if there is room for it.
     pub fn admit(
         &mut self,
         contact: Contact,
@@ -325,50 +402,30 @@ impl Epoch {
         open: SeatSet,
         first_input: Tick,
     ) -> bool {
-        let (key, owner) = (contact.identity.key, contact.identity.id());
-        let is_carried =
-            |(_, it): (WideSeat, &Occupant)| (it.key, it.carried) == (key, Some(owner));
-        if self.occupants().any(is_carried) {
-            // It has been sending its inputs to all members, so there is no gap.
-            let base = self.base;
-            for seat in self.carried_mut(owner) {
-                (seat.owner, seat.carried, seat.first_input) = (owner, None, base);
-            }
-        } else if self.has_player_with(key) {
+        if self.members.is_full() || !self.seat(&contact, players, open, first_input) {
             return false;
-        } else if self.keeps_seat_for(key) {
-            for kept in self
-                .seats
-                .values_mut()
-                .filter(|kept| kept.key == key && kept.holder.is_away)
-            {
-                (kept.owner, kept.first_input, kept.holder.is_away) = (owner, first_input, false);
-            }
-        } else {
-            let free: Vec<WideSeat> = open
-                .iter()
-                .filter(|&seat| self.seats[seat].is_none())
-                .collect();
-            if !(1..=free.len()).contains(&players.len()) {
-                return false;
-            }
-            for (seat, (name, pick)) in free.into_iter().zip(players.iter().cloned()) {
-                let unnamed =
-                    || Name::new(&format!("Player {}", seat.number() + 1)).unwrap_or_default();
-                let name = if name.is_empty() { unnamed() } else { name };
-                let holder = SeatHolder {
-                    name,
-                    pick,
-                    is_bot: false,
-                    is_away: false,
-                };
-                self.seats[seat] = Some(Occupant::new(holder, &contact, first_input));
-            }
         }
         let mut members: Vec<Contact> = self.members.iter().copied().chain([contact]).collect();
         members.sort_by_key(|member| self.players_of(member.identity.id()).next());
         self.members = members.into_iter().collect();
         true
+    }
+
+    /// Has `carrier` carry a guest from the start, if there are seats for it.
+    pub(super) fn admit_carried(
+        &mut self,
+        contact: Contact,
+        players: &Players,
+        open: SeatSet,
+        carrier: PeerId,
+    ) -> bool {
+        let is_seated = !self.has_player_with(contact.identity.key)
+            && self.seat(&contact, players, open, self.base);
+        if is_seated {
+            self.demote(&contact);
+            (self.carried_mut(contact.identity.id())).for_each(|seat| seat.owner = carrier);
+        }
+        is_seated
     }
 
     /// The seats whose picks a member reports: its players', and those that it carries.
@@ -388,7 +445,7 @@ impl Epoch {
 
     pub fn begin_next_round(&mut self) {
         self.round += 1;
-        (self.base, self.vacated) = Default::default();
+        (self.base, self.vacated, self.is_forfeit) = Default::default();
         self.seats.retain(|_, occupant| !occupant.holder.is_away);
         self.seats
             .values_mut()

@@ -176,6 +176,11 @@ impl Segment {
         Ranks::all(self.member_ids.len())
     }
 
+    /// Whether there are more peers than can be members, so that being carried is no sign of trouble.
+    pub fn is_crowded(&self) -> bool {
+        self.member_ids.len() + self.carried_ids.len() > MAX_MEMBERS
+    }
+
     /// Whether `id` is a member or is carried.
     pub fn is_seated(&self, id: PeerId) -> bool {
         self.member_ids.contains(&id) || self.carried_ids.contains(&id)

@@ -22,10 +22,12 @@ mod suspicion;
 mod tests;
 mod verdict;
 
-pub(crate) use epoch::{Config, Epoch, EpochId, EpochNumber, Players};
+pub(crate) use epoch::{Config, Epoch, EpochId, EpochNumber, Keeping, Players};
 pub(crate) use hash::Hash;
 pub(crate) use log::{Addition, Bookmark, Log, NextEpoch, Position, Reader, Run, Segment, Slice};
-pub(crate) use machine::{Agreement, CutStep, Effect, Observation, Transition, Urgency, timeout};
+pub(crate) use machine::{
+    Agreement, Alibi, CutStep, Effect, Observation, Transition, Urgency, timeout,
+};
 #[cfg(test)]
 pub(crate) use quorum::ANY_GROUP_IS_A_QUORUM;
 pub(crate) use ranks::{MAX_MEMBERS, Ranks};

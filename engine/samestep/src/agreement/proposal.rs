@@ -48,6 +48,7 @@ impl Proposal<'_> {
         if self.reports[0].body().call.body.is_checkpoint() {
             return epoch;
         }
+        epoch.is_forfeit |= self.config.is_kept && self.reports[0].body().wishes.forfeits;
         self.update_addresses(&mut epoch);
         let first_input = self.first_input();
         let has_removed = self.remove_suspects(&mut epoch, first_input);
@@ -117,7 +118,11 @@ impl Proposal<'_> {
             let id = member.identity.id();
             if self.report_of(id).is_none() {
                 let has_left = self.goodbyes.iter().any(|goodbye| goodbye.signer == id);
-                if self.may_carry() && !has_left && !self.splits && self.is_present(id) {
+                if self.may_carry()
+                    && !has_left
+                    && !self.splits
+                    && self.is_present(&self.heard_from(id))
+                {
                     epoch.demote(member);
                 }
                 epoch.remove(member, epoch.round > 0 && !has_left, heir, first_input);
@@ -131,32 +136,35 @@ impl Proposal<'_> {
         self.config.carries && self.segment.epoch.round > 0 && self.reports.len() > 1
     }
 
-    fn heard_from(&self, id: PeerId) -> impl DoubleEndedIterator<Item = Heard> + Clone {
-        self.reports.iter().filter_map(move |report| {
+    fn heard_from(&self, id: PeerId) -> Vec<Heard> {
+        let heard = self.reports.iter().filter_map(|report| {
             let heard = &report.body().wishes.heard;
             Some(heard.iter().find(|(peer, _)| *peer == id)?.1)
-        })
+        });
+        heard.collect()
     }
 
     /// It takes more than half, or one of two members could go on playing for a peer that has gone.
-    fn is_present(&self, id: PeerId) -> bool {
-        let hearers = self.heard_from(id).filter(|&heard| heard != Heard::Goodbye);
+    fn is_present(&self, heard: &[Heard]) -> bool {
+        let hearers = heard.iter().filter(|&&heard| heard != Heard::Goodbye);
         2 * hearers.count() > self.reports.len()
     }
 
     /// Lets go of the carried peers that are gone, and finds a carrier for each that needs one.
     fn place_carried(&self, epoch: &mut Epoch) {
         for id in epoch.carried_ids() {
-            if self.splits || !self.is_present(id) {
-                let goodbyes = self.heard_from(id).filter(|&heard| heard == Heard::Goodbye);
-                epoch.release(id, 2 * goodbyes.count() <= self.reports.len());
+            let heard = self.heard_from(id);
+            if self.splits || !self.is_present(&heard) {
+                let goodbyes = heard.iter().filter(|&&heard| heard == Heard::Goodbye);
+                epoch.release(
+                    id,
+                    epoch.round > 0 && 2 * goodbyes.count() <= self.reports.len(),
+                );
                 continue;
             }
             let stays = |member: &PeerId| self.report_of(*member).is_some();
-            let wanted = match plurality(self.heard_from(id)) {
-                Some((Heard::WantsCarrier(member), count))
-                    if 2 * count > self.heard_from(id).count() =>
-                {
+            let wanted = match plurality(heard.iter().copied()) {
+                Some((Heard::WantsCarrier(member), count)) if 2 * count > heard.len() => {
                     Some(member)
                 }
                 _ => None,
@@ -170,11 +178,13 @@ impl Proposal<'_> {
         }
     }
 
-    /// Of those who stay, the one that carries the fewest peers other than `id`.
+    /// Of those who stay, the one that carries the fewest seats other than those of `id`.
     fn least_loaded(&self, epoch: &Epoch, id: PeerId) -> PeerId {
         let load = |member: &PeerId| {
-            let others = epoch.carried_ids().into_iter().filter(|&other| other != id);
-            (others.filter(|&other| epoch.carrier_of(other) == Some(*member))).count()
+            let others = epoch
+                .occupants()
+                .filter(|(_, it)| it.carried.is_some_and(|other| other != id));
+            others.filter(|(_, it)| it.owner == *member).count()
         };
         let members = self.reports.iter().map(|report| report.signed.signer);
         members.min_by_key(load).expect("somebody stays")
@@ -187,9 +197,14 @@ impl Proposal<'_> {
                 .map(|report| &report.body().wishes.applicants)
         };
         let open = epoch.open_seats(self.is_in_round(), self.config);
-        let mut has_seated = false;
+        // New members come first, so that they can carry their share of the rest.
+        let carries_all = self.config.is_kept || (self.config.carries && epoch.members.is_full());
+        let mut seated = Vec::new();
         for application in lists().flatten() {
             let (contact, before) = (&application.contact, &self.segment.epoch);
+            if seated.contains(&contact.identity) {
+                continue;
+            }
             let is_same = |other: &Application| {
                 (other.contact.identity, &other.players, other.is_slow)
                     == (contact.identity, &application.players, application.is_slow)
@@ -199,16 +214,16 @@ impl Proposal<'_> {
             let is_carried = before.carrier_of(id).and(epoch.carrier_of(id)).is_some();
             let is_admitted = Self::is_vouched(vouchers.count(), self.reports.len())
                 && (is_carried || !before.has_player_with(contact.identity.key))
-                && (!application.is_slow || (self.may_carry() && !is_carried))
-                && epoch.admit(*contact, &application.players, open, first_input);
-            if is_admitted && application.is_slow {
-                let carrier = self.least_loaded(epoch, id);
-                epoch.demote(contact);
-                epoch.remove(contact, true, carrier, first_input);
-            }
-            has_seated |= is_admitted;
+                && if carries_all || application.is_slow {
+                    let carrier = self.least_loaded(epoch, id);
+                    (carries_all || self.may_carry())
+                        && epoch.admit_carried(*contact, &application.players, open, carrier)
+                } else {
+                    epoch.admit(*contact, &application.players, open, first_input)
+                };
+            seated.extend(is_admitted.then_some(contact.identity));
         }
-        has_seated
+        !seated.is_empty()
     }
 
     fn begin_round_if_ready(&self, epoch: &mut Epoch) {

@@ -122,6 +122,8 @@ pub(crate) struct Wishes {
     pub is_reproducible: bool,
     /// Whether no round is running for it.
     pub has_finished: bool,
+    /// Whether it is a keeper, and wants the round ended now.
+    pub forfeits: bool,
     /// The picks of its players and of those that it carries, if it is ready for the next round.
     pub ready_with: Option<List<u8, MAX_WIDE_SEATS>>,
     /// The first tick for which a seat's new owner should have to send an input.

@@ -43,6 +43,8 @@ type Filter<'a, T> = &'a dyn Fn(&Link<T>) -> bool;
 #[derive(Default)]
 pub(super) struct Admission {
     pub reserved: Vec<SeatKey>,
+    /// Places for strangers beyond the usual, since a wide room fills up all at once.
+    pub extra_places: usize,
     exchanges: Vec<(Priority, Address)>,
 }
 
@@ -100,7 +102,7 @@ impl Admission {
         let groups: [(Filter<'_, T>, _); 3] = [
             (&same_key, MAX_PER_SOURCE),
             (&same_address, MAX_PER_SOURCE),
-            (&any_stranger, MAX_STRANGERS),
+            (&any_stranger, MAX_STRANGERS + self.extra_places),
         ];
         let full = (groups[..if is_reserved { 1 } else { 3 }].iter())
             .find(|(is_in, most)| passing().filter(|(_, link)| is_in(link)).count() >= *most);

@@ -47,6 +47,10 @@ pub(crate) struct Link<T> {
     pub interest: Interest,
     /// The longest message, unpacked, that the peer may send. Above 1 MiB it must be bulk.
     pub message_limit: usize,
+    /// One of many. It never relays for us, and isn't looked for through others once it is dormant.
+    pub is_peripheral: bool,
+    /// It is sent a message on every tick, so each gets few spare copies and no packet of its own.
+    pub is_fed: bool,
     /// What the layer above knows about the peer.
     pub peer: T,
     pub(super) paths: Paths,
@@ -113,6 +117,8 @@ impl<T: Default> Link<T> {
             estimate: RttEstimator::default(),
             interest: Interest::Passing,
             message_limit: MAX_MESSAGE_BYTES,
+            is_peripheral: false,
+            is_fed: false,
             peer: T::default(),
             paths: Paths::default(),
             connection: Connection::new(serial, now),
@@ -216,8 +222,12 @@ impl<T> Link<T> {
         !self.is_broken && (self.interest == Interest::Active || is_asked)
     }
 
+    pub(super) fn is_trusted_relay(&self) -> bool {
+        self.interest == Interest::Active && !self.is_peripheral
+    }
+
     pub(super) fn can_relay(&self, now: Duration) -> bool {
-        self.interest == Interest::Active && self.is_direct(now) && !self.is_closing()
+        self.is_trusted_relay() && self.is_direct(now) && !self.is_closing()
     }
 
     /// Whether the peer has all our messages and our goodbye, or is no longer there to take them.

@@ -83,8 +83,13 @@ impl<T: Default> Network<T> {
         self.socket.transport.entry_points()
     }
 
-    pub fn is_ranked(&self) -> bool {
-        self.socket.transport.is_ranked()
+    /// Whether the transport leads to a server that keeps the room.
+    pub fn leads_to_keeper(&self) -> bool {
+        self.entry_points() == [Address::KEEPER]
+    }
+
+    pub fn server_silence(&self) -> Option<Duration> {
+        self.socket.transport.server_silence()
     }
 
     /// Whether a link's packets go through a relay or a third peer.
@@ -136,12 +141,20 @@ impl<T: Default> Network<T> {
         keys.clone_into(&mut self.admission.reserved);
     }
 
+    pub fn allow_more_strangers(&mut self, places: usize) {
+        self.admission.extra_places = places;
+    }
+
     /// Forgets every link and takes a new id.
     pub fn start_afresh(&mut self) -> Result<(), Error> {
-        self.own = self.own.renewed()?;
+        self.start_as(self.own.renewed()?);
+        Ok(())
+    }
+
+    pub fn start_as(&mut self, own: Credentials) {
+        self.own = own;
         self.links.clear();
         self.greeter.card = None;
-        Ok(())
     }
 
     pub fn answer_knocks(&mut self, game: GameMark) {

@@ -63,6 +63,9 @@ impl<T> Link<T> {
         Resend {
             timeout: expected.max(self.silence(now)),
             is_eager: self.estimate.queueing_delay() < MAX_EAGER_QUEUE,
+            fed_copies: self
+                .is_fed
+                .then(|| 2 + (self.estimate.loss_percent() / 8).min(3) as u8),
         }
     }
 

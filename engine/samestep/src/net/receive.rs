@@ -107,9 +107,9 @@ impl<T: Default> Network<T> {
             }
             _ => {
                 let from = Address::decode(&mut body).ok()?;
-                let via = match link.interest {
-                    Interest::Active => Via::Relay(link.id),
-                    Interest::Passing | Interest::Dormant => Via::Stranger,
+                let via = match link.is_trusted_relay() {
+                    true => Via::Relay(link.id),
+                    false => Via::Stranger,
                 };
                 let bytes = body.len();
                 self.accept_inner(body, Arrival { from, via, bytes }, now)?;

@@ -128,6 +128,9 @@ impl<T: Default> Network<T> {
             link.paths.send_to_proven(datagram, &mut self.socket);
         }
         (link.paths).send_to_unproven(datagram, is_probe, now, &mut self.socket);
+        if link.is_peripheral && link.interest == Interest::Dormant {
+            return;
+        }
         let is_unheard = link.silence(now) > PATH_TIMEOUT;
         let is_confirmed = link.connection.handshake.is_confirmed();
         let header: ForwardHeader = (link.id, Default::default());

@@ -54,11 +54,20 @@ impl NewRoom {
         self
     }
 
-    /// Lets in accounts only, and has the server verify and store each round. See [`Witness`].
+    /// Has the server close every tick itself. No player's crash or lie then reaches another, and
+    /// all inputs take the way through the server. It plays the room's bots too, if it has one.
+    #[must_use]
+    pub fn kept(mut self) -> Self {
+        self.0.is_kept = true;
+        self
+    }
+
+    /// Lets in accounts only, and has the server [keep](Self::kept) the room and store each round.
+    /// A [`Witness`] tells what became of it.
     #[must_use]
     pub fn ranked(mut self) -> Self {
         self.0.is_ranked = true;
-        self
+        self.kept()
     }
 }
 

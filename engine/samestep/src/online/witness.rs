@@ -1,4 +1,4 @@
-//! Sends a player's own recording of each ranked round to the server, as it is played.
+//! Asks the server what it made of each ranked round. The start of a recording says which round.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -10,25 +10,26 @@ use web_time::Instant;
 use super::{Login, RoomUrl, Verdict};
 use crate::Error;
 use crate::random::random_bytes;
-use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, UPLOAD_END};
+use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, UPLOAD_END, round_of};
+use crate::replay::ReplayError;
 use crate::signalling::socket::{Incoming, Socket};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// How long after a round's end the server may be out of reach.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Vouches for the rounds that this peer plays in a ranked room.
+/// Gets the verdict on each round that this peer plays in a ranked room.
 ///
 /// Give its [`recorder`](Self::recorder) to [`Options::record_with`](crate::Options::record_with),
-/// play under its [`name`](Self::name), and [`poll`](Self::poll) it every frame. The server counts a
-/// round only if every player's recording agrees, and it computes the scores itself.
+/// and [`poll`](Self::poll) it every frame. The server keeps the room, so a round counts with or
+/// without a witness.
 pub struct Witness {
     room: RoomUrl,
     login: Login,
     uploads: Arc<Mutex<VecDeque<Upload>>>,
 }
 
-/// One round's recording on its way.
+/// The question about one round.
 struct Upload {
     id: u64,
     request: Request,
@@ -63,7 +64,7 @@ impl Witness {
         }
     }
 
-    /// The account's name. The server finds a player's seat by it.
+    /// The account's name, which its seat has too.
     pub fn name(&self) -> &str {
         &self.login.name
     }
@@ -92,7 +93,7 @@ impl Witness {
         }
     }
 
-    /// Sends what has been recorded. Gives one verdict for each recording, oldest first.
+    /// Gives one verdict for each recording, oldest first.
     pub fn poll(&mut self) -> Option<Verdict> {
         let mut uploads = lock(&self.uploads);
         (uploads.iter_mut())
@@ -103,8 +104,7 @@ impl Witness {
             .verdict
     }
 
-    /// Whether a verdict is still to come. It takes a moment, or some 20 seconds if another player
-    /// has just vanished. The round counts whether or not anyone waits, once it has been sent.
+    /// Whether a verdict is still to come. It takes as long as the server needs to verify the round.
     pub fn is_waiting(&self) -> bool {
         !lock(&self.uploads).is_empty()
     }
@@ -169,7 +169,11 @@ impl UploadWriter {
 
 impl Write for UploadWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.change(|upload| upload.bytes.extend_from_slice(bytes));
+        self.change(|upload| {
+            if matches!(round_of(&upload.bytes), Ok(None) | Err(ReplayError::Empty)) {
+                upload.bytes.extend_from_slice(bytes);
+            }
+        });
         Ok(bytes.len())
     }
 

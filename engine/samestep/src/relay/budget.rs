@@ -7,6 +7,11 @@ use web_time::Instant;
 /// What a message costs on top of its bytes, so that many small ones are limited too.
 const MESSAGE_OVERHEAD: usize = 256;
 
+/// A member of a wide room sends to as many as 127 others.
+fn scale(is_wide: bool) -> u32 {
+    if is_wide { 3 } else { 1 }
+}
+
 /// A token bucket. It starts full.
 pub struct Budget {
     /// The time that it takes to earn one unit.
@@ -28,13 +33,21 @@ impl Budget {
 
     /// What a meeting point takes from one connection: 1 MiB a second. Messages pile up while TCP
     /// stalls, so the burst is large.
-    pub fn for_reading() -> Self {
-        Self::new(5 << 20, Duration::from_secs(5), Instant::now())
+    pub fn for_reading(is_wide: bool) -> Self {
+        Self::new(
+            scale(is_wide) * (5 << 20),
+            Duration::from_secs(5),
+            Instant::now(),
+        )
     }
 
     /// What a client sends at most, well under [`for_reading`](Self::for_reading).
-    pub fn for_writing() -> Self {
-        Self::new(600_000, Duration::from_secs(1), Instant::now())
+    pub fn for_writing(is_wide: bool) -> Self {
+        Self::new(
+            scale(is_wide) * 600_000,
+            Duration::from_secs(1),
+            Instant::now(),
+        )
     }
 
     /// Takes `units` if there are that many.

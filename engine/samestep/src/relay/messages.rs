@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Login, MatchRecord, Standing, Verdict};
+use crate::transport::Address;
 
 /// Where a meeting point takes WebSockets, below its URL. It holds the version of these messages.
 pub const SOCKET_PATH: &str = "/v1/socket";
@@ -18,6 +19,10 @@ pub const MAX_REPLY_BYTES: usize = 1 << 20;
 pub const MAX_RELAYED_BYTES: usize = 1280;
 /// Eight players, their spectators, and connections that are not yet known to be dead.
 pub const MAX_CLIENTS: usize = 32;
+/// The same in a wide game's room.
+pub const MAX_WIDE_CLIENTS: usize = samestep_core::MAX_WIDE_SEATS + MAX_CLIENTS;
+/// The first byte of a payload that is a session's datagram.
+pub const DATAGRAM: u8 = 0;
 
 /// A client's address in a room. It is a hash of a secret, so a client keeps it when it connects
 /// again, and no other can take it.
@@ -28,10 +33,28 @@ impl ClientId {
     /// The size of an id.
     pub const BYTES: usize = 8;
 
+    /// A room's keeper. No secret is known to own it.
+    pub const KEEPER: Self = Self([0; Self::BYTES]);
+
     /// The id that `secret` owns.
     pub fn of(secret: &[u8; 16]) -> Self {
         let hash = blake3::derive_key("samestep station 1", secret);
         Self(std::array::from_fn(|index| hash[index]))
+    }
+
+    /// What a session calls this client.
+    pub fn address(self) -> Address {
+        let mut bytes = [0; Address::BYTES];
+        bytes[..Self::BYTES].copy_from_slice(&self.0);
+        match self {
+            Self::KEEPER => Address::KEEPER,
+            _ => Address::from_bytes(bytes),
+        }
+    }
+
+    /// The reverse of [`address`](Self::address).
+    pub fn at(address: Address) -> Self {
+        Self(std::array::from_fn(|index| address.to_bytes()[index]))
     }
 
     /// Splits a binary message.
@@ -51,6 +74,8 @@ pub struct RoomSpec {
     pub name: Option<String>,
     pub password: Option<String>,
     pub is_ranked: bool,
+    #[serde(default)]
+    pub is_kept: bool,
 }
 
 /// Which room a client wants.
@@ -83,6 +108,13 @@ pub struct EntryRequest {
     pub was_moved: bool,
     /// The client was in the room until its connection broke.
     pub is_returning: bool,
+    /// What the client's sessions speak. Those of the first protocol don't say.
+    #[serde(default = "first_protocol")]
+    pub protocol: u8,
+}
+
+fn first_protocol() -> u8 {
+    1
 }
 
 /// What a connection is for.
@@ -128,9 +160,12 @@ pub struct Admission {
     /// A host's own meeting point has no listing.
     pub listing: Option<Listing>,
     pub is_host: bool,
-    /// Where the same machine answers STUN.
+    /// Where the same machine answers STUN, and takes UDP for a keeper.
     pub stun_port: Option<u16>,
     pub ice_servers: Vec<String>,
+    /// Whether the room has the higher limits of a wide game.
+    #[serde(default)]
+    pub is_wide: bool,
 }
 
 /// What a meeting point says.
@@ -139,7 +174,7 @@ pub struct Admission {
 #[allow(missing_docs)]
 pub enum Reply {
     Entered(Admission),
-    /// Everyone in the room, whenever that changes.
+    /// Whom to ask for the room, whenever that changes: everyone in it, or the first few of many.
     #[serde(rename = "stations")]
     Clients(Vec<ClientId>),
     /// Ask the server at this URL instead.

@@ -5,14 +5,23 @@
 
 mod budget;
 #[cfg(not(target_arch = "wasm32"))]
+mod client_socket;
+mod direct;
+#[cfg(not(target_arch = "wasm32"))]
 mod forwarding;
 mod messages;
 mod records;
 
 pub use crate::replay::transcript::{SeatSpan, Transcript, round_of};
+pub use crate::version::PROTOCOL_VERSION;
 pub use budget::Budget;
 #[cfg(not(target_arch = "wasm32"))]
-pub use forwarding::{ClientSocket, Relay, RelayCounters, socket_config};
+pub use client_socket::{ClientSocket, socket_config};
+#[cfg(feature = "webrtc")]
+pub(crate) use direct::is_within;
+pub use direct::{DirectPath, Downward, Ticket, Upward};
+#[cfg(not(target_arch = "wasm32"))]
+pub use forwarding::{Relay, RelayCounters};
 pub use messages::*;
 pub use records::*;
 

@@ -24,6 +24,9 @@ pub struct Listing {
     pub has_password: bool,
     /// Whether its rounds count for the leaderboard. Entering takes an account.
     pub is_ranked: bool,
+    /// Whether the server keeps it, and closes every tick itself.
+    #[serde(default)]
+    pub is_kept: bool,
 }
 
 /// Proof of having logged in. It can be stored with serde, and must be kept secret.

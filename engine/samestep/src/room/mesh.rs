@@ -6,7 +6,8 @@ use std::time::Duration;
 use samestep_core::Tick;
 
 use super::cheat::Cheat;
-use super::message::{Message, Profile};
+use super::message::{Lobby, Message, Profile};
+use super::reception::Reception;
 use super::status::Status;
 use crate::agreement::statement::Statement;
 use crate::agreement::{EpochId, Hash};
@@ -14,7 +15,10 @@ use crate::identity::PeerId;
 use crate::net::{Interest, Link, Network};
 
 /// How often a link that carries no inputs is kept alive.
-pub(super) const HEARTBEAT: Duration = Duration::from_millis(50);
+pub(crate) const HEARTBEAT: Duration = Duration::from_millis(50);
+/// The same between a member and a peer that another carries, in a crowded room. A path survives
+/// the loss of one.
+pub(super) const SLOW_HEARTBEAT: Duration = Duration::from_millis(110);
 /// Several attempts' worth. What is lost beyond this is asked for again.
 const MAX_EARLY_STATEMENTS: usize = 16;
 /// The members that we know of, and twice as many that may have taken their places.
@@ -35,6 +39,8 @@ pub(crate) struct Peer {
     pub(super) helped_from: Option<EpochId>,
     /// Since when it has claimed to be in a later epoch than ours.
     pub(super) ahead_since: Option<Duration>,
+    /// Whether we have asked it to open the room.
+    pub(super) was_asked_to_open: bool,
     /// The verdict under which it wants our state.
     pub(super) wants_state: Option<EpochId>,
 }
@@ -52,6 +58,10 @@ pub(crate) struct Mesh {
     pub net: Network<Peer>,
     profile: Profile,
     profile_version: u32,
+    /// What our donor last told us, if we are carried.
+    pub lobby: Lobby,
+    /// Present at a keeper.
+    pub reception: Option<Reception>,
     pub cheat: Option<Box<dyn Cheat>>,
 }
 
@@ -61,6 +71,8 @@ impl Mesh {
             net,
             profile,
             profile_version: 1,
+            lobby: Lobby::new(),
+            reception: None,
             cheat: None,
         }
     }

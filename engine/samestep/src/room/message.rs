@@ -1,6 +1,6 @@
 //! What peers send each other reliably. Every list has a bound in its type, which decoding enforces.
 
-use samestep_core::{List, State, Tick};
+use samestep_core::{List, MAX_WIDE_SEATS, State, Tick, WideSeat};
 
 use super::terms::{SetupBytes, Terms};
 use crate::agreement::MAX_MEMBERS;
@@ -12,7 +12,8 @@ use crate::identity::Contact;
 use crate::timeline::MAX_SETUP_BYTES;
 
 /// The longest message that may hold a state, together with a setup.
-pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_SETUP_BYTES + 4096;
+pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_OPENING_BYTES;
+pub(crate) const MAX_OPENING_BYTES: usize = MAX_SETUP_BYTES + 4096;
 
 pub(crate) type StateBytes = List<u8, MAX_STATE_BYTES>;
 
@@ -56,6 +57,19 @@ pub(crate) struct Download {
     pub state: Option<StateBytes>,
 }
 
+/// The pick in each carried seat, and the last round that its player is ready for.
+pub(crate) type Lobby = List<(WideSeat, u8, u32), MAX_WIDE_SEATS>;
+
+/// The room that a keeper is to open.
+#[derive(State, Clone, Debug)]
+pub(crate) struct Opening {
+    pub terms: Terms,
+    pub setup: SetupBytes,
+    /// The seats before those of the bots.
+    pub players: u8,
+    pub bots: u8,
+}
+
 /// A member's state on the first bad tick of a desync.
 #[derive(State, Clone, Debug)]
 pub(crate) struct DisputedState {
@@ -97,4 +111,18 @@ pub(crate) enum Message {
     AskSnapshot,
     /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
     Referral(List<Contact, MAX_MEMBERS>),
+    /// What a carried peer's donor knows of the others that are carried.
+    Lobby(Lobby),
+    /// To a keeper, from the player who asked for the room.
+    Open(Opening),
+    /// From a keeper: the secret that owns the receiver's account's seat, to come back with.
+    Rekey([u8; 32]),
+    /// From a keeper, in words for the player.
+    Refusal(List<u8, 256>),
+}
+
+impl Message {
+    pub fn refusal(cause: &str) -> Self {
+        Self::Refusal(cause.bytes().collect())
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Game;
 
 use super::readings::Readings;
 use super::step_budget::StepBudget;
@@ -47,11 +47,11 @@ impl<G: Game> Output<G> {
     }
 
     /// Announces that our state has left the log that we are fed, and fails if it does so too often.
-    pub(super) fn own_desync(&mut self, tick: Tick, now: Duration) -> Result<(), Error> {
+    pub(super) fn own_desync(&mut self, desync: Desync, now: Duration) -> Result<(), Error> {
         self.desyncs.add(now);
         let desync = Desync {
             is_final: self.desyncs.are_too_many(),
-            ..Desync::at(tick)
+            ..desync
         };
         self.announce_desync(&desync);
         match desync.is_final {

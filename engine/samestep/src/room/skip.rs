@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
+use samestep_core::{Game, Tick};
 
 use crate::clock;
 use crate::identity::PeerId;
@@ -30,6 +30,27 @@ impl Skip {
         });
     }
 
+    pub fn ask(&mut self, donor: Option<PeerId>, now: Duration, mesh: &mut Mesh) {
+        if let Some(donor) = donor
+            && (self.asked_at).is_none_or(|at| now >= at + ASKING_INTERVAL)
+        {
+            self.asked_at = Some(now);
+            mesh.send(donor, Message::AskSnapshot);
+        }
+    }
+
+    /// The snapshot, once the log has its tick and that `is_wanted`.
+    pub fn take<G: Game>(
+        &mut self,
+        history: &History<G>,
+        is_wanted: impl FnOnce(&Tick) -> bool,
+    ) -> Option<(Tick, StateBytes)> {
+        let tick = history
+            .tick_with(self.snapshot.as_ref()?.1)
+            .filter(is_wanted)?;
+        Some((tick, self.snapshot.take()?.0))
+    }
+
     /// Asks `donor` for a snapshot if we are far behind. Returns whether we have skipped to one.
     pub fn update<G: Game>(
         &mut self,
@@ -38,19 +59,13 @@ impl Skip {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> bool {
-        let fits =
-            |(state, sum): &mut (StateBytes, u64)| history.skip_to((state, *sum), out).is_some();
-        let has_skipped = self.snapshot.take_if(fits).is_some();
-        let is_far_behind =
-            out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE);
-        if has_skipped {
-            tracing::debug!(tick = history.simulated.tick.0, "skipped ahead");
-        } else if let Some(donor) = donor.filter(|_| is_far_behind)
-            && (self.asked_at).is_none_or(|at| history.now >= at + ASKING_INTERVAL)
-        {
-            self.asked_at = Some(history.now);
-            mesh.send(donor, Message::AskSnapshot);
+        if let Some((tick, state)) = self.take(history, |&tick| tick > history.simulated.tick) {
+            tracing::debug!(tick = tick.0, "skipping ahead");
+            return history.skip_to(tick, state, out).is_some();
         }
-        has_skipped
+        if out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE) {
+            self.ask(donor, history.now, mesh);
+        }
+        false
     }
 }

@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, List, Rng, State, Tick};
+use samestep_core::{Game, List, MAX_SEATS, Rng, State, Tick};
 
-use crate::agreement::{Config, Hash};
+use crate::agreement::{Config, Hash, Keeping};
 use crate::options::in_range;
 use crate::random::random_bytes;
 use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS};
 use crate::{Error, Netcode, Room};
+
+const MAX_RANKED_SECONDS: u32 = 3600;
+/// What a ranked round's inputs can take in its replay, if none of them compress.
+const MAX_RANKED_BYTES: usize = 64 << 20;
 
 pub(crate) type SetupBytes = List<u8, MAX_SETUP_BYTES>;
 
@@ -25,6 +29,7 @@ pub(crate) struct Terms {
     pub capacity: u8,
     pub rounds: u32,
     pub carries: bool,
+    pub keeping: Keeping,
     countdown_ms: u32,
     spectator_delay_ms: u32,
     drop_after_ms: u32,
@@ -47,6 +52,7 @@ impl Terms {
             capacity: room.capacity,
             rounds: room.rounds,
             carries: room.carries,
+            keeping: Keeping::Players,
             countdown_ms: milliseconds(room.countdown),
             spectator_delay_ms: milliseconds(room.spectator_delay),
             drop_after_ms: milliseconds(room.drop_after),
@@ -56,9 +62,32 @@ impl Terms {
         Ok((terms, setup.into_iter().collect()))
     }
 
+    /// What a keeper makes of the terms that a player asks for. No choice of theirs may void a ranked
+    /// round, or keep its winner waiting.
+    pub fn kept<G: Game>(mut self, keeping: Keeping) -> Self {
+        (self.keeping, self.carries) = (keeping, true);
+        if keeping == Keeping::Ranked {
+            let tick_bytes = usize::from(self.capacity) * (G::Input::MAX_BYTES + 1) + 20;
+            let longest =
+                (MAX_RANKED_SECONDS * G::TICK_RATE).min((MAX_RANKED_BYTES / tick_bytes) as u32);
+            self.tick_limit = self.tick_limit.min(Tick(longest));
+            self.drop_after_ms = self.drop_after_ms.clamp(1000, 5000);
+            self.grace_ms = self.grace_ms.clamp(10_000, 60_000);
+        }
+        self
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.keeping != Keeping::Players
+    }
+
     pub fn validate<G: Game>(&self) -> Result<(), Error> {
         let seconds = Duration::from_secs;
         in_range("the capacity", self.capacity, 1, G::SEATS)?;
+        if !self.carries {
+            let what = "the capacity of a room that waits for everyone";
+            in_range(what, self.capacity.into(), 1, MAX_SEATS)?;
+        }
         in_range("the number of peers", self.peers, 1, self.capacity)?;
         in_range("the tick limit", self.tick_limit.0, 1, MAX_TICKS.0)?;
         in_range("the number of rounds", self.rounds, 1, u32::MAX)?;
@@ -94,8 +123,9 @@ impl Terms {
             capacity: self.capacity,
             rounds: self.rounds,
             tick_limit: self.tick_limit,
-            joins_mid_round: G::JOIN_MID_ROUND,
+            joins_mid_round: G::JOIN_MID_ROUND && self.keeping != Keeping::Ranked,
             carries: self.carries,
+            is_kept: self.is_kept(),
             drop_after: self.drop_after(),
             grace: self.grace(),
         }

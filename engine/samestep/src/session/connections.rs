@@ -29,9 +29,12 @@ impl<G: Game> Session<G> {
     /// No tick waits for a carried player. Another player sends their inputs on, and puts a
     /// [stand-in](Game::stand_in) in place of one that is late, so their input delay grows. They are
     /// members again when they have been well for a while.
+    ///
+    /// In a room that a server keeps, or that has more than eight peers, most players are carried
+    /// all the time. There this tells only of trouble that they can feel.
     pub fn trouble(&self) -> Option<Trouble> {
-        match &self.role {
-            Role::Carried(carried) => Some(carried.trouble()),
+        match (&self.role, &self.history) {
+            (Role::Carried(carried), Some(history)) => carried.trouble(history),
             _ => None,
         }
     }
@@ -64,7 +67,7 @@ impl<G: Game> Session<G> {
                     _ if epoch.carrier_of(link.id).is_some() => {
                         (link.interest == Interest::Active).then_some(PeerRole::Carried)
                     }
-                    _ if seat.is_some() => {
+                    _ if history.log.last().rank_of(link.id).is_some() => {
                         (link.interest == Interest::Active).then_some(PeerRole::Member)
                     }
                     Role::Member(member) if link.is_alive(self.now, GUEST_TIMEOUT) => {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::{Role, Session};
+use crate::net::Interest;
 use crate::room::History;
 use crate::{Netcode, Player};
 
@@ -25,7 +26,9 @@ impl<G: Game> Session<G> {
             };
             let owner = occupant.carried.unwrap_or(occupant.owner);
             player.is_carried = occupant.carried.is_some();
-            let link = self.mesh.net.link(owner);
+            // One that is left from another role may have been silent for long.
+            let link = (self.mesh.net.link(owner))
+                .filter(|link| link.interest == Interest::Active || !self.is_carried());
             player.is_local = owner == self.mesh.net.id();
             player.ping = link.map(|link| link.estimate.rtt());
             player.is_relayed = link.is_some_and(|link| self.mesh.net.is_relayed(link, self.now));
@@ -34,14 +37,23 @@ impl<G: Game> Session<G> {
             } else {
                 link.and_then(|link| link.peer.profile.as_ref())
             };
-            let Some(profile) = profile else { continue };
-            player.is_ready = profile.ready_for > epoch.round;
-            let wish = epoch
-                .players_of(owner)
-                .zip(&profile.players)
-                .find(|(seat, _)| *seat == player.wide_seat);
-            if let Some((_, (_, pick))) = wish.filter(|_| !history.in_round()) {
-                player.pick = *pick;
+            let own_word = profile.and_then(|profile| {
+                let mut wishes = epoch.players_of(owner).zip(&profile.players);
+                let (seat, (_, pick)) = wishes.find(|(seat, _)| *seat == player.wide_seat)?;
+                Some((seat, *pick, profile.ready_for))
+            });
+            let hearsay = || {
+                self.mesh
+                    .lobby
+                    .iter()
+                    .copied()
+                    .find(|(seat, ..)| *seat == player.wide_seat)
+            };
+            if let Some((_, pick, ready_for)) = own_word.or_else(hearsay) {
+                player.is_ready = ready_for > epoch.round;
+                if !history.in_round() {
+                    player.pick = pick;
+                }
             }
         }
         players
@@ -57,7 +69,7 @@ impl<G: Game> Session<G> {
         let left = match &self.role {
             Role::Member(member) => member.countdown(),
             Role::Carried(carried) => carried.countdown(),
-            Role::Guest(_) | Role::Closed => return None,
+            Role::Vacant | Role::Guest(_) | Role::Closed => return None,
         };
         Some(left).filter(|left| !left.is_zero())
     }

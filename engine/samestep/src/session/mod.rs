@@ -1,13 +1,14 @@
 //! The object that a program drives.
 
 mod connections;
+mod keeping;
 mod lobby;
 mod start;
 mod take_over;
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::{Game, MAX_SEATS, Tick};
 
 use crate::agreement::CutStep;
 use crate::clock::Stopwatch;
@@ -42,6 +43,8 @@ pub enum Phase {
 }
 
 enum Role<G: Game> {
+    /// A keeper that is yet to be told what room to open.
+    Vacant,
     Guest(Box<Guest>),
     Member(Box<Member<G>>),
     Carried(Box<Carried<G>>),
@@ -172,8 +175,11 @@ impl<G: Game> Session<G> {
         if matches!(self.role, Role::Closed) {
             return Ok(());
         }
+        self.mesh.net.receive(self.now)?;
+        if matches!(self.role, Role::Vacant) {
+            self.await_opening();
+        }
         let (mesh, out) = (&mut self.mesh, &mut self.out);
-        mesh.net.receive(self.now)?;
         if let Role::Guest(guest) = &mut self.role
             && guest.update(
                 (self.now, elapsed),
@@ -235,7 +241,7 @@ impl<G: Game> Session<G> {
                 (last.member_ids.iter().chain(&last.carried_ids))
                     .filter_map(|&id| Some(self.mesh.net.link(id)?.contact.address))
             };
-            let players = || linked().chain(last.epoch.away_addresses());
+            let players = || linked().chain(last.epoch.away_addresses()).take(MAX_SEATS);
             if !claim.players.iter().copied().eq(players()) {
                 claim.players = players().collect();
             }
@@ -259,6 +265,7 @@ impl<G: Game> Session<G> {
             .is_some_and(|(at, history)| self.now < at + history.terms.grace() + MAX_SEARCH_TIME);
         self.failure = Some(match error {
             Error::ConnectionLost if has_overslept => Error::Suspended,
+            Error::ConnectionLost if self.mesh.net.leads_to_keeper() => Error::ServerLost,
             error => error,
         });
         self.depart(true);
@@ -346,7 +353,7 @@ impl<G: Game> Session<G> {
             Role::Member(member) => member.fraction(timeline.shown_tick()),
             Role::Carried(carried) => carried.fraction(timeline.shown_tick()),
             Role::Guest(guest) => guest.fraction(),
-            Role::Closed => 1.0,
+            Role::Vacant | Role::Closed => 1.0,
         }))
     }
 
@@ -359,7 +366,7 @@ impl<G: Game> Session<G> {
             Role::Member(member) if member.cut_step() == CutStep::Stranded => Phase::Reconnecting,
             Role::Carried(carried) if carried.is_cut_off(self.now) => Phase::Reconnecting,
             Role::Member(_) | Role::Carried(_) if in_round => Phase::Playing,
-            Role::Guest(_) if self.history.is_none() => Phase::Connecting,
+            Role::Vacant | Role::Guest(_) if self.history.is_none() => Phase::Connecting,
             Role::Guest(guest) if !guest.is_following() => Phase::Reconnecting,
             Role::Guest(_) if in_round => Phase::Watching,
             _ => Phase::Lobby,
@@ -397,6 +404,21 @@ impl<G: Game> Session<G> {
     /// The steps of the rules that the last update took.
     pub(crate) fn steps(&self) -> u32 {
         self.out.steps.spent()
+    }
+
+    /// How many of the room's peers this one exchanges inputs with.
+    pub(crate) fn player_links(&self) -> u32 {
+        let Some(last) = self.history.as_ref().map(|history| history.log.last()) else {
+            return 0;
+        };
+        match self.is_member() {
+            true => (last.member_ids.len() + last.carried_ids.len() - 1) as u32,
+            false => last.member_ids.len() as u32,
+        }
+    }
+
+    pub(crate) fn is_carried(&self) -> bool {
+        matches!(self.role, Role::Carried(_))
     }
 
     pub(crate) fn is_member(&self) -> bool {

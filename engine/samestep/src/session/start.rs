@@ -9,8 +9,8 @@ use crate::agreement::{Epoch, Hash, Mark, Players};
 use crate::clock::Stopwatch;
 use crate::identity::Contact;
 use crate::net::Network;
-use crate::room::message::Profile;
-use crate::room::{Guest, History, Member, Mesh, Output, Owner, Terms};
+use crate::room::message::{Opening, Profile};
+use crate::room::{Guest, History, Member, Mesh, Output, Owner, SetupBytes, Terms};
 use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
 use crate::{Error, Options, Room, SeatToken};
@@ -27,17 +27,18 @@ impl<G: Game> Session<G> {
 
     /// Opens a room. The host has no special role once the first round has begun.
     ///
+    /// If `transport` leads to a room that a server keeps, that opens it, and this peer joins it.
+    ///
     /// # Errors
     ///
     /// If the options don't fit together, or the game refuses the setup.
     pub fn host(
         transport: impl Transport,
-        mut room: Room<G>,
+        room: Room<G>,
         options: Options<G>,
     ) -> Result<Self, Error> {
-        room.carries &= !transport.is_ranked();
         let mut session = Self::new(transport, options, true)?;
-        Terms::new(&room)?;
+        let (terms, setup) = Terms::new(&room)?;
         session.token.claim.entry_point = Address::default();
         let players = session.mesh.profile().players.len() + usize::from(room.peers) - 1;
         if players + usize::from(room.bots) > usize::from(room.capacity) {
@@ -51,21 +52,35 @@ impl<G: Game> Session<G> {
                 "bots need someone to play them; name one with Options::bot".into(),
             ));
         }
-        let picks =
-            (1..=room.bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8);
-        let epoch = |host, players: &Players| Epoch::founded_by(host, players, room.peers, picks);
-        session.found(&room, epoch, None)?;
+        if let (Role::Guest(guest), true) = (&mut session.role, session.mesh.net.leads_to_keeper())
+        {
+            G::start(&room.setup, terms.seed(1))?;
+            guest.opening = Some(Opening {
+                terms,
+                setup,
+                players: players as u8,
+                bots: room.bots,
+            });
+            return Ok(session);
+        }
+        let picks = Self::bot_picks(room.bots);
+        let epoch =
+            |host, players: &Players| Epoch::founded_by(host, players, room.peers - 1, picks);
+        session.found((terms, setup), epoch, None)?;
         Ok(session)
+    }
+
+    pub(super) fn bot_picks(bots: u8) -> impl Iterator<Item = u8> {
+        (1..=bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8)
     }
 
     /// Becomes the only member of a room's first `epoch`, which begins with `snapshot` if in a round.
     pub(super) fn found(
         &mut self,
-        room: &Room<G>,
+        (terms, setup): (Terms, SetupBytes),
         epoch: impl FnOnce(Contact, &Players) -> Epoch,
         snapshot: Option<Snapshot>,
     ) -> Result<(), Error> {
-        let (terms, setup) = Terms::new(room)?;
         let (mesh, out) = (&mut self.mesh, &mut self.out);
         let (identity, address) = (mesh.net.identity(), Address::default());
         let epoch = Epoch {
@@ -85,6 +100,7 @@ impl<G: Game> Session<G> {
         let history = self
             .history
             .insert(History::new((terms, setup), epoch, start, owner)?);
+        history.now = self.now;
         if let Some(snapshot) = snapshot {
             history.begin_from(snapshot, None, out)?;
         }

@@ -5,6 +5,7 @@ use samestep_core::{Game, Seat, SetupError, WideSeat};
 use super::Session;
 use crate::agreement::Epoch;
 use crate::replay::{Playback, Rerun};
+use crate::room::Terms;
 use crate::transport::Offline;
 use crate::{Error, Options, Room};
 
@@ -55,7 +56,7 @@ impl<G: Game> Playback<G> {
             .peers(1);
         let (mut session, tick) = (Session::new(Offline, options, true)?, snapshot.tick);
         session.found(
-            &room,
+            Terms::new(&room)?,
             |host, _| Epoch::taken_over(host, seating, seat, tick),
             Some(snapshot),
         )?;

@@ -7,7 +7,7 @@ use samestep_core::{Game, Tick};
 use super::liar::LIES_TO_MEMBERS;
 use super::stage::Stage;
 use crate::Error;
-use crate::agreement::CutStep;
+use crate::agreement::{CutStep, MAX_MEMBERS};
 use crate::transport::Conditions;
 
 /// What can happen in a match with chaos.
@@ -167,10 +167,9 @@ impl Chaos {
 
     /// Crashes an actor unless it is the last player. Half of them are restarted soon.
     fn crash<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) -> Option<()> {
-        stage.actors[actor]
-            .session
-            .as_ref()
-            .filter(|_| !stage.actors[actor].was_stopped && stage.actors[actor].lie.is_none())?;
+        let victim = &stage.actors[actor];
+        (victim.session.as_ref())
+            .filter(|_| !victim.was_stopped && victim.lie.is_none() && !victim.is_keeper())?;
         stage.players().find(|&other| other != actor)?;
         stage.crash(actor);
         if stage.rng.chance(1, 2) {
@@ -191,6 +190,10 @@ impl Chaos {
         let mut players: Vec<usize> = stage.players().collect();
         for index in 1..players.len() {
             players.swap(index, stage.rng.below(index as u32 + 1) as usize);
+        }
+        // Of a crowd, the few members matter most.
+        if players.len() > MAX_MEMBERS && stage.rng.chance(2, 3) {
+            players.sort_by_key(|&index| !stage.actors[index].is_honest_member());
         }
         let (Some(&first), second) = (players.first(), players.get(1).copied()) else {
             return Ok(None);

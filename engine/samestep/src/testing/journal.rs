@@ -72,6 +72,7 @@ pub(super) struct Journal<G: Game> {
     pub mishandled_event: Option<Tick>,
     pub drops: u32,
     pub was_carried: bool,
+    pub was_member: bool,
     pub split_at: Option<Duration>,
     /// When it last got its seat, last looked at who plays, and began to leave.
     pub seated_at: Duration,
@@ -106,6 +107,7 @@ impl<G: Game> Journal<G> {
             mishandled_event: None,
             drops: 0,
             was_carried: false,
+            was_member: false,
             split_at: None,
             seated_at: Duration::ZERO,
             acquainted_at: Duration::ZERO,
@@ -150,7 +152,8 @@ impl<G: Game> Journal<G> {
             }
         }
         self.branch = session.branch();
-        self.was_carried |= session.trouble().is_some();
+        self.was_carried |= session.is_carried();
+        self.was_member |= session.is_member();
         // The last tape that we knew of follows us to another branch, unless it was closed before.
         let goes_on = self.tapes.is_open() && self.tapes.count() == self.tape_branches.len();
         if let Some(last) = self.tape_branches.last_mut()

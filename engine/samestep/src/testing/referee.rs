@@ -98,8 +98,17 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
             .map(|field| field.path.clone())
             .collect::<Vec<_>>()
     };
+    // A carried peer finds its own desync, a little later, and hears of no other.
+    let is_culprit = journal.seat == Some(*seat);
+    let is_culprit_carried =
+        (stage.holder(*seat)).is_some_and(|it| !stage.actors[it].journal.was_member);
     match &journal.desyncs[..] {
-        [] if altered.is_empty() => Ok(()),
+        [] if altered.is_empty()
+            || (!is_culprit && (is_culprit_carried || !journal.was_member)) =>
+        {
+            Ok(())
+        }
+        [desync] if is_culprit_carried && is_culprit && desync.wide_seats == [*seat] => Ok(()),
         [desync] if paths(desync) == altered && desync.wide_seats == [*seat] => Ok(()),
         reported => Err(format!(
             "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"
@@ -145,8 +154,13 @@ fn altered_fields<G: Game>(tape: Vec<u8>, tick: Tick) -> Option<Vec<String>> {
 fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
     let (journal, shut_out) = (&actor.journal, actor.shut_out);
     match &journal.error {
-        Some(Error::NoAnswer | Error::MatchOver | Error::ConnectionLost | Error::Suspended)
-            if shut_out.at_close < RECOVERY_TIME / 2 => {}
+        Some(
+            Error::NoAnswer
+            | Error::MatchOver
+            | Error::ConnectionLost
+            | Error::ServerLost
+            | Error::Suspended,
+        ) if shut_out.at_close < RECOVERY_TIME / 2 => {}
         Some(Error::Desync(_)) if !stage.planted.is_empty() => {}
         Some(error) => return Err(format!("failed: {error}")),
         None if !actor.was_stopped && !has_finished(actor) => {
@@ -172,7 +186,7 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         (journal.seat.is_some() || actor.acquaintances.contains(&other.address))
             && is_spared(other)
             && has_finished(other)
-            && other.journal.seat.is_some()
+            && (other.journal.seat.is_some() || other.is_keeper())
             && other.journal.branch == 0
     };
     let is_there = journal.starts > 0 && !actor.was_stopped && is_spared(actor);

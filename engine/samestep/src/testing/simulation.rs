@@ -8,6 +8,7 @@ use samestep_core::{Bot, Game};
 use super::chaos::Chaos;
 use super::stage::Stage;
 use super::{Fault, FaultKind, Monkey, referee};
+use crate::agreement::MAX_MEMBERS;
 use crate::options::{BotMaker, in_range};
 use crate::transport::Conditions;
 use crate::{Desync, Error, Outcome, Room};
@@ -39,6 +40,7 @@ pub struct Simulation<G: Game> {
     conditions: Conditions,
     bot: BotMaker<G>,
     has_chaos: bool,
+    is_kept: bool,
     faults: Vec<Fault>,
 }
 
@@ -62,6 +64,9 @@ pub struct SimulationReport {
     pub bytes_per_link_second: u64,
     /// Per link and direction.
     pub packets_per_link_second: u64,
+    /// The download of the player who gets most. Where there are more than eight, the members
+    /// don't count.
+    pub most_bytes_received_second: u64,
 }
 
 impl<G: Game> Simulation<G> {
@@ -76,6 +81,7 @@ impl<G: Game> Simulation<G> {
             conditions: Conditions::default(),
             bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
             has_chaos: false,
+            is_kept: false,
             faults: Vec::new(),
         }
     }
@@ -103,6 +109,15 @@ impl<G: Game> Simulation<G> {
     pub fn chaos(self) -> Self {
         Self {
             has_chaos: true,
+            ..self
+        }
+    }
+
+    /// Has a server keep the room. No mishap strikes the server itself.
+    #[must_use]
+    pub fn kept(self) -> Self {
+        Self {
+            is_kept: true,
             ..self
         }
     }
@@ -140,6 +155,12 @@ impl<G: Game> Simulation<G> {
                 .sum();
             (total * 1000).checked_div(link_ms).unwrap_or(0)
         };
+        let is_wide = usize::from(self.room.peers) > MAX_MEMBERS;
+        let downloads = (finishers().filter(|journal| !is_wide || !journal.was_member))
+            .flat_map(|journal| &journal.results)
+            .filter_map(|result| {
+                (result.stats.bytes_received * 1000).checked_div(result.duration.as_millis() as u64)
+            });
         let mut desyncs = BTreeMap::new();
         for desync in journals().flat_map(|journal| &journal.desyncs) {
             desyncs.entry(desync.tick).or_insert_with(|| desync.clone());
@@ -155,6 +176,7 @@ impl<G: Game> Simulation<G> {
                 .unwrap_or_default(),
             bytes_per_link_second: per_link_second(|stats| stats.bytes_sent),
             packets_per_link_second: per_link_second(|stats| stats.packets_sent),
+            most_bytes_received_second: downloads.max().unwrap_or(0),
         })
     }
 
@@ -176,7 +198,7 @@ impl<G: Game> Simulation<G> {
         }
         let mut stage = Stage::new(conditions, self.bot, seed);
         let peers = self.room.peers - self.latecomers();
-        stage.host(self.room.clone().seed(seed).peers(peers))?;
+        stage.host(self.room.clone().seed(seed).peers(peers), self.is_kept)?;
         (1..peers).try_for_each(|_| stage.join(None, false))?;
         let mut chaos = Chaos::default();
         if self.has_chaos {
@@ -195,7 +217,7 @@ impl<G: Game> Simulation<G> {
 
         let (mut faults, mut moved_at) = (self.faults.clone(), Duration::ZERO);
         while let Some(updated) = stage.step() {
-            if stage.actors[updated].lie.is_none() {
+            if stage.actors[updated].lie.is_none() && !stage.actors[updated].is_keeper() {
                 moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
             }
             if stage.now > moved_at.max(stage.calm_from) + self.room.grace + MAX_STANDSTILL {

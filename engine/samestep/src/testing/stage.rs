@@ -6,7 +6,9 @@ use samestep_core::{Game, Rng, Tick, WideSeat};
 
 use super::journal::{Journal, Tapes};
 use super::liar::{Liar, Lie};
+use crate::agreement::Keeping;
 use crate::options::BotMaker;
+use crate::room::Reception;
 use crate::transport::{Address, Conditions, MemoryNetwork};
 use crate::{Error, Options, Phase, Room, SeatToken, Session};
 
@@ -55,6 +57,10 @@ pub(super) struct ShutOut {
 }
 
 impl<G: Game> Actor<G> {
+    pub fn is_keeper(&self) -> bool {
+        self.address == Address::KEEPER
+    }
+
     fn is_waiting(&self) -> bool {
         (self.session.as_ref()).is_some_and(|session| session.waiting_for().is_some())
     }
@@ -64,8 +70,8 @@ impl<G: Game> Actor<G> {
         self.lie.is_none() && self.session.as_ref().is_some_and(is_playing)
     }
 
-    fn is_honest_member(&self) -> bool {
-        let is_carried = |session: &Session<G>| session.trouble().is_some();
+    pub fn is_honest_member(&self) -> bool {
+        let is_carried = |session: &Session<G>| session.is_carried();
         self.is_honestly_playing() && !self.session.as_ref().is_some_and(is_carried)
     }
 }
@@ -107,20 +113,32 @@ impl<G: Game> Stage<G> {
         }
     }
 
-    pub fn host(&mut self, room: Room<G>) -> Result<(), Error> {
-        self.carries = room.carries;
-        let transport = self.network.listen();
-        self.cast(
-            (transport.address(), Address::default()),
-            None,
-            false,
-            |options| Session::host(transport, room, options),
-        )
+    pub fn host(&mut self, room: Room<G>, is_kept: bool) -> Result<(), Error> {
+        self.carries = room.carries || is_kept;
+        let (transport, door) = match is_kept {
+            true => (self.network.connect(Address::KEEPER), Address::KEEPER),
+            false => (self.network.listen(), Address::default()),
+        };
+        let founder = transport.address();
+        self.cast((founder, door), None, false, |options| {
+            Session::host(transport, room, options)
+        })?;
+        if is_kept {
+            let (transport, reception) = (
+                self.network.listen_at(door),
+                Reception::new(Keeping::Server, founder)?,
+            );
+            self.cast((door, door), None, false, |options| {
+                Session::keep(transport, options, reception)
+            })?;
+        }
+        Ok(())
     }
 
-    /// Starts a peer that asks the first peer that is still in the room.
+    /// Starts a peer that asks the keeper, or else the first peer that is still in the room.
     pub fn join(&mut self, token: Option<SeatToken>, is_spectator: bool) -> Result<(), Error> {
-        let door = self.actors[self.players().next().unwrap_or(0)].address;
+        let keeper = self.actors.iter().position(Actor::is_keeper);
+        let door = self.actors[keeper.or(self.players().next()).unwrap_or(0)].address;
         let transport = self.network.connect(door);
         let start = if is_spectator {
             Session::watch
@@ -181,14 +199,18 @@ impl<G: Game> Stage<G> {
             frame_time,
             step_time: Duration::ZERO,
         });
-        self.apply_blocks();
+        if !self.blocks.is_empty() {
+            self.apply_blocks();
+        }
         Ok(())
     }
 
     /// The honest actors that are playing a round, by seat.
     pub fn players(&self) -> impl Iterator<Item = usize> + use<G> {
         let mut players: Vec<usize> = (0..self.actors.len())
-            .filter(|&index| self.actors[index].is_honestly_playing())
+            .filter(|&index| {
+                self.actors[index].is_honestly_playing() && !self.actors[index].is_keeper()
+            })
             .collect();
         players.sort_by_key(|&index| self.actors[index].journal.seat);
         players.into_iter()
@@ -317,7 +339,8 @@ impl<G: Game> Stage<G> {
         let is_in_reach = in_reach.clone().next().is_some();
         let may_be_downloading =
             phase == Phase::Connecting && playing().any(|(_, it)| it.has_narrow_line);
-        let would_be_waited_for = !self.carries || playing().count() < 2;
+        let would_be_waited_for =
+            !self.carries || (playing().count() < 2 && !playing().any(|(_, it)| it.is_keeper()));
         let is_too_slow = !actor.step_time.is_zero() && would_be_waited_for;
         let could_get_in =
             !may_be_downloading && !is_too_slow && in_reach.any(|(_, it)| !it.is_waiting());
@@ -385,23 +408,22 @@ impl<G: Game> Stage<G> {
             .iter()
             .enumerate()
             .filter(|(_, actor)| actor.session.is_some());
-        running.clone().find(|(_, actor)| actor.lie.is_none())?;
+        if !(running.clone()).any(|(_, actor)| actor.lie.is_none() && !actor.is_keeper()) {
+            let keeper = self.actors.iter().position(Actor::is_keeper);
+            keeper.into_iter().for_each(|keeper| self.crash(keeper));
+            return None;
+        }
         let (index, _) = running.min_by_key(|(_, actor)| actor.next_update)?;
         self.now = self.actors[index].next_update;
         self.network.set_time(self.now);
         if self.blocks.iter().any(|block| block.until <= self.now) {
             self.apply_blocks();
         }
-        let others = self
-            .actors
-            .iter()
-            .filter(|actor| actor.session.is_some() && actor.journal.seat.is_some())
-            .count();
         let _span =
             tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
         let actor = &mut self.actors[index];
         let session = actor.session.as_mut()?;
-        let (was_carried, drops) = (session.trouble().is_some(), actor.journal.drops);
+        let (was_carried, drops) = (session.is_carried(), actor.journal.drops);
         actor.next_update += actor.frame_time;
         if let Err(error) = session.update(self.now, |_| G::Input::default()) {
             actor.journal.error = Some(error);
@@ -411,9 +433,7 @@ impl<G: Game> Stage<G> {
         let phase = session.phase();
         match phase {
             Phase::Closed => actor.session = None,
-            Phase::Playing => {
-                actor.journal.link_time += actor.frame_time * others.saturating_sub(1) as u32
-            }
+            Phase::Playing => actor.journal.link_time += actor.frame_time * session.player_links(),
             _ => {}
         }
         if was_carried && actor.journal.drops > drops {

@@ -76,6 +76,7 @@ impl<G: Game> Stepper<G> {
 pub(crate) struct Timeline<G: Game> {
     stepper: Stepper<G>,
     tick_limit: Tick,
+    is_forfeit: bool,
     confirmed: G,
     tick: Tick,
     digest: Digest,
@@ -125,6 +126,7 @@ impl<G: Game> Timeline<G> {
                 ledger: Ledger::new(),
             },
             tick_limit,
+            is_forfeit: false,
             predicted: state.duplicate(),
             previous: state.duplicate(),
             confirmed: state,
@@ -165,6 +167,18 @@ impl<G: Game> Timeline<G> {
 
     pub fn is_over(&self) -> bool {
         self.tick >= self.tick_limit || self.confirmed.is_over()
+    }
+
+    /// Ends the round here, unless it is over.
+    pub fn forfeit(&mut self, notices: &mut Notices<G::Event>) {
+        if !self.is_over() {
+            (self.tick_limit, self.is_forfeit) = (self.tick, true);
+            self.drop_prediction(notices);
+        }
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        self.is_forfeit
     }
 
     pub fn outcome(&self, roster: &WideRoster) -> Outcome {

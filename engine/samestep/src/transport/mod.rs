@@ -8,6 +8,8 @@ mod udp;
 #[cfg(feature = "webrtc")]
 pub(crate) mod webrtc;
 
+use std::time::Duration;
+
 use samestep_core::State;
 
 use crate::Error;
@@ -29,6 +31,10 @@ pub struct Address([u8; Address::BYTES]);
 impl Address {
     /// The size of an address.
     pub const BYTES: usize = 24;
+
+    /// A kept room's only entry point. So a transport that wraps another passes on that the room is
+    /// kept, without knowing of it.
+    pub(crate) const KEEPER: Self = Self(*b"\0\0\0\0\0\0\0\0samestep keeper\0");
 
     /// Wraps a transport's own encoding of a peer.
     pub const fn from_bytes(bytes: [u8; Self::BYTES]) -> Self {
@@ -72,10 +78,11 @@ pub trait Transport: Send + 'static {
         false
     }
 
-    /// Whether a server verifies this room's results. Then no player may be
-    /// [carried](crate::Session::trouble), since a carrier could make up their inputs.
-    fn is_ranked(&self) -> bool {
-        false
+    /// The time since a server last answered, if the room has one that relays between its peers. It
+    /// should be asked four times a second. Then two players who lose each other know whose line
+    /// has failed, and the other plays on at once.
+    fn server_silence(&self) -> Option<Duration> {
+        None
     }
 }
 
@@ -100,8 +107,8 @@ impl Transport for Box<dyn Transport> {
         (**self).is_relayed(peer)
     }
 
-    fn is_ranked(&self) -> bool {
-        (**self).is_ranked()
+    fn server_silence(&self) -> Option<Duration> {
+        (**self).server_silence()
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use samestep::transport::{Address, Conditions, MemoryTransport, Transport};
-use samestep::{
-    Error, Netcode, Notice, Options, PeerRole, Phase, Room, RosterChange, Seat, Session, Trouble,
-};
+use samestep::testing::Simulation;
+use samestep::transport::Conditions;
+use samestep::{Netcode, Notice, Options, PeerRole, Phase, Room, RosterChange, Seat, Trouble};
 
 use crate::table::{Peer, Table, ms, room, rtt};
 use crate::tally::Tally;
@@ -203,7 +202,8 @@ fn each_reading_counts_once_or_is_listed_as_missed() {
             was_carried |= is_carried(&table.peers[1]);
             missed += table.peers[1].session.missed_inputs().count() as i32;
         });
-        assert!(was_carried && !is_carried(&table.peers[1]), "{hardship:?}");
+        assert!(was_carried, "{hardship:?}");
+        assert!(!is_carried(&table.peers[1]), "{hardship:?}");
         table.peers[1].input = 0;
         let (seat, read) = (table.peers[1].seat().unwrap(), table.peers[1].read);
         let score = table.finish(0..4).scores[usize::from(seat)];
@@ -352,45 +352,26 @@ fn a_machine_that_cannot_keep_up_is_carried_from_the_moment_that_it_joins() {
     assert_eq!(started, Some(Seat::new(3)));
 }
 
-struct Ranked(MemoryTransport);
-
-impl Transport for Ranked {
-    fn send(&mut self, to: Address, datagram: &[u8]) {
-        self.0.send(to, datagram);
-    }
-
-    fn receive(&mut self, buffer: &mut [u8]) -> Result<Option<(Address, usize)>, Error> {
-        self.0.receive(buffer)
-    }
-
-    fn entry_points(&self) -> &[Address] {
-        self.0.entry_points()
-    }
-
-    fn is_ranked(&self) -> bool {
-        true
-    }
-}
-
 #[test]
-fn a_ranked_room_carries_nobody_and_a_host_who_would_is_refused() {
-    let join = |transport, options| Session::join(Ranked(transport), options);
-    let mut table = Table::host(room(3, 100_000), rtt(50), Options::new());
-    let refused = table.add(table.knock(), Options::new(), join);
-    table.run_until(|table| table.peers[refused].error.is_some());
-    let error = table.peers[refused].error.as_ref().unwrap().to_string();
-    assert!(error.contains("ranked room"), "{error}");
-
-    table.peers.clear();
-    let host = |transport, options| Session::host(Ranked(transport), room(3, 100_000), options);
-    table.add(table.network.listen(), Options::new(), host);
-    (1..3).for_each(|_| _ = table.add(table.knock(), Options::new(), join));
-    table.run_until(|table| table.peers.iter().all(|peer| peer.tick() >= 60));
-    let hitches = |table: &mut Table, since| Hardship::Hitches.inflict(table, 1, since);
-    let lived = live(&mut table, ms(5000), hitches);
+fn a_carried_player_who_diverges_names_the_field_and_plays_on_unnoticed() {
+    let room = Room::<Tally>::new(0).peers(3).tick_limit(600);
+    let simulation = Simulation::new(room).conditions(rtt(100)).kept();
+    let report = simulation
+        .fault("desync:1@200".parse().unwrap())
+        .run(1)
+        .unwrap();
+    assert_eq!(report.failure, None);
+    let [desync] = &report.desyncs[..] else {
+        panic!("{:?}", report.desyncs);
+    };
+    assert_eq!(
+        (desync.tick.0, &desync.seats[..]),
+        (200, Seat::new(1).as_slice())
+    );
+    assert!(!desync.fields.is_empty());
     assert!(
-        lived
-            .iter()
-            .all(|it| it.troubles == [None] && it.longest_freeze > ms(300))
+        report.longest_stall <= ms(300),
+        "{:?}",
+        report.longest_stall
     );
 }

@@ -2,6 +2,7 @@
 
 mod carried;
 mod determinism;
+mod kept;
 mod lines;
 mod lobby;
 mod membership;
@@ -12,4 +13,6 @@ mod spectators;
 mod table;
 mod tally;
 mod targets;
+mod two_players;
 mod waiting;
+mod wide;

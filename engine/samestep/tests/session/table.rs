@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use samestep::keeper::{self, Keeper, RankedRound};
 use samestep::replay::Replay;
 use samestep::transport::{Address, Conditions, MemoryNetwork, MemoryTransport};
 use samestep::{Error, Game, Notice, Options, Outcome, Phase, Room, RosterChange, Session};
@@ -46,7 +47,7 @@ impl<G: Game> Peer<G> {
             .players()
             .iter()
             .find(|player| player.is_local)
-            .map(|player| player.seat.number())
+            .map(|player| player.wide_seat.number())
     }
 
     pub fn outcomes(&self) -> Vec<&Outcome> {
@@ -65,7 +66,10 @@ impl<G: Game> Peer<G> {
     pub fn roster(&self) -> Vec<(u32, u8, RosterChange)> {
         let change = |notice: &Notice<_>| match *notice {
             Notice::Roster {
-                tick, seat, change, ..
+                tick,
+                wide_seat: seat,
+                change,
+                ..
             } => Some((tick.0, seat.number(), change)),
             _ => None,
         };
@@ -93,6 +97,9 @@ impl<G: Game> Peer<G> {
 
 pub struct Table<G: Game = Tally> {
     pub peers: Vec<Peer<G>>,
+    /// With its address. It is `None` once it has crashed.
+    pub keeper: Option<(Option<Keeper<G>>, Address)>,
+    pub ranked_rounds: Vec<RankedRound>,
     pub network: MemoryNetwork,
     pub now: Duration,
     pub frame: Duration,
@@ -102,19 +109,49 @@ pub struct Table<G: Game = Tally> {
 }
 
 impl<G: Game<Input = u8>> Table<G> {
-    pub fn host(room: Room<G>, conditions: Conditions, options: Options<G>) -> Self {
+    pub fn empty(conditions: Conditions) -> Self {
         let (network, folder) = (
             MemoryNetwork::new(conditions, 1),
             tempfile::tempdir().unwrap(),
         );
-        let mut table = Self {
+        Self {
             peers: Vec::new(),
+            keeper: None,
+            ranked_rounds: Vec::new(),
             network,
             now: Duration::ZERO,
             frame: ms(4),
             is_restless: true,
             folder,
-        };
+        }
+    }
+
+    /// In a ranked room, peer `n` has the account "account n".
+    pub fn kept(room: Room<G>, conditions: Conditions, is_ranked: bool) -> Self {
+        let mut table = Self::empty(conditions);
+        let door = keeper::listen(&table.network);
+        let (address, options) = (
+            door.address(),
+            Options::new().bot::<samestep::testing::Monkey>(),
+        );
+        let founder = table.network.connect(address);
+        let keeper = Keeper::new(door, options, founder.address(), is_ranked).unwrap();
+        table.keeper = Some((Some(keeper), address));
+        let options = Options::new().bot::<samestep::testing::Monkey>();
+        table.add(founder, options, |transport, options| {
+            Session::host(transport, room, options)
+        });
+        table
+    }
+
+    pub fn log_in(&mut self, peer: usize, account: Option<&str>) {
+        if let Some((Some(keeper), _)) = &mut self.keeper {
+            keeper.introduce(self.peers[peer].address, account).unwrap();
+        }
+    }
+
+    pub fn host(room: Room<G>, conditions: Conditions, options: Options<G>) -> Self {
+        let mut table = Self::empty(conditions);
         table.add(table.network.listen(), options, |transport, options| {
             Session::host(transport, room, options)
         });
@@ -123,7 +160,11 @@ impl<G: Game<Input = u8>> Table<G> {
 
     /// A room whose round is a second old, with peer `n` in seat `n`.
     pub fn playing(room: Room<G>, peers: usize, conditions: Conditions) -> Self {
-        let mut table = Self::host(room, conditions, Options::new());
+        Self::host(room, conditions, Options::new()).filled(peers)
+    }
+
+    pub fn filled(self, peers: usize) -> Self {
+        let mut table = self;
         for _ in 1..peers {
             let peer = table.join(Options::new());
             table.run_until(|table| table.peers[peer].seat().is_some());
@@ -142,6 +183,9 @@ impl<G: Game<Input = u8>> Table<G> {
 
     /// A transport that leads to the first peer that is running.
     pub fn knock(&self) -> MemoryTransport {
+        if let Some((_, address)) = self.keeper {
+            return self.network.connect(address);
+        }
         let door = self
             .peers
             .iter()
@@ -172,12 +216,17 @@ impl<G: Game<Input = u8>> Table<G> {
             step_time: Duration::ZERO,
             busy_until: Duration::ZERO,
         });
-        self.peers.len() - 1
+        let index = self.peers.len() - 1;
+        self.log_in(index, Some(&format!("account {index}")));
+        index
     }
 
     pub fn step(&mut self) {
         self.now += self.frame;
         self.network.set_time(self.now);
+        if let Some((Some(keeper), _)) = &mut self.keeper {
+            self.ranked_rounds.extend(keeper.update(self.now).unwrap());
+        }
         for (index, peer) in self
             .peers
             .iter_mut()
@@ -187,7 +236,7 @@ impl<G: Game<Input = u8>> Table<G> {
             let _span =
                 tracing::info_span!("update", peer = index, ms = self.now.as_millis()).entered();
             if self.is_restless {
-                peer.input = (self.now.as_millis() as usize / (70 + 13 * index) % 100) as u8;
+                peer.input = (self.now.as_millis() as usize / (70 + 13 * (index % 16)) % 100) as u8;
             }
             STEPS.set(0);
             let controls = |player: samestep::LocalPlayer| {
@@ -252,6 +301,37 @@ impl<G: Game<Input = u8>> Table<G> {
             );
         }
         outcome.clone()
+    }
+
+    /// Runs for `duration`, and returns the longest time for which each peer's view stood still.
+    pub fn freezes(&mut self, duration: Duration) -> Vec<Duration> {
+        let start = self.now;
+        let mut seen: Vec<_> = (self
+            .peers
+            .iter()
+            .map(|peer| (peer.tick(), start, Duration::ZERO)))
+        .collect();
+        while self.now < start + duration {
+            self.step();
+            for (peer, (tick, since, longest)) in self.peers.iter().zip(&mut seen) {
+                *longest = (self.now - *since).max(*longest);
+                if std::mem::replace(tick, peer.tick()) != peer.tick() {
+                    *since = self.now;
+                }
+            }
+        }
+        seen.into_iter().map(|(.., longest)| longest).collect()
+    }
+
+    /// Cuts or mends all of a peer's links.
+    pub fn set_offline(&self, peer: usize, is_offline: bool) {
+        let others = self.peers.iter().map(|other| other.address);
+        for other in others.chain(self.keeper.as_ref().map(|(_, address)| *address)) {
+            self.network
+                .set_blocked(self.peers[peer].address, other, is_offline);
+            self.network
+                .set_blocked(other, self.peers[peer].address, is_offline);
+        }
     }
 
     pub fn set_cut(&self, left: &[usize], right: &[usize], is_cut: bool) {

@@ -1,6 +1,6 @@
 //! A game for tests, in which every input and every roster change alters all later states.
 
-use samestep_core::{Game, Presence, Rng, Seat, SetupError, State, Step};
+use samestep_core::{Game, Presence, Rng, Seat, SetupError, State, Step, WideSeat};
 
 thread_local! {
     /// The steps that this thread has run, so that a test can give them a cost in virtual time.
@@ -8,12 +8,16 @@ thread_local! {
 }
 
 #[derive(State)]
-pub struct Tally<const JOIN_MID_ROUND: bool = true, const TICK_RATE: u32 = 60> {
+pub struct Tally<
+    const JOIN_MID_ROUND: bool = true,
+    const TICK_RATE: u32 = 60,
+    const SEATS: usize = 8,
+> {
     pub rng: Rng,
     pub mix: u64,
     /// The sum of each seat's inputs since it was last empty.
-    pub sums: [i32; 8],
-    pub picks: [u8; 8],
+    pub sums: [i32; SEATS],
+    pub picks: [u8; SEATS],
     /// Makes snapshots as large as the setup says.
     ballast: samestep_core::List<u8, { 64 << 20 }>,
 }
@@ -22,11 +26,14 @@ pub struct Tally<const JOIN_MID_ROUND: bool = true, const TICK_RATE: u32 = 60> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Beep(pub Seat, pub u8);
 
-impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32> Game for Tally<JOIN_MID_ROUND, TICK_RATE> {
+impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32, const SEATS: usize> Game
+    for Tally<JOIN_MID_ROUND, TICK_RATE, SEATS>
+{
     const ID: &'static str = "tally";
     const RULES_VERSION: u32 = 1;
     const JOIN_MID_ROUND: bool = JOIN_MID_ROUND;
     const TICK_RATE: u32 = TICK_RATE;
+    const SEATS: u8 = SEATS as u8;
     const PICKS: &'static [&'static str] = &["red", "green", "blue"];
     /// The bytes of ballast.
     type Setup = u32;
@@ -42,31 +49,31 @@ impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32> Game for Tally<JOIN_MID_R
         Ok(Self {
             rng,
             mix: 0,
-            sums: [0; 8],
-            picks: [0; 8],
+            sums: [0; SEATS],
+            picks: [0; SEATS],
             ballast,
         })
     }
 
     fn step(&mut self, step: &mut Step<'_, Self>) {
         STEPS.set(STEPS.get().wrapping_add(1));
-        for seat in Seat::all() {
-            let (presence, input) = (step.presence(seat), step.input(seat));
+        for seat in WideSeat::all().take(SEATS) {
+            let (presence, input) = (step.wide_presence(seat), step.wide_input(seat));
             self.mix = (self.mix ^ u64::from(input) ^ (presence as u64) << 8)
                 .wrapping_mul(0x100_0000_01b3);
-            self.picks[seat] = step.pick(seat);
-            self.sums[seat] = if presence == Presence::Empty {
+            self.picks[seat.index()] = step.wide_pick(seat);
+            self.sums[seat.index()] = if presence == Presence::Empty {
                 0
             } else {
-                self.sums[seat].wrapping_add(input.into())
+                self.sums[seat.index()].wrapping_add(input.into())
             };
             if self.rng.chance(1, 8) && input % 2 == 1 {
-                step.emit(Beep(seat, (self.mix >> 63) as u8));
+                step.emit(Beep(seat.folded(), (self.mix >> 63) as u8));
             }
         }
     }
 
-    fn score(&self, seat: Seat) -> i32 {
-        self.sums[seat]
+    fn wide_score(&self, seat: WideSeat) -> i32 {
+        self.sums[seat.index()]
     }
 }

@@ -8,6 +8,9 @@ use samestep::online::{Client, Entry, Pending, RoomUrl};
 use samestep::transport::{Transport, WebRtcOptions};
 use samestep::{Game, Seat, SetupError, State, Step};
 use samestep_server::{Config, Server};
+use serde_json::Value;
+use tungstenite::client::IntoClientRequest;
+use tungstenite::{Message, WebSocket};
 
 /// Only keeps a broken build from hanging the tests.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -123,4 +126,28 @@ pub fn assert_connected(sender: &mut Entry, receiver: &mut Entry) {
         sender.transport.flush();
         receive(receiver).filter(|datagram| datagram == b"hello")
     });
+}
+
+/// A WebSocket, as from behind a proxy if there is an `address`.
+pub fn socket(site: &Site, address: Option<&str>) -> Option<WebSocket<TcpStream>> {
+    let mut request = format!("{}/v1/socket", site.url)
+        .into_client_request()
+        .unwrap();
+    if let Some(address) = address {
+        request
+            .headers_mut()
+            .insert("x-forwarded-for", address.parse().unwrap());
+    }
+    let tcp = TcpStream::connect(site.server.local_addr()).unwrap();
+    Some(tungstenite::client(request, tcp).ok()?.0)
+}
+
+pub fn next(socket: &mut WebSocket<TcpStream>, kind: &str) -> Value {
+    loop {
+        if let Message::Text(text) = socket.read().unwrap()
+            && let Some(body) = serde_json::from_str::<Value>(&text).unwrap().get(kind)
+        {
+            return body.clone();
+        }
+    }
 }

@@ -5,8 +5,7 @@ use std::net::TcpStream;
 
 use samestep::online::{Entry, NewRoom};
 use samestep_server::Config;
-use serde_json::{Value, json};
-use tungstenite::client::IntoClientRequest;
+use serde_json::json;
 use tungstenite::{Message, WebSocket};
 
 use crate::fixture::*;
@@ -35,20 +34,6 @@ fn config() -> Config {
     Config::new("sqlite::memory:")
 }
 
-/// A WebSocket, as from behind a proxy if there is an `address`.
-fn socket(site: &Site, address: Option<&str>) -> Option<WebSocket<TcpStream>> {
-    let mut request = format!("{}/v1/socket", site.url)
-        .into_client_request()
-        .unwrap();
-    if let Some(address) = address {
-        request
-            .headers_mut()
-            .insert("x-forwarded-for", address.parse().unwrap());
-    }
-    let tcp = TcpStream::connect(site.server.local_addr()).unwrap();
-    Some(tungstenite::client(request, tcp).ok()?.0)
-}
-
 fn ask_for_room(site: &Site, address: Option<&str>) -> WebSocket<TcpStream> {
     let plan = json!({"game": "sums", "rules_version": 1, "capacity": 2, "is_ranked": false});
     let request = json!({"enter": {
@@ -58,16 +43,6 @@ fn ask_for_room(site: &Site, address: Option<&str>) -> WebSocket<TcpStream> {
     let mut socket = socket(site, address).unwrap();
     socket.send(Message::text(request.to_string())).unwrap();
     socket
-}
-
-fn next(socket: &mut WebSocket<TcpStream>, kind: &str) -> Value {
-    loop {
-        if let Message::Text(text) = socket.read().unwrap()
-            && let Some(body) = serde_json::from_str::<Value>(&text).unwrap().get(kind)
-        {
-            return body.clone();
-        }
-    }
 }
 
 #[track_caller]

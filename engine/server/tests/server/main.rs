@@ -2,6 +2,7 @@
 
 mod accounts;
 mod fixture;
+mod kept;
 mod limits;
-mod results;
+mod old_clients;
 mod rooms;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Agreement, CutStep, Observation, Opinion, Progress};
+use super::{Agreement, Alibi, CutStep, Observation, Opinion, Progress};
 use crate::agreement::ranks::MAX_MEMBERS;
 use crate::agreement::ranks::Ranks;
 use crate::agreement::statement::{Keys, Request, Statement};
@@ -80,6 +80,7 @@ impl<K: Keys> Agreement<K> {
         let gives_up = self.gone().includes(suspects)
             || waited >= grace
             || (self.cut.waives_grace && suspects == self.others())
+            || self.seen.alibi == Some(Alibi::Holds)
             || (another_gives_up && waited >= grace / 2);
         Opinion {
             suspects,

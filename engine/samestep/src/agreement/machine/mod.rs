@@ -58,6 +58,16 @@ pub(crate) struct Observation {
     pub lagging: Ranks,
     pub lagging_for_all: Ranks,
     pub longest_rtt: Duration,
+    pub alibi: Option<Alibi>,
+}
+
+/// Two members can't tell whose line has failed. A server that both use can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Alibi {
+    /// We reached it all the while that the other was silent, even through its relay.
+    Holds,
+    /// We have lost it too.
+    Fails,
 }
 
 /// What a cut is called for.

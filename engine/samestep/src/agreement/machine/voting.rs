@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use samestep_core::List;
 
-use super::{Agreement, Lock, Opinion};
+use super::{Agreement, Alibi, Lock, Opinion};
 use crate::agreement::hash::Hash;
 use crate::agreement::log::{Bookmark, Log, NextEpoch, Run, Slice};
 use crate::agreement::proposal::Proposal;
@@ -137,7 +137,8 @@ impl<K: Keys> Agreement<K> {
         let binding = quorum::binding_vote(staying, |rank| report(rank)?.body().lock, is_quorum);
         let voters = binding.map_or(staying, |vote| vote.voters & staying);
         let splits = !is_quorum(voters);
-        if splits && !reports.iter().all(|report| report.body().gives_up) {
+        let is_cut_off = self.seen.alibi == Some(Alibi::Fails) && staying.len() == 1;
+        if (splits || is_cut_off) && !reports.iter().all(|report| report.body().gives_up) {
             let holdouts =
                 staying.filter(|rank| report(rank).is_some_and(|it| !it.body().gives_up));
             return match holdouts.contains(self.rank) {

@@ -91,6 +91,7 @@ impl Node {
             rounds: 1,
             tick_limit: Tick(1000),
             joins_mid_round: true,
+            is_kept: false,
             carries: false,
             drop_after: Duration::from_secs(1),
             grace: Duration::from_secs(30),

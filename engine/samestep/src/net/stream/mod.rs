@@ -43,6 +43,8 @@ pub(super) struct Resend {
     pub timeout: Duration,
     /// False while copies would only lengthen a queue.
     pub is_eager: bool,
+    /// On a link that is fed: the eager copies, the first included.
+    pub fed_copies: Option<u8>,
 }
 
 #[derive(Default)]
@@ -120,7 +122,7 @@ impl Stream {
                 let size = SEGMENT_HEADER_BYTES + segment.bytes.len();
                 let is_wanted = match takes_spares {
                     false => segment.is_due(now, resend),
-                    true => is_eager && segment.has_spare_copy(now),
+                    true => is_eager && segment.has_spare_copy(now, resend),
                 };
                 if is_wanted && size <= room {
                     room -= size;
@@ -181,14 +183,19 @@ impl Stream {
 
 impl Segment {
     fn is_due(&self, now: Duration, resend: Resend) -> bool {
-        let timeout = match resend.is_eager && self.copies_sent < self.prompt_copies {
+        let timeout = match resend.is_eager
+            && resend.fed_copies.is_none()
+            && self.copies_sent < self.prompt_copies
+        {
             true => EAGER_INTERVAL,
             false => resend.timeout,
         };
         !self.is_acked && self.sent_at.is_none_or(|sent_at| now >= sent_at + timeout)
     }
 
-    fn has_spare_copy(&self, now: Duration) -> bool {
-        !self.is_acked && self.copies_sent < MAX_EAGER_COPIES && self.sent_at != Some(now)
+    fn has_spare_copy(&self, now: Duration, resend: Resend) -> bool {
+        !self.is_acked
+            && self.copies_sent < resend.fed_copies.unwrap_or(MAX_EAGER_COPIES)
+            && self.sent_at != Some(now)
     }
 }

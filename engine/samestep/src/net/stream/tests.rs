@@ -4,6 +4,7 @@ use samestep_core::Rng;
 use super::*;
 
 const RESEND: Resend = Resend {
+    fed_copies: None,
     timeout: Duration::from_millis(80),
     is_eager: true,
 };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use crate::agreement::MAX_MEMBERS;
-use crate::agreement::Position;
+use crate::agreement::{Position, timeout};
 use crate::clock::{self, SUBTICKS};
 use crate::identity::PeerId;
 use crate::net::Link;
@@ -50,16 +50,19 @@ pub(super) struct Members {
     /// When it last fed us, or had nothing to.
     fed_at: Duration,
     began: Duration,
+    /// A keeper is believed, and has nobody to be left for.
+    is_kept: bool,
 }
 
 impl Members {
-    pub fn new(now: Duration) -> Self {
+    pub fn new(is_kept: bool, now: Duration) -> Self {
         Self {
             known: Vec::new(),
             donor: None,
             served_at: now,
             fed_at: now,
             began: now,
+            is_kept,
         }
     }
 
@@ -93,6 +96,11 @@ impl Members {
         now >= self.served_at + DONOR_TIMEOUT
     }
 
+    pub fn has_host_left<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> bool {
+        let host = mesh.net.link(history.log.last().member_ids[0]);
+        !self.is_kept && host.is_some_and(|link| link.is_closing())
+    }
+
     pub fn note_status(&mut self, id: PeerId, status: &Status, now: Duration) {
         if let Some(known) = self.known.iter_mut().find(|known| known.id == id) {
             known.status_at = now;
@@ -107,7 +115,11 @@ impl Members {
     }
 
     pub fn distrust(&mut self, id: PeerId, cause: &'static str, now: Duration) {
-        if let Some(known) = self.known.iter_mut().find(|known| known.id == id) {
+        if let Some(known) = self
+            .known
+            .iter_mut()
+            .find(|known| known.id == id && !self.is_kept)
+        {
             tracing::warn!(peer = ?id, cause, "turning to another member");
             known.distrusted_at.get_or_insert(now);
         }
@@ -177,7 +189,8 @@ impl Members {
             && now >= self.began + MAX_UNCONFIRMED
             && history.simulated.tick.since(history.stable.tick)
                 > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
-        let is_cut_off = now >= self.served_at + CUT_OFF_TIME.max(history.terms.drop_after());
+        let is_cut_off =
+            now >= self.served_at + CUT_OFF_TIME.max(timeout(&segment.epoch, &history.log.config));
         let is_lost = is_released || is_held || is_unconfirmed || is_cut_off;
         if is_lost {
             tracing::debug!(

@@ -5,6 +5,7 @@
 
 mod members;
 mod play;
+mod repair;
 
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use samestep_core::{Game, Tick};
 use super::controls::Frame;
 use super::handover::{Handover, InputQueue, Turn};
 use super::history::History;
-use super::mesh::{HEARTBEAT, Mesh};
+use super::mesh::{HEARTBEAT, Mesh, SLOW_HEARTBEAT};
 use super::message::Message;
 use super::output::Output;
 use super::skip::Skip;
@@ -23,9 +24,10 @@ use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
 use crate::net::Interest;
 use crate::version::GameMark;
-use crate::{Error, Trouble};
+use crate::{Error, Trouble, clock};
 use members::Members;
 use play::Play;
+use repair::{Progress, Repair};
 
 /// We ask to be a member again when nothing has gone wrong for this long. The members ask for more.
 const CALM_TIME: Duration = Duration::from_secs(1);
@@ -40,10 +42,13 @@ pub(crate) struct Carried<G: Game> {
     members: Members,
     play: Play<G>,
     skip: Skip,
+    repair: Option<Repair>,
     /// Since when the round is over and we have been sent all of it.
     has_everything_since: Option<Duration>,
     trouble: Trouble,
     troubled_at: Duration,
+    /// When inputs last came too late to count, or the view fell behind.
+    suffered_at: Option<Duration>,
     pub has_left: bool,
 }
 
@@ -69,12 +74,14 @@ impl<G: Game> Carried<G> {
             }
         });
         let mut carried = Self {
-            members: Members::new(history.now),
+            members: Members::new(history.terms.is_kept(), history.now),
             play: Play::new(handover, history),
             skip: Skip::default(),
+            repair: None,
             has_everything_since: None,
             trouble: Trouble::Connection,
             troubled_at: history.now,
+            suffered_at: None,
             has_left: false,
         };
         carried.enter(history, mesh);
@@ -91,13 +98,20 @@ impl<G: Game> Carried<G> {
     }
 
     fn enter(&mut self, history: &History<G>, mesh: &mut Mesh) {
-        (mesh.net.links.iter_mut()).for_each(|link| link.interest = Interest::Passing);
+        for link in &mut mesh.net.links {
+            (link.interest, link.is_peripheral, link.is_fed) = (Interest::Passing, false, false);
+        }
         self.members.enter(history, mesh);
         self.play.enter(history);
     }
 
-    pub fn trouble(&self) -> Trouble {
-        self.trouble
+    /// Where most are carried, only what the player can feel counts.
+    pub fn trouble(&self, history: &History<G>) -> Option<Trouble> {
+        let is_usual = history.terms.is_kept() || history.log.last().is_crowded();
+        let is_felt = self
+            .suffered_at
+            .is_some_and(|at| history.now < at + AFTERMATH);
+        (!is_usual || is_felt).then_some(self.trouble)
     }
 
     /// Whether no member has been fit to feed us for a while.
@@ -122,7 +136,11 @@ impl<G: Game> Carried<G> {
     ) -> Result<Turn, Error> {
         mesh.read_statuses(|id, status, _| self.members.note_status(id, status, history.now));
         if !self.has_left {
-            let turn = self.play_part(frame, history, mesh, out)?;
+            let mut turn = self.play_part(frame, history, mesh, out)?;
+            if let Some(repair) = self.repair.filter(|_| turn != Turn::Stays) {
+                repair.abandon(history, out)?;
+                turn = Turn::Lost;
+            }
             if turn != Turn::Stays {
                 return Ok(turn);
             }
@@ -146,6 +164,9 @@ impl<G: Game> Carried<G> {
             self.members
                 .distrust(carrier, "it doesn't pass our inputs on", now);
         }
+        if history.round() == 0 && self.members.has_host_left(history, mesh) {
+            return Err(Error::HostLeft);
+        }
         let is_lost = self.members.update(history, mesh);
         let is_lost = match self.has_everything_since {
             _ if history.has_ended() => false,
@@ -158,26 +179,54 @@ impl<G: Game> Carried<G> {
             return Ok(Turn::Dropped);
         }
         self.play.run_clock(frame, &self.members, history, mesh);
-        let due = out.steps.allow(history.backlog());
-        if let Some(tick) = history.simulate(due, history.simulated.tick + due, out)? {
+        if !self.follow_log(history, mesh, out)? {
             out.doubted_donor = self.members.donor();
-            out.own_desync(tick, now)?;
             return Ok(Turn::Lost);
-        }
-        if self.skip.update(self.members.donor(), history, mesh, out) {
-            self.play.enter(history);
-        }
-        let has_everything = self.has_everything_since.is_some();
-        if let Some(to) = self.members.borne_out(has_everything, history, mesh) {
-            history.settle(to, out);
         }
         self.play
             .read_inputs(frame, &self.members, history, mesh, out);
-        self.play.predict(frame, history, out);
+        if self.repair.is_none() {
+            self.play.predict(frame, history, out);
+        }
         self.note_trouble(history, out);
         refer_guests(history, mesh);
         mesh.share_profile(|link| history.log.last().member_ids.contains(&link.id));
         Ok(Turn::Stays)
+    }
+
+    /// Simulates what we were fed, and takes for stable what the members bear out. Returns false if
+    /// our state has left the log, and can't be repaired.
+    fn follow_log(
+        &mut self,
+        history: &mut History<G>,
+        mesh: &mut Mesh,
+        out: &mut Output<G>,
+    ) -> Result<bool, Error> {
+        let (donor, since) = (self.members.donor(), history.now);
+        if self.repair.is_none() {
+            let due = out.steps.allow(history.backlog());
+            let bad_tick = history.follow(due, history.simulated.tick + due, out)?;
+            self.repair = bad_tick.map(|tick| Repair { tick, since });
+        }
+        let has_everything = self.has_everything_since.is_some();
+        let borne_out = self.members.borne_out(has_everything, history, mesh);
+        if let Some(repair) = self.repair.take() {
+            self.skip.ask(donor, history.now, mesh);
+            match repair.update(borne_out, &mut self.skip, history, out)? {
+                Progress::Waiting => {
+                    self.repair = Some(repair);
+                    return Ok(true);
+                }
+                Progress::Failed => return Ok(false),
+                Progress::Done => self.play.enter(history),
+            }
+        } else if self.skip.update(donor, history, mesh, out) {
+            self.play.enter(history);
+        }
+        if let Some(to) = borne_out {
+            history.settle(to, out);
+        }
+        Ok(true)
     }
 
     fn note_trouble(&mut self, history: &History<G>, out: &Output<G>) {
@@ -190,6 +239,11 @@ impl<G: Game> Carried<G> {
             _ if is_unsteady => Trouble::Connection,
             unchanged => unchanged,
         };
+        let is_far_behind =
+            history.backlog() > clock::ticks(FAR, G::TICK_RATE) && out.steps.is_rationed();
+        if is_unsteady || is_far_behind || out.meter.stats.ping >= FAR || slow_at == Some(now) {
+            self.suffered_at = Some(now).filter(|_| history.in_round());
+        }
         if is_unsteady || is_behind || slow_at == Some(now) {
             self.troubled_at = now;
         }
@@ -216,6 +270,10 @@ impl<G: Game> Carried<G> {
                     }
                     Message::Statement(statement) => {
                         link.peer.keep_for_later(statement);
+                        None
+                    }
+                    Message::Lobby(lobby) if is_donor => {
+                        mesh.lobby = lobby;
                         None
                     }
                     Message::Download(download) if is_donor => {
@@ -272,7 +330,7 @@ impl<G: Game> Carried<G> {
             segment.epoch.carrier_of(history.owner.id),
         );
         let common = Status {
-            stance: match now >= self.troubled_at + CALM_TIME {
+            stance: match now >= self.troubled_at + CALM_TIME && self.repair.is_none() {
                 true => Stance::Recovered,
                 false => Stance::Carried,
             },
@@ -289,9 +347,10 @@ impl<G: Game> Carried<G> {
         mesh.net.transmit(
             now,
             // The other members need our inputs only in case they come to carry us.
-            |link| match has_news && Some(link.id) == carrier {
-                true => Duration::ZERO,
-                false => HEARTBEAT,
+            |link| match Some(link.id) {
+                id if id == carrier && has_news => Duration::ZERO,
+                id if id != carrier && id != donor && segment.is_crowded() => SLOW_HEARTBEAT,
+                _ => HEARTBEAT,
             },
             |link, bytes| {
                 let mut status = Status {

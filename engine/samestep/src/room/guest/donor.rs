@@ -144,6 +144,14 @@ impl Guest {
         for member in &self.known {
             mesh.net.connect(member, self.now);
         }
+        if let Some(opening) = &self.opening {
+            for link in (mesh.net.links.iter_mut()).filter(|link| link.interest == Interest::Active)
+            {
+                if !std::mem::replace(&mut link.peer.was_asked_to_open, true) {
+                    link.send(&Message::Open(opening.clone()));
+                }
+            }
+        }
         let home = history
             .map(History::match_id)
             .or(claim.last_match.filter(|_| self.wants_seat));
@@ -157,7 +165,12 @@ impl Guest {
             history.map_or(ATTEMPT_TIME, |history| history.terms.grace()) + EXTRA_PATIENCE;
         let has_searched = self.search.has_failed(self.now);
         let error = match history {
-            Some(history) if self.is_deserted && self.known.is_empty() && history.round() == 0 => {
+            Some(history)
+                if self.is_deserted
+                    && self.known.is_empty()
+                    && history.round() == 0
+                    && !history.terms.is_kept() =>
+            {
                 Error::HostLeft
             }
             Some(_) if self.is_deserted && self.known.is_empty() => Error::ConnectionLost,
@@ -180,7 +193,8 @@ impl Guest {
         history: Option<&History<G>>,
         mesh: &mut Mesh,
     ) {
-        let waited = self.now - self.attempt_began;
+        let has_no_other =
+            self.now >= self.attempt_began + DONOR_TIMEOUT || mesh.net.leads_to_keeper();
         let is_at_home = |theirs: MatchId| match home {
             Some(home) if home.room == theirs.room => {
                 home == theirs || self.now >= self.began.max(self.served_at) + BRANCH_PATIENCE
@@ -191,7 +205,7 @@ impl Guest {
             link.interest == Interest::Active
                 && can_serve(link, self.now)
                 && is_at_home(link.peer.status.in_match)
-                && (waited >= DONOR_TIMEOUT || !self.tried.contains(&link.id))
+                && (has_no_other || !self.tried.contains(&link.id))
         });
         let preference = |link: &&mut Link<Peer>| {
             let failures = self.tried.iter().filter(|&&tried| tried == link.id).count();
@@ -224,7 +238,7 @@ impl Guest {
             fit_at: self.now,
             progress: (link.bulk_received(), self.now),
         });
-        (self.was_refused, self.is_deserted) = (false, false);
+        (self.was_refused, self.is_deserted, self.opening) = (false, false, None);
         if !wants_seat {
             // A spectator costs the other players nothing.
             let others = mesh.net.links.iter_mut().filter(|link| link.id != id);

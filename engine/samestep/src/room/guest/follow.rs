@@ -7,6 +7,7 @@ use crate::agreement::MAX_MEMBERS;
 use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
+use crate::name::printable;
 use crate::net::Interest;
 use crate::room::history::{History, Owner};
 use crate::room::mesh::Mesh;
@@ -27,7 +28,13 @@ impl Guest {
         out: &mut Output<G>,
     ) -> Result<bool, Error> {
         for index in 0..mesh.net.links.len() {
-            while let Some(message) = mesh.net.links[index].receive() {
+            // A message can end all links.
+            while let Some(message) = mesh
+                .net
+                .links
+                .get_mut(index)
+                .and_then(|link| link.receive())
+            {
                 match self.read_message((index, message), claim, history, mesh, out) {
                     Ok(false) => {}
                     Err(complaint @ Error::BadPeer(_)) => {
@@ -50,6 +57,7 @@ impl Guest {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> Result<bool, Error> {
+        let is_from_keeper = mesh.net.leads_to_keeper();
         let link = &mut mesh.net.links[index];
         let is_member = |history: &History<G>| history.log.last().member_ids.contains(&link.id);
         let is_member =
@@ -68,6 +76,17 @@ impl Guest {
                         self.known.push(*member);
                     }
                 }
+            }
+            (Message::Refusal(cause), ..) if is_from_keeper => {
+                return Err(Error::Refused(printable(&cause)));
+            }
+            (Message::Rekey(secret), Some(_), None) if is_from_keeper => {
+                if mesh.profile().players.len() > 1 {
+                    let cause = "a ranked room takes one player for each account";
+                    return Err(Error::Options(cause.into()));
+                }
+                mesh.net.start_as(Credentials::new(secret)?);
+                self.donor = None;
             }
             (Message::Crowded, Some(_), _) => self.was_refused = true,
             (Message::AskAgain, Some(donor), _) => donor.has_given_up = true,
@@ -118,10 +137,8 @@ impl Guest {
             && let Some(welcome) = donor.welcome.take()
             && let Some(download) = donor.download.take()
         {
-            if welcome.terms.carries && mesh.net.is_ranked() {
-                return Err(Error::BadPeer(
-                    "a ranked room in which inputs can be replaced",
-                ));
+            if welcome.terms.is_kept() != is_from_keeper {
+                return Err(Error::BadPeer("a room that is not kept as it should be"));
             }
             let owner = Owner {
                 id: mesh.net.id(),

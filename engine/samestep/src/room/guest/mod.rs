@@ -11,16 +11,17 @@ use samestep_core::{Game, Tick};
 use super::handover::Turn;
 use super::history::History;
 use super::mesh::{HEARTBEAT, Mesh};
+use super::message::Opening;
 use super::output::Output;
 use super::skip::Skip;
 use super::status::{Check, Flag, Flags, Stance, Status};
 use crate::agreement::gate::Sent;
-use crate::agreement::timeout;
+use crate::agreement::{Keeping, timeout};
 use crate::identity::{Contact, PeerId};
 use crate::net::Interest;
 use crate::probe::Search;
 use crate::token::Claim;
-use crate::{Error, Notice};
+use crate::{Desync, Error, Notice};
 use donor::{ATTEMPT_TIME, DONOR_TIMEOUT, Donor};
 use watch::Watch;
 
@@ -56,6 +57,8 @@ pub(crate) struct Guest {
     applying_since: Option<Duration>,
     /// Every member that we knew has said goodbye.
     is_deserted: bool,
+    /// The room that we ask a keeper to open, until it has.
+    pub opening: Option<Opening>,
     pub has_left: bool,
 }
 
@@ -80,6 +83,7 @@ impl Guest {
             unrivalled_at: now,
             applying_since: None,
             is_deserted: false,
+            opening: None,
             has_left: false,
         }
     }
@@ -267,7 +271,7 @@ impl Guest {
         mesh: &mut Mesh,
         out: &mut Output<G>,
     ) -> Result<(), Error> {
-        out.own_desync(tick, self.now)?;
+        out.own_desync(Desync::at(tick), self.now)?;
         history.log.truncate(history.stable);
         (history.simulated, self.has_state) = (history.stable, false);
         self.drop_donor(mesh)
@@ -303,7 +307,12 @@ impl Guest {
             self.unrivalled_at = now;
         } else if now >= self.unrivalled_at + timeout(epoch, &history.log.config) + ATTEMPT_TIME / 2
         {
-            return Err(Error::SeatInUse);
+            return Err(match history.terms.keeping {
+                Keeping::Ranked => Error::Refused(
+                    "your account is already playing in this room; close that game first".into(),
+                ),
+                _ => Error::SeatInUse,
+            });
         }
         let mut reached = 0;
         for member in &self.known {

@@ -63,6 +63,6 @@ impl Watch {
             self.clock.stall();
         }
         let due = out.steps.allow(due);
-        history.simulate(due, history.simulated.tick + due, out)
+        history.follow(due, history.simulated.tick + due, out)
     }
 }

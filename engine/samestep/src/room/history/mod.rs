@@ -169,7 +169,9 @@ impl<G: Game> History<G> {
             (_, u32::MAX) => self.terms.peers.min(2),
             _ => 1,
         };
-        usize::from(needed).saturating_sub(last.member_ids.len() + last.carried_ids.len())
+        let peers =
+            last.member_ids.len() + last.carried_ids.len() - usize::from(self.terms.is_kept());
+        usize::from(needed).saturating_sub(peers)
     }
 
     /// The segment that the timeline is in.
@@ -180,12 +182,14 @@ impl<G: Game> History<G> {
     /// Whether a guest with `key` would get a seat without waiting for the next round.
     pub(super) fn has_seat_for(&self, key: SeatKey) -> bool {
         let is_kept = self.log.last().epoch.keeps_seat_for(key);
-        G::JOIN_MID_ROUND || !self.in_round() || is_kept
+        self.log.config.joins_mid_round || !self.in_round() || is_kept
     }
 
     /// Whether another player could be carried now.
     pub(super) fn can_carry(&self) -> bool {
-        self.terms.carries && self.in_round() && self.log.last().member_ids.len() > 1
+        self.terms.carries
+            && self.in_round()
+            && (self.log.last().member_ids.len() > 1 || self.terms.is_kept())
     }
 
     pub(super) fn expects_seat(&self) -> bool {
@@ -200,8 +204,8 @@ impl<G: Game> History<G> {
     }
 
     /// Simulates up to `max_ticks` of the log. States from `shown` on are prepared for the view.
-    /// Stops at a tick whose digest is not the one in the log, puts ours there, and returns it.
-    pub(super) fn simulate(
+    /// Stops at a tick whose digest is not the one in the log, and returns it.
+    pub(super) fn follow(
         &mut self,
         mut max_ticks: u32,
         shown: Tick,
@@ -236,19 +240,25 @@ impl<G: Game> History<G> {
                 }
             }
             if timeline.digest() != logged {
-                self.log.set_digest(self.simulated, timeline.digest());
                 if self.simulated > self.undigested {
                     return Ok(Some(tick));
                 }
+                self.log.set_digest(self.simulated, timeline.digest());
             }
         }
         Ok(None)
     }
 
     /// Simulates the whole log, as a member does. Its digests are its own, whatever it was sent.
-    pub(super) fn catch_up(&mut self, out: &mut Output<G>) -> Result<(), Error> {
-        while self.simulate(u32::MAX, self.log.end().tick, out)?.is_some() {}
+    pub(super) fn simulate(&mut self, shown: Tick, out: &mut Output<G>) -> Result<(), Error> {
+        while let (Some(_), Some(timeline)) = (self.follow(u32::MAX, shown, out)?, &self.timeline) {
+            self.log.set_digest(self.simulated, timeline.digest());
+        }
         Ok(())
+    }
+
+    fn catch_up(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+        self.simulate(self.log.end().tick, out)
     }
 
     /// Whether the events of the next tick would not be announced.
@@ -278,7 +288,7 @@ impl<G: Game> History<G> {
     fn enter_next_epoch(&mut self, out: &mut Output<G>) -> Result<(), Error> {
         let next = (self.log.segment(self.simulated.epoch.next())).unwrap_or(self.log.last());
         let (start, round) = (next.start(), next.epoch.round);
-        let begins_round = round != self.round;
+        let (begins_round, is_forfeit) = (round != self.round, next.epoch.is_forfeit);
         if begins_round {
             // A round is only ever begun when the end of the one before is stable.
             self.settle(self.simulated, out);
@@ -289,8 +299,11 @@ impl<G: Game> History<G> {
             (self.origin, self.is_recording, self.muted_until) = (None, false, Tick(0));
         }
         self.simulated = start;
-        if let Some(timeline) = &self.timeline {
+        if let Some(timeline) = &mut self.timeline {
             self.log.set_digest(start, timeline.digest());
+            if is_forfeit {
+                timeline.forfeit(&mut out.notices);
+            }
         }
         if begins_round {
             self.announce_unless_seat_is_coming(out);

@@ -74,25 +74,41 @@ impl<G: Game> History<G> {
         Ok(true)
     }
 
-    /// Skips ahead to `state`, if it is that of a later tick of the log. Its `checksum` and the
-    /// digests tell which.
-    pub(in crate::room) fn skip_to(
-        &mut self,
-        (state, checksum): (&StateBytes, u64),
-        out: &mut Output<G>,
-    ) -> Option<()> {
-        let (tick, digest) = ((self.simulated.tick.0 + 1..).map(Tick))
+    /// The tick of the log, from the simulated one on, whose state has this `checksum`.
+    pub(in crate::room) fn tick_with(&self, checksum: u64) -> Option<Tick> {
+        ((self.simulated.tick.0.max(self.stable.tick.0 + 1)..).map(Tick))
             .take_while(|_| self.simulated > self.undigested)
             .map_while(|tick| Some((tick, self.digest_at(tick - 1)?, self.digest_at(tick)?)))
             .find(|(_, before, digest)| before.then(checksum) == *digest)
-            .map(|(tick, _, digest)| (tick, digest))?;
+            .map(|(tick, ..)| tick)
+    }
+
+    /// Steps a state that has diverged on to `tick`, unheard, and returns it.
+    pub(in crate::room) fn stray_to(&mut self, tick: Tick, out: &mut Output<G>) -> Option<&G> {
+        let (timeline, mut muted) = (self.timeline.as_mut()?, Notices::new());
+        timeline.cancel_events(&mut out.notices);
+        while timeline.tick() < tick && !timeline.is_over() {
+            let (row, segment) = self.log.row(self.round, timeline.tick())?;
+            timeline.confirm(&row, &segment.roster, false, &mut muted);
+        }
+        Some(timeline.view(0.0).confirmed())
+    }
+
+    /// Goes on from `state`, which is [that of `tick`](Self::tick_with).
+    pub(in crate::room) fn skip_to(
+        &mut self,
+        tick: Tick,
+        state: StateBytes,
+        out: &mut Output<G>,
+    ) -> Option<()> {
+        let digest = self.digest_at(tick)?;
         let snapshot = Snapshot {
             tick,
             digest,
-            state: state.clone(),
+            state,
         };
         let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok()?;
-        self.simulated = self.log.position(self.round, tick)?;
+        self.simulated = self.simulated.max(self.log.position(self.round, tick)?);
         self.replace_timeline(timeline, out);
         Some(())
     }

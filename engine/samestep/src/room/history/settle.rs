@@ -18,8 +18,12 @@ impl<G: Game> History<G> {
                 let header = self.header(self.origin.clone());
                 (out.recorder).open(&header, &segment.epoch.seating(), &mut out.notices);
             }
-            let is_at_end =
-                |timeline: &&Timeline<G>| timeline.tick() <= self.stable.tick && timeline.is_over();
+            // Several epochs can share a tick, and the scores depend on whose roster counts.
+            let is_at_end = |timeline: &&Timeline<G>| {
+                timeline.tick() <= self.stable.tick
+                    && timeline.is_over()
+                    && (segment.epoch.is_forfeit || !timeline.is_forfeit())
+            };
             if let Some(timeline) = self
                 .timeline
                 .as_ref()
@@ -84,10 +88,14 @@ impl<G: Game> History<G> {
             checksum = outcome.checksum,
             "the round is over"
         );
-        out.recorder.finish(&outcome, &mut out.notices);
+        match timeline.is_forfeit() {
+            true => out.recorder.close(&mut out.notices),
+            false => out.recorder.finish(&outcome, &mut out.notices),
+        }
         out.notices.push(Notice::Finished(RoundResult {
             round: self.round,
             is_last: self.round == self.terms.rounds,
+            is_forfeit: timeline.is_forfeit(),
             outcome,
             duration: out.meter.round_time,
             stats: out.meter.read(),

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, List, MAX_WIDE_SEATS, Tick};
+use samestep_core::{Game, List, MAX_WIDE_SEATS};
 
 use super::carrier::Carrier;
 use super::failures::HoldUps;
-use crate::agreement::Players;
 use crate::agreement::statement::Application;
+use crate::agreement::{MAX_MEMBERS, Players};
 use crate::clock;
 use crate::identity::PeerId;
 use crate::net::Link;
@@ -45,8 +45,13 @@ impl Applicants {
         history: &History<G>,
         mesh: &Mesh,
     ) -> bool {
+        let segment = history.log.last();
+        let has_vacancy = !segment.epoch.members.is_full() && !history.terms.is_kept();
+        let reception = (mesh.reception.as_ref()).filter(|_| segment.carried_ids.is_empty());
         let may_apply = |link: &Link<Peer>| {
-            (!history.log.last().is_seated(link.id) || carrier.has_recovered(link.id, history.now))
+            (!segment.is_seated(link.id)
+                || (has_vacancy && carrier.has_recovered(link.id, history.now)))
+                && reception.is_none_or(|it| it.may_be_first(link.contact, history.now))
                 && !hold_ups.are_too_many(link.contact.identity.key)
         };
         (self.0).retain(|applicant| mesh.net.link(applicant.id).is_some_and(may_apply));
@@ -94,6 +99,11 @@ impl Applicants {
         let mut list: Vec<_> = links.filter_map(application).collect();
         let epoch = &history.log.last().epoch;
         list.sort_by_key(|it| !epoch.keeps_seat_for(it.contact.identity.key));
+        // Of a crowd that would be members, all vouch for the same few.
+        let recovered = (history.log.last().carried_ids.iter())
+            .filter(|&&id| self.0.iter().any(|applicant| applicant.id == id));
+        let passed_over: Vec<PeerId> = recovered.skip(MAX_MEMBERS).copied().collect();
+        list.retain(|it| !passed_over.contains(&it.contact.identity.id()));
         list.into_iter().collect()
     }
 }
@@ -115,14 +125,13 @@ fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> O
     let is_current = history.log.segment(at.epoch)?.epoch.round == segment.epoch.round
         && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, G::TICK_RATE)
         && status.check.matches(history.log.mark_at(at)?);
-    let mut epoch = is_current.then(|| segment.epoch.clone())?;
-    if segment.ticks.end() > epoch.base {
-        epoch.vacated = Default::default();
+    let (epoch, config) = (&segment.epoch, &history.log.config);
+    let mut open = epoch.open_seats(history.in_round(), config);
+    if segment.ticks.end() > epoch.base && config.joins_mid_round {
+        open = open | epoch.vacated;
     }
-    let open = epoch.open_seats(history.in_round(), &history.log.config);
-    epoch
-        .admit(link.contact, players, open, Tick(0))
-        .then_some(players)
+    let seats = epoch.seats_for(link.contact.identity, players.len(), open);
+    (is_current && seats.is_some()).then_some(players)
 }
 
 /// Whether this member would begin the next round.

@@ -10,8 +10,8 @@ use samestep_core::{Game, State, Tick, WideSeat};
 use super::lag::majority_rtt;
 use super::remote::Remote;
 use super::tracks::MAX_AHEAD_TICKS;
-use crate::agreement::Segment;
 use crate::agreement::statement::Heard;
+use crate::agreement::{Segment, timeout};
 use crate::identity::{PeerId, SeatKey};
 use crate::net::Link;
 use crate::room::handover::InputQueue;
@@ -38,6 +38,7 @@ const CALL_SPACING: [Duration; 2] = [Duration::from_millis(600), Duration::from_
 
 struct CarriedPeer {
     id: PeerId,
+    key: SeatKey,
     seats: SeatSet,
     round: u32,
     /// From the end of our log on.
@@ -72,14 +73,15 @@ impl Carrier {
         let (epoch, mut before) = (&segment.epoch, std::mem::take(&mut self.peers));
         (self.records).retain(|record| epoch.keeps_seat_for(record.key));
         for &id in &segment.carried_ids {
+            let Some(key) = key_of(id, segment) else {
+                continue;
+            };
             let known = before.extract_if(.., |peer| peer.id == id).next();
             let mut peer = known.unwrap_or_else(|| {
-                if let Some(record) = key_of(id, segment).map(|key| self.record(key)) {
-                    let is_relapse = record.carried_at.is_some_and(|at| now < at + RELAPSE_TIME);
-                    record.relapses =
-                        (record.relapses + 1).min(MAX_DOUBLINGS) * u32::from(is_relapse);
-                }
-                CarriedPeer::new(id, segment, now)
+                let record = self.record(key);
+                let is_relapse = record.carried_at.is_some_and(|at| now < at + RELAPSE_TIME);
+                record.relapses = (record.relapses + 1).min(MAX_DOUBLINGS) * u32::from(is_relapse);
+                CarriedPeer::new((id, key), segment, now)
             });
             if std::mem::replace(&mut peer.round, epoch.round) != epoch.round {
                 peer.inputs = InputQueue::default();
@@ -155,17 +157,14 @@ impl Carrier {
 
     pub fn update<G: Game>(&mut self, remotes: &[Remote], history: &History<G>, mesh: &Mesh) {
         let (segment, now) = (history.log.last(), history.now);
+        let usual = majority_rtt(remotes, remotes.len() + 2);
         for index in 0..self.peers.len() {
-            let Some(key) = key_of(self.peers[index].id, segment) else {
-                continue;
-            };
             // Two players wait for each other.
             let has_company = remotes.len() + self.peers.len() > 1;
-            let record = self.record(key);
+            let record = self.record(self.peers[index].key);
             record.carried_at = Some(now);
             let probation = (record.lied_in != Some(segment.epoch.round))
                 .then(|| PROBATION * (u32::from(has_company) << record.relapses));
-            let usual = majority_rtt(remotes, remotes.len() + 2);
             let peer = &mut self.peers[index];
             let is_well = mesh.net.link(peer.id).is_some_and(|link| {
                 link.peer.status.stance == Stance::Recovered
@@ -219,9 +218,10 @@ impl Carrier {
 }
 
 impl CarriedPeer {
-    fn new(id: PeerId, segment: &Segment, now: Duration) -> Self {
+    fn new((id, key): (PeerId, SeatKey), segment: &Segment, now: Duration) -> Self {
         Self {
             id,
+            key,
             seats: segment.epoch.players_of(id).collect(),
             round: segment.epoch.round,
             inputs: InputQueue::default(),
@@ -249,7 +249,7 @@ impl CarriedPeer {
             });
         match link.is_closing() {
             true => Some(Heard::Goodbye),
-            false => (link.silence(now) < history.terms.drop_after())
+            false => (link.silence(now) < timeout(&segment.epoch, &history.log.config))
                 .then_some(wanted.map_or(Heard::Playing, Heard::WantsCarrier)),
         }
     }

@@ -102,8 +102,10 @@ impl<G: Game> Member<G> {
         let has_laggard = (self.remotes.iter_mut())
             .filter(|remote| may_call && lagging.contains(remote.rank))
             .any(|remote| remote.lag.as_mut().is_some_and(|lag| lag.may_call()));
-        let wants_change =
-            has_applicant || has_laggard || (may_call && self.carrier.calls(history));
+        let wants_change = self.forfeits(history)
+            || has_applicant
+            || has_laggard
+            || (may_call && self.carrier.calls(history));
         let can_begin = applicants::is_ready(history, mesh) && self.remotes.iter().all(is_ready);
         let ready_since = checkpoints.ready_since.or(Some(now)).filter(|_| can_begin);
         let delay = RETRY_TIME * u32::from(self.agreement.rank() > 0);
@@ -128,6 +130,10 @@ impl<G: Game> Member<G> {
         if history.in_round() && (is_stuck || is_disputed || is_tied) {
             self.agreement.call(now, Urgency::Checkpoint);
         }
+    }
+
+    fn forfeits(&self, history: &History<G>) -> bool {
+        self.forfeited_round == Some(history.round()) && !history.is_over()
     }
 
     /// Does what the agreement asks, and enters any epoch that it or one of `commits` certifies.
@@ -248,6 +254,7 @@ impl<G: Game> Member<G> {
             wishes: Wishes {
                 is_reproducible: self.checkpoints.was_reproducible,
                 has_finished: !history.in_round(),
+                forfeits: self.forfeits(history),
                 ready_with: applicants::is_ready(history, mesh)
                     .then(|| applicants::picks(history, mesh)),
                 first_input: self.play.tick + lead,

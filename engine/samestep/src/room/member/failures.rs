@@ -6,10 +6,14 @@ use samestep_core::Game;
 
 use super::Member;
 use crate::Error;
-use crate::agreement::{CutStep, Observation, Ranks};
+use crate::agreement::{Alibi, CutStep, Observation, Ranks};
 use crate::desync::Strikes;
 use crate::identity::SeatKey;
 use crate::room::history::History;
+use crate::room::mesh::Mesh;
+
+/// A server that is asked four times a second is out of reach after this much silence.
+const SERVER_TIMEOUT: Duration = Duration::from_millis(700);
 
 /// Who has held up the match lately. It goes by the seat's key, so that coming back clears nothing.
 #[derive(Default)]
@@ -74,6 +78,28 @@ impl<G: Game> Member<G> {
             return Err(Error::HostLeft);
         }
         Ok(seen)
+    }
+
+    /// What the room's server shows of who is still there, if there are two members.
+    pub(super) fn alibi(&mut self, history: &History<G>, mesh: &Mesh) -> Option<Alibi> {
+        let (now, timeout) = (history.now, self.agreement.timeout());
+        let has_slept = self.suspended.is_some_and(|(at, _)| at == now);
+        if mesh.net.server_silence()? >= SERVER_TIMEOUT.min(timeout * 3 / 4) || has_slept {
+            self.lost_server_at = Some(now);
+        }
+        let ([other], 1..) = (&self.remotes[..], history.round()) else {
+            return None;
+        };
+        // The other needs as long to get through to us again.
+        let was_in_reach = (self.lost_server_at).is_none_or(|at| now >= at + timeout);
+        if other.silence >= timeout && was_in_reach {
+            return Some(Alibi::Holds);
+        }
+        // Statuses that were under way can still have come after that.
+        let is_unexplained = |at| other.in_step_at < at + timeout;
+        self.lost_server_at
+            .filter(|&at| is_unexplained(at))
+            .map(|_| Alibi::Fails)
     }
 
     /// Holds it against a remote that we couldn't play for `time`.

@@ -15,7 +15,8 @@ use crate::room::mesh::{HEARTBEAT, Mesh};
 use crate::room::message::{Download, Follow, Message, Resume, Welcome};
 use crate::room::status::Flag;
 
-/// Spectators that one member serves. Guests who want a seat have as many places again.
+/// Spectators that one member serves. Guests who want a seat have as many places again, or one
+/// for each seat of a wide room.
 const MAX_FOLLOWERS: usize = 16;
 /// No more is queued for a guest that has this much still to acknowledge.
 const MAX_BACKLOG_BYTES: usize = 64 << 10;
@@ -24,6 +25,8 @@ const SEATING_TIME: Duration = Duration::from_secs(20);
 const FOLLOWER_TIMEOUT: Duration = Duration::from_secs(2);
 /// Guests that come within this time share one snapshot, so they can't keep us busy encoding.
 const SNAPSHOT_LIFE: Duration = Duration::from_secs(1);
+/// The same for a player, who has no use for a state of a tick that it has passed.
+const FRESH_SNAPSHOT_LIFE: Duration = Duration::from_millis(100);
 /// A guest that has missed more than this starts from a snapshot, and with a new recording.
 const MAX_RESUMED_GAP: Duration = Duration::from_secs(120);
 
@@ -82,10 +85,12 @@ impl Feed {
         }
         let rivals = (self.followers.iter())
             .filter(|rival| rival.wants_seat == request.wants_seat)
+            .filter(|rival| !history.log.last().is_seated(rival.id))
             .filter_map(|rival| mesh.net.link(rival.id))
             .filter(|link| link.is_alive(now, FOLLOWER_TIMEOUT) && !link.is_closing());
-        let has_place =
-            rivals.count() < MAX_FOLLOWERS || history.log.last().epoch.keeps_seat_for(key);
+        let seats = usize::from(history.terms.capacity) * usize::from(request.wants_seat);
+        let has_place = rivals.count() < MAX_FOLLOWERS.max(seats)
+            || history.log.last().epoch.keeps_seat_for(key);
         let is_ahead = |resume: Resume| resume.epoch_number > history.log.end().epoch;
         let stage = match request.resume.and_then(|resume| resumable(resume, history)) {
             _ if !has_place => None,
@@ -139,7 +144,7 @@ impl Feed {
         }
     }
 
-    /// Answers a player that can't keep up.
+    /// Answers a player that can't keep up, or has diverged.
     pub fn send_snapshot<G: Game>(&mut self, id: PeerId, history: &History<G>, mesh: &mut Mesh) {
         let is_asker = |follower: &&mut Follower| {
             follower.id == id
@@ -152,6 +157,10 @@ impl Feed {
             && let Some(follower) = self.followers.iter_mut().find(is_asker)
         {
             follower.skipped_at = Some(history.now);
+            let is_stale = |(made_at, _): &mut (Duration, Start)| {
+                history.now >= *made_at + FRESH_SNAPSHOT_LIFE
+            };
+            self.newest_start.take_if(is_stale);
             if let Some((start, link)) = self.start(history, mesh).zip(mesh.net.link_mut(id)) {
                 link.send_bulk(start.download);
             }
@@ -189,15 +198,16 @@ impl Feed {
         self.newest_start
             .take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
         self.followers.retain_mut(|follower| {
-            let Some(link) = mesh.net.link(follower.id) else {
+            let Some(link) = mesh.net.link_mut(follower.id) else {
                 return false;
             };
+            link.is_fed = history.log.last().carried_ids.contains(&follower.id);
             // Until it knows of its seat, it may lose that again and need the feed to learn so.
             if history.log.last().rank_of(follower.id).is_some() {
                 return !link.peer.status.stance.is_member();
             }
             let is_due = now >= follower.sent_at + HEARTBEAT
-                || history.log.last().carried_ids.contains(&follower.id)
+                || link.is_fed
                 || is_leaving
                 || !history.in_round();
             let is_served = follower.serve(is_due, history, mesh).is_some();
@@ -216,6 +226,10 @@ impl Feed {
         for follower in self.followers.extract_if(.., is_held) {
             mesh.send(follower.id, Message::AskAgain);
         }
+    }
+
+    pub fn serves(&self, id: PeerId) -> bool {
+        self.wants_seat(id).is_some()
     }
 
     /// Whether the guest `id` wants a seat, if we feed it.

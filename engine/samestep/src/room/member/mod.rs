@@ -6,11 +6,11 @@ mod cuts;
 mod failures;
 mod feed;
 mod lag;
+mod lobby;
 mod outsiders;
 mod play;
 mod remote;
 mod repair;
-mod report;
 mod tracks;
 mod transmit;
 mod waiting;
@@ -26,7 +26,7 @@ use super::mesh::{Mesh, Peer};
 use super::message::{MAX_STATE_MESSAGE_BYTES, Message};
 use super::output::Output;
 use super::status::Flag;
-use crate::agreement::{Agreement, CutStep, Slice};
+use crate::agreement::{Agreement, CutStep, MAX_MEMBERS, Slice};
 use crate::identity::{Credentials, PeerId};
 use crate::net::{Interest, Link};
 use crate::version::GameMark;
@@ -36,6 +36,7 @@ use carrier::Carrier;
 use cuts::Checkpoints;
 use failures::HoldUps;
 use feed::Feed;
+use lobby::LobbyNews;
 use outsiders::Outsiders;
 use play::Play;
 use remote::Remote;
@@ -63,6 +64,7 @@ pub(crate) struct Member<G: Game> {
     outsiders: Outsiders,
     repairs: Repairs,
     feed: Feed,
+    lobby: LobbyNews,
     wait: WaitFilter,
     carrier: Carrier,
     /// When too many members last lagged for any of them to be at fault.
@@ -73,6 +75,10 @@ pub(crate) struct Member<G: Game> {
     confirmed: (Tick, Duration),
     /// When this program last didn't run for longer than the drop time, and for how long.
     suspended: Option<(Duration, Duration)>,
+    /// When we last couldn't reach the room's server.
+    lost_server_at: Option<Duration>,
+    /// The round that we are to end early, as its keeper.
+    pub forfeited_round: Option<u32>,
     has_left: bool,
 }
 
@@ -85,6 +91,8 @@ impl<G: Game> Member<G> {
         out: &mut Output<G>,
     ) -> Result<Self, Error> {
         mesh.net.answer_knocks(GameMark::of::<G>());
+        let capacity = usize::from(history.terms.capacity);
+        (mesh.net).allow_more_strangers(capacity.saturating_sub(MAX_MEMBERS));
         let mut member = Self {
             agreement: Agreement::new(mesh.net.credentials().clone(), &history.log, history.now),
             remotes: Vec::new(),
@@ -95,12 +103,15 @@ impl<G: Game> Member<G> {
             outsiders: Outsiders::default(),
             repairs: Repairs::default(),
             feed: Feed::default(),
+            lobby: LobbyNews::default(),
             wait: WaitFilter::default(),
             carrier: Carrier::default(),
             all_lagged_at: None,
             held_up_at: None,
             confirmed: Default::default(),
             suspended: None,
+            lost_server_at: None,
+            forfeited_round: None,
             has_left: false,
         };
         member.enter(history, mesh, out)?;
@@ -139,6 +150,9 @@ impl<G: Game> Member<G> {
         mesh.net.reserve(&keys);
         for link in &mut mesh.net.links {
             let may_return = (segment.epoch.occupants()).any(|(_, seat)| seat.owner == link.id);
+            link.is_fed &= segment.carried_ids.contains(&link.id);
+            link.is_peripheral = (segment.is_crowded() || history.terms.is_kept())
+                && segment.rank_of(link.id).is_none();
             link.interest = if segment.carried_ids.contains(&link.id) {
                 Interest::Active
             } else if may_return {
@@ -192,6 +206,7 @@ impl<G: Game> Member<G> {
         self.repairs.serve(mesh, now);
         self.feed.follow_carried(history, mesh);
         self.feed.serve(history, mesh, self.has_left);
+        self.lobby.share(&self.feed, history, mesh);
         outsiders::pass_on_epochs(&self.remotes, self.agreement.rank(), history, mesh);
         if let Some(cheat) = &mut mesh.cheat {
             for (to, message) in cheat.update(now, &history.log, mesh.net.credentials()) {
@@ -215,6 +230,7 @@ impl<G: Game> Member<G> {
     ) -> Result<Turn, Error> {
         let mut seen = self.observe(frame.elapsed, history)?;
         self.find_laggards(&mut seen, history);
+        seen.alibi = self.alibi(history, mesh);
         self.carrier.update(&self.remotes, history, mesh);
         self.agreement.handle_timeout(history.now, seen);
         self.call_cut_if_needed(seen.lagging_for_all, history, mesh);
@@ -225,7 +241,10 @@ impl<G: Game> Member<G> {
         if turn != Turn::Stays {
             return Ok(turn);
         }
-        if self.outsiders.update(&self.agreement, history, mesh) {
+        if self
+            .outsiders
+            .update((&self.agreement, seen.alibi), history, mesh)
+        {
             return Ok(Turn::Dropped);
         }
         match self.repairs.update(history, mesh, out)? {
@@ -355,12 +374,21 @@ impl<G: Game> Member<G> {
                 let link = &mut mesh.net.links[index];
                 let (id, is_member) = (link.id, history.log.last().member_ids.contains(&link.id));
                 match message {
-                    Message::Profile(profile) => link.peer.profile = Some(profile),
+                    Message::Profile(profile) => {
+                        link.peer.profile = match &mesh.reception {
+                            Some(reception) => reception.vet(link.contact.identity.key, profile),
+                            None => Some(profile),
+                        }
+                    }
                     Message::Follow(_) if self.repairs.is_repairing() => {
                         mesh.send(id, Message::Crowded)
                     }
                     Message::Follow(request) if !history.log.last().is_seated(id) => {
-                        self.feed.accept(id, &request, history, mesh)
+                        let reception = mesh.reception.as_ref().filter(|_| request.wants_seat);
+                        match reception.and_then(|reception| reception.objection(link.contact)) {
+                            Some(objection) => link.send(&objection),
+                            None => self.feed.accept(id, &request, history, mesh),
+                        }
                     }
                     // A newcomer can be in its first epoch before we are.
                     Message::Statement(statement) if is_member || link.peer.profile.is_some() => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use samestep_core::Game;
 
 use super::remote::Remote;
-use crate::agreement::{Agreement, CutStep, Position, Reader, Segment};
+use crate::agreement::{Agreement, Alibi, CutStep, Position, Reader, Segment};
 use crate::identity::Credentials;
 use crate::net::Answer;
 use crate::room::history::History;
@@ -50,7 +50,7 @@ impl Outsiders {
     /// whether it has gone on without us, among members that can't prove so.
     pub fn update<G: Game>(
         &mut self,
-        agreement: &Agreement<Credentials>,
+        (agreement, alibi): (&Agreement<Credentials>, Option<Alibi>),
         history: &History<G>,
         mesh: &mut Mesh,
     ) -> bool {
@@ -81,8 +81,11 @@ impl Outsiders {
                 let is_gone = segment
                     .rank_of(link.id)
                     .is_some_and(|rank| agreement.gone().contains(rank));
+                // The other of two may have gone on as a branch, and was right to.
+                let is_our_match = status.in_match == history.match_id()
+                    || (alibi == Some(Alibi::Fails) && status.in_match.room == history.terms.room);
                 status.stance.is_member()
-                    && status.in_match == history.match_id()
+                    && is_our_match
                     && status.epoch_number > segment.epoch.number
                     && link.is_alive(now, agreement.timeout())
                     && !link.is_closing()

@@ -380,7 +380,7 @@ impl<G: Game> Play<G> {
             && (is_alone || out.steps.allow(1) == 1)
         {
             history.log.push_row(&row);
-            history.simulate(1, if predicts { self.tick } else { complete }, out)?;
+            history.simulate(if predicts { self.tick } else { complete }, out)?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
-use super::report;
 use crate::agreement::{Dissent, EpochId, Segment};
 use crate::desync::Findings;
 use crate::digest::Digest;
@@ -15,6 +14,7 @@ use crate::room::history::History;
 use crate::room::mesh::Mesh;
 use crate::room::message::{DisputedState, Message, StateBytes};
 use crate::room::output::Output;
+use crate::room::report;
 use crate::{Desync, Error};
 
 /// A member that sends less of its state than this in that time is given up on.

@@ -7,7 +7,7 @@ use samestep_core::Game;
 use super::{Member, applicants};
 use crate::agreement::CutStep;
 use crate::room::history::History;
-use crate::room::mesh::{HEARTBEAT, Mesh};
+use crate::room::mesh::{HEARTBEAT, Mesh, SLOW_HEARTBEAT};
 use crate::room::status::{Check, Flag, Flags, Stance, Status};
 
 /// A member that has lacked an input for this long says so.
@@ -59,7 +59,16 @@ impl<G: Game> Member<G> {
         let cheat = &mut mesh.cheat;
         mesh.net.transmit(
             history.now,
-            |link| remote(link.id).map_or(HEARTBEAT, |_| between_members),
+            |link| match remote(link.id) {
+                Some(_) => between_members,
+                None if segment.is_crowded()
+                    && link.peer.status.stance.is_carried()
+                    && link.peer.status.carrier != Some(history.owner.id) =>
+                {
+                    SLOW_HEARTBEAT
+                }
+                None => HEARTBEAT,
+            },
             |link, bytes| {
                 let mut status = Status {
                     check: Check::new(segment.ticks.last_mark(), link.peer.salt),

@@ -21,7 +21,8 @@ use web::WebSocket;
 const CONNECT_TIME: Duration = Duration::from_secs(7);
 /// A busy server may queue a password check for a while.
 const FIRST_REPLY_TIME: Duration = Duration::from_secs(10);
-const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+/// In a room it is shorter, since the answers show whose line has failed when a peer goes silent.
+const HEARTBEAT_INTERVALS: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(250)];
 const ECHO_TIME: Duration = Duration::from_secs(5);
 
 /// A WebSocket message.
@@ -51,6 +52,7 @@ pub(crate) struct Socket {
     budget: Budget,
     opened_at: Instant,
     heartbeat_at: Instant,
+    is_in_room: bool,
     /// When the oldest heartbeat was sent after which nothing has come.
     unanswered_since: Option<Instant>,
 }
@@ -62,11 +64,24 @@ impl Socket {
             url: url.server(),
             inner: WebSocket::connect(url),
             request: Some(to_json(request)),
-            budget: Budget::for_writing(),
+            budget: Budget::for_writing(false),
             opened_at: now,
             heartbeat_at: now,
+            is_in_room: false,
             unanswered_since: None,
         }
+    }
+
+    pub fn enter_room(&mut self, is_wide: bool) {
+        (self.is_in_room, self.budget) = (true, Budget::for_writing(is_wide));
+    }
+
+    /// Our address and the other end's, where the platform tells them.
+    pub fn ends(&self) -> Option<[std::net::SocketAddr; 2]> {
+        #[cfg(not(target_arch = "wasm32"))]
+        return self.inner.ends();
+        #[cfg(target_arch = "wasm32")]
+        None
     }
 
     /// Polls for the answer to the request.
@@ -96,7 +111,7 @@ impl Socket {
             {
                 return Err(self.explain(Breakdown::Ended));
             }
-            if now >= self.heartbeat_at + HEARTBEAT_INTERVAL {
+            if now >= self.heartbeat_at + HEARTBEAT_INTERVALS[usize::from(self.is_in_room)] {
                 self.heartbeat_at = now;
                 self.unanswered_since.get_or_insert(now);
                 self.inner.send(Frame::Binary(Vec::new()));

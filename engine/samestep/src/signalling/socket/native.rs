@@ -1,7 +1,7 @@
 //! A WebSocket over the system's TCP. A thread connects it, and from then on it is polled.
 
 use std::io::{self, ErrorKind};
-use std::net::{TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
@@ -39,6 +39,18 @@ impl WebSocket {
             }
         }
         Ok(true)
+    }
+
+    pub fn ends(&self) -> Option<[SocketAddr; 2]> {
+        let Self::Open(stream) = self else {
+            return None;
+        };
+        let tcp = match stream.get_ref() {
+            MaybeTlsStream::Plain(tcp) => tcp,
+            MaybeTlsStream::Rustls(tls) => &tls.sock,
+            _ => return None,
+        };
+        Some([tcp.local_addr().ok()?, tcp.peer_addr().ok()?])
     }
 
     /// Returns whether it was queued.

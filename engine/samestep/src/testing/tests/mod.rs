@@ -17,15 +17,19 @@ use std::time::Duration;
 
 use samestep_core::{Game, Rng};
 
-use super::Simulation;
 use super::chaos::{HARDSHIPS, INCIDENTS, Incident};
+use super::{Simulation, SimulationReport};
 use crate::tamper::{Outgoing, with_tampering};
 use crate::transport::Conditions;
-use crate::{Netcode, Room};
+use crate::{Error, Netcode, Room};
 use tally::Tally;
 
 /// A match with chaos whose size, mode and network also follow from the seed.
 fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
+    varied_for(2 + (seed % 7) as u8, seed)
+}
+
+fn varied_for<G: Game<Setup = u32>>(peers: u8, seed: u64) -> Simulation<G> {
     let mut rng = Rng::new(seed);
     let mut choose = |choices: &[u32]| choices[rng.below(choices.len() as u32) as usize];
     let milliseconds = |count: u32| Duration::from_millis(count.into());
@@ -34,17 +38,17 @@ fn varied<G: Game<Setup = u32>>(seed: u64) -> Simulation<G> {
         .jitter(milliseconds(choose(&[0, 10, 40])))
         .loss(choose(&[0, 5, 20]));
     let room = Room::new(choose(&[0, 0, 5000]))
-        .peers(2 + (seed % 7) as u8)
+        .peers(peers)
         .netcode([Netcode::Rollback, Netcode::Lockstep][choose(&[0, 1]) as usize])
         .rounds(choose(&[1, 1, 2]));
     let (bots, ticks) = (
-        choose(&[0, 0, 1]).min(8 - u32::from(room.peers)),
+        choose(&[0, 0, u32::from(G::SEATS / 8)]).min(u32::from(G::SEATS - peers)),
         30 * G::TICK_RATE / room.rounds,
     );
     // With the longer one, a minute's outage needn't split the match.
     let grace = Duration::from_secs(choose(&[10, 10, 10, 90]).into());
     let room = match choose(&[0, 1, 1, 1, 1]) {
-        0 => room.wait_for_everyone(),
+        0 if G::SEATS == 8 => room.wait_for_everyone(),
         _ => room,
     };
     Simulation::new(room.bots(bots as u8).tick_limit(ticks).grace(grace))
@@ -59,14 +63,40 @@ fn seeds() -> std::ops::Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
-/// Plays the matches of `seeds`, at several tick rates, and fails with the referee's complaints.
-fn assert_survived(seeds: impl Iterator<Item = u64>) {
-    let run = |seed| match seed % 16 {
+/// Up to eight peers in a room of their own, at several tick rates.
+fn among_friends(seed: u64) -> Result<SimulationReport, Error> {
+    match seed % 16 {
         3 | 7 | 11 | 15 => varied::<Tally<false, 30>>(seed).run(seed),
         4 | 12 | 14 => varied::<Tally<true, 10>>(seed).run(seed),
         5 => varied::<Tally<true, 120>>(seed).run(seed),
         _ => varied::<Tally>(seed).run(seed),
+    }
+}
+
+/// Half of these rooms are kept, and half are wide: mostly just so, and now and then full.
+fn kept_or_wide(seed: u64) -> Result<SimulationReport, Error> {
+    let peers = match seed % 1009 {
+        1008 => 120,
+        rest if rest % 101 == 100 => 40,
+        rest => 9 + (rest % 7) as u8,
     };
+    match seed % 8 {
+        0 => varied::<Tally>(seed).kept().run(seed),
+        1 => varied::<Tally<false, 30>>(seed).kept().run(seed),
+        2 => varied::<Tally<true, 10>>(seed).kept().run(seed),
+        3 => varied_for::<Tally<true, 60, 128>>(peers, seed)
+            .kept()
+            .run(seed),
+        4 | 5 => varied_for::<Tally<true, 60, 128>>(peers, seed).run(seed),
+        _ => varied_for::<Tally<false, 30, 128>>(peers, seed).run(seed),
+    }
+}
+
+/// Fails with the referee's complaints about the matches of `seeds`.
+fn assert_survived(
+    run: fn(u64) -> Result<SimulationReport, Error>,
+    seeds: impl Iterator<Item = u64>,
+) {
     let failures: Vec<_> = seeds
         .filter_map(|seed| Some(format!("seed {seed}: {}", run(seed).unwrap().failure?)))
         .collect();
@@ -81,7 +111,14 @@ fn assert_survived(seeds: impl Iterator<Item = u64>) {
 #[test]
 fn matches_survive_chaos() {
     let _log = (seeds().count() == 1).then(log::print);
-    assert_survived(seeds());
+    assert_survived(among_friends, seeds());
+}
+
+#[test]
+fn kept_and_wide_rooms_survive_chaos() {
+    let _log = (seeds().count() == 1).then(log::print);
+    let most = std::env::var("CHAOS_SEEDS").map_or(64, |_| usize::MAX);
+    assert_survived(kept_or_wide, seeds().take(most));
 }
 
 #[test]
@@ -100,7 +137,7 @@ fn rare_turns_of_chaos_are_survived() {
         15924, // A download of one segment at a time meets a run of losses.
         23586, // A liar is left as the only member, and seats nobody.
     ];
-    assert_survived(seeds.into_iter());
+    assert_survived(among_friends, seeds.into_iter());
 }
 
 #[test]

@@ -63,8 +63,12 @@ impl MemoryNetwork {
 
     /// A new endpoint for a host.
     pub fn listen(&self) -> MemoryTransport {
+        let address = self.wires().new_address();
+        self.listen_at(address)
+    }
+
+    pub(crate) fn listen_at(&self, address: Address) -> MemoryTransport {
         let mut wires = self.wires();
-        let address = wires.new_address();
         wires.endpoints.insert(address, Endpoint::default());
         wires.addresses.push(address);
         MemoryTransport {

@@ -12,7 +12,8 @@ use tokio::sync::Semaphore;
 
 use crate::Error;
 use crate::relay::{
-    Admission, ClientId, ClientSocket, MAX_CLIENTS, Relay, RelayCounters, Reply, Request,
+    Admission, ClientId, ClientSocket, EntryRequest, MAX_WIDE_CLIENTS, Relay, RelayCounters, Reply,
+    Request, RoomChoice,
 };
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
@@ -40,7 +41,11 @@ impl MeetingPoint {
                 let _context = runtime.enter();
                 TcpListener::from_std(listener)?
             };
-            runtime.spawn(accept(listener, Arc::new(Relay::new(counters.clone()))));
+            // It doesn't know the game, which may be wide.
+            runtime.spawn(accept(
+                listener,
+                Arc::new(Relay::new(counters.clone(), true, None)),
+            ));
             let (stop, stopped) = oneshot::channel();
             std::thread::Builder::new()
                 .name("samestep relay".into())
@@ -80,7 +85,7 @@ impl Drop for MeetingPoint {
 }
 
 async fn accept(listener: TcpListener, relay: Arc<Relay>) {
-    let places = Arc::new(Semaphore::new(2 * MAX_CLIENTS));
+    let places = Arc::new(Semaphore::new(2 * MAX_WIDE_CLIENTS));
     loop {
         match (listener.accept().await, places.clone().try_acquire_owned()) {
             (Ok((tcp, _)), Ok(place)) => {
@@ -101,12 +106,17 @@ async fn serve(tcp: TcpStream, relay: &Relay) -> Option<()> {
     let socket = tokio::time::timeout(HANDSHAKE_TIME, handshake).await;
     let mut line = ClientSocket::new(socket.ok()?.ok()?);
     let cause = match line.request().await {
-        Ok(Request::Enter(entry))
-            if matches!(entry.choice, crate::relay::RoomChoice::Join { .. }) =>
-        {
-            let client_id = ClientId::of(&entry.secret);
+        Ok(Request::Enter(EntryRequest {
+            choice: RoomChoice::Join { is_spectator, .. },
+            secret,
+            ..
+        })) => {
             relay
-                .serve(&mut line, client_id, Admission::default())
+                .serve(
+                    &mut line,
+                    (ClientId::of(&secret), is_spectator),
+                    Admission::default(),
+                )
                 .await
         }
         Ok(_) => "that address is one player's room and not a server; join it instead",

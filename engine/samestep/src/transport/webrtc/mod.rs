@@ -3,6 +3,7 @@
 mod channel;
 #[cfg(feature = "_fuzz")]
 pub(crate) mod fuzz;
+mod keeper_path;
 #[cfg(not(target_arch = "wasm32"))]
 mod meeting_point;
 mod options;
@@ -14,23 +15,29 @@ use std::collections::{BTreeMap, VecDeque};
 #[cfg(not(target_arch = "wasm32"))]
 use std::net::{SocketAddr, ToSocketAddrs};
 
+use std::time::Duration;
+
 use web_time::Instant;
 
 use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
 use crate::random::random_bytes;
-use crate::relay::{Admission, ClientId, EntryRequest, MAX_CLIENTS, RoomChoice};
+use crate::relay::{
+    Admission, ClientId, EntryRequest, MAX_WIDE_CLIENTS, PROTOCOL_VERSION, RoomChoice,
+};
 use crate::signalling::RoomUrl;
+use keeper_path::KeeperPath;
 #[cfg(not(target_arch = "wasm32"))]
 use meeting_point::MeetingPoint;
 pub use options::WebRtcOptions;
-use pair::Pair;
+use pair::{Pair, SHOWN_DIRECT_TIME};
 use uplink::{Parcel, Uplink};
 
 /// Reaches every other peer at one meeting point: a room on a server, or a host.
 ///
 /// Each pair starts on the meeting point's WebSocket relay, goes direct when WebRTC comes up, and
 /// falls back to the relay if that breaks. Direct pairs play on when the meeting point is gone.
+/// In a [kept](crate::online::NewRoom::kept) room it reaches the server alone, over UDP where it can.
 ///
 /// WebRTC opens a port on every network interface, unless it is
 /// [switched off](WebRtcOptions::relay_only).
@@ -38,6 +45,8 @@ pub struct WebRtcTransport {
     uplink: Uplink,
     options: WebRtcOptions,
     pairs: BTreeMap<ClientId, Pair>,
+    /// A kept room has this and no pairs.
+    keeper: Option<KeeperPath>,
     entry_points: Vec<Address>,
     mail: VecDeque<(ClientId, Vec<u8>)>,
     /// Whether `mail` is from this update, so that an empty one means that there is no more.
@@ -101,11 +110,13 @@ impl WebRtcTransport {
             token,
             was_moved: false,
             is_returning: false,
+            protocol: PROTOCOL_VERSION,
         };
         Ok(Self {
             uplink: Uplink::open(url, entry),
             options: options.clone(),
             pairs: BTreeMap::new(),
+            keeper: None,
             entry_points: Vec::new(),
             mail: VecDeque::new(),
             has_fetched: false,
@@ -124,7 +135,12 @@ impl WebRtcTransport {
     /// Takes in what the relay and the direct paths have, and looks after those.
     fn fetch(&mut self) -> Result<(), Error> {
         let now = Instant::now();
-        for (from, parcel) in self.uplink.poll(now)? {
+        let parcels = self.uplink.poll(now)?;
+        if self.uplink.is_kept() {
+            self.fetch_from_keeper(parcels, now);
+            return Ok(());
+        }
+        for (from, parcel) in parcels {
             match (parcel, pair(&mut self.pairs, from, now)) {
                 (Parcel::Datagram(datagram), Some(pair)) => {
                     pair.note_received(now);
@@ -143,9 +159,28 @@ impl WebRtcTransport {
         }
         // A joiner whose last door has closed goes on knocking there, and so gives up in time.
         if let Some(others) = self.uplink.take_others().filter(|all| !all.is_empty()) {
-            self.entry_points = others.into_iter().map(address_of).collect();
+            self.entry_points = others.into_iter().map(ClientId::address).collect();
         }
         Ok(())
+    }
+
+    fn fetch_from_keeper(&mut self, parcels: Vec<(ClientId, Parcel)>, now: Instant) {
+        self.entry_points.resize(1, Address::KEEPER);
+        for parcel in parcels {
+            if let (ClientId::KEEPER, Parcel::Datagram(datagram)) = parcel {
+                self.mail.push_back((ClientId::KEEPER, datagram));
+            }
+        }
+        // A new connection may go through another of this machine's interfaces.
+        self.keeper.take_if(|_| !self.uplink.is_up());
+        if self.keeper.is_none() && !self.options.is_relay_only() {
+            self.keeper = self.uplink.open_keeper_path();
+        }
+        if let Some(keeper) = &mut self.keeper {
+            keeper.exchange(now, |datagram| {
+                self.mail.push_back((ClientId::KEEPER, datagram))
+            });
+        }
     }
 }
 
@@ -155,27 +190,32 @@ fn pair(
     client_id: ClientId,
     now: Instant,
 ) -> Option<&mut Pair> {
-    (pairs.len() < 8 * MAX_CLIENTS || pairs.contains_key(&client_id)).then(|| {
+    (pairs.len() < 2 * MAX_WIDE_CLIENTS || pairs.contains_key(&client_id)).then(|| {
         pairs
             .entry(client_id)
             .or_insert_with(|| Pair::new(client_id, now))
     })
 }
 
-fn address_of(client_id: ClientId) -> Address {
-    let mut bytes = [0; Address::BYTES];
-    bytes[..ClientId::BYTES].copy_from_slice(&client_id.0);
-    Address::from_bytes(bytes)
-}
-
-fn client_at(address: Address) -> ClientId {
-    ClientId(std::array::from_fn(|index| address.to_bytes()[index]))
-}
-
 impl Transport for WebRtcTransport {
     fn send(&mut self, to: Address, datagram: &[u8]) {
         let now = Instant::now();
-        if let Some(pair) = pair(&mut self.pairs, client_at(to), now) {
+        if self.uplink.is_kept() {
+            if self
+                .keeper
+                .as_ref()
+                .is_none_or(|it| it.path.needs_relay(now))
+            {
+                self.uplink.send_datagram(ClientId::at(to), datagram);
+            }
+            if let Some(keeper) = self
+                .keeper
+                .as_mut()
+                .filter(|it| to == Address::KEEPER && it.path.is_usable(now))
+            {
+                keeper.send(datagram, now);
+            }
+        } else if let Some(pair) = pair(&mut self.pairs, ClientId::at(to), now) {
             pair.send(datagram, &mut self.uplink, now);
         }
     }
@@ -190,20 +230,22 @@ impl Transport for WebRtcTransport {
         }
         let next = self.mail.pop_front();
         self.has_fetched = next.is_some();
-        Ok(next.map(|(from, datagram)| (address_of(from), copy_cut_to_fit(&datagram, buffer))))
+        Ok(next.map(|(from, datagram)| (from.address(), copy_cut_to_fit(&datagram, buffer))))
     }
 
     fn entry_points(&self) -> &[Address] {
         &self.entry_points
     }
 
-    fn is_ranked(&self) -> bool {
-        let listing = (self.uplink.admission()).and_then(|admission| admission.listing.as_ref());
-        listing.is_some_and(|listing| listing.is_ranked)
+    fn server_silence(&self) -> Option<Duration> {
+        self.uplink.server_silence(Instant::now())
     }
 
     fn is_relayed(&self, peer: Address) -> bool {
-        let pair = self.pairs.get(&client_at(peer));
-        !pair.is_some_and(|pair| pair.is_direct(Instant::now()))
+        let now = Instant::now();
+        match &self.keeper {
+            Some(keeper) => !keeper.path.is_confirmed_within(SHOWN_DIRECT_TIME, now),
+            None => !(self.pairs.get(&ClientId::at(peer))).is_some_and(|pair| pair.is_direct(now)),
+        }
     }
 }

@@ -72,6 +72,10 @@ impl WebRtcOptions {
         }
     }
 
+    pub(super) fn is_relay_only(&self) -> bool {
+        self.is_relay_only
+    }
+
     /// Ours and the meeting point's, where those fit together. `None` if WebRTC is off.
     pub(super) fn ice_config(
         &self,

@@ -11,18 +11,12 @@ use super::WebRtcOptions;
 use super::channel::Channel;
 use super::signal::{Signal, Step};
 use super::uplink::Uplink;
-use crate::relay::ClientId;
+use crate::relay::{ClientId, DirectPath, is_within};
 use crate::transport::MAX_DATAGRAM_BYTES;
 
-/// An idle direct path carries an empty packet this often.
-const PROBE_INTERVAL: Duration = Duration::from_millis(60);
-/// After this much silence the relay carries a copy, so that a break costs only a few ticks.
-const DOUBT_AFTER: Duration = Duration::from_millis(150);
-/// After this much, the direct path carries only probes. More would pile up in its queue.
-const BROKEN_AFTER: Duration = Duration::from_millis(400);
-/// Longer, so that the hitches of a slow machine aren't shown as changes of path.
-const SHOWN_DIRECT_TIME: Duration = Duration::from_secs(1);
-/// After this much, a new handshake may find another path.
+/// Long enough that the hitches of a slow machine aren't shown as changes of path.
+pub(super) const SHOWN_DIRECT_TIME: Duration = Duration::from_secs(1);
+/// After this much silence, a new handshake may find another path.
 const REDIAL_AFTER: Duration = Duration::from_secs(5);
 /// A handshake doubles its wait after each lost packet, so a fresh one often overtakes an unlucky
 /// one. Each gets twice the time of the one before, up to the last.
@@ -36,10 +30,7 @@ const ABANDON_AFTER: Duration = Duration::from_secs(15);
 
 struct Direct {
     channel: Channel,
-    sent_at: Option<Instant>,
-    heard_at: Option<Instant>,
-    /// When the peer last said that it hears us.
-    confirmed_at: Option<Instant>,
+    path: DirectPath,
 }
 
 pub(super) struct Pair {
@@ -52,10 +43,6 @@ pub(super) struct Pair {
     /// Of datagrams, on either path.
     sent_at: Option<Instant>,
     received_at: Option<Instant>,
-}
-
-fn is_within(span: Duration, time: Option<Instant>, now: Instant) -> bool {
-    time.is_some_and(|time| now < time + span)
 }
 
 impl Pair {
@@ -73,11 +60,8 @@ impl Pair {
     }
 
     pub fn is_direct(&self, now: Instant) -> bool {
-        self.is_confirmed_within(SHOWN_DIRECT_TIME, now)
-    }
-
-    fn is_confirmed_within(&self, span: Duration, now: Instant) -> bool {
-        (self.direct.as_ref()).is_some_and(|direct| is_within(span, direct.confirmed_at, now))
+        (self.direct.as_ref())
+            .is_some_and(|direct| direct.path.is_confirmed_within(SHOWN_DIRECT_TIME, now))
     }
 
     pub fn is_abandoned(&self, now: Instant) -> bool {
@@ -91,13 +75,11 @@ impl Pair {
 
     pub fn send(&mut self, datagram: &[u8], uplink: &mut Uplink, now: Instant) {
         self.sent_at = Some(now);
-        let is_sure = |direct: &Direct| direct.confirmed_at == direct.heard_at;
-        if !self.is_confirmed_within(DOUBT_AFTER, now) || !self.direct.as_ref().is_some_and(is_sure)
-        {
+        if (self.direct.as_ref()).is_none_or(|direct| direct.path.needs_relay(now)) {
             uplink.send_datagram(self.client_id, datagram);
         }
         if let Some(direct) = &mut self.direct
-            && is_within(BROKEN_AFTER, direct.heard_at, now)
+            && direct.path.is_usable(now)
         {
             direct.send(datagram, now);
         }
@@ -159,11 +141,11 @@ impl Pair {
     }
 
     fn should_dial(&self, uplink: &Uplink, now: Instant) -> bool {
-        let heard_at = self.direct.as_ref().and_then(|direct| direct.heard_at);
+        let is_heard = |direct: &Direct| direct.path.is_heard_within(REDIAL_AFTER, now);
         self.is_dialler(uplink)
             && uplink.is_up()
             && is_within(ACTIVE_TIME, self.sent_at.min(self.received_at), now)
-            && !is_within(REDIAL_AFTER, heard_at, now)
+            && !self.direct.as_ref().is_some_and(is_heard)
             && !is_within(self.handshake_time, self.dialled_at, now)
     }
 
@@ -173,18 +155,15 @@ impl Pair {
         self.dialled_at = Some(now);
         self.direct = channel.map(|channel| Direct {
             channel,
-            sent_at: None,
-            heard_at: None,
-            confirmed_at: None,
+            path: DirectPath::default(),
         });
     }
 }
 
 impl Direct {
     fn send(&mut self, datagram: &[u8], now: Instant) {
-        let hears = is_within(DOUBT_AFTER, self.heard_at, now);
+        let hears = self.path.note_sent(now);
         self.channel.send([&[hears.into()], datagram].concat());
-        self.sent_at = Some(now);
     }
 
     fn exchange(&mut self, now: Instant, mut deliver: impl FnMut(Vec<u8>)) {
@@ -192,15 +171,12 @@ impl Direct {
             let Some((&hears, datagram)) = packet.split_first() else {
                 continue;
             };
-            self.heard_at = Some(now);
-            if hears == 1 {
-                self.confirmed_at = Some(now);
-            }
+            self.path.note_received(hears == 1, now);
             if (1..=MAX_DATAGRAM_BYTES).contains(&datagram.len()) {
                 deliver(datagram.to_vec());
             }
         }
-        if self.channel.is_connected() && !is_within(PROBE_INTERVAL, self.sent_at, now) {
+        if self.channel.is_connected() && self.path.is_probe_due(now) {
             self.send(&[], now);
         }
     }

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::keeper_path::KeeperPath;
 use super::signal::Signal;
 use crate::Error;
 use crate::relay::{Admission, EntryRequest, MAX_CLIENTS, MAX_RELAYED_BYTES};
-use crate::relay::{ClientId, Reply, Request, RoomChoice};
+use crate::relay::{ClientId, DATAGRAM, Reply, Request, RoomChoice, Ticket};
 use crate::signalling::RoomUrl;
 use crate::signalling::socket::{Incoming, Socket};
 
-const DATAGRAM: u8 = 0;
-const SIGNAL: u8 = 1;
+const SIGNAL: u8 = DATAGRAM + 1;
 /// A flood can't hold up an update for longer than it takes to read this many messages.
 const MAX_READS: usize = 1024;
 const FIRST_RETRY: Duration = Duration::from_millis(100);
@@ -53,6 +53,7 @@ pub(super) struct Uplink {
     admission: Option<Admission>,
     others: Option<Vec<ClientId>>,
     retry_after: Duration,
+    heard_at: Instant,
 }
 
 impl Uplink {
@@ -65,6 +66,7 @@ impl Uplink {
             admission: None,
             others: None,
             retry_after: FIRST_RETRY,
+            heard_at: Instant::now(),
         }
     }
 
@@ -78,6 +80,27 @@ impl Uplink {
 
     pub fn admission(&self) -> Option<&Admission> {
         self.admission.as_ref()
+    }
+
+    pub fn is_kept(&self) -> bool {
+        (self.admission().and_then(|it| it.listing.as_ref())).is_some_and(|room| room.is_kept)
+    }
+
+    /// `None` at a host's own meeting point, which goes with its host.
+    pub fn server_silence(&self, now: Instant) -> Option<Duration> {
+        self.admission()?.listing.as_ref()?;
+        Some(now - self.heard_at)
+    }
+
+    pub fn open_keeper_path(&self) -> Option<KeeperPath> {
+        let State::Inside(socket) = &self.state else {
+            return None;
+        };
+        KeeperPath::open(
+            socket.ends()?,
+            self.admission()?.stun_port?,
+            Ticket::of(&self.entry.secret),
+        )
     }
 
     pub fn is_up(&self) -> bool {
@@ -148,14 +171,17 @@ impl Uplink {
             }
             State::Inside(socket) => {
                 for _ in 0..MAX_READS {
-                    match socket.receive()? {
-                        Some(Incoming::Binary(message)) => parcels.extend(Parcel::parse(&message)),
-                        Some(Incoming::Reply(Reply::Clients(all))) => {
+                    let Some(incoming) = socket.receive()? else {
+                        break;
+                    };
+                    self.heard_at = now;
+                    match incoming {
+                        Incoming::Binary(message) => parcels.extend(Parcel::parse(&message)),
+                        Incoming::Reply(Reply::Clients(all)) => {
                             let others = all.into_iter().filter(|&other| other != self.client_id);
                             self.others = Some(others.take(MAX_CLIENTS).collect());
                         }
-                        Some(Incoming::Reply(_)) => {}
-                        None => break,
+                        Incoming::Reply(_) => {}
                     }
                 }
             }
@@ -172,13 +198,21 @@ impl Uplink {
         match reply {
             Reply::Entered(admission) => {
                 if let Some(listing) = &admission.listing {
+                    let wants_keeper =
+                        matches!(&self.entry.choice, RoomChoice::Create(plan) if plan.is_kept);
+                    if (wants_keeper || listing.is_ranked) && !listing.is_kept {
+                        let cause = "the server is too old to keep a room, as a ranked one must be; ask for it to be updated";
+                        return Err(Error::Refused(cause.into()));
+                    }
                     self.entry.choice = way_back(&self.entry.choice, &listing.code);
                 }
-                self.admission.get_or_insert(admission);
+                let is_wide = self.admission.get_or_insert(admission).is_wide;
+                self.heard_at = now;
                 (self.entry.is_returning, self.retry_after) = (true, FIRST_RETRY);
-                if let State::Asking(socket) =
+                if let State::Asking(mut socket) =
                     std::mem::replace(&mut self.state, State::WaitingUntil(now))
                 {
+                    socket.enter_room(is_wide);
                     self.state = State::Inside(socket);
                 }
             }

@@ -66,7 +66,7 @@ fn a_file_that_cannot_be_played_names_the_cause() {
     let from = |bytes: &[u8]| Replay::from_bytes(bytes.to_vec());
     assert_refused(from(b""), "is empty");
     assert_refused(from(b"GIF89a and so on"), "not a samestep replay");
-    assert_refused(from(b"SSREPLAY\x02\x00"), "format version 2");
+    assert_refused(from(b"SSREPLAY\x03\x00"), "format version 3");
     assert_refused(
         forge(|chunks| chunks[0].1[RULES_VERSION] = 9),
         "tally (rules version 9",

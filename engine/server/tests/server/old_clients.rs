@@ -1,13 +1,18 @@
-//! Ranked rounds. They are played in virtual time, and the recordings are handed in afterwards.
+//! Clients of the first protocol, whose ranked rounds are verified from their own recordings. Those
+//! are made in virtual time, and handed in afterwards.
 
 use std::io::{self, Write};
+use std::net::TcpStream;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use samestep::online::{Entry, NewRoom, Verdict};
+use samestep::online::{NewRoom, Verdict};
 use samestep::replay::Replay;
 use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Options, Phase, Room, Session};
+use samestep_server::Config;
+use serde_json::{Value, json};
+use tungstenite::{Message, WebSocket};
 
 use crate::fixture::*;
 
@@ -74,32 +79,122 @@ fn play(inputs: &[u8], cut: Option<u32>) -> Vec<Vec<u8>> {
         .collect()
 }
 
+/// Makes a request as the release's clients write it.
+fn ask(site: &Site, request: Value) -> WebSocket<TcpStream> {
+    let mut socket = socket(site, None).unwrap();
+    socket.send(Message::text(request.to_string())).unwrap();
+    socket
+}
+
+fn enter(site: &Site, wish: Value, number: u8, token: Option<&str>) -> WebSocket<TcpStream> {
+    let entry = json!({
+        "wish": wish, "secret": vec![number; 16], "names": [], "token": token,
+        "was_moved": false, "is_returning": false,
+    });
+    ask(site, json!({"enter": entry}))
+}
+
+fn plan(is_ranked: bool) -> Value {
+    json!({"game": "sums", "rules_version": 1, "capacity": 8, "name": "ladder", "password": null, "is_ranked": is_ranked})
+}
+
+fn join() -> Value {
+    json!({"join": {"room": "ladder", "password": null, "is_spectator": false}})
+}
+
 /// Each account hands in its recording, unless that is empty. Returns the verdicts.
 fn hand_in(site: &Site, recordings: &[Vec<u8>]) -> Vec<Verdict> {
-    let room = NewRoom::of::<Sums>().name("ladder").ranked();
-    let mut entries: Vec<Entry> = vec![site.member(NAMES[0]).create(room).wait().unwrap()];
-    let others = NAMES[1..recordings.len()].iter();
-    entries.extend(others.map(|name| site.member(name).join("ladder", None).wait().unwrap()));
-    let mut witnesses = Vec::new();
-    for (entry, bytes) in entries
-        .iter_mut()
+    let players = (0..).zip(&NAMES[..recordings.len()]).map(|(number, name)| {
+        let token = site.guest().register(name, PASSWORD).wait().unwrap().token;
+        let wish = if number == 0 {
+            json!({"create": plan(true)})
+        } else {
+            join()
+        };
+        let mut room = enter(site, wish, number, Some(&token));
+        let code = next(&mut room, "entered")["listing"]["code"].clone();
+        (
+            room,
+            json!({"testify": {"room": code, "token": token, "statement": 1}}),
+        )
+    });
+    let (mut rooms, requests): (Vec<_>, Vec<_>) = players.unzip();
+    let mut uploads = Vec::new();
+    for (request, bytes) in requests
+        .into_iter()
         .zip(recordings)
         .filter(|(_, bytes)| !bytes.is_empty())
     {
-        let witness = entry.witness.take().unwrap();
-        witness.recorder()().unwrap().write_all(bytes).unwrap();
-        witnesses.push((witness, None));
+        let mut upload = ask(site, request);
+        let pieces = bytes
+            .chunks(4096)
+            .map(|piece| Message::binary(piece.to_vec()));
+        (pieces.chain([Message::text("\"end\"")])).for_each(|message| _ = upload.send(message));
+        uploads.push(upload);
     }
+    let verdict = |upload: &mut WebSocket<TcpStream>| {
+        eventually(|| {
+            for socket in rooms.iter_mut().chain([&mut *upload]) {
+                _ = socket.send(Message::binary(Vec::new()));
+            }
+            let Message::Text(text) = upload.read().unwrap() else {
+                return None;
+            };
+            let mut reply: Value = serde_json::from_str(&text).unwrap();
+            let verdict = reply.get_mut("verdict").map(Value::take);
+            Some(serde_json::from_value(verdict.unwrap_or(reply)).unwrap())
+        })
+    };
+    uploads.iter_mut().map(verdict).collect()
+}
+
+#[test]
+fn old_clients_meet_each_other_and_are_kept_apart_from_new_ones_by_name() {
+    let site = Site::new();
+    let mut host = enter(&site, json!({"create": plan(false)}), 1, None);
+    next(&mut host, "entered");
+    let mut guest = enter(&site, join(), 2, None);
+    let stations: Vec<Vec<u8>> = serde_json::from_value(next(&mut guest, "stations")).unwrap();
+    guest
+        .send(Message::binary([&stations[0][..], b"hello"].concat()))
+        .unwrap();
     eventually(|| {
-        entries.iter_mut().for_each(|entry| _ = receive(entry));
-        for (witness, verdict) in &mut witnesses {
-            *verdict = verdict.take().or(witness.poll());
-        }
-        witnesses
-            .iter()
-            .map(|(_, verdict)| verdict.clone())
-            .collect()
-    })
+        host.read()
+            .unwrap()
+            .into_data()
+            .ends_with(b"hello")
+            .then_some(())
+    });
+    assert_refused(
+        site.guest().join("ladder", None),
+        "protocol version 1 and this build speaks 2",
+    );
+
+    let _waiting = site
+        .guest()
+        .quick_match(NewRoom::of::<Sums>())
+        .wait()
+        .unwrap();
+    let mut quick = enter(&site, json!({"quick": plan(false)}), 3, None);
+    assert_eq!(next(&mut quick, "entered")["is_host"], true);
+}
+
+#[test]
+fn an_operator_can_refuse_old_clients_ranked_rooms() {
+    let site = Site::with(Config::new("sqlite::memory:").no_old_ranked());
+    let login = site.guest().register("Ann", PASSWORD).wait().unwrap();
+    let mut old = enter(&site, json!({"create": plan(true)}), 1, Some(&login.token));
+    assert!(
+        next(&mut old, "refused")
+            .as_str()
+            .unwrap()
+            .contains("update the game")
+    );
+    site.guest()
+        .account(login)
+        .create(NewRoom::of::<Sums>().ranked())
+        .wait()
+        .unwrap();
 }
 
 #[track_caller]

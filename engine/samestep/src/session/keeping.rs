@@ -1,0 +1,115 @@
+//! A server's part in a room that it keeps: the only member, with no seat of its own.
+
+use samestep_core::Game;
+
+use super::{Role, Session};
+use crate::agreement::{Epoch, Keeping, Players};
+use crate::options::in_range;
+use crate::room::message::{MAX_OPENING_BYTES, Message, Opening};
+use crate::room::status::Status;
+use crate::room::{HEARTBEAT, Reception};
+use crate::transport::Transport;
+use crate::version::GameMark;
+use crate::{Error, Options};
+
+impl<G: Game> Session<G> {
+    /// Waits for the room's founder to say what is played.
+    pub(crate) fn keep(
+        transport: impl Transport,
+        options: Options<G>,
+        reception: Reception,
+    ) -> Result<Self, Error> {
+        let mut session = Self::new(transport, options, true)?;
+        (session.role, session.shows_predictions) = (Role::Vacant, false);
+        session.mesh.reception = Some(reception);
+        session.mesh.profile_mut().players.clear();
+        session.mesh.net.answer_knocks(GameMark::of::<G>());
+        Ok(session)
+    }
+
+    pub(super) fn await_opening(&mut self) {
+        let founder = self.mesh.reception.as_ref().map(|it| it.founder);
+        for index in 0..self.mesh.net.links.len() {
+            let link = &mut self.mesh.net.links[index];
+            if Some(link.contact.address) != founder {
+                continue;
+            }
+            link.message_limit = MAX_OPENING_BYTES;
+            while let Some(message) = self.mesh.net.links[index].receive() {
+                match message {
+                    Message::Open(opening) => match self.open(opening) {
+                        Ok(()) => return,
+                        Err(error) => {
+                            self.mesh.net.links[index].send(&Message::refusal(&error.to_string()))
+                        }
+                    },
+                    _ => continue,
+                }
+            }
+        }
+        (self.mesh.net).transmit(
+            self.now,
+            |_| HEARTBEAT,
+            |_, bytes| Status::default().write(bytes),
+        );
+    }
+
+    fn open(&mut self, opening: Opening) -> Result<(), Error> {
+        let Opening {
+            terms,
+            setup,
+            players,
+            bots,
+        } = opening;
+        let Some(reception) = &mut self.mesh.reception else {
+            return Ok(());
+        };
+        reception.opened_at = self.now;
+        let terms = terms.kept::<G>(reception.keeping);
+        terms.validate::<G>()?;
+        in_range(
+            "the number of bots",
+            bots,
+            0,
+            terms.capacity.saturating_sub(players.max(1)),
+        )?;
+        if terms.keeping == Keeping::Ranked && (bots > 0 || terms.peers < 2) {
+            return Err(Error::Options(
+                "a ranked room takes two or more players, and no bots".into(),
+            ));
+        }
+        if bots > 0 && self.options.bot.is_none() {
+            return Err(Error::Options(
+                "this server has no bot for the game; open the room without bots".into(),
+            ));
+        }
+        let epoch = |keeper, none: &Players| {
+            Epoch::founded_by(keeper, none, players, Self::bot_picks(bots))
+        };
+        self.found((terms, setup), epoch, None)
+    }
+
+    pub(crate) fn reception(&mut self) -> Option<&mut Reception> {
+        self.mesh.reception.as_mut()
+    }
+
+    /// The grace time, and who sat where when the round began.
+    pub(crate) fn round_start(&self) -> Option<(std::time::Duration, Vec<crate::Player>)> {
+        let history = self.history.as_ref()?;
+        let first = history
+            .log
+            .segments()
+            .find(|it| it.epoch.round == history.round())?;
+        Some((
+            history.terms.grace(),
+            crate::Player::list(&first.epoch.seating()),
+        ))
+    }
+
+    /// Ends the running round at once.
+    pub(crate) fn forfeit(&mut self) {
+        if let (Role::Member(member), Some(history)) = (&mut self.role, &self.history) {
+            member.forfeited_round = Some(history.round());
+        }
+    }
+}
