@@ -55,10 +55,11 @@ pub(super) struct Members {
 }
 
 impl Members {
-    pub fn new(is_kept: bool, now: Duration) -> Self {
+    /// The feed that seated us may go on at once, so there is a donor from the start.
+    pub fn new(donor: Option<PeerId>, is_kept: bool, now: Duration) -> Self {
         Self {
             known: Vec::new(),
-            donor: None,
+            donor,
             served_at: now,
             fed_at: now,
             began: now,
@@ -191,9 +192,11 @@ impl Members {
                 > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
         let is_cut_off =
             now >= self.served_at + CUT_OFF_TIME.max(timeout(&segment.epoch, &history.log.config));
-        let is_lost = is_released || is_held || is_unconfirmed || is_cut_off;
+        let is_starved = self.is_kept && now >= self.fed_at + STARVING_TIME;
+        let is_lost = is_starved || is_released || is_held || is_unconfirmed || is_cut_off;
         if is_lost {
             tracing::debug!(
+                is_starved,
                 is_released,
                 is_held,
                 is_unconfirmed,

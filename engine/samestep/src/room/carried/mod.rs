@@ -73,8 +73,9 @@ impl<G: Game> Carried<G> {
                 inputs: InputQueue::new(end, std::iter::empty()),
             }
         });
+        let carrier = history.log.last().epoch.carrier_of(history.owner.id);
         let mut carried = Self {
-            members: Members::new(history.terms.is_kept(), history.now),
+            members: Members::new(carrier, history.terms.is_kept(), history.now),
             play: Play::new(handover, history),
             skip: Skip::default(),
             repair: None,
