@@ -19,6 +19,7 @@ use samestep_games::arpg::{Arpg, ArpgBot};
 use samestep_games::danmaku::{Danmaku, DanmakuBot};
 use samestep_games::shooter::{Shooter, ShooterBot};
 use samestep_games::snake::{Snake, SnakeBot};
+use samestep_games::snakepit::{Snakepit, SnakepitBot};
 use samestep_games::tank::{TankBot, TankWar};
 
 /// Inputs are a few kilobytes. One that takes this much has had a stated length believed.
@@ -79,6 +80,7 @@ targets! {
     SERVER "server" server::seeds, server::feed;
     TANK "tank" game::seeds::<TankWar, TankBot, true>, game::feed::<TankWar, TankBot>;
     SNAKE "snake" game::seeds::<Snake, SnakeBot, true>, game::feed::<Snake, SnakeBot>;
+    SNAKEPIT "snakepit" game::seeds::<Snakepit, SnakepitBot, true>, game::feed::<Snakepit, SnakepitBot>;
     DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot, true>, game::feed::<Danmaku, DanmakuBot>;
     SHOOTER "shooter" game::seeds::<Shooter, ShooterBot, true>, game::feed::<Shooter, ShooterBot>;
     ARPG "arpg" game::seeds::<Arpg, ArpgBot, false>, game::feed::<Arpg, ArpgBot>;

@@ -1,7 +1,7 @@
 //! Each game's state, as a joiner or a replay gets it. The first byte chooses the game.
 
 use samestep::{State, checksum, differences, from_bytes, to_bytes};
-use samestep_games::{arpg, danmaku, shooter, snake, tank};
+use samestep_games::{arpg, danmaku, shooter, snake, snakepit, tank};
 use twox_hash::XxHash3_64;
 
 use crate::game::played;
@@ -19,12 +19,13 @@ fn read<T: State>(bytes: &[u8]) -> bool {
     true
 }
 
-const READERS: [fn(&[u8]) -> bool; 5] = [
+const READERS: [fn(&[u8]) -> bool; 6] = [
     read::<tank::TankWar>,
     read::<snake::Snake>,
     read::<danmaku::Danmaku>,
     read::<shooter::Shooter>,
     read::<arpg::Arpg>,
+    read::<snakepit::Snakepit>,
 ];
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -34,6 +35,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         to_bytes(&played::<danmaku::Danmaku, danmaku::DanmakuBot>(4, 300)),
         to_bytes(&played::<shooter::Shooter, shooter::ShooterBot>(4, 300)),
         to_bytes(&played::<arpg::Arpg, arpg::ArpgBot>(4, 300)),
+        to_bytes(&played::<snakepit::Snakepit, snakepit::SnakepitBot>(4, 300)),
     ];
     (0..)
         .zip(states)

@@ -13,6 +13,7 @@ pub mod arpg;
 pub mod danmaku;
 pub mod shooter;
 pub mod snake;
+pub mod snakepit;
 pub mod tank;
 #[cfg(test)]
 mod testing;

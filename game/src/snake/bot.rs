@@ -4,6 +4,7 @@ use core::cmp::Reverse;
 
 use samestep_core::{Bot, Game, MAX_SEATS, Presence, Rng, Seat};
 
+use super::grid::CellSet;
 use super::{Body, Cell, Cells, Direction, Input, Setup, Snake};
 
 /// The bot makes no slips for this long.
@@ -64,34 +65,55 @@ impl SnakeBot {
         if has_won(game, seat) || self.rng.chance(tiredness, TIRING_TICKS) {
             return None;
         }
+        let sight = Sight {
+            open: game.open_cells(),
+            food: Cells::of(game.food.iter().map(|food| food.cell)),
+            heads: Cells::of(self.heads.into_iter().flatten()),
+            horizon: u32::MAX,
+        };
+        sight.best_way(me, &mut self.rng)
+    }
+}
+
+/// What a bot decides by.
+pub(crate) struct Sight<const SIDE: usize> {
+    pub open: CellSet<SIDE>,
+    pub food: CellSet<SIDE>,
+    pub heads: CellSet<SIDE>,
+    /// How many moves it looks ahead.
+    pub horizon: u32,
+}
+
+impl<const SIDE: usize> Sight<SIDE> {
+    pub fn best_way(mut self, me: &Body, rng: &mut Rng) -> Option<Direction> {
         // Its own tail is sure to make way. Another stays if its snake eats.
-        let open = game.open_cells().with(me.tail());
+        self.open.insert(me.tail());
         (Direction::ALL.into_iter())
             .filter(|&direction| direction != me.heading.opposite())
-            .filter(|&direction| open.contains(me.head.neighbour(direction)))
-            .max_by_key(|&direction| self.explore(game, me, me.head.neighbour(direction), &open))
+            .filter(|&direction| self.open.contains(me.head.neighbour(direction)))
+            .max_by_key(|&direction| self.explore(me, me.head.neighbour(direction), rng))
     }
 
     /// Floods the open cells from `cell`, until it has found both food and room enough.
-    fn explore(&mut self, game: &Snake, me: &Body, cell: Cell, open: &Cells) -> Prospect {
-        let (mut reached, mut food) = (Cells::only(cell), None);
-        let room = |reached: &Cells| me.length().min(reached.count() as usize);
-        for moves in 0.. {
-            if game.food.iter().any(|food| reached.contains(food.cell)) {
+    fn explore(&self, me: &Body, cell: Cell, rng: &mut Rng) -> Prospect {
+        let (mut reached, mut food) = (CellSet::of([cell]), None);
+        let room = |reached: &CellSet<SIDE>| me.length().min(reached.count() as usize);
+        for moves in 0..self.horizon {
+            if reached.meets(&self.food) {
                 food.get_or_insert(Reverse(moves));
             }
-            let wider = reached.spread(open);
+            let wider = reached.spread(&self.open);
             if wider == reached || (food.is_some() && room(&reached) == me.length()) {
                 break;
             }
             reached = wider;
         }
-        let is_rival = |cell| cell != me.head && self.heads.contains(&Some(cell));
+        let is_rival = |cell| cell != me.head && self.heads.contains(cell);
         Prospect {
             room: room(&reached),
             is_uncontested: !(Direction::ALL.iter()).any(|&way| is_rival(cell.neighbour(way))),
             food,
-            whim: self.rng.next_u32(),
+            whim: rng.next_u32(),
         }
     }
 }

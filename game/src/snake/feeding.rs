@@ -1,7 +1,8 @@
 //! Food, and where it appears.
 
-use samestep_core::{State, Step};
+use samestep_core::{Rng, State, Step};
 
+use super::grid::CellSet;
 use super::{Cell, Event, Snake};
 
 /// A piece of food. It stays on its cell until it is eaten.
@@ -30,15 +31,26 @@ pub enum Fruit {
 
 const FRUITS: [Fruit; 4] = [Fruit::Apple, Fruit::Lemon, Fruit::Grapes, Fruit::Melon];
 
+impl Food {
+    /// Any fruit.
+    pub(crate) fn at(cell: Cell, rng: &mut Rng) -> Self {
+        let fruit = FRUITS[rng.below(FRUITS.len() as u32) as usize];
+        Self { cell, fruit }
+    }
+
+    /// Any fruit on any of the `free` cells.
+    pub(crate) fn among<const SIDE: usize>(free: &CellSet<SIDE>, rng: &mut Rng) -> Option<Self> {
+        Some(Self::at(free.nth(rng.below(free.count()))?, rng))
+    }
+}
+
 impl Snake {
     pub(super) fn serve_food(&mut self, step: &mut Step<'_, Self>) {
         for _ in self.food.len()..self.food_wanted.into() {
             let free = (self.open_cells()).without(self.food.iter().map(|food| food.cell));
-            let Some(cell) = free.iter().nth(self.rng.below(free.count()) as usize) else {
+            let Some(food) = Food::among(&free, &mut self.rng) else {
                 return;
             };
-            let fruit = FRUITS[self.rng.below(FRUITS.len() as u32) as usize];
-            let food = Food { cell, fruit };
             if self.food.push(food).is_ok() {
                 step.emit(Event::FoodAppeared { food });
             }

@@ -4,9 +4,6 @@ use core::array;
 
 use samestep_core::State;
 
-/// A row of the board is one `u64` of [`Cells`]. The ranges of the setup keep boards within this.
-pub(super) const MAX_SIDE: usize = 64;
-
 /// A square of the board.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
@@ -31,7 +28,7 @@ pub enum Direction {
 
 impl Cell {
     /// Returns the next cell in `direction`, which may lie off the board.
-    pub(super) fn neighbour(self, direction: Direction) -> Self {
+    pub(crate) fn neighbour(self, direction: Direction) -> Self {
         let (x, y) = direction.offset();
         Self {
             x: self.x.saturating_add(x),
@@ -55,56 +52,75 @@ impl Direction {
     }
 
     /// Returns the direction that leads back.
-    pub(super) fn opposite(self) -> Self {
+    pub(crate) fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
     }
 }
 
 /// A set of cells, one bit each, so that it needs no allocation and floods a row at a time.
-/// A cell that no board has is never a member.
+/// A cell beyond `SIDE`, which is at most 127, is never a member.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Cells([u64; MAX_SIDE]);
+pub(crate) struct CellSet<const SIDE: usize>([u128; SIDE]);
 
-impl Cells {
+impl<const SIDE: usize> CellSet<SIDE> {
+    pub const EMPTY: Self = Self([0; SIDE]);
+
     pub fn board(width: u8, height: u8) -> Self {
-        let row = !u64::MAX.unbounded_shl(width.into());
+        let row = !(u128::MAX << usize::from(width).min(SIDE));
         Self(array::from_fn(
             |y| if y < height as usize { row } else { 0 },
         ))
     }
 
+    pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
+        let mut set = Self::EMPTY;
+        cells.into_iter().for_each(|cell| _ = set.insert(cell));
+        set
+    }
+
+    /// Returns whether it was a member already.
+    pub fn insert(&mut self, cell: Cell) -> bool {
+        let was_member = self.contains(cell);
+        if let Some((y, bit)) = Self::locate(cell) {
+            self.0[y] |= bit;
+        }
+        was_member
+    }
+
     pub fn without(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        for (y, bit) in cells.into_iter().filter_map(locate) {
+        for (y, bit) in cells.into_iter().filter_map(Self::locate) {
             self.0[y] &= !bit;
         }
         self
     }
 
-    pub fn with(mut self, cell: Cell) -> Self {
-        if let Some((y, bit)) = locate(cell) {
-            self.0[y] |= bit;
-        }
-        self
-    }
-
-    pub fn only(cell: Cell) -> Self {
-        Self([0; MAX_SIDE]).with(cell)
+    pub fn except(&self, other: &Self) -> Self {
+        Self(array::from_fn(|y| self.0[y] & !other.0[y]))
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        locate(cell).is_some_and(|(y, bit)| self.0[y] & bit != 0)
+        Self::locate(cell).is_some_and(|(y, bit)| self.0[y] & bit != 0)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        (self.0.iter().zip(&other.0)).any(|(ours, theirs)| ours & theirs != 0)
     }
 
     pub fn count(&self) -> u32 {
         self.0.iter().map(|row| row.count_ones()).sum()
     }
 
-    /// The members in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        let side = || 0..MAX_SIDE as i8;
-        side()
-            .flat_map(move |y| side().map(move |x| Cell { x, y }))
-            .filter(|&cell| self.contains(cell))
+    /// The member with this index in reading order.
+    pub fn nth(&self, mut index: u32) -> Option<Cell> {
+        for (y, &row) in (0..).zip(&self.0) {
+            if index < row.count_ones() {
+                let rest = (0..index).fold(row, |row, _| row & (row - 1));
+                let x = rest.trailing_zeros() as i8;
+                return Some(Cell { x, y });
+            }
+            index -= row.count_ones();
+        }
+        None
     }
 
     /// The members and their neighbours, as far as they are `open`.
@@ -114,10 +130,10 @@ impl Cells {
             (row(y) | row(y) << 1 | row(y) >> 1 | row(y.wrapping_sub(1)) | row(y + 1)) & open.0[y]
         }))
     }
-}
 
-/// The row of `cell`, and its bit in that row.
-fn locate(cell: Cell) -> Option<(usize, u64)> {
-    let index = |n: i8| usize::try_from(n).ok().filter(|&n| n < MAX_SIDE);
-    Some((index(cell.y)?, 1 << index(cell.x)?))
+    /// The row of `cell`, and its bit in that row.
+    fn locate(cell: Cell) -> Option<(usize, u128)> {
+        let index = |n: i8| usize::try_from(n).ok().filter(|&n| n < SIDE);
+        Some((index(cell.y)?, 1 << index(cell.x)?))
+    }
 }

@@ -3,9 +3,10 @@
 //! One [`Snake`] is one round. Readying, the countdown and the next round are the lobby's work.
 //! Cell (0, 0) is a corner of the board, x grows to the right, and y grows downward.
 
-mod bot;
+pub(crate) mod body;
+pub(crate) mod bot;
 mod feeding;
-mod grid;
+pub(crate) mod grid;
 mod moving;
 mod seating;
 mod setup;
@@ -14,14 +15,15 @@ mod tests;
 
 use samestep_core::{Game, List, MAX_SEATS, Presence, Rng, Seat, SetupError, State, Step};
 
+pub use body::{Body, Segment};
 pub use bot::SnakeBot;
 pub use feeding::{Food, Fruit};
 pub use grid::{Cell, Direction};
-use grid::{Cells, MAX_SIDE};
+
 pub use setup::Setup;
 
-/// A head and a tail. Only the segments beyond these score.
-const START_LENGTH: usize = 2;
+/// The ranges of the setup keep boards within this.
+type Cells = grid::CellSet<64>;
 
 /// Above the 72 that the most generous setup gives eight players.
 const MAX_FOOD: usize = 128;
@@ -46,28 +48,6 @@ struct Player {
     score: u16,
     /// None once it has crashed, and for a player who came too late for this round.
     body: Option<Body>,
-}
-
-/// A living snake.
-#[derive(State, Clone, Debug, PartialEq, Eq)]
-pub struct Body {
-    head: Cell,
-    /// The other segments, from the neck to the tail.
-    rest: List<Cell, { MAX_SIDE * MAX_SIDE }>,
-    /// Where the tail was before the last move, if there has been one.
-    tail_before: Option<Cell>,
-    heading: Direction,
-    next_heading: Direction,
-}
-
-/// One segment of a snake, with both ends of its last move, so that a view can glide it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Segment {
-    /// Where it came from. For a segment that has not moved yet, this equals `to`.
-    pub from: Cell,
-    /// Where it is.
-    pub to: Cell,
 }
 
 /// A player's controls.
@@ -187,7 +167,7 @@ impl Snake {
     }
 
     /// Returns every living snake.
-    fn bodies(&self) -> impl Iterator<Item = (Seat, &Body)> {
+    fn bodies(&self) -> impl Iterator<Item = (Seat, &Body)> + Clone {
         Seat::all().filter_map(|seat| Some((seat, self.body(seat)?)))
     }
 
@@ -213,45 +193,5 @@ impl Snake {
     fn open_cells(&self) -> Cells {
         let covered = self.bodies().flat_map(|(_, body)| body.cells());
         Cells::board(self.width, self.height).without(covered)
-    }
-}
-
-impl Body {
-    /// Returns the cell of the head.
-    fn head(&self) -> Cell {
-        self.head
-    }
-
-    /// Returns the direction of the last move, or the one that the snake starts in.
-    pub fn heading(&self) -> Direction {
-        self.heading
-    }
-
-    /// Returns the direction of the next move as steered so far. A view can turn the head at once.
-    pub fn next_heading(&self) -> Direction {
-        self.next_heading
-    }
-
-    /// Returns the number of segments, the head included.
-    pub fn length(&self) -> usize {
-        1 + self.rest.len()
-    }
-
-    /// Returns the cells that the snake covers, from the head to the tail.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        [self.head].into_iter().chain(self.rest.iter().copied())
-    }
-
-    /// Returns the segments with their last moves, from the head to the tail.
-    pub fn segments(&self) -> impl Iterator<Item = Segment> {
-        let standing = usize::from(self.tail_before.is_none());
-        let before = self.cells().skip(1 - standing).chain(self.tail_before);
-        before
-            .zip(self.cells())
-            .map(|(from, to)| Segment { from, to })
-    }
-
-    fn tail(&self) -> Cell {
-        self.rest.last().copied().unwrap_or(self.head)
     }
 }

@@ -45,12 +45,6 @@ impl Snake {
             x: x as i8,
             y: y as i8,
         };
-        Body {
-            head: tail.neighbour(heading),
-            rest: [tail].into_iter().collect(),
-            tail_before: None,
-            heading,
-            next_heading: heading,
-        }
+        Body::new(tail, heading)
     }
 }
