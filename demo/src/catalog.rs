@@ -6,6 +6,7 @@ use samestep_games::arpg::Arpg;
 use samestep_games::danmaku::Danmaku;
 use samestep_games::shooter::Shooter;
 use samestep_games::snake::Snake;
+use samestep_games::snakepit::Snakepit;
 use samestep_games::tank::TankWar;
 
 use crate::failure::Failure;
@@ -40,7 +41,7 @@ macro_rules! catalog {
     };
 }
 
-catalog!(TankWar, Snake, Danmaku, Shooter, Arpg);
+catalog!(TankWar, Snake, Danmaku, Shooter, Arpg, Snakepit);
 
 /// The game's default setup with each `KEY=VALUE` applied.
 pub fn setup<G: Title>(settings: &[String]) -> Result<G::Setup, Failure> {

@@ -84,6 +84,11 @@ fn game_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(IDS).map(|id| id.to_lowercase())
 }
 
+/// Whether the game has that many seats is for its session to say.
+fn peers_parser(least: i64) -> impl TypedValueParser<Value = u8> {
+    value_parser!(u8).range(least..=samestep::MAX_WIDE_SEATS as i64)
+}
+
 #[derive(Args, Clone, Copy, Default)]
 pub struct Mode {
     /// Over a network, predict the others' inputs or wait for them
@@ -169,8 +174,11 @@ pub struct Simulate {
     #[command(flatten)]
     pub rules: Rules,
     /// How many peers play [default: 2, or with --chaos 2 to 8 by the seed]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=8))]
+    #[arg(long, value_name = "N", value_parser = peers_parser(1))]
     pub players: Option<u8>,
+    /// Have a server keep the room
+    #[arg(long)]
+    pub kept: bool,
     /// How many matches, with seeds that count up
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub matches: u32,

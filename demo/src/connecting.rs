@@ -78,6 +78,9 @@ impl Connecting {
             (Some(endpoint), _) => Stage::Listening(endpoint.clone()),
             (None, Some(url)) => {
                 let mut room = new_room::<G>(&room_settings, host.ranked);
+                if host.kept {
+                    room = room.kept();
+                }
                 room = url.room().into_iter().fold(room, NewRoom::name);
                 room = host.password.iter().fold(room, NewRoom::password);
                 Stage::Entering(client(url, &mut peer)?.create(room))
@@ -223,7 +226,7 @@ fn check_ranked(room_settings: &RoomSettings, peer: &Peer) -> Result<(), Failure
 }
 
 fn new_room<G: Title>(room_settings: &RoomSettings, is_ranked: bool) -> NewRoom {
-    let seats = room_settings.capacity.unwrap_or(G::SEATS);
+    let seats = launch::capacity::<G>(room_settings);
     let room = NewRoom::of::<G>().capacity(seats.saturating_sub(room_settings.bots));
     if is_ranked { room.ranked() } else { room }
 }

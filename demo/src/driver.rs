@@ -4,12 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use samestep::online::{Verdict, Witness};
-use samestep::{Game, LocalPlayer, MAX_SEATS, Notice, Phase, RoundResult, Session, Trouble};
+use samestep::{
+    Game, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, RoundResult, Session,
+    Trouble,
+};
 use serde_json::json;
 
 use crate::connecting::Invitation;
 use crate::failure::Failure;
-use crate::output::{Output, complain, hex};
+use crate::output::{Output, complain, hex, score_of};
 
 /// How often a headless peer looks at the network.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -38,6 +41,10 @@ pub fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Ordering::Relaxed)
 }
 
+pub fn leads_to_keeper(link: &LinkStats) -> bool {
+    link.role == PeerRole::Member && link.seat.is_none()
+}
+
 pub struct Driver<G: Game> {
     pub session: Session<G>,
     pub output: Output,
@@ -52,7 +59,7 @@ pub struct Driver<G: Game> {
     /// What the server made of the last ranked round, once it has said.
     pub verdict: Option<Verdict>,
     /// By seat, whether its player was last reported as relayed.
-    routes: [Option<bool>; MAX_SEATS],
+    routes: [Option<bool>; MAX_WIDE_SEATS],
     routes_due: Duration,
     is_carried: bool,
     /// When the round started, if its time isn't the session's.
@@ -68,7 +75,7 @@ impl<G: Game> Driver<G> {
             invitation: None,
             witness: None,
             verdict: None,
-            routes: [None; MAX_SEATS],
+            routes: [None; MAX_WIDE_SEATS],
             routes_due: Duration::ZERO,
             is_carried: false,
             wants_seat: false,
@@ -133,14 +140,16 @@ impl<G: Game> Driver<G> {
             return;
         }
         self.routes_due = now + ROUTE_INTERVAL;
+        let is_kept = self.session.links().iter().any(leads_to_keeper);
         for player in self.session.players() {
-            let (seat, route) = (player.seat, player.ping.map(|_| player.is_relayed));
-            if std::mem::replace(&mut self.routes[seat], route) != route && route.is_some() {
-                let way = if player.is_relayed {
-                    "relayed"
-                } else {
-                    "direct"
-                };
+            let is_behind_server = is_kept && !(player.is_local || player.is_bot || player.is_away);
+            let route =
+                (player.ping.map(|_| player.is_relayed)).or(is_behind_server.then_some(true));
+            let seat = player.wide_seat;
+            if std::mem::replace(&mut self.routes[seat], route) != route
+                && let Some(is_relayed) = route
+            {
+                let way = if is_relayed { "relayed" } else { "direct" };
                 let keys = json!({"seat": seat.number(), "way": way});
                 self.output
                     .emit("route", keys, format!("the way to seat {seat} is {way}"));
@@ -169,7 +178,10 @@ impl<G: Game> Driver<G> {
         let output = self.output;
         match notice {
             Notice::Started {
-                round, tick, seat, ..
+                round,
+                tick,
+                wide_seat: seat,
+                ..
             } => {
                 self.verdict = None;
                 let role = seat.map_or("watching".to_owned(), |seat| format!("in seat {seat}"));
@@ -182,7 +194,10 @@ impl<G: Game> Driver<G> {
                 );
             }
             Notice::Roster {
-                tick, seat, change, ..
+                tick,
+                wide_seat: seat,
+                change,
+                ..
             } => {
                 let keys =
                     json!({"tick": tick.0, "seat": seat.number(), "change": change.to_string()});
@@ -224,11 +239,11 @@ impl<G: Game> Driver<G> {
 
     fn report_result(&self, result: &RoundResult) {
         let (outcome, stats) = (&result.outcome, &result.stats);
-        let seats = outcome
-            .scores
-            .iter()
-            .rposition(Option::is_some)
-            .map_or(0, |last| last + 1);
+        let mut scores = Vec::new();
+        for (seat, score) in outcome.wide_scores() {
+            scores.resize(seat.index(), 0);
+            scores.push(score);
+        }
         let seconds = self
             .wall_clock
             .map_or(result.duration, |start| start.elapsed())
@@ -237,7 +252,7 @@ impl<G: Game> Driver<G> {
         let keys = json!({
             "ticks": outcome.ticks.0,
             "checksum": hex(outcome.checksum),
-            "scores": outcome.scores[..seats].iter().map(|score| score.unwrap_or(0)).collect::<Vec<_>>(),
+            "scores": scores,
             "seconds": seconds,
             "rollbacks": stats.rollbacks,
             "desyncs": stats.desyncs,
@@ -246,16 +261,19 @@ impl<G: Game> Driver<G> {
             "packets_sent": stats.packets_sent,
             "packets_rejected": stats.packets_rejected,
             "round": result.round,
+            "forfeit": result.is_forfeit,
         });
         let score = |player: &samestep::Player| {
             Some(format!(
                 "\n  {:>5}  {}",
-                outcome.scores[player.seat]?, player.name
+                score_of(player.wide_seat, outcome)?,
+                player.name
             ))
         };
         let table: String = self.session.players().iter().filter_map(score).collect();
         let sentence = format!(
-            "finished after {} ticks with checksum {}{table}",
+            "finished{} after {} ticks with checksum {}{table}",
+            if result.is_forfeit { " by forfeit" } else { "" },
             outcome.ticks,
             hex(outcome.checksum)
         );

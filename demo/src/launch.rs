@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use samestep::transport::{Conditions, MemoryNetwork};
-use samestep::{Options, Room, Session};
+use samestep::{MAX_SEATS, Options, Room, Session};
 
 use crate::catalog::{self, Title};
 use crate::cli::{Mode, Peer, Play, RoomSettings, Rules};
@@ -79,6 +79,15 @@ pub fn check<G: Title>(
     Ok(())
 }
 
+/// A room that waits for everyone has no seats beyond those of its members.
+pub fn capacity<G: Title>(room_settings: &RoomSettings) -> u8 {
+    let most = match room_settings.wait_for_everyone {
+        true => G::SEATS.min(MAX_SEATS as u8),
+        false => G::SEATS,
+    };
+    room_settings.capacity.unwrap_or(most)
+}
+
 fn hosted_room<G: Title>(
     rules: &Rules,
     room_settings: &RoomSettings,
@@ -87,7 +96,7 @@ fn hosted_room<G: Title>(
     let room = room(rules, room_settings.netcode, peer)?
         .peers(room_settings.players)
         .bots(room_settings.bots)
-        .capacity(room_settings.capacity.unwrap_or(G::SEATS))
+        .capacity(capacity::<G>(room_settings))
         .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
         .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
         .drop_after(Duration::from_millis(room_settings.drop_after))

@@ -1,7 +1,7 @@
 //! What commands print: a sentence for people, or a JSON line for programs.
 
-use samestep::Desync;
 use samestep::online::{MatchRecord, Placing, Verdict};
+use samestep::{Desync, Outcome, WideSeat};
 use serde_json::{Map, Value, json};
 
 use crate::platform::{print, print_error};
@@ -41,7 +41,7 @@ impl Output {
     }
 
     pub fn desync(self, desync: &Desync) {
-        let seats: Vec<u8> = desync.seats.iter().map(|seat| seat.number()).collect();
+        let seats: Vec<u8> = desync.wide_seats.iter().map(|seat| seat.number()).collect();
         let fields = desync
             .fields
             .iter()
@@ -82,6 +82,10 @@ pub fn placings(record: &MatchRecord) -> String {
         .map(describe)
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+pub fn score_of(seat: WideSeat, outcome: &Outcome) -> Option<i32> {
+    (outcome.wide_scores()).find_map(|(its, score)| (its == seat).then_some(score))
 }
 
 pub fn hex(checksum: u64) -> String {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use samestep::testing::{Fault, FaultKind, Simulation};
 use samestep::transport::Conditions;
 use samestep::{Bot, Game, Netcode, Room, Seat, Tick};
-use samestep_games::{arpg, danmaku, shooter, snake, tank};
+use samestep_games::{arpg, danmaku, shooter, snake, snakepit, tank};
 
 fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>(stride: usize) {
     for seed in (0..250u32).step_by(stride) {
@@ -50,6 +50,11 @@ fn in_tank_war() {
 #[test]
 fn in_snake() {
     are_named_and_repaired::<snake::Snake, snake::SnakeBot>(1);
+}
+
+#[test]
+fn in_snakepit() {
+    are_named_and_repaired::<snakepit::Snakepit, snakepit::SnakepitBot>(3);
 }
 
 #[test]

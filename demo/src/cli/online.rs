@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 use samestep::online::RoomUrl;
 
-use super::{Mode, Peer, Rules, game_parser};
+use super::{Mode, Peer, Rules, game_parser, peers_parser};
 use crate::endpoint::Endpoint;
 
 #[derive(Args, Clone, Default)]
@@ -23,7 +23,10 @@ pub struct Host {
     /// What joiners of that room must give
     #[arg(long, value_name = "TEXT", conflicts_with = "listen")]
     pub password: Option<String>,
-    /// Let in accounts only, and have the server verify each match for its leaderboard
+    /// Have the server run the match, so that no player can hold it up or put another out
+    #[arg(long, conflicts_with_all = ["listen", "wait_for_everyone"])]
+    pub kept: bool,
+    /// Let in accounts only, and have the server keep the room and rate each match
     #[arg(long, conflicts_with = "listen")]
     pub ranked: bool,
     #[command(flatten)]
@@ -36,12 +39,12 @@ pub struct Host {
 #[derive(Args, Clone)]
 pub struct RoomSettings {
     /// How many peers to wait for, this one included
-    #[arg(long, value_name = "N", default_value_t = RoomSettings::default().players, value_parser = value_parser!(u8).range(1..=8))]
+    #[arg(long, value_name = "N", default_value_t = RoomSettings::default().players, value_parser = peers_parser(1))]
     pub players: u8,
     /// How many bots play on top of them
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u8,
-    /// The number of seats, for players who come later too [default: 8, or --players with --ranked]
+    /// The number of seats, for players who come later too [default: all the game has, or --players with --ranked]
     #[arg(long, value_name = "N")]
     pub capacity: Option<u8>,
     /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
@@ -101,7 +104,7 @@ pub struct Quick {
     /// The server
     pub url: RoomUrl,
     /// How many play, you included
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(2..=8))]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = peers_parser(2))]
     pub players: u8,
     /// Play for the leaderboard, with your account
     #[arg(long)]
@@ -133,6 +136,9 @@ pub struct Serve {
     /// The most rooms at once [default: 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     pub max_rooms: Option<u32>,
+    /// Refuse ranked rooms to clients that are too old for kept rooms
+    #[arg(long)]
+    pub no_old_ranked: bool,
     /// A folder of files to serve, such as the games' web page
     #[arg(long, value_name = "DIR")]
     pub web: Option<PathBuf>,

@@ -23,7 +23,7 @@ impl Job for AddGame {
     type Output = Config;
 
     fn run<G: Title>(self) -> Config {
-        self.0.game::<G>()
+        self.0.game_with_bot::<G, G::Bot>()
     }
 }
 
@@ -81,6 +81,9 @@ fn configure(serve: &Serve) -> Result<Config, Failure> {
     config = serve.proxies.iter().copied().fold(config, Config::proxy);
     if let Some(rooms) = serve.max_rooms {
         config = config.max_rooms(rooms as usize);
+    }
+    if serve.no_old_ranked {
+        config = config.no_old_ranked();
     }
     if let Some(folder) = &serve.web {
         if !folder.is_dir() {

@@ -25,6 +25,7 @@ struct Totals {
     finished: u64,
     bytes: u64,
     packets: u64,
+    most_received: u64,
 }
 
 impl Job for Invocation<'_, Simulate> {
@@ -93,6 +94,11 @@ fn simulation<G: Title>(arguments: &Simulate, mut room: Room<G>, seed: u64) -> S
         .iter()
         .copied()
         .fold(simulation, Simulation::fault);
+    let simulation = if arguments.kept {
+        simulation.kept()
+    } else {
+        simulation
+    };
     if arguments.chaos {
         simulation.chaos()
     } else {
@@ -120,6 +126,7 @@ impl Totals {
             self.finished += 1;
             self.bytes += report.bytes_per_link_second;
             self.packets += report.packets_per_link_second;
+            self.most_received = self.most_received.max(report.most_bytes_received_second);
         }
     }
 
@@ -149,10 +156,13 @@ impl Totals {
             "longest_stall_ms": stall_ms,
             "bytes_per_link_second": bytes,
             "packets_per_link_second": packets,
+            "most_bytes_received_second": self.most_received,
         });
         let sentence = format!(
             "{matches} simulated, {failed} failed; checksum {checksum}\n\
-             longest stall {stall_ms} ms; {bytes} bytes and {packets} packets a second on each link"
+             longest stall {stall_ms} ms; {bytes} bytes and {packets} packets a second on each link\n\
+             a player downloads at most {} bytes a second",
+            self.most_received
         );
         output.emit("simulated", keys, sentence);
         let Some((seed, cause)) = self.failures.first() else {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use macroquad::prelude::*;
 use samestep::replay::{Playback, Replay, ReplayError};
-use samestep::{Notice, Options, Seat, Tick};
+use samestep::{Notice, Options, Tick, WideSeat};
 use web_time::Instant;
 
 use super::panels::{Roster, verdict};
@@ -131,7 +131,7 @@ impl<G: Title> ReplayScreen<G> {
             if self.playback.is_at_end() && self.replay.info().outcome.is_some() {
                 self.trouble = Some("The round is over. Go back a little to take over".to_owned());
             } else {
-                self.take_over = Some(TakeOver::Choosing);
+                self.take_over = Some(TakeOver::Choosing { page: 0 });
             }
         }
     }
@@ -172,7 +172,8 @@ impl<G: Title> ReplayScreen<G> {
         self.note(played);
         for notice in self.playback.notices() {
             if let Notice::Event(event) = notice {
-                self.speaker.follow(&event, G::Scene::sound);
+                let sound = |it: &G::Event| G::Scene::sound(it).filter(|_| self.scene.is_heard(it));
+                self.speaker.follow(&event, sound);
                 self.scene.on_event(&event);
             }
         }
@@ -181,9 +182,9 @@ impl<G: Title> ReplayScreen<G> {
         settled.max(get_frame_time() * speed as f32 / 100.0)
     }
 
-    fn go_live(&mut self, seat: Seat) {
+    fn go_live(&mut self, seat: WideSeat) {
         let options = self.data.record(Options::new().bot::<G::Bot>());
-        match self.playback.take_over(seat, options) {
+        match self.playback.take_over_wide(seat, options) {
             Ok(session) => {
                 let live = SessionScreen::new(Driver::new(session, self.output));
                 self.live = Some(if self.is_in_menus {
@@ -202,7 +203,7 @@ impl<G: Title> ReplayScreen<G> {
         let mut players = self.playback.players();
         let chosen = self.take_over.as_ref().and_then(TakeOver::seat);
         for player in &mut players {
-            player.is_local = Some(player.seat) == chosen;
+            player.is_local = Some(player.wide_seat) == chosen;
         }
         let (view, limit) = (self.playback.view(), self.replay.info().tick_limit);
         hud::draw_round::<G>(&mut self.scene, view, &players, limit, seconds, pen);

@@ -1,7 +1,7 @@
 //! What a game provides to be seen and played.
 
 use macroquad::math::Rect;
-use samestep::{Game, GameEvent, Player, Seat, View};
+use samestep::{Game, GameEvent, Player, Seat, View, WideSeat};
 
 use super::{Intent, Pen, Thumbs};
 use crate::sound::Sound;
@@ -18,11 +18,12 @@ pub struct Frame<'a, G: Game> {
 }
 
 impl<G: Game> Frame<'_, G> {
-    pub fn player(&self, seat: Seat) -> Option<&Player> {
-        self.players.iter().find(|player| player.seat == seat)
+    pub fn player(&self, seat: impl Into<WideSeat>) -> Option<&Player> {
+        let seat = seat.into();
+        self.players.iter().find(|player| player.wide_seat == seat)
     }
 
-    pub fn is_local(&self, seat: Seat) -> bool {
+    pub fn is_local(&self, seat: impl Into<WideSeat>) -> bool {
         self.player(seat).is_some_and(|player| player.is_local)
     }
 }
@@ -34,12 +35,18 @@ pub trait Scene<G: Game>: Default {
     const CONTROLS: &'static [&'static str];
     const THUMBS: Thumbs = Thumbs::SteerAndFire;
 
+    /// In a wide game, `seat` is folded.
     fn input(&mut self, intent: &Intent, seat: Seat) -> G::Input;
 
     fn on_event(&mut self, event: &GameEvent<G::Event>);
 
     /// The window plays it once, and stops it if the event is cancelled.
     fn sound(event: &G::Event) -> Option<Sound>;
+
+    /// Whether the event is near enough for its sound.
+    fn is_heard(&self, _event: &G::Event) -> bool {
+        true
+    }
 
     fn draw(&mut self, frame: &Frame<'_, G>);
 

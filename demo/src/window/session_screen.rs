@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use macroquad::prelude::*;
 use samestep::online::Witness;
-use samestep::{LocalPlayer, Notice, Phase, Player, RosterChange, RoundResult};
+use samestep::{LocalPlayer, MAX_SEATS, Notice, Phase, Player, RosterChange, RoundResult};
 
 use super::controls::Controls;
 use super::hud;
 use super::ui::{Cursor, Icon, Key, Sheet, Ui};
 use super::{Pen, Scene, Screen, is_closing, palette, touch};
 use crate::catalog::Title;
-use crate::driver::Driver;
+use crate::driver::{Driver, leads_to_keeper};
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::sound::Speaker;
@@ -127,19 +127,24 @@ impl<G: Title> SessionScreen<G> {
         let news = match notice {
             Notice::Started { .. } => return (self.scene, self.result) = Default::default(),
             Notice::Event(event) => {
-                self.speaker.follow(&event, G::Scene::sound);
+                let sound = |it: &G::Event| G::Scene::sound(it).filter(|_| self.scene.is_heard(it));
+                self.speaker.follow(&event, sound);
                 return self.scene.on_event(&event);
             }
             Notice::Finished(result) => {
                 self.lobby = Lobby::after_round(now);
                 return self.result = Some(result);
             }
-            Notice::Roster { seat, change, .. } => {
+            // A crowd's comings and goings would cover the game.
+            Notice::Roster { .. } if self.players.len() > 2 * MAX_SEATS => return,
+            Notice::Roster {
+                wide_seat, change, ..
+            } => {
                 let player = self
                     .players
                     .iter()
                     .chain(earlier)
-                    .find(|player| player.seat == seat);
+                    .find(|player| player.wide_seat == wide_seat);
                 let name = player.map_or("A player", |player| &player.name);
                 match change {
                     RosterChange::Away => format!("{name} lost the connection"),
@@ -171,10 +176,12 @@ impl<G: Title> SessionScreen<G> {
                 pen,
             );
         }
-        let wait = waiting::banner(phase, session.waiting_for(), &self.players).or_else(|| {
-            let trouble = session.trouble().filter(|_| phase == Phase::Playing)?;
-            Some(waiting::trouble_banner(trouble).to_owned())
-        });
+        let is_kept = || session.links().iter().any(leads_to_keeper);
+        let wait =
+            waiting::banner(phase, session.waiting_for(), &self.players, is_kept).or_else(|| {
+                let trouble = session.trouble().filter(|_| phase == Phase::Playing)?;
+                Some(waiting::trouble_banner(trouble).to_owned())
+            });
         // The offer to go on alone takes the place of the news.
         let news = self.news.iter().filter(|_| session.grace_left().is_none());
         let banners = (wait.iter().map(|text| (text, palette::WARNING)))

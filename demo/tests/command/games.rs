@@ -23,7 +23,7 @@ macro_rules! for_each_game {
     )+};
 }
 
-for_each_game!(tank, snake, danmaku, shooter, arpg);
+for_each_game!(tank, snake, danmaku, shooter, arpg, snakepit);
 
 fn passes_the_sync_test(game: &str) {
     let folder = tempfile::tempdir().unwrap();

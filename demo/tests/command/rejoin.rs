@@ -52,6 +52,7 @@ for_each_game! {
     danmaku "",
     shooter "--set lives=99",
     arpg "",
+    snakepit "",
 }
 
 fn a_killed_player_returns(game: &str, route: Route) {

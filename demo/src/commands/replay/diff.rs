@@ -30,7 +30,7 @@ impl Job for Compare<'_> {
             "equal": false,
             "kind": found.kind.to_string(),
             "tick": found.tick.0,
-            "seat": found.seat.map(|seat| seat.number()),
+            "seat": found.wide_seat.map(|seat| seat.number()),
             "path": found.path,
             "ours": found.ours,
             "theirs": found.theirs,

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Opened;
-use crate::output::hex;
+use crate::output::{hex, score_of};
 use crate::window::hud::minutes;
 
 pub(super) fn print(opened: &Opened<'_>) {
@@ -31,13 +31,13 @@ pub(super) fn print(opened: &Opened<'_>) {
         let score = info
             .outcome
             .as_ref()
-            .and_then(|outcome| outcome.scores[player.seat]);
+            .and_then(|outcome| score_of(player.wide_seat, outcome));
         let shown = score.map_or("-".to_owned(), |score| score.to_string());
         lines.push(format!(
             "  seat {}  {shown:>5}  {}",
-            player.seat, player.name
+            player.wide_seat, player.name
         ));
-        players.push(json!({"seat": player.seat.number(), "name": player.name, "bot": player.is_bot, "score": score}));
+        players.push(json!({"seat": player.wide_seat.number(), "name": player.name, "bot": player.is_bot, "score": score}));
     }
     let keys = json!({
         "game": info.game.id,

@@ -22,9 +22,15 @@ const SIDES: [([Vec2; 2], Vec2); 4] = [
     ([Vec2::Y, Vec2::ZERO], Vec2::NEG_X),
 ];
 
-pub fn draw_lawn(width: u8, height: u8, plane: Surface<'_>) {
-    let size = vec2(width.into(), height.into());
-    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+fn within(sight: Rect, point: Vec2) -> Vec2 {
+    point.clamp(sight.point(), sight.point() + sight.size())
+}
+
+/// Only the cells in `sight` are drawn.
+pub fn draw_lawn(size: Vec2, sight: Rect, plane: Surface<'_>) {
+    let [from, to] = [Vec2::ZERO, size].map(|corner| within(sight, corner));
+    let columns = from.x as u8..to.x as u8;
+    for (x, y) in (from.y as u8..to.y as u8).flat_map(|y| columns.clone().map(move |x| (x, y))) {
         let centre = vec2(x.into(), y.into()) + 0.5;
         let check = if x % 2 == y % 2 { 1.0 } else { 0.88 };
         let light = 1.0 - 0.5 * (centre / size - vec2(0.42, 0.45)).length_squared();
@@ -35,15 +41,19 @@ pub fn draw_lawn(width: u8, height: u8, plane: Surface<'_>) {
             Fill::Plain,
             ends.map(|end| {
                 [
-                    plane.vertex(end * size, SHADOW),
-                    plane.vertex(end * size - out * 0.4, SHADOW.with_alpha(0.0)),
+                    plane.vertex(within(sight, end * size), SHADOW),
+                    plane.vertex(
+                        within(sight, end * size) - out * 0.4,
+                        SHADOW.with_alpha(0.0),
+                    ),
                 ]
             }),
         );
     }
 }
 
-pub fn draw_rim(canvas: &Canvas, size: Vec2) {
+/// It is cut off beyond `sight`, where it could pass behind the camera.
+pub fn draw_rim(canvas: &Canvas, size: Vec2, sight: Rect) {
     for (ends, out) in SIDES {
         // The lawn is only painted, so it would not hide the other sides' lower parts.
         let foot = if out == Vec2::Y { -RIM_DEPTH } else { 0.0 };
@@ -60,7 +70,7 @@ pub fn draw_rim(canvas: &Canvas, size: Vec2) {
             Fill::Plain,
             ends.map(|end| {
                 profile.map(|(far, z, lean): (f32, f32, f32)| {
-                    let mitred = end * size + (end * 2.0 - 1.0) * far;
+                    let mitred = within(sight, end * size) + (end * 2.0 - 1.0) * far;
                     let normal = (out * lean).extend(1.0 - lean.abs());
                     lit(mitred.extend(z), normal, Vec2::ZERO, WOOD)
                 })

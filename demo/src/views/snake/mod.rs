@@ -1,37 +1,29 @@
-//! Snake, on a board seen in perspective.
+//! Snake and snakepit, on a board seen in perspective.
 //!
 //! A unit is a cell. x and y are the board's, and z points up from it.
 
 mod board;
 mod fruit;
+mod garden;
 mod mesh;
+mod pit;
 mod serpent;
 mod skin;
 mod spine;
 mod stage;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, MAX_SEATS, Seat};
+use samestep::{GameEvent, Seat};
 use samestep_games::snake::{Cell, Direction, Event, Input, Snake, SnakeBot};
 
-use super::effects::{Burst, Effects};
 use crate::catalog::Title;
 use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Intent, Scene, Thumbs, palette};
-use fruit::FoodSprites;
-use serpent::Serpent;
-
-/// However long a snake was, its crash leaves room for other effects.
-const MAX_BURSTS_ALONG_A_BODY: usize = 40;
+use crate::window::{Frame, Intent, Scene, Thumbs};
+use garden::Garden;
+use serpent::{Pace, Serpent};
 
 #[derive(Default)]
-pub struct SnakeScene {
-    serpents: [Option<Serpent>; MAX_SEATS],
-    food_sprites: FoodSprites,
-    effects: Effects,
-    /// Seconds drawn so far. Unlike the ticks, they pass during the countdown.
-    clock: f32,
-}
+pub struct SnakeScene(Garden);
 
 impl Title for Snake {
     const NAME: &'static str = "3D snake";
@@ -40,82 +32,52 @@ impl Title for Snake {
     type Scene = SnakeScene;
 }
 
+const EATING: Sound = Sound::new(Wave::Sine, 420.0, 1100.0, 0.14, 0.35);
+const CRASHING: Sound = Sound::new(Wave::Noise, 1100.0, 70.0, 0.55, 0.6);
+
 impl Scene<Snake> for SnakeScene {
     const CONTROLS: &'static [&'static str] = &["W A S D steer", "↑ ← ↓ → steer"];
     const THUMBS: Thumbs = Thumbs::Steer;
 
     fn input(&mut self, intent: &Intent, seat: Seat) -> Input {
-        let heading = self.serpents[seat].as_ref().map(Serpent::heading);
-        Input {
-            steer: steer(intent, heading),
-        }
+        let steer = steer(intent, self.0.serpent(seat.into()).map(Serpent::heading));
+        Input { steer }
     }
 
     fn sound(event: &Event) -> Option<Sound> {
         Some(match event {
-            Event::Ate { .. } => Sound::new(Wave::Sine, 420.0, 1100.0, 0.14, 0.35),
-            Event::Crashed { .. } => Sound::new(Wave::Noise, 1100.0, 70.0, 0.55, 0.6),
+            Event::Ate { .. } => EATING,
+            Event::Crashed { .. } => CRASHING,
             Event::BoardFilled => Sound::new(Wave::Square, 260.0, 1560.0, 1.2, 0.3),
             _ => return None,
         })
     }
 
     fn on_event(&mut self, event: &GameEvent<Event>) {
-        let mut burst = |position, radius, color, sparks, seconds| {
-            let burst = Burst {
-                position,
-                radius,
-                color,
-                sparks,
-                seconds,
-            };
-            self.effects.follow(event, burst);
-        };
         match event.value {
-            Event::FoodAppeared { food } => burst(centre(food.cell), 0.6, WHITE, 0, 0.3),
-            Event::Ate { food, .. } => {
-                burst(centre(food.cell), 1.1, fruit::color(food.fruit), 12, 0.45);
-            }
-            Event::Crashed { seat, cell } => {
-                let color = palette::seat(seat);
-                if let Some(serpent) = &self.serpents[seat] {
-                    for place in serpent.places(MAX_BURSTS_ALONG_A_BODY) {
-                        burst(place, 0.7, color, 5, 0.6);
-                    }
-                }
-                burst(centre(cell), 2.0, palette::shade(color, 1.4), 20, 0.8);
-            }
+            Event::FoodAppeared { food } => self.0.flash(event, food.cell, 0.6),
+            Event::Ate { food, .. } => self.0.splash(event, food),
+            Event::Crashed { seat, cell } => self.0.shatter(event, seat.into(), cell),
             _ => {}
         }
     }
 
     fn draw(&mut self, frame: &Frame<'_, Snake>) {
         let game = frame.view.newest();
-        self.clock += frame.seconds;
-        for (seat, serpent) in Seat::all().zip(&mut self.serpents) {
-            Serpent::follow(serpent, seat, frame);
-        }
-        self.food_sprites.follow(game.food(), frame.seconds);
+        let pace = Pace {
+            ticks_since_move: game.ticks_since_move(),
+            move_ticks: frame.view.setup().move_ticks(),
+        };
+        (self.0).follow(
+            Seat::all().map(|seat| (seat.into(), game.body(seat))),
+            pace,
+            frame,
+        );
         let (width, height) = game.size();
         let size = vec2(width.into(), height.into());
         let stage = stage::fit(size, frame.area, 14.0 * frame.pen.scale);
-        let canvas = &frame.pen.canvas;
-        let serpents = || self.serpents.iter().flatten();
-
-        stage.paint_at(canvas, 0.0, |plane| {
-            board::draw_lawn(width, height, plane);
-            self.food_sprites.draw_shadows(plane);
-            serpents().for_each(|serpent| serpent.draw_shadow(plane, frame, self.clock));
-        });
-        stage.build(canvas, || {
-            board::draw_rim(canvas, size);
-            self.food_sprites.draw(canvas, self.clock);
-            serpents().for_each(|serpent| serpent.draw(canvas, self.clock));
-        });
-        stage.paint_at(canvas, serpent::RADIUS, |plane| {
-            self.effects.draw(plane, frame.seconds);
-        });
-        serpents().for_each(|serpent| serpent.draw_tag(&stage, frame));
+        let board = Rect::new(0.0, 0.0, size.x, size.y);
+        self.0.draw((size, game.food()), (&stage, board), frame);
     }
 
     fn ticks_left(_: &Snake) -> Option<u32> {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use macroquad::prelude::*;
-use samestep::{MAX_SEATS, Seat};
+use samestep::{MAX_SEATS, WideSeat};
 
 use crate::canvas::Fill;
 
@@ -30,8 +30,9 @@ static MELON: LazyLock<Image> = LazyLock::new(|| {
     paint(|uv| -0.86 * inside(wave(uv.y * 8.0 + wave(uv.x * 6.0) * 0.3) * 0.3 - 0.07))
 });
 
-pub fn snake(seat: Seat) -> Fill {
-    Fill::Picture(&SNAKES[seat])
+/// Seats that share a colour differ in their markings, as far as those go.
+pub fn snake(seat: WideSeat) -> Fill {
+    Fill::Picture(&SNAKES[(seat.index() + seat.index() / MAX_SEATS) % MAX_SEATS])
 }
 
 pub fn melon() -> Fill {

@@ -47,12 +47,14 @@ enum Action {
     Back,
 }
 
-/// A choice of 0 for a casual match, and 1 for a ranked one.
-pub fn offer_ranking<'a, A>(ranking: &'a mut usize, sheet: &mut Sheet<'a, A>) {
-    let is_ranked = *ranking == 1;
-    sheet.choice("Kind", ["Casual", "Ranked"], ranking);
-    if is_ranked {
-        sheet.hint("For accounts only. The server verifies each round.");
+/// A choice of 0 for a casual match, 1 for a ranked one, and 2 for a kept one if it `may_be_kept`.
+pub fn offer_ranking<'a, A>(ranking: &'a mut usize, may_be_kept: bool, sheet: &mut Sheet<'a, A>) {
+    let (kinds, chosen) = (["Casual", "Ranked", "Kept by the server"], *ranking);
+    sheet.choice("Kind", &kinds[..2 + usize::from(may_be_kept)], ranking);
+    match chosen {
+        1 => sheet.hint("For accounts only. The server verifies each round."),
+        2 => sheet.hint("No player can hold the match up or put another out."),
+        _ => {}
     }
 }
 
@@ -101,6 +103,7 @@ impl HostPage {
         let mut host = Host {
             rules: cx.rules(),
             ranked,
+            kept: matches!(self.place, Place::Server { ranking: 2, .. }),
             room_settings: RoomSettings {
                 players: players as u8,
                 netcode: cx.game().settings.netcode(),
@@ -153,7 +156,7 @@ impl Page<Context> for HostPage {
             } => {
                 sheet.field("Room name", "None: joined by its code", name);
                 sheet.field("Password", "None", password);
-                offer_ranking(ranking, &mut sheet);
+                offer_ranking(ranking, true, &mut sheet);
             }
         }
         let players = self.guests + 1;

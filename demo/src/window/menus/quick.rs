@@ -64,7 +64,7 @@ impl Page<Context> for QuickPage {
             MIN_PLAYERS..=game.seats,
             &mut self.more_players,
         );
-        offer_ranking(&mut self.ranking, &mut sheet);
+        offer_ranking(&mut self.ranking, false, &mut sheet);
         sheet.trouble(self.trouble.as_deref());
         sheet.button("Find a match", true);
         if !self.cursor.show(sheet, ui)? {

@@ -39,6 +39,7 @@ pub fn describe<A>(room: &Listing, cx: &Context) -> Entry<A> {
         Listing {
             is_ranked: true, ..
         } => Some(("ranked", palette::FOCUS)),
+        Listing { is_kept: true, .. } => Some(("kept", palette::MUTED)),
         _ => None,
     };
     let name = room.name.as_ref().unwrap_or(&room.code);

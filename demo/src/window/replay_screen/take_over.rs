@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{MAX_SEATS, Player, Seat};
+use samestep::{MAX_SEATS, Player, WideSeat};
 
 use crate::window::{Align, Pen, hud, palette};
 
@@ -24,55 +24,69 @@ const ROW: f32 = 44.0;
 const PADDING: f32 = 16.0;
 
 pub enum TakeOver {
-    Choosing,
-    CountingDown { seat: Seat, until: Duration },
+    /// A page has a player for each number key.
+    Choosing {
+        page: usize,
+    },
+    CountingDown {
+        seat: WideSeat,
+        until: Duration,
+    },
 }
 
 impl TakeOver {
-    pub fn seat(&self) -> Option<Seat> {
+    pub fn seat(&self) -> Option<WideSeat> {
         match *self {
-            Self::Choosing => None,
+            Self::Choosing { .. } => None,
             Self::CountingDown { seat, .. } => Some(seat),
         }
     }
 
     /// Returns the seat once it is time to play.
-    pub fn update(&mut self, players: &[Player], now: Duration, pen: &Pen) -> Option<Seat> {
-        if let Self::CountingDown { seat, until } = *self {
-            return (now >= until).then_some(seat);
-        }
+    pub fn update(&mut self, players: &[Player], now: Duration, pen: &Pen) -> Option<WideSeat> {
+        let page = match self {
+            Self::CountingDown { seat, until } => return (now >= *until).then_some(*seat),
+            Self::Choosing { page } => page,
+        };
+        let [back, on] = [KeyCode::Left, KeyCode::Right]
+            .map(is_key_pressed)
+            .map(usize::from);
+        *page = (*page + pages(players) + on - back) % pages(players);
         let is_clicked = |row: &Rect| {
             is_mouse_button_pressed(MouseButton::Left) && row.contains(mouse_position().into())
         };
-        let ((player, _), _) = menu(players, pen)
+        let ((player, _), _) = menu(players, *page, pen)
             .1
             .into_iter()
             .zip(NUMBER_KEYS)
             .find(|((_, row), key)| is_key_pressed(*key) || is_clicked(row))?;
         *self = Self::CountingDown {
-            seat: player.seat,
+            seat: player.wide_seat,
             until: now + COUNTDOWN,
         };
         None
     }
 
     pub fn draw(&self, players: &[Player], now: Duration, pen: &Pen) {
-        if let Self::CountingDown { until, .. } = *self {
-            return hud::draw_countdown(until.saturating_sub(now), pen);
-        }
-        let (unit, (area, rows)) = (pen.scale, menu(players, pen));
+        let page = match *self {
+            Self::CountingDown { until, .. } => {
+                return hud::draw_countdown(until.saturating_sub(now), pen);
+            }
+            Self::Choosing { page } => page,
+        };
+        let (unit, (area, rows)) = (pen.scale, menu(players, page, pen));
         pen.panel(
             Rect::new(area.x - 1.0, area.y - 1.0, area.w + 2.0, area.h + 2.0),
             palette::shade(palette::PANEL, 1.2),
         );
         pen.panel(area, palette::BACKDROP);
-        let heading = if rows.is_empty() {
-            "Nobody is playing here"
-        } else {
-            "Play on as"
+        let heading = match pages(players) {
+            _ if rows.is_empty() => "Nobody is playing here".to_owned(),
+            1 => "Play on as".to_owned(),
+            pages => format!("Play on as  ← {} of {pages} →", page + 1),
         };
         let at = vec2(area.center().x, area.y + HEADING / 2.0 * unit);
-        pen.text(heading, at, 24.0, Align::Centre, palette::TEXT);
+        pen.text(&heading, at, 24.0, Align::Centre, palette::TEXT);
         for (index, (player, row)) in rows.into_iter().enumerate() {
             let is_hovered = row.contains(mouse_position().into());
             pen.panel(
@@ -99,9 +113,20 @@ impl TakeOver {
     }
 }
 
-/// The menu's area, and a row for each player who is present.
-fn menu<'a>(players: &'a [Player], pen: &Pen) -> (Rect, Vec<(&'a Player, Rect)>) {
-    let (unit, present) = (pen.scale, players.iter().filter(|player| !player.is_away));
+fn present(players: &[Player]) -> impl Iterator<Item = &Player> + Clone {
+    players.iter().filter(|player| !player.is_away)
+}
+
+fn pages(players: &[Player]) -> usize {
+    present(players).count().div_ceil(MAX_SEATS).max(1)
+}
+
+/// The menu's area, and a row for each player of the page.
+fn menu<'a>(players: &'a [Player], page: usize, pen: &Pen) -> (Rect, Vec<(&'a Player, Rect)>) {
+    let (unit, present) = (
+        pen.scale,
+        present(players).skip(page * MAX_SEATS).take(MAX_SEATS),
+    );
     let size = vec2(
         WIDTH,
         HEADING + ROW * present.clone().count() as f32 + PADDING - 6.0,

@@ -143,6 +143,12 @@ impl<G: Title> SessionScreen<G> {
     fn heading(&self, phase: Phase) -> String {
         match (&self.ending, &self.result, phase) {
             (Err(_), ..) => "The match has stopped".to_owned(),
+            (_, Some(result), _) if result.is_forfeit => {
+                let mut present = self.players.iter().filter(|player| !player.is_away);
+                (present.next()).map_or("Round over".to_owned(), |it| {
+                    format!("{} wins by forfeit", it.name)
+                })
+            }
             (_, Some(result), _) => verdict(&self.players, &result.outcome),
             (.., Phase::Connecting) => "Connecting…".to_owned(),
             (.., Phase::Leaving | Phase::Closed) => "Leaving…".to_owned(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use macroquad::prelude::*;
 use samestep::{Game, LinkStats, PeerRole, Player, Session, Stats};
 
+use crate::driver::leads_to_keeper;
 use crate::window::hud::BOTTOM_BAR;
 use crate::window::{Align, Pen, palette};
 
@@ -118,7 +119,13 @@ fn draw_links(links: &[LinkStats], players: &[Player], pen: &Pen) {
         let player = players
             .iter()
             .find(|player| Some(player.wide_seat) == link.seat);
+        let stranger = if leads_to_keeper(link) {
+            "The server"
+        } else {
+            "A guest"
+        };
         let role = match link.role {
+            _ if leads_to_keeper(link) => "keeping",
             PeerRole::Carried => "carried",
             PeerRole::Joiner => "joining",
             PeerRole::Spectator => "watching",
@@ -130,7 +137,7 @@ fn draw_links(links: &[LinkStats], players: &[Player], pen: &Pen) {
             false => ("direct", palette::TEXT),
         };
         let cells = [
-            player.map_or("A guest", |player| &player.name),
+            player.map_or(stranger, |player| &player.name),
             role,
             path,
             &format!("{} ms", link.round_trip.as_millis()),

@@ -9,7 +9,12 @@ use crate::window::ui::{Input, Ui};
 use crate::window::{Align, hud, palette, touch};
 
 /// The banner that says what the session is waiting for.
-pub fn banner(phase: Phase, wait: Option<Wait>, players: &[Player]) -> Option<String> {
+pub fn banner(
+    phase: Phase,
+    wait: Option<Wait>,
+    players: &[Player],
+    is_kept: impl Fn() -> bool,
+) -> Option<String> {
     let others = || (players.iter()).filter(|it| !it.is_local && !it.is_bot && !it.is_away);
     let names = |players: Vec<&Player>| match players[..] {
         [one] => one.name.clone(),
@@ -17,6 +22,7 @@ pub fn banner(phase: Phase, wait: Option<Wait>, players: &[Player]) -> Option<St
         _ => "the others".to_owned(),
     };
     Some(match wait {
+        Some(_) if is_kept() => "Trouble with the connection to the server…".to_owned(),
         Some(Wait::Everyone) => {
             format!(
                 "Trouble with the connection to {}…",

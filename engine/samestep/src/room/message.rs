@@ -107,8 +107,9 @@ pub(crate) enum Message {
     /// Asks for the receiver's [`DisputedState`] under this epoch's verdict.
     AskState(EpochId),
     State(DisputedState),
-    /// A player can't keep up, and asks for a [`Download`] to skip ahead to.
-    AskSnapshot,
+    /// A player can't keep up, and asks for a [`Download`] to skip ahead to. One that has diverged
+    /// names the first bad tick.
+    AskSnapshot(Option<Tick>),
     /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
     Referral(List<Contact, MAX_MEMBERS>),
     /// What a carried peer's donor knows of the others that are carried.

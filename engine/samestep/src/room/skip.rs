@@ -30,12 +30,18 @@ impl Skip {
         });
     }
 
-    pub fn ask(&mut self, donor: Option<PeerId>, now: Duration, mesh: &mut Mesh) {
+    pub fn ask(
+        &mut self,
+        donor: Option<PeerId>,
+        tick: Option<Tick>,
+        now: Duration,
+        mesh: &mut Mesh,
+    ) {
         if let Some(donor) = donor
             && (self.asked_at).is_none_or(|at| now >= at + ASKING_INTERVAL)
         {
             self.asked_at = Some(now);
-            mesh.send(donor, Message::AskSnapshot);
+            mesh.send(donor, Message::AskSnapshot(tick));
         }
     }
 
@@ -64,7 +70,7 @@ impl Skip {
             return history.skip_to(tick, state, out).is_some();
         }
         if out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE) {
-            self.ask(donor, history.now, mesh);
+            self.ask(donor, None, history.now, mesh);
         }
         false
     }

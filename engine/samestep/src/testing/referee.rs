@@ -98,7 +98,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
             .map(|field| field.path.clone())
             .collect::<Vec<_>>()
     };
-    // A carried peer finds its own desync, a little later, and hears of no other.
+    // A carried peer finds its own desync, and hears of no other.
     let is_culprit = journal.seat == Some(*seat);
     let is_culprit_carried =
         (stage.holder(*seat)).is_some_and(|it| !stage.actors[it].journal.was_member);
@@ -108,7 +108,6 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
         {
             Ok(())
         }
-        [desync] if is_culprit_carried && is_culprit && desync.wide_seats == [*seat] => Ok(()),
         [desync] if paths(desync) == altered && desync.wide_seats == [*seat] => Ok(()),
         reported => Err(format!(
             "was to report {altered:?} of seat {seat} on tick {tick}, and reported {reported:?}"

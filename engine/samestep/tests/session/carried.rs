@@ -199,6 +199,10 @@ fn each_reading_counts_once_or_is_listed_as_missed() {
                 true => hardship.inflict(table, 1, since),
                 false => heal(table, 1),
             }
+            // A machine that is evenly slow may get every reading in on time.
+            if hardship == Hardship::Slow && (ms(5000)..ms(6000)).contains(&since) {
+                table.peers[1].step_time *= 5;
+            }
             was_carried |= is_carried(&table.peers[1]);
             missed += table.peers[1].session.missed_inputs().count() as i32;
         });
@@ -207,7 +211,9 @@ fn each_reading_counts_once_or_is_listed_as_missed() {
         table.peers[1].input = 0;
         let (seat, read) = (table.peers[1].seat().unwrap(), table.peers[1].read);
         let score = table.finish(0..4).scores[usize::from(seat)];
-        assert!(missed > 0, "{hardship:?}");
+        // A slow machine doesn't read the controls for ticks that it knows it is too late for.
+        let unread = (25 * 60 - read) * i32::from(hardship == Hardship::Slow);
+        assert!(missed > 0 || unread > 60, "{hardship:?}: {read}");
         assert_eq!(score, Some(read - missed), "{hardship:?}");
     }
 }
@@ -368,7 +374,7 @@ fn a_carried_player_who_diverges_names_the_field_and_plays_on_unnoticed() {
         (desync.tick.0, &desync.seats[..]),
         (200, Seat::new(1).as_slice())
     );
-    assert!(!desync.fields.is_empty());
+    assert_eq!(desync.fields.len(), 1);
     assert!(
         report.longest_stall <= ms(300),
         "{:?}",

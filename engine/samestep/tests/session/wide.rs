@@ -182,7 +182,7 @@ fn a_desync_in_any_seat_is_named_and_repaired() {
             .unwrap();
         assert_eq!(report.failure, None);
         assert_eq!(report.desyncs[0].wide_seats, WideSeat::new(seat).as_slice());
-        assert!(!report.desyncs[0].fields.is_empty());
+        assert_eq!(report.desyncs[0].fields.len(), 1);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use macroquad::prelude::*;
-use samestep_games::snake::Snake;
+use samestep::Game;
 
 use super::{OVERHANG, RADIUS, Serpent};
 use crate::canvas::{Canvas, Fill};
@@ -28,7 +28,7 @@ impl Serpent {
     }
 
     /// Also marks a local player's snake on the ground, with arrows before its first move.
-    pub fn draw_shadow(&self, plane: Surface<'_>, frame: &Frame<'_, Snake>, clock: f32) {
+    pub fn draw_shadow(&self, plane: Surface<'_>, clock: f32) {
         plane.canvas.sheet(
             Fill::Plain,
             self.cuts().map(|distance| {
@@ -41,11 +41,11 @@ impl Serpent {
         if !self.is_local {
             return;
         }
-        let head = self.ring(OVERHANG).centre.truncate();
-        let glow = palette::shade(palette::seat(self.seat), 1.5);
+        let head = self.head();
+        let glow = palette::shade(palette::seat(self.seat.folded()), 1.5);
         plane.blot(head, 1.15, glow.with_alpha(0.4 * self.vigour));
         plane.ring(head, 0.72, 0.06, WHITE.with_alpha(0.9 * self.vigour));
-        if frame.view.newest().ticks() >= u32::from(frame.view.setup().move_ticks()) {
+        if self.has_moved {
             return;
         }
         for step in [1.5, 2.3, 3.1] {
@@ -63,7 +63,7 @@ impl Serpent {
     }
 
     pub fn draw(&self, canvas: &Canvas, clock: f32) {
-        let color = palette::shade(palette::seat(self.seat), 2.0 - self.vigour);
+        let color = palette::shade(palette::seat(self.seat.folded()), 2.0 - self.vigour);
         // The belly is never seen, so each ring is open below.
         let arc: [(f32, Vec2); RING_VERTICES] = std::array::from_fn(|index| {
             let angle = (index as f32 / (RING_VERTICES - 1) as f32 - 0.5) * 1.6 * PI;
@@ -141,7 +141,7 @@ impl Serpent {
         }
     }
 
-    pub fn draw_tag(&self, stage: &Stage, frame: &Frame<'_, Snake>) {
+    pub fn draw_tag<G: Game>(&self, stage: &Stage, frame: &Frame<'_, G>) {
         let (pen, Some(player)) = (frame.pen, frame.player(self.seat)) else {
             return;
         };
@@ -151,6 +151,9 @@ impl Serpent {
             (13.0, 0.8)
         };
         let above = stage.pixel(self.ring(OVERHANG).centre + vec3(0.0, -0.5, 0.5));
+        if !frame.area.contains(stage.pixel(self.head().extend(0.0))) {
+            return;
+        }
         let half_line = size * 0.6 * pen.scale;
         pen.label(
             &pen.shorten(&player.name, size, 120.0 * pen.scale),

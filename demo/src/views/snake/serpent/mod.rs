@@ -5,8 +5,8 @@ mod looks;
 use std::f32::consts::PI;
 
 use macroquad::prelude::*;
-use samestep::{Seat, Smoother};
-use samestep_games::snake::{Body, Direction, Snake};
+use samestep::{Game, Smoother, WideSeat};
+use samestep_games::snake::{Body, Direction};
 
 use super::spine::Spine;
 use super::{centre, offset};
@@ -22,8 +22,9 @@ const TURN_SECONDS: f32 = 0.02;
 const NECK: f32 = 3.0;
 
 pub struct Serpent {
-    seat: Seat,
+    seat: WideSeat,
     is_local: bool,
+    has_moved: bool,
     heading: Direction,
     spine: Spine,
     /// The snout's place on the spine, and the distance from there to the tail's tip.
@@ -39,6 +40,13 @@ pub struct Serpent {
     vigour: f32,
 }
 
+/// How far the snakes are between two moves.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub ticks_since_move: u16,
+    pub move_ticks: u16,
+}
+
 /// A cut across the body.
 struct Ring {
     centre: Vec3,
@@ -48,19 +56,25 @@ struct Ring {
 
 impl Serpent {
     /// Keeps `shown` in step with the snake of `seat`.
-    pub fn follow(shown: &mut Option<Self>, seat: Seat, frame: &Frame<'_, Snake>) {
-        if let Some(body) = frame.view.newest().body(seat) {
-            (shown.get_or_insert_with(|| Self::new(seat, body))).glide(body, frame);
+    pub fn follow<G: Game>(
+        shown: &mut Option<Self>,
+        (seat, body): (WideSeat, Option<&Body>),
+        pace: Pace,
+        frame: &Frame<'_, G>,
+    ) {
+        if let Some(body) = body {
+            (shown.get_or_insert_with(|| Self::new(seat, body))).glide(body, pace, frame);
         } else if let Some(serpent) = shown {
             serpent.vigour -= frame.seconds / SHRIVEL_SECONDS;
             shown.take_if(|serpent| serpent.vigour <= 0.0);
         }
     }
 
-    fn new(seat: Seat, body: &Body) -> Self {
+    fn new(seat: WideSeat, body: &Body) -> Self {
         Self {
             seat,
             is_local: false,
+            has_moved: false,
             heading: body.heading(),
             spine: Spine::default(),
             snout: 0.0,
@@ -73,7 +87,7 @@ impl Serpent {
         }
     }
 
-    fn glide(&mut self, body: &Body, frame: &Frame<'_, Snake>) {
+    fn glide<G: Game>(&mut self, body: &Body, pace: Pace, frame: &Frame<'_, G>) {
         let view = &frame.view;
         self.is_local = frame.is_local(self.seat);
         (self.heading, self.vigour) = (body.heading(), 1.0);
@@ -99,9 +113,10 @@ impl Serpent {
 
         // How much of its move a segment has still to glide, at a fraction of this tick.
         let lag = |has_moved: bool, fraction: f32| {
-            let ticks = f32::from(view.newest().ticks_since_move()) + fraction;
-            f32::from(has_moved) * (1.0 - ticks / f32::from(view.setup().move_ticks()))
+            let ticks = f32::from(pace.ticks_since_move) + fraction;
+            f32::from(has_moved) * (1.0 - ticks / f32::from(pace.move_ticks))
         };
+        self.has_moved = head.from != head.to;
         let head_lag = |fraction| lag(head.from != head.to, fraction);
         self.snout = head_lag(view.fraction()) - OVERHANG;
         let tip = (body.length() - 1) as f32 + lag(vacated.is_some(), view.fraction()) + OVERHANG;
@@ -114,6 +129,10 @@ impl Serpent {
 
     pub fn heading(&self) -> Direction {
         self.heading
+    }
+
+    pub fn head(&self) -> Vec2 {
+        self.ring(OVERHANG).centre.truncate()
     }
 
     /// Up to `most` places, spread along the body.

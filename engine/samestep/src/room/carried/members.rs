@@ -97,9 +97,11 @@ impl Members {
         now >= self.served_at + DONOR_TIMEOUT
     }
 
+    /// While other members are there, the first round may have begun without our knowing yet.
     pub fn has_host_left<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> bool {
         let host = mesh.net.link(history.log.last().member_ids[0]);
-        !self.is_kept && host.is_some_and(|link| link.is_closing())
+        let mut present = self.present(mesh, (history.now, DONOR_TIMEOUT));
+!self.is_kept && host.is_some_and(|link| link.is_closing()) && present.all(|(_, link)| link.is_closing())
     }
 
     pub fn note_status(&mut self, id: PeerId, status: &Status, now: Duration) {

@@ -212,7 +212,7 @@ impl<G: Game> Carried<G> {
         let has_everything = self.has_everything_since.is_some();
         let borne_out = self.members.borne_out(has_everything, history, mesh);
         if let Some(repair) = self.repair.take() {
-            self.skip.ask(donor, history.now, mesh);
+            self.skip.ask(donor, Some(repair.tick), history.now, mesh);
             match repair.update(borne_out, &mut self.skip, history, out)? {
                 Progress::Waiting => {
                     self.repair = Some(repair);

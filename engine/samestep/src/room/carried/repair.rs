@@ -1,7 +1,7 @@
 //! A carried peer whose state has left the log takes its donor's, and plays on.
 //!
-//! The donor no longer has the state of the first bad tick. So ours is stepped on to the tick of
-//! the snapshot, about a round trip later, and the fields are compared there.
+//! If the donor no longer has the state of the first bad tick, it sends its newest. Ours is then
+//! stepped on to that tick, and the fields are compared there.
 
 use std::time::Duration;
 

@@ -8,6 +8,8 @@ use samestep_core::{State, Tick};
 
 /// With a larger backlog, only some states are kept, and the rest are simulated from those.
 const MAX_BYTES: usize = 64 << 20;
+/// States before the stable one are kept only while all of them take no more than this.
+const MAX_PAST_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Archive {
@@ -41,9 +43,11 @@ impl Archive {
         self.states.front().map(|(tick, _)| *tick)
     }
 
-    /// Keeps the last state that is `stable`, and the later ones.
-    pub fn forget_before(&mut self, stable: Tick) {
-        while self.states.get(1).is_some_and(|(next, _)| *next <= stable) {
+    /// Keeps the last state that is `stable`, the later ones, and up to `past` earlier ones.
+    pub fn forget_before(&mut self, stable: Tick, past: u32) {
+        while (self.states.get(1)).is_some_and(|(next, _)| {
+            *next + past * u32::from(self.bytes <= MAX_PAST_BYTES) <= stable
+        }) {
             let forgotten = self.states.pop_front();
             self.recycle(forgotten);
         }

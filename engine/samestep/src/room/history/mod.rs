@@ -232,7 +232,9 @@ impl<G: Game> History<G> {
                 let notices = muted.as_mut().unwrap_or(&mut out.notices);
                 timeline.confirm(&row, &segment.roster, tick >= shown, notices);
                 out.steps.spend(1);
-                if segment.member_ids.len() > 1 && segment.member_ids.contains(&self.owner.id) {
+                if segment.member_ids.len() + segment.carried_ids.len() > 1
+                    && segment.member_ids.contains(&self.owner.id)
+                {
                     self.archive.keep(tick, timeline.view(0.0).confirmed());
                 }
                 if out.has_keyframes && tick.0.is_multiple_of(KEYFRAME_SECONDS * G::TICK_RATE) {

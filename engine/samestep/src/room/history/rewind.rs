@@ -184,12 +184,14 @@ impl<G: Game> History<G> {
         )
     }
 
+    pub(in crate::room) fn kept_state(&self, tick: Tick) -> Option<StateBytes> {
+        let (_, bytes) = (self.archive.at_or_before(tick)).filter(|&(kept, _)| kept == tick)?;
+        bytes.to_vec().try_into().ok()
+    }
+
     /// The state that we had on `tick`, if it is kept or can be simulated again.
     pub(in crate::room) fn state_at(&self, tick: Tick) -> Option<StateBytes> {
-        match self.archive.at_or_before(tick)? {
-            (kept, bytes) if kept == tick => bytes.to_vec().try_into().ok(),
-            _ => Some(self.simulate_again(tick, tick)?.snapshot()?.state),
-        }
+        (self.kept_state(tick)).or_else(|| Some(self.simulate_again(tick, tick)?.snapshot()?.state))
     }
 
     /// Whether simulating from a stable state once more gives the digests that we have.

@@ -59,8 +59,10 @@ impl<G: Game> History<G> {
                 announce_roster(segment, next, out);
             }
         }
+        // A carried peer finds its desync a round trip after we took that tick for stable.
+        let past = G::TICK_RATE * u32::from(!self.log.last().carried_ids.is_empty());
         match self.log.last().member_ids.contains(&self.owner.id) {
-            true => self.archive.forget_before(self.stable.tick),
+            true => self.archive.forget_before(self.stable.tick, past),
             false => self.archive.forget_from(Tick(0)),
         }
         let oldest = (self.archive.oldest()).and_then(|tick| self.log.position(self.round, tick));

@@ -63,6 +63,7 @@ struct Follower {
 pub(super) struct Feed {
     followers: Vec<Follower>,
     newest_start: Option<(Duration, Start)>,
+    next_past_state_at: Duration,
 }
 
 impl Feed {
@@ -144,8 +145,14 @@ impl Feed {
         }
     }
 
-    /// Answers a player that can't keep up, or has diverged.
-    pub fn send_snapshot<G: Game>(&mut self, id: PeerId, history: &History<G>, mesh: &mut Mesh) {
+    /// Answers a player that can't keep up, or has diverged on `bad_tick`.
+    pub fn send_snapshot<G: Game>(
+        &mut self,
+        id: PeerId,
+        bad_tick: Option<Tick>,
+        history: &History<G>,
+        mesh: &mut Mesh,
+    ) {
         let is_asker = |follower: &&mut Follower| {
             follower.id == id
                 && history.now < follower.live_until
@@ -157,6 +164,15 @@ impl Feed {
             && let Some(follower) = self.followers.iter_mut().find(is_asker)
         {
             follower.skipped_at = Some(history.now);
+            if history.now >= self.next_past_state_at
+                && let Some(mut state) = bad_tick.and_then(|tick| history.kept_state(tick))
+                && let Some(link) = mesh.net.link_mut(id)
+            {
+                self.next_past_state_at = history.now + FRESH_SNAPSHOT_LIFE;
+                (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut state));
+                let (setup, state) = (history.setup_bytes.clone(), Some(state));
+                return link.send_bulk(Bulk::new(&Message::Download(Download { setup, state })));
+            }
             let is_stale = |(made_at, _): &mut (Duration, Start)| {
                 history.now >= *made_at + FRESH_SNAPSHOT_LIFE
             };

@@ -401,7 +401,7 @@ impl<G: Game> Member<G> {
                         commits.retain(|(sender, _)| *sender != id);
                         commits.push((id, slice));
                     }
-                    Message::AskSnapshot => self.feed.send_snapshot(id, history, mesh),
+                    Message::AskSnapshot(tick) => self.feed.send_snapshot(id, tick, history, mesh),
                     Message::AskState(verdict) => link.peer.wants_state = Some(verdict),
                     Message::State(state) => self.repairs.receive(id, state),
                     _ => {}

@@ -1,5 +1,7 @@
 //! What surrounds a running game: the scoreboard, the timer, banners and hints.
 
+mod scoreboard;
+
 use std::time::Duration;
 
 use macroquad::prelude::*;
@@ -55,7 +57,7 @@ pub fn draw_round_above<G: Title>(
         Rect::new(0.0, area.bottom(), area.w, bottom),
         palette::BACKDROP,
     );
-    draw_scoreboard(&frame);
+    scoreboard::draw(&frame);
 
     let until_limit =
         Some(tick_limit.since(frame.view.tick())).filter(|&ticks| ticks < 3600 * G::TICK_RATE);
@@ -82,55 +84,6 @@ pub fn draw_round_above<G: Title>(
 
 pub fn minutes(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-/// Scores come from the confirmed state, so they never go back.
-fn draw_scoreboard<G: Title>(frame: &Frame<'_, G>) {
-    let (pen, unit) = (frame.pen, frame.pen.scale);
-    let width = ((pen.canvas.area().w - (TIMER_WIDTH + 16.0) * unit) / frame.players.len() as f32)
-        .min(210.0 * unit);
-    for (index, player) in frame.players.iter().enumerate() {
-        let card = Rect::new(
-            16.0 * unit + width * index as f32,
-            11.0 * unit,
-            width - 8.0 * unit,
-            38.0 * unit,
-        );
-        let (alpha, middle) = (if player.is_away { 0.4 } else { 1.0 }, card.center().y);
-        if player.is_local {
-            pen.panel(
-                Rect::new(card.x - 2.0, card.y - 2.0, card.w + 4.0, card.h + 4.0),
-                palette::seat(player.seat),
-            );
-        }
-        pen.panel(card, palette::PANEL);
-        pen.canvas.disc(
-            vec2(card.x + 15.0 * unit, middle),
-            6.0 * unit,
-            palette::seat(player.seat).with_alpha(alpha),
-        );
-        let score = frame.view.confirmed().score(player.seat).to_string();
-        pen.text(
-            &score,
-            vec2(card.right() - 10.0 * unit, middle),
-            20.0,
-            Align::Right,
-            palette::TEXT.with_alpha(alpha),
-        );
-        let name = if player.is_away {
-            format!("{} (away)", player.name)
-        } else {
-            player.name.clone()
-        };
-        let name = pen.shorten(&name, 15.0, card.w - pen.width(&score, 20.0) - 44.0 * unit);
-        pen.text(
-            &name,
-            vec2(card.x + 28.0 * unit, middle),
-            15.0,
-            Align::Left,
-            palette::TEXT.with_alpha(alpha),
-        );
-    }
 }
 
 /// Below the game: how to play on the left, and the window's own keys on the right.
