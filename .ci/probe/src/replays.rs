@@ -9,6 +9,7 @@ const GAMES: &[Rules] = &[
     Rules::of::<games::danmaku::Danmaku>(),
     Rules::of::<games::shooter::Shooter>(),
     Rules::of::<games::snake::Snake>(),
+    Rules::of::<games::snakepit::Snakepit>(),
     Rules::of::<games::tank::TankWar>(),
 ];
 

@@ -7,7 +7,7 @@ use super::ui::{Entry, Sheet};
 use crate::output::score_of;
 
 /// Of a crowd, so many are listed beside the local players.
-const MAX_LISTED: usize = 10;
+const MAX_LISTED: usize = 8;
 
 pub struct Roster<'a> {
     pub players: &'a [Player],

@@ -1,5 +1,7 @@
 //! What every game must get through.
 
+use std::collections::BTreeSet;
+
 use crate::process::{Party, run};
 
 macro_rules! for_each_game {
@@ -47,4 +49,35 @@ fn finishes_a_match_between_two_processes(game: &str) {
         party.finish([host, guest])[0].only("finished")["ticks"],
         120
     );
+}
+
+#[test]
+fn twelve_processes_finish_a_round_of_snakepit() {
+    let (party, host) = Party::host(
+        "udp",
+        "snakepit --players 12 --bots 20 --seed 7 --ticks 120",
+    );
+    let guests = (1..12).map(|index| party.join(&format!("guest{index}"), ""));
+    let ended = party.finish([host].into_iter().chain(guests).collect::<Vec<_>>());
+    assert_eq!(
+        ended[0].only("finished")["scores"]
+            .as_array()
+            .unwrap()
+            .len(),
+        32
+    );
+    let seats: BTreeSet<_> = (ended.iter().map(|it| it.only("started")["seat"].as_u64())).collect();
+    assert_eq!(seats.len(), 12);
+}
+
+#[test]
+fn a_simulation_takes_as_many_players_as_the_game_has_seats() {
+    let folder = tempfile::tempdir().unwrap();
+    let ended = run(
+        folder.path(),
+        "simulate snakepit --players 20 --kept --ticks 120 --rtt 100",
+    );
+    let download = ended.only("simulated")["most_bytes_received_second"].as_u64();
+    assert!((1000..16_000).contains(&download.unwrap()), "{download:?}");
+    run(folder.path(), "simulate snake --players 9").assert_refused(2, "from 1 to 8, not 9");
 }

@@ -1,4 +1,4 @@
-//! Replays of format version 1, which every later build must still play.
+//! Replays of each format version, which every later build must still play.
 //!
 //! If one fails, users' replays fail too. Don't record it again: restore the old behaviour, or keep
 //! it beside the new one under its `RULES_VERSION`, as docs/replays.md describes.
@@ -22,6 +22,7 @@ fn each_games_golden_replay_leads_to_its_pinned_checksum() {
     for (game, first_tick, ticks, keyframes, checksum) in [
         ("tank", 111, 720, 0, "ac33433d8d8181a7"),
         ("snake", 0, 1500, 0, "3d99bd341980ed1c"),
+        ("snakepit", 0, 900, 1, "6a8336dfc9cfd8f0"),
         ("danmaku", 0, 1800, 0, "5d83110566f06d90"),
         ("shooter", 0, 1900, 3, "1c37647a9716656d"),
         ("arpg", 0, 3600, 0, "7326037b81bcad0b"),

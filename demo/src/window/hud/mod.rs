@@ -132,7 +132,8 @@ pub fn draw_countdown(left: Duration, pen: &Pen) {
     let (number, fade) = (left.as_secs_f32().ceil(), left.as_secs_f32().fract().sqrt());
     pen.label(
         &number.to_string(),
-        pen.canvas.area().center(),
+        // Clear of the middle, where a camera that follows has the player.
+        pen.canvas.area().size() * vec2(0.5, 0.32),
         140.0,
         palette::TEXT.with_alpha(fade),
     );

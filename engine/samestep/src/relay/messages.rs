@@ -7,7 +7,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Login, MatchRecord, Standing, Verdict};
-use crate::transport::Address;
 
 /// Where a meeting point takes WebSockets, below its URL. It holds the version of these messages.
 pub const SOCKET_PATH: &str = "/v1/socket";
@@ -40,21 +39,6 @@ impl ClientId {
     pub fn of(secret: &[u8; 16]) -> Self {
         let hash = blake3::derive_key("samestep station 1", secret);
         Self(std::array::from_fn(|index| hash[index]))
-    }
-
-    /// What a session calls this client.
-    pub fn address(self) -> Address {
-        let mut bytes = [0; Address::BYTES];
-        bytes[..Self::BYTES].copy_from_slice(&self.0);
-        match self {
-            Self::KEEPER => Address::KEEPER,
-            _ => Address::from_bytes(bytes),
-        }
-    }
-
-    /// The reverse of [`address`](Self::address).
-    pub fn at(address: Address) -> Self {
-        Self(std::array::from_fn(|index| address.to_bytes()[index]))
     }
 
     /// Splits a binary message.

@@ -81,10 +81,6 @@ pub(crate) struct DisputedState {
 }
 
 #[derive(State, Clone, Debug)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "messages are handled one at a time"
-)]
 pub(crate) enum Message {
     Profile(Profile),
     Follow(Follow),

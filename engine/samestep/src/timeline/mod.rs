@@ -10,6 +10,7 @@ mod smoother;
 mod view;
 
 use std::collections::VecDeque;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use samestep_core::{
@@ -45,8 +46,8 @@ pub(crate) struct Snapshot {
 struct Stepper<G: Game> {
     setup: Arc<G::Setup>,
     codec: InputCodec<G>,
-    /// By seat.
-    inputs: Vec<G::Input>,
+    /// By seat, and written anew for each step. Wrapped so that no auto trait depends on the input.
+    inputs: AssertUnwindSafe<Box<[G::Input]>>,
     emitted: Vec<G::Event>,
     ledger: Ledger<G::Event>,
 }
@@ -59,7 +60,7 @@ impl<G: Game> Stepper<G> {
         status: EventStatus,
         notices: &mut Notices<G::Event>,
     ) {
-        for (seat, input) in WideSeat::all().zip(&mut self.inputs) {
+        for (seat, input) in WideSeat::all().zip(self.inputs.iter_mut()) {
             *input = self.codec.unpack(row[seat]);
         }
         state.step(&mut Step::new_wide(
@@ -121,7 +122,7 @@ impl<G: Game> Timeline<G> {
             stepper: Stepper {
                 setup: Arc::clone(setup),
                 codec: InputCodec::new(),
-                inputs: vec![G::Input::default(); seat_count::<G>()],
+                inputs: AssertUnwindSafe(vec![G::Input::default(); seat_count::<G>()].into()),
                 emitted: Vec::new(),
                 ledger: Ledger::new(),
             },

@@ -3,6 +3,8 @@
 //! A [`Transport`] may lose, repeat, reorder and damage datagrams. The session authenticates,
 //! resends and routes on top of it.
 
+#[cfg(feature = "_relay")]
+mod client_address;
 mod memory;
 mod udp;
 #[cfg(feature = "webrtc")]

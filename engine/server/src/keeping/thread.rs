@@ -1,6 +1,7 @@
 //! A keeper's thread, and its transport.
 
 use std::collections::BTreeMap;
+use std::panic::RefUnwindSafe;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ use super::line::Line;
 use crate::sync::lock;
 
 /// Keeps a room of one game, until it is over.
-pub type Runner = Arc<dyn Fn(Start) + Send + Sync>;
+pub type Runner = Arc<dyn Fn(Start) + Send + Sync + RefUnwindSafe>;
 
 pub struct Start {
     pub(super) founder: ClientId,

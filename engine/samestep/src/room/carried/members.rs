@@ -101,7 +101,9 @@ impl Members {
     pub fn has_host_left<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> bool {
         let host = mesh.net.link(history.log.last().member_ids[0]);
         let mut present = self.present(mesh, (history.now, DONOR_TIMEOUT));
-!self.is_kept && host.is_some_and(|link| link.is_closing()) && present.all(|(_, link)| link.is_closing())
+        !self.is_kept
+            && host.is_some_and(|link| link.is_closing())
+            && present.all(|(_, link)| link.is_closing())
     }
 
     pub fn note_status(&mut self, id: PeerId, status: &Status, now: Duration) {
