@@ -79,11 +79,13 @@ pub struct Kernel {
 impl Kernel {
     /// For `count` projectiles, none of which moves further than `speed` bits along an axis.
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    #[expect(unsafe_code)]
     pub fn new(version: Version, field: Rect, zones: &[Rect], count: usize, speed: u32) -> Self {
         let Version { avx2, sieve } = version;
         if avx2
             && sieve.unwrap_or(count >= avx2::Tables::LEAST_PROJECTILES)
-            && let Some(tables) = avx2::Tables::new(field, zones, speed)
+            // SAFETY: as in `advance`, the flag is set only where `best` has detected AVX2.
+            && let Some(tables) = unsafe { avx2::Tables::new(field, zones, speed) }
             && sieve.unwrap_or(tables.pays())
         {
             return Self {

@@ -5,6 +5,10 @@
 //! its low four. An entry has a bit for each of eight zones, and a zone is suspected if all four
 //! entries name it.
 
+use core::arch::x86_64::*;
+
+use bytemuck::cast;
+
 use super::super::grid::{MAX_ZONES, NO_WRAP, cut};
 use crate::Rect;
 
@@ -60,6 +64,7 @@ impl Tables {
     pub const LEAST_PROJECTILES: usize = 512;
 
     /// Returns `None` if the field has no inside, or if a move of `speed` could wrap into it.
+    #[target_feature(enable = "avx2")]
     pub fn new(field: Rect, zones: &[Rect], speed: u32) -> Option<Self> {
         let speed = i32::try_from(speed)
             .ok()
@@ -76,6 +81,7 @@ impl Tables {
             zone_count: zones.len().min(MAX_ZONES),
             wasted_tiles: 0,
         };
+        let tiler = Tiler::new(axes, shift, speed);
         for (index, zone) in zones
             .iter()
             .enumerate()
@@ -83,21 +89,11 @@ impl Tables {
         {
             // Zones that share a bit only suspect more.
             let tables = &mut sieve.tables[index % MAX_ZONES / ZONES_PER_TABLE];
-            let (mut marked, mut covered) = (1, 1);
-            for (axis, [min, max]) in [[zone.min.x, zone.max.x], [zone.min.y, zone.max.y]]
-                .into_iter()
-                .enumerate()
-            {
-                let (min, max) = (min.to_bits(), max.to_bits());
-                let tile = |side: i32| axes[axis].tile(side >> shift);
-                let widened = [
-                    tile(min.saturating_sub(speed)),
-                    tile(max.saturating_add(speed)),
-                ];
-                marked *= tables[axis].mark(widened, 1 << (index % ZONES_PER_TABLE));
-                covered *= tile(max) - tile(min) + 1;
-            }
-            let wasted = marked - covered;
+            let [x, y] = tiler.tiles(*zone);
+            let bit = 1 << (index % ZONES_PER_TABLE);
+            let marked = tables[0].mark(x[0], x[1], bit) * tables[1].mark(y[0], y[1], bit);
+            let covered = (x[3] - x[2] + 1) * (y[3] - y[2] + 1);
+            let wasted = marked - covered as usize;
             sieve.wasted_tiles = sieve.wasted_tiles.saturating_add(wasted);
         }
         Some(sieve)
@@ -127,22 +123,63 @@ impl Axis {
             scale,
         })
     }
+}
 
+/// Finds the tiles of a zone's sides, all in one register: four lanes for x, and four for y.
+struct Tiler {
+    /// How far each side is moved outward, and the bounds within which that doesn't overflow.
+    widening: __m256i,
+    sides: [__m256i; 2],
+    shift: __m256i,
+    /// The first and the last cell.
+    cells: [__m256i; 2],
+    scale: __m256i,
+}
+
+impl Tiler {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn new(axes: [Axis; 2], shift: u32, speed: i32) -> Self {
+        // No `map` here or below: it can't inline a closure that has a target feature.
+        let by_axis = |[x, y]: [i16; 2]| cast([[i32::from(x); 4], [i32::from(y); 4]]);
+        let by_side = |sides: [i32; 4]| cast([sides; 2]);
+        let ([x, y], min, max) = (axes, i32::MIN, i32::MAX);
+        let origins = by_axis([x.origin, y.origin]);
+        let lengths = by_axis([x.cells - 1, y.cells - 1]);
+        Self {
+            widening: by_side([-speed, speed, 0, 0]),
+            sides: [
+                by_side([min + speed, min, min, min]),
+                by_side([max, max - speed, max, max]),
+            ],
+            shift: _mm256_set1_epi32(shift as i32),
+            cells: [origins, _mm256_add_epi32(origins, lengths)],
+            scale: by_axis([x.scale, y.scale]),
+        }
+    }
+
+    /// For each axis, the first and the last tile of the widened zone, and then of the zone itself.
     /// Outside the field all is suspect anyway, so the nearest tile will do.
-    #[inline(always)]
-    fn tile(self, cell: i32) -> usize {
-        let offset = cell
-            .saturating_sub(self.origin.into())
-            .clamp(0, i32::from(self.cells) - 1);
-        // Rounded as the sieve's multiplication rounds.
-        ((offset * i32::from(self.scale) + (1 << 14)) >> 15) as usize
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn tiles(&self, Rect { min, max }: Rect) -> [[u32; 4]; 2] {
+        let clamp =
+            |lanes, [low, high]: [_; 2]| _mm256_min_epi32(_mm256_max_epi32(lanes, low), high);
+        let x = [min.x.to_bits(), max.x.to_bits()];
+        let y = [min.y.to_bits(), max.y.to_bits()];
+        let sides = clamp(cast([x, x, y, y]), self.sides);
+        let cells = _mm256_srav_epi32(_mm256_add_epi32(sides, self.widening), self.shift);
+        let offsets = _mm256_sub_epi32(clamp(cells, self.cells), self.cells[0]);
+        // The sieve's own multiplication. The upper half of each lane is zero.
+        cast(_mm256_mulhrs_epi16(offsets, self.scale))
     }
 }
 
 impl Table {
     /// Sets `bit` for the tiles from `first` to `last`, and returns how many tiles that catches.
     #[inline(always)]
-    fn mark(&mut self, [first, last]: [usize; 2], bit: u8) -> usize {
+    fn mark(&mut self, first: u32, last: u32, bit: u8) -> usize {
+        let (first, last) = (usize::from(first as u8), usize::from(last as u8));
         let (highs, lows) = (last / 16 - first / 16 + 1, (last - first + 1).min(16));
         set(&mut self.high, first / 16, highs, bit);
         set(&mut self.low, first % 16, lows, bit);
