@@ -156,11 +156,17 @@ impl<G: Game> Play<G> {
             seats: status.seats,
             input_bytes: G::Input::MAX_BYTES,
         };
+        let seats = (seats.iter())
+            .filter(|&seat| status.seats.contains(seat))
+            .collect();
+        // Rows come again until they are acknowledged, so most are here already.
+        let Some(first_lacking) = self.tracks.next(seats) else {
+            return;
+        };
         // The rows before a malformed one are as good as any.
         let _ = layout.read(rows, MAX_AHEAD_TICKS, |row| {
-            for seat in (seats.iter()).filter(|&seat| status.seats.contains(seat) && tick < horizon)
-            {
-                self.tracks.offer(seat, tick, row[seat]);
+            if (first_lacking..horizon).contains(&tick) {
+                (seats.iter()).for_each(|seat| self.tracks.offer(seat, tick, row[seat]));
             }
             tick += 1;
         });
