@@ -18,6 +18,5 @@ pub mod tank;
 #[cfg(test)]
 mod testing;
 mod time;
-mod tunable;
 
-pub use tunable::{Key, Tunable};
+pub use samestep_core::settings::{Key, Tunable};

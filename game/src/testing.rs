@@ -8,7 +8,6 @@ use samestep_core::{
 };
 
 use crate::Tunable;
-use crate::tunable::set_all;
 
 pub const A: Seat = seat(0);
 pub const B: Seat = seat(1);
@@ -27,7 +26,10 @@ pub fn allocations_in(work: impl FnOnce()) -> u64 {
 #[track_caller]
 pub fn setup_with<S: Tunable>(settings: &str) -> S {
     let mut setup = S::default();
-    set_all(&mut setup, settings).unwrap();
+    for pair in settings.split_whitespace() {
+        let (key, value) = pair.split_once('=').unwrap();
+        setup.set(key, value).unwrap();
+    }
     setup
 }
 

@@ -53,6 +53,7 @@ mod projectiles;
 mod rng;
 mod room;
 mod seat;
+pub mod settings;
 mod state;
 mod tick;
 mod wide_seat;

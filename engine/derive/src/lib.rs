@@ -1,7 +1,8 @@
-//! `#[derive(State)]`. Use it through `samestep` or `samestep-core`, which document the trait.
+//! The derives of samestep. Use them through `samestep` or `samestep-core`, which document the traits.
 
 mod expand;
 mod shape;
+mod tunable;
 
 use proc_macro::TokenStream;
 use proc_macro_crate::{FoundCrate, crate_name};
@@ -20,7 +21,26 @@ pub fn derive_state(input: TokenStream) -> TokenStream {
         .into()
 }
 
-/// The name under which the calling crate sees the `State` trait.
+/// Implements `Tunable` and `Default` for a setup, or `Setting` for an enum without fields, whose
+/// values are then its variants in snake case.
+///
+/// Each field needs a comment, which is its help, and `#[tunable(default = …)]`.
+///
+/// | On | Option | Means |
+/// |---|---|---|
+/// | a field | `min = …, max = …` | the range, unless the values are names |
+/// | a field | `with = Type` | the `Setting` that reads it, if not its own type |
+/// | the struct | `preset(name = "KEY=VALUE KEY=VALUE")` | a value of the further key `preset` |
+/// | the struct | `check = function` | its `check_combination` |
+#[proc_macro_derive(Tunable, attributes(tunable))]
+pub fn derive_tunable(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    tunable::expand(&input, &engine_crate())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// The name under which the calling crate sees the traits.
 fn engine_crate() -> Ident {
     // The core comes first: a rules crate often has `samestep` as a dev-dependency only.
     let name = match crate_name("samestep-core").or_else(|_| crate_name("samestep")) {

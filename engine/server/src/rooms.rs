@@ -176,7 +176,16 @@ impl ServerState {
         caller: Caller,
         advertised: &mut BTreeMap<String, Advert>,
     ) -> Result<Found, Refusal> {
-        let code = new_code()?;
+        let reopened = (plan.old_code.as_deref())
+            .and_then(|code| self.rooms.with_code(code))
+            .filter(|old| old.creator == caller && old.is_empty());
+        let code = match reopened {
+            Some(old) => {
+                self.close_room(&old, advertised).await?;
+                old.code().to_owned()
+            }
+            None => new_code()?,
+        };
         let parts = self.relay_and_keeper(plan, &code, ClientId::of(&entry.secret))?;
         let room = Arc::new(Room::new(plan.clone(), code, (entry, caller), parts)?);
         let is_full = self.rooms.count() >= self.config.max_rooms;

@@ -20,6 +20,7 @@ mod skills;
 #[cfg(test)]
 mod tests;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{Game, List, MAX_SEATS, Presence, Rng, Seat, SetupError, State, Step, Vec2};
 
 pub use body::{Body, Who};

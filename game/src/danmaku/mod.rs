@@ -23,6 +23,7 @@ mod tests;
 mod turrets;
 mod weapons;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{Game, List, MAX_SEATS, Presence, Rng, Seat, SetupError, State, Step};
 
 pub use bot::DanmakuBot;

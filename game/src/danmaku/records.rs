@@ -1,9 +1,7 @@
 //! Groups of numbers that a setup holds many of. Each is set as a list with commas between.
 
+use samestep_core::settings::{Key, Setting};
 use samestep_core::{Angle, Fx, State};
-
-use crate::Key;
-use crate::tunable::Setting;
 
 /// Declares a struct whose key has a list as its lowest and highest value, one bound a field.
 macro_rules! record {
@@ -21,15 +19,15 @@ macro_rules! record {
 
             fn parse(text: &str) -> Option<Self> {
                 let mut parts = text.split(',');
-                let record = Self {$($field: Setting::parse(parts.next()?.trim())?,)+};
+                let record = Self {$($field: <$type as Setting>::parse(parts.next()?.trim())?,)+};
                 parts.next().is_none().then_some(record)
             }
 
-            fn is_allowed_by(&self, key: &Key) -> bool {
+            fn is_allowed(value: &Self, key: &Key) -> bool {
                 let (Some(min), Some(max)) = (Self::parse(key.min), Self::parse(key.max)) else {
                     return false;
                 };
-                $((min.$field..=max.$field).contains(&self.$field))&&+
+                $((min.$field..=max.$field).contains(&value.$field))&&+
             }
         }
     };

@@ -1,5 +1,6 @@
 //! The special weapons, and what pulling the trigger does.
 
+use samestep_core::settings::Setting;
 use samestep_core::{Angle, Fx, MAX_SEATS, Rng, Seat, State, Step};
 
 use super::bullets::{Bullets, Tag};
@@ -7,7 +8,6 @@ use super::records::ring;
 use super::turrets::Turrets;
 use super::{BulletKind, Danmaku, Event, Fighter, Gun, Setup, TurretKind};
 use crate::time::ticks;
-use crate::tunable::names;
 
 /// The most bullets or turrets that all players can fire in a tick, under any setup.
 const MAX_FIRED: usize = MAX_SEATS * 48;
@@ -37,7 +37,16 @@ macro_rules! weapons {
             }
         }
 
-        names!(Option<Weapon>: "none" => None, $($name => Some(Weapon::$weapon)),+);
+        pub(super) struct StartWeapon;
+
+        impl Setting<Option<Weapon>> for StartWeapon {
+            const NAMES: &'static [&'static str] = &["none", $($name),+];
+
+            fn parse(text: &str) -> Option<Option<Weapon>> {
+                let weapon = Weapon::ALL.iter().copied().find(|weapon| weapon.name() == text);
+                (weapon.is_some() || text == "none").then_some(weapon)
+            }
+        }
     };
 }
 

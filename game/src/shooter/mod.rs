@@ -9,6 +9,7 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{Circle, Fx, Game, List, MAX_SEATS, Rng, Seat, SetupError, State, Step, Vec2};
 
 pub use bot::ShooterBot;

@@ -1,60 +1,97 @@
 //! Every number of the rules.
 
-use samestep_core::{Fx, Rect, Vec2};
+use samestep_core::settings::Tunable;
+use samestep_core::{Fx, Rect, SetupError, State, Vec2};
 
-use crate::tunable::tunable;
-
-tunable! {
-    /// The tuning of a game. Speeds are in units a tick, and times in seconds.
-    pub struct Setup {
-        /// Width of the field.
-        pub width: Fx = "500", "200" to "2000";
-        /// Height of the field.
-        pub height: Fx = "600", "300" to "1200";
-        /// Radius of a ship.
-        pub ship_radius: Fx = "20", "5" to "50";
-        /// Speed of a ship, in units a tick.
-        pub ship_speed: Fx = "5", "1" to "50";
-        /// Health of a new ship, and the most that it can have.
-        pub health: u8 = "100", "1" to "250";
-        /// Lives of each player.
-        pub lives: u8 = "3", "1" to "99";
-        /// Seconds that a ship vanishes for when it loses a life.
-        pub respawn: Fx = "1", "0.1" to "10";
-        /// Seconds between a ship's shots.
-        pub reload: Fx = "0.4", "0.1" to "5";
-        /// Radius of a shot.
-        pub shot_radius: Fx = "4", "1" to "20";
-        /// Speed of a shot, in units a tick.
-        pub shot_speed: Fx = "10", "4" to "100";
-        /// Rocks on the field.
-        pub rocks: u8 = "8", "1" to "64";
-        /// Radius of the smallest rock.
-        pub rock_min_radius: Fx = "10", "2" to "100";
-        /// Radius of the largest rock.
-        pub rock_max_radius: Fx = "40", "2" to "100";
-        /// Downward speed of the slowest rock, in units a tick.
-        pub rock_min_fall: Fx = "2", "0.5" to "50";
-        /// Downward speed of the fastest rock, in units a tick.
-        pub rock_max_fall: Fx = "9", "0.5" to "50";
-        /// Highest sideways speed of a rock, in units a tick.
-        pub rock_drift: Fx = "3", "0" to "20";
-        /// Health that a rock costs a ship.
-        pub rock_damage: u8 = "50", "1" to "250";
-        /// Percentage of shot rocks that drop a power-up.
-        pub drop_percent: u8 = "50", "0" to "100";
-        /// Radius of a power-up.
-        pub power_radius: Fx = "12", "2" to "50";
-        /// Downward speed of a power-up, in units a tick.
-        pub power_fall: Fx = "3", "1" to "50";
-        /// Health that a shield gives back.
-        pub shield_heal: u8 = "20", "0" to "250";
-        /// Seconds until a gun level wears off.
-        pub gun_wear: Fx = "5", "0.1" to "60";
-    }
+/// The tuning of a game. Speeds are in units a tick, and times in seconds.
+#[derive(State, Tunable, Clone, Debug, PartialEq, Eq)]
+#[tunable(check = Self::check_rocks)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Width of the field.
+    #[tunable(default = 500, min = 200, max = 2000)]
+    pub width: Fx,
+    /// Height of the field.
+    #[tunable(default = 600, min = 300, max = 1200)]
+    pub height: Fx,
+    /// Radius of a ship.
+    #[tunable(default = 20, min = 5, max = 50)]
+    pub ship_radius: Fx,
+    /// Speed of a ship, in units a tick.
+    #[tunable(default = 5, min = 1, max = 50)]
+    pub ship_speed: Fx,
+    /// Health of a new ship, and the most that it can have.
+    #[tunable(default = 100, min = 1, max = 250)]
+    pub health: u8,
+    /// Lives of each player.
+    #[tunable(default = 3, min = 1, max = 99)]
+    pub lives: u8,
+    /// Seconds that a ship vanishes for when it loses a life.
+    #[tunable(default = 1, min = 0.1, max = 10)]
+    pub respawn: Fx,
+    /// Seconds between a ship's shots.
+    #[tunable(default = 0.4, min = 0.1, max = 5)]
+    pub reload: Fx,
+    /// Radius of a shot.
+    #[tunable(default = 4, min = 1, max = 20)]
+    pub shot_radius: Fx,
+    /// Speed of a shot, in units a tick.
+    #[tunable(default = 10, min = 4, max = 100)]
+    pub shot_speed: Fx,
+    /// Rocks on the field.
+    #[tunable(default = 8, min = 1, max = 64)]
+    pub rocks: u8,
+    /// Radius of the smallest rock.
+    #[tunable(default = 10, min = 2, max = 100)]
+    pub rock_min_radius: Fx,
+    /// Radius of the largest rock.
+    #[tunable(default = 40, min = 2, max = 100)]
+    pub rock_max_radius: Fx,
+    /// Downward speed of the slowest rock, in units a tick.
+    #[tunable(default = 2, min = 0.5, max = 50)]
+    pub rock_min_fall: Fx,
+    /// Downward speed of the fastest rock, in units a tick.
+    #[tunable(default = 9, min = 0.5, max = 50)]
+    pub rock_max_fall: Fx,
+    /// Highest sideways speed of a rock, in units a tick.
+    #[tunable(default = 3, min = 0, max = 20)]
+    pub rock_drift: Fx,
+    /// Health that a rock costs a ship.
+    #[tunable(default = 50, min = 1, max = 250)]
+    pub rock_damage: u8,
+    /// Percentage of shot rocks that drop a power-up.
+    #[tunable(default = 50, min = 0, max = 100)]
+    pub drop_percent: u8,
+    /// Radius of a power-up.
+    #[tunable(default = 12, min = 2, max = 50)]
+    pub power_radius: Fx,
+    /// Downward speed of a power-up, in units a tick.
+    #[tunable(default = 3, min = 1, max = 50)]
+    pub power_fall: Fx,
+    /// Health that a shield gives back.
+    #[tunable(default = 20, min = 0, max = 250)]
+    pub shield_heal: u8,
+    /// Seconds until a gun level wears off.
+    #[tunable(default = 5, min = 0.1, max = 60)]
+    pub gun_wear: Fx,
 }
 
 impl Setup {
+    /// The rules play with a least value above the greatest, so recordings of that still open.
+    fn check_rocks(&self) -> Result<(), SetupError> {
+        if self.rock_min_radius > self.rock_max_radius {
+            Err(SetupError::new(
+                "rock_min_radius must not be above rock_max_radius",
+            ))
+        } else if self.rock_min_fall > self.rock_max_fall {
+            Err(SetupError::new(
+                "rock_min_fall must not be above rock_max_fall",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Returns the field, which starts at the origin.
     pub fn field(&self) -> Rect {
         Rect::new(Vec2::ZERO, Vec2::new(self.width, self.height))

@@ -13,6 +13,7 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{Game, List, MAX_SEATS, Presence, Rng, Seat, SetupError, State, Step};
 
 pub use body::{Body, Segment};

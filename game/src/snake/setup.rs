@@ -1,29 +1,33 @@
 //! Every number of the rules.
 
-use samestep_core::Fx;
+use samestep_core::settings::Tunable;
+use samestep_core::{Fx, State};
 
 use crate::time::ticks;
-use crate::tunable::tunable;
 
-tunable! {
-    /// The board and the pace of a round.
-    pub struct Setup {
-        /// Width of the board for one player, in cells.
-        pub width: u8 = "15", "8" to "43";
-        /// Height of the board for one player, in cells.
-        pub height: u8 = "13", "8" to "43";
-        /// Cells added to the width and to the height for each further player.
-        pub growth: u8 = "2", "0" to "3";
-        /// Seconds from one move to the next.
-        pub pace: Fx = "0.15", "0.05" to "2";
-        /// Pieces of food on the board for one player.
-        pub food: u8 = "2", "1" to "16";
-        /// Pieces of food added for each further player.
-        pub extra_food: u8 = "1", "0" to "8";
-    }
-    presets {
-        "classic" = "width=11 height=13 growth=0 pace=0.5 food=1 extra_food=0";
-    }
+/// The board and the pace of a round.
+#[derive(State, Tunable, Clone, Debug, PartialEq, Eq)]
+#[tunable(preset(classic = "width=11 height=13 growth=0 pace=0.5 food=1 extra_food=0"))]
+#[non_exhaustive]
+pub struct Setup {
+    /// Width of the board for one player, in cells.
+    #[tunable(default = 15, min = 8, max = 43)]
+    pub width: u8,
+    /// Height of the board for one player, in cells.
+    #[tunable(default = 13, min = 8, max = 43)]
+    pub height: u8,
+    /// Cells added to the width and to the height for each further player.
+    #[tunable(default = 2, min = 0, max = 3)]
+    pub growth: u8,
+    /// Seconds from one move to the next.
+    #[tunable(default = 0.15, min = 0.05, max = 2)]
+    pub pace: Fx,
+    /// Pieces of food on the board for one player.
+    #[tunable(default = 2, min = 1, max = 16)]
+    pub food: u8,
+    /// Pieces of food added for each further player.
+    #[tunable(default = 1, min = 0, max = 8)]
+    pub extra_food: u8,
 }
 
 impl Setup {

@@ -8,6 +8,7 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{Game, List, MAX_WIDE_SEATS, Rng, Seat, SetupError, State, Step, WideSeat};
 
 use crate::snake::grid::CellSet;

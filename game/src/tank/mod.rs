@@ -12,6 +12,7 @@ mod shells;
 #[cfg(test)]
 mod tests;
 
+use samestep_core::settings::Tunable;
 use samestep_core::{
     Angle, Circle, Game, MAX_SEATS, Presence, Projectile, Projectiles, Rng, Seat, SetupError,
     State, Step, Vec2,

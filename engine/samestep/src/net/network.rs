@@ -92,6 +92,10 @@ impl<T: Default> Network<T> {
         self.socket.transport.server_silence()
     }
 
+    pub fn is_closed_to_newcomers(&self) -> bool {
+        self.socket.transport.is_closed_to_newcomers()
+    }
+
     /// Whether a link's packets go through a relay or a third peer.
     pub fn is_relayed(&self, link: &Link<T>, now: Duration) -> bool {
         !link.is_direct(now) || self.socket.transport.is_relayed(link.contact.address)

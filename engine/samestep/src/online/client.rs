@@ -46,6 +46,14 @@ impl NewRoom {
         self
     }
 
+    /// Opens it under the code of an earlier room, so that invitations to that one stay good. The
+    /// server grants this while that room stands empty and was opened from the same address.
+    #[must_use]
+    pub fn reopen(mut self, code: impl Into<String>) -> Self {
+        self.0.old_code = Some(code.into());
+        self
+    }
+
     /// The number of players to list. It is [`Room::capacity`](crate::Room::capacity) that turns
     /// players away.
     #[must_use]

@@ -60,6 +60,8 @@ pub struct RoomSpec {
     pub is_ranked: bool,
     #[serde(default)]
     pub is_kept: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_code: Option<String>,
 }
 
 /// Which room a client wants.

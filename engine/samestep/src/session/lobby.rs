@@ -64,6 +64,12 @@ impl<G: Game> Session<G> {
         self.history.as_ref().map_or(0, History::missing_peers)
     }
 
+    /// Whether the room's server has lost it or is gone, so that an invitation leads nowhere. Peers
+    /// with direct paths can play on.
+    pub fn is_closed_to_newcomers(&self) -> bool {
+        self.mesh.net.is_closed_to_newcomers()
+    }
+
     /// What is left of the [countdown](crate::Room::countdown), while it runs.
     pub fn countdown(&self) -> Option<Duration> {
         let left = match &self.role {

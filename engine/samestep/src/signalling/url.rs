@@ -109,13 +109,19 @@ fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"-._~".contains(&byte)
 }
 
+/// A web page's path without its query and its file.
+fn folder_of(page: &str) -> &str {
+    let (path, _query) = page.split_once('?').unwrap_or((page, ""));
+    path.strip_suffix("index.html").unwrap_or(path)
+}
+
 impl FromStr for RoomUrl {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let refuse = |cause| Error::Options(format!("{cause}; write ws://HOST:PORT/ROOM"));
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("", text.trim()));
-        let (authority, path) = rest.split_at(rest.find(['/', '#']).unwrap_or(rest.len()));
+        let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
         let (host, port) = host_and_port(authority).ok_or_else(|| {
             refuse("an address needs a host (in brackets for IPv6), and a port up to 65535")
         })?;
@@ -125,9 +131,11 @@ impl FromStr for RoomUrl {
             "wss" | "https" => true,
             _ => return Err(refuse("that scheme is unknown")),
         };
-        let (prefix, room) = (path.split_once('#'))
-            .or_else(|| path.rsplit_once('/'))
-            .unwrap_or_default();
+        let (prefix, room) = match path.split_once('#') {
+            Some((page, room)) => (folder_of(page), room),
+            None if path.starts_with('?') || path.contains("/?") => (folder_of(path), ""),
+            None => path.rsplit_once('/').unwrap_or_default(),
+        };
         if !prefix.bytes().all(|byte| is_plain(byte) || byte == b'/') {
             return Err(refuse("the path before the room must be plain letters"));
         }
@@ -179,6 +187,13 @@ mod tests {
                 Some("é/"),
             ),
             ("wss://a.example/x/", "wss://a.example/x/", None),
+            (
+                "http://a:1/?relay-only#20:30",
+                "ws://a:1/20%3A30",
+                Some("20:30"),
+            ),
+            ("http://a:1?relay-only", "ws://a:1", None),
+            ("a:1/x/index.html?b=c/d#e?", "ws://a:1/x/e%3F", Some("e?")),
         ] {
             let url: RoomUrl = typed.parse().unwrap();
             assert_eq!((url.to_string().as_str(), url.room()), (meant, room));

@@ -86,6 +86,12 @@ pub trait Transport: Send + 'static {
     fn server_silence(&self) -> Option<Duration> {
         None
     }
+
+    /// Whether the way in for newcomers is gone, as when a server has lost the room. It is only
+    /// [shown](crate::Session::is_closed_to_newcomers).
+    fn is_closed_to_newcomers(&self) -> bool {
+        false
+    }
 }
 
 impl Transport for Box<dyn Transport> {
@@ -111,6 +117,10 @@ impl Transport for Box<dyn Transport> {
 
     fn server_silence(&self) -> Option<Duration> {
         (**self).server_silence()
+    }
+
+    fn is_closed_to_newcomers(&self) -> bool {
+        (**self).is_closed_to_newcomers()
     }
 }
 

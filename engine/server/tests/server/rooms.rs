@@ -89,6 +89,21 @@ fn a_room_is_found_by_its_name_or_code_as_people_type_them() {
 }
 
 #[test]
+fn a_code_is_given_again_only_once_its_room_is_empty() {
+    let site = Site::new();
+    let first = site.guest().create(room()).wait().unwrap();
+    let old = code(&first).to_owned();
+    let reopen = || site.guest().create(room().reopen(&old)).wait().unwrap();
+    assert_ne!(code(&reopen()), old);
+    drop(first);
+    let again = eventually(|| {
+        std::thread::sleep(Duration::from_millis(100));
+        Some(reopen()).filter(|entry| code(entry) == old)
+    });
+    assert!(again.is_host && !site.guest().join(&old, None).wait().unwrap().is_host);
+}
+
+#[test]
 fn the_list_has_the_named_rooms_and_counts_their_players() {
     let site = Site::new();
     let _unlisted = site.guest().create(room()).wait().unwrap();

@@ -241,6 +241,10 @@ impl Transport for WebRtcTransport {
         self.uplink.server_silence(Instant::now())
     }
 
+    fn is_closed_to_newcomers(&self) -> bool {
+        self.uplink.is_lost(Instant::now())
+    }
+
     fn is_relayed(&self, peer: Address) -> bool {
         let now = Instant::now();
         match &self.keeper {

@@ -18,6 +18,8 @@ const MAX_READS: usize = 1024;
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const LAST_RETRY: Duration = Duration::from_secs(5);
 const RETRY_AFTER_REFUSAL: Duration = Duration::from_secs(60);
+/// A shorter break, such as a proxy's restart, is not worth telling.
+const LOST_AFTER: Duration = Duration::from_secs(3);
 
 /// What one peer sends another through the relay.
 pub(super) enum Parcel {
@@ -105,6 +107,10 @@ impl Uplink {
 
     pub fn is_up(&self) -> bool {
         matches!(self.state, State::Inside(_))
+    }
+
+    pub fn is_lost(&self, now: Instant) -> bool {
+        self.admission.is_some() && !self.is_up() && now - self.heard_at >= LOST_AFTER
     }
 
     /// The others in the room, if that has changed since the last call.
