@@ -408,9 +408,16 @@ impl<G: Game> Stage<G> {
             .iter()
             .enumerate()
             .filter(|(_, actor)| actor.session.is_some());
-        if !(running.clone()).any(|(_, actor)| actor.lie.is_none() && !actor.is_keeper()) {
-            let keeper = self.actors.iter().position(Actor::is_keeper);
-            keeper.into_iter().for_each(|keeper| self.crash(keeper));
+        // A kept room outlasts its players, and its spectators wait in the lobby for new ones.
+        let is_kept = self.actors.iter().any(Actor::is_keeper);
+        let stays_on = |actor: &Actor<G>| {
+            let is_in_lobby = |session: &Session<G>| session.phase() == Phase::Lobby;
+            actor.is_keeper()
+                || (is_kept && actor.is_spectator && actor.session.as_ref().is_some_and(is_in_lobby))
+        };
+        if (running.clone()).all(|(_, actor)| actor.lie.is_some() || stays_on(actor)) {
+            let left: Vec<_> = (running.filter(|(_, actor)| stays_on(actor)).map(|(index, _)| index)).collect();
+            left.into_iter().for_each(|index| self.crash(index));
             return None;
         }
         let (index, _) = running.min_by_key(|(_, actor)| actor.next_update)?;

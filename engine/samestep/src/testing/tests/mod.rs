@@ -138,8 +138,12 @@ fn rare_turns_of_chaos_are_survived() {
         23586, // A liar is left as the only member, and seats nobody.
     ];
     assert_survived(among_friends, seeds.into_iter());
-    // The host leaves before a carried player has heard that the round has begun.
-    assert_survived(kept_or_wide, [1070, 1196].into_iter());
+    let seeds = [
+        1070, // The host leaves before a carried player has heard that the round has begun.
+        1196, // The same.
+        2152, // Only a spectator is left in a kept room.
+    ];
+    assert_survived(kept_or_wide, seeds.into_iter());
 }
 
 #[test]
