@@ -16,6 +16,7 @@ const HOST = "10.99.0.1";
 const DROP_AFTER_MS = 6000;
 const PHONE = { width: 360, height: 640, deviceScaleFactor: 0.5, mobile: true };
 const PASSWORD = "tenletters";
+const TO_REPLAYS = ["Tab", "Tab", "Tab", "Tab", "Enter"];
 
 const folder = mkdtempSync(join(tmpdir(), "samestep-browser-"));
 const [natives, tabs] = [[], []];
@@ -45,7 +46,7 @@ function startPeer(...args) {
 }
 
 async function host(game, room, ...args) {
-  const where = ["--room", `${url}/${room}`, "--record", join(folder, `${room}.replay`)];
+  const where = ["--room", `${url}/${encodeURIComponent(room)}`, "--record", join(folder, `${room}.replay`)];
   const native = startPeer("host", game, ...where, "--drop-after", DROP_AFTER_MS, ...args);
   await native.waitFor({ event: "listening" });
   return native;
@@ -76,6 +77,19 @@ async function getReady(tab) {
   await tab.press("Enter");
   return (await tab.waitFor({ event: "started" })).seat;
 }
+
+// By the browser's Back button.
+async function goHome(tab) {
+  await tab.until("the first menu", async () => {
+    await tab.frames();
+    if ((await tab.evaluate("history.state")) === "first menu") return true;
+    await tab.evaluate("history.back()");
+    await sleep(300);
+  });
+}
+
+const storedReplays = (tab) =>
+  tab.evaluate("Object.keys(localStorage).filter((key) => key.includes('replay/')).sort()");
 
 async function assertOneChecksum(...peers) {
   const results = await Promise.all(peers.map((peer) => peer.waitFor({ event: "finished" })));
@@ -234,6 +248,7 @@ test("every game plays offline, and its recording can be watched and taken over"
     await tab.waitFor({ event: "started" });
     await tab.hold("Space", 1000);
     await tab.press("Escape", "Tab", "Enter");
+    await goHome(tab);
   }
   const headers = await tab.evaluate("Object.values(localStorage).map((text) => text.slice(0, 64))");
   for (const game of games.map((line) => line.split(" ")[2])) {
@@ -241,9 +256,91 @@ test("every game plays offline, and its recording can be watched and taken over"
   }
   await tab.reload();
   await tab.started();
-  await tab.press("Tab", "Tab", "Tab", "Tab", "Enter", "Enter", "Space", "Home", "Period");
+  await tab.press(...TO_REPLAYS, "Enter", "Enter", "Space", "Home", "Period");
   await tab.press("KeyT", "Digit1");
   assert.ok((await tab.waitFor({ event: "started" })).tick > 0);
+});
+
+test("a reloaded tab comes back the way it came in", async () => {
+  await host("tank", "20:30", "--players", 1, "--ticks", 60_000, "--password", PASSWORD);
+  const tab = await open(first, "#20%3A30");
+  await tab.started();
+  await sleep(1000);
+  await tab.press("Enter", "ArrowUp");
+  await tab.type(PASSWORD);
+  await tab.press("Tab", "Tab", "Tab", "Enter");
+  assert.equal((await tab.waitFor({ event: "started" })).seat, null);
+  await tab.reload();
+  assert.equal((await tab.waitFor({ event: "started" })).seat, null);
+});
+
+test("the opener of a room reloads alone, with a guest in the lobby, and in the round", async () => {
+  const tab = await open(first, "");
+  await tab.started();
+  await tab.evaluate("localStorage.clear()");
+  await tab.reload();
+  await tab.started();
+  await tab.press("Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter");
+  await tab.press("ArrowUp", "ArrowUp", "Enter");
+  const { code } = await tab.waitFor({ event: "listening" });
+  await tab.waitFor({ event: "lobby" });
+  await tab.frames();
+  await tab.reload();
+  assert.equal((await tab.waitFor({ event: "listening" })).code, code);
+
+  const guest = startPeer("join", `${page}?relay-only#${code}`);
+  await tab.until("the guest", async () => {
+    return (await tab.evaluate("sessionStorage['samestep/visit']")).includes('"is_alone":false');
+  });
+  await tab.reload();
+  const seat = await getReady(tab);
+  await guest.waitFor({ event: "started" });
+  await sleep(1000);
+  await tab.reload();
+  assert.equal((await tab.waitFor({ event: "started" })).seat, seat);
+});
+
+test("a replay is saved and opened as a file, outlasts refused writes, and is deleted", async () => {
+  const prelude = () => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (...pair) {
+      if (window.refusesWrites) throw new DOMException("refused", "QuotaExceededError");
+      setItem.apply(this, pair);
+    };
+    HTMLAnchorElement.prototype.click = function () {
+      window.saved = fetch(this.href).then((response) => response.blob());
+    };
+    HTMLInputElement.prototype.click = async function () {
+      const choice = new DataTransfer();
+      choice.items.add(new File([await saved], "saved.replay"));
+      this.files = choice.files;
+    };
+  };
+  const tab = await open(second, "", { prelude });
+  await tab.started();
+  await tab.evaluate("localStorage.clear()");
+  const playBriefly = async (...keys) => {
+    tab.events = [];
+    await tab.press(...keys);
+    await tab.waitFor({ event: "started" });
+    await sleep(3500);
+    await tab.press("Escape", "Tab", "Enter");
+  };
+  await playBriefly("Tab", "Enter", "Enter");
+  const kept = await storedReplays(tab);
+  await tab.evaluate("window.refusesWrites = true");
+  await playBriefly("Enter");
+  assert.deepEqual([kept.length, await storedReplays(tab)], [1, kept]);
+
+  await tab.evaluate("window.refusesWrites = false");
+  await goHome(tab);
+  await tab.press(...TO_REPLAYS.slice(1), "Enter", "Tab", "Enter");
+  await tab.press("Enter", "Tab", "Tab", "Enter", "Tab", "Enter");
+  assert.deepEqual(await storedReplays(tab), []);
+  await tab.press("Enter");
+  await sleep(500);
+  await playBriefly("Space", "Home", "Period", "KeyT", "Digit1");
+  assert.match((await storedReplays(tab)).join(), /take-over$/);
 });
 
 test("the page shows its progress, and says why it can't run", async () => {

@@ -1,35 +1,18 @@
-//! The `samestep` command: plays, hosts, joins, tests and replays the games that ship with samestep.
+//! The `samestep` command: the games that ship with samestep, each with its view.
 
-// The web page is the menus alone, and has no use for what only the commands call.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code))]
-
-mod canvas;
-mod catalog;
-mod cli;
-#[cfg(not(target_arch = "wasm32"))]
-mod commands;
-mod connecting;
-mod driver;
-mod endpoint;
-#[cfg(not(target_arch = "wasm32"))]
-mod export;
-mod failure;
-mod launch;
-mod output;
-mod platform;
-mod preferences;
-mod sound;
-#[cfg_attr(target_arch = "wasm32", path = "storage/web/mod.rs")]
-mod storage;
 mod views;
-mod window;
 
-#[cfg(not(target_arch = "wasm32"))]
+use samestep_app::App;
+use views::{arpg, danmaku, shooter, snake, tank};
+
 fn main() -> std::process::ExitCode {
-    failure::exit_status(commands::run(cli::parse())).into()
-}
-
-#[cfg(target_arch = "wasm32")]
-fn main() {
-    window::show_page();
+    App::new("samestep")
+        .version(env!("CARGO_PKG_VERSION"))
+        .game(tank::title())
+        .game(snake::title())
+        .game(danmaku::title())
+        .game(shooter::title())
+        .game(arpg::title())
+        .game(snake::pit::title())
+        .run()
 }

@@ -6,7 +6,7 @@ use macroquad::prelude::*;
 use samestep::{EventId, EventStatus, GameEvent};
 
 use super::plane::Surface;
-use crate::window::palette;
+use crate::views::palette;
 
 const MAX_EFFECTS: usize = 512;
 const PUFFS: u8 = 9;

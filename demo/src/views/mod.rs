@@ -1,10 +1,11 @@
 //! One scene for each game, and the drawing that they share.
 
-mod arpg;
-mod danmaku;
+pub mod arpg;
+pub mod danmaku;
 mod effects;
+mod palette;
 mod plane;
-mod shooter;
-mod snake;
+pub mod shooter;
+pub mod snake;
 mod stage;
-mod tank;
+pub mod tank;

@@ -4,11 +4,15 @@ use std::ops::Deref;
 
 use macroquad::prelude::*;
 use samestep::Fx;
-
-use crate::canvas::{Canvas, vertex};
+use samestep_app::Canvas;
 
 pub fn float(vector: samestep::Vec2) -> Vec2 {
     vector.to_f32().into()
+}
+
+/// A corner of something flat and plain.
+pub fn vertex(at: Vec2, color: Color) -> Vertex {
+    Vertex::new2(at.extend(0.0), Vec2::ZERO, color)
 }
 
 /// The reverse of [`float`]. It is only for inputs, which reach every peer as integers.

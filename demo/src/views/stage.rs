@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use macroquad::prelude::*;
+use samestep_app::{Canvas, Order};
 
 use super::plane::{Plane, Surface};
-use crate::canvas::{Canvas, Order};
 
 /// A [`Plane`] chooses line widths and the sides of circles as if its units were pixels.
 const PLANE_UNITS_A_UNIT: f32 = 48.0;

@@ -18,6 +18,11 @@ macro_rules! for_each_game {
             }
 
             #[test]
+            fn has_a_picture() {
+                super::has_a_picture_that_is_the_same_twice(stringify!($game));
+            }
+
+            #[test]
             fn finishes_a_match_between_two_processes() {
                 super::finishes_a_match_between_two_processes(stringify!($game));
             }
@@ -31,6 +36,27 @@ fn passes_the_sync_test(game: &str) {
     let folder = tempfile::tempdir().unwrap();
     let checked = run(folder.path(), &format!("check {game} --ticks 600 --seed 1"));
     assert_eq!(checked.only("checked")["ticks"], 600);
+}
+
+fn has_a_picture_that_is_the_same_twice(game: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    run(
+        folder,
+        &format!("play {game} --headless --seed 1 --bots 2 --ticks 150 --record a.replay"),
+    )
+    .only("finished");
+    let [first, second] = ["a.png", "b.png"].map(|name| {
+        run(folder, &format!("replay export a.replay --out {name}")).only("exported");
+        std::fs::read(folder.join(name)).unwrap()
+    });
+    assert!(first == second);
+    let mut reader = png::Decoder::new(&first[..]).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size()];
+    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+    // Clear of the scoreboard, which alone would have enough colours.
+    let game = &bytes.as_chunks::<3>().0[100 * width..];
+    assert!(game.iter().collect::<BTreeSet<_>>().len() > 300);
 }
 
 fn survives_chaos_with_eight_players(game: &str) {

@@ -6,6 +6,7 @@
 mod games;
 mod golden;
 mod manual;
+mod new;
 mod offline;
 mod online;
 mod process;

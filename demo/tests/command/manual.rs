@@ -1,6 +1,9 @@
 //! The manual's code is that of the examples, which are compiled.
 
-const EXAMPLES: [&str; 6] = [
+const EXAMPLES: [&str; 9] = [
+    include_str!("../../../engine/app/examples/starter/main.rs"),
+    include_str!("../../../engine/app/examples/starter/rules.rs"),
+    include_str!("../../../engine/app/examples/starter/view.rs"),
     include_str!("../../examples/pong.rs"),
     include_str!("../../examples/shooter_solo.rs"),
     include_str!("../../examples/shooter_online/main.rs"),
@@ -28,6 +31,7 @@ fn the_readme_and_the_tutorial_quote_the_examples() {
     for page in [
         include_str!("../../../README.md"),
         include_str!("../../../docs/tutorial.md"),
+        include_str!("../../../docs/app.md"),
     ] {
         assert!(page.contains("```rust"));
         for rest in page.split("```rust").skip(1) {

@@ -16,6 +16,13 @@ fn assert_refused(arguments: &str, status: i32, cause: &str) {
 fn bad_usage_is_named() {
     for (arguments, cause) in [
         ("play chess", "chess"),
+        (
+            "check shooter --set rock_min_radius=90",
+            "rock_min_radius must not be above rock_max_radius",
+        ),
+        ("new 3d", "must begin with a letter"),
+        ("new samestep", "choose another"),
+        ("new pong --engine nowhere", "no checkout"),
         ("play tank --headless --bots 8", "don't fit in 8 seats"),
         ("play tank --headless --set armour=3", "no key \"armour\""),
         ("play tank --headless --set seconds=0", "seconds"),

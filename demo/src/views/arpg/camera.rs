@@ -21,6 +21,8 @@ pub struct Camera {
     pub stage: Stage,
     pub eye: Vec3,
     pub area: Rect,
+    /// The pixel that it looks at.
+    centre: Vec2,
     /// Pixels per unit in the middle of the view.
     pub scale: f32,
     walls: &'static [Bounds],
@@ -28,7 +30,8 @@ pub struct Camera {
 
 impl Camera {
     /// Every shape of window shows about as much ground, so none gives an edge.
-    pub fn new(focus: Vec2, area: Rect, walls: &'static [Bounds]) -> Self {
+    pub fn new(focus: Vec2, area: Rect, lift: f32, walls: &'static [Bounds]) -> Self {
+        let centre = area.center() - Vec2::Y * lift;
         let scale = ((area.w * area.h).sqrt() / 19.5)
             .max(area.h / 21.0)
             .max(area.w / 34.0)
@@ -37,7 +40,8 @@ impl Camera {
         let target = focus.clamp(-free, free).extend(0.0);
         let eye = target + TO_EYE * DISTANCE;
         Self {
-            stage: Stage::look(eye, target, 4.0..90.0).framed(scale * DISTANCE, area.center()),
+            stage: Stage::look(eye, target, 4.0..90.0).framed(scale * DISTANCE, centre),
+            centre,
             eye,
             area,
             scale,
@@ -47,7 +51,7 @@ impl Camera {
 
     /// The point of the ground under `pixel`.
     pub fn ground_at(&self, pixel: Vec2) -> Vec2 {
-        let offset = (pixel - self.area.center()) / self.scale / DISTANCE;
+        let offset = (pixel - self.centre) / self.scale / DISTANCE;
         let ray = vec3(offset.x, TO_EYE.z * offset.y, -TO_EYE.y * offset.y) - TO_EYE;
         (self.eye + ray * self.eye.z / -ray.z.min(-0.05)).truncate()
     }
@@ -104,7 +108,7 @@ mod tests {
     #[test]
     fn a_click_finds_the_ground_that_is_drawn_there_in_any_window() {
         for area in [AREA, Rect::new(0.0, 18.0, 390.0, 800.0)] {
-            let camera = Camera::new(vec2(-20.0, 9.0), area, &[]);
+            let camera = Camera::new(vec2(-20.0, 9.0), area, 0.0, &[]);
             for point in [vec2(-20.0, 9.0), vec2(-24.0, 2.0), vec2(-17.0, 14.0)] {
                 let pixel = camera.stage.pixel(point.extend(0.0));
                 assert!(area.contains(pixel) && camera.ground_at(pixel).distance(point) < 0.01);
@@ -114,7 +118,7 @@ mod tests {
 
     #[test]
     fn near_things_are_fine_far_ones_coarse_and_those_out_of_view_skipped() {
-        let camera = Camera::new(Vec2::ZERO, AREA, &[]);
+        let camera = Camera::new(Vec2::ZERO, AREA, 0.0, &[]);
         let detail = |x, y| camera.detail(Bounds::standing(vec2(x, y), 0.5, 1.5));
         assert_eq!(detail(3.0, 2.0), Some(Detail::Fine));
         assert_eq!(detail(3.0, -10.0), Some(Detail::Coarse));
@@ -134,7 +138,7 @@ mod tests {
             min: vec3(-3.0, -4.0, 0.0),
             max: vec3(3.0, -3.0, 2.4),
         }];
-        let camera = Camera::new(Vec2::ZERO, AREA, &WALL);
+        let camera = Camera::new(Vec2::ZERO, AREA, 0.0, &WALL);
         let shows = |x, y, height| camera.detail(Bounds::standing(vec2(x, y), 0.4, height));
         assert!(shows(0.0, -4.5, 1.0).is_none());
         for (x, y, height) in [(0.0, -4.5, 2.2), (3.2, -4.5, 1.0), (0.0, -2.5, 1.0)] {

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use macroquad::prelude::*;
 use samestep::{Game, MAX_SEATS, Seat, Smoother};
+use samestep_app::Frame;
 use samestep_games::arpg::{Arpg, BOSS, Body, Hero, MONSTERS, Mood, Setup, Skill, Species, Who};
 
 use super::bounds::Bounds;
@@ -11,8 +12,8 @@ use super::clay::{Clay, to};
 use super::figures::{self, Stance};
 use super::hud::icons;
 use super::{Shot, colors};
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::{Frame, palette};
 
 /// A longer correction, or a return to camp, is shown at once.
 const MAX_GLIDE: f32 = 3.0;
@@ -198,7 +199,7 @@ impl Cast {
 
     /// Tags show through walls, so that nobody is lost behind one.
     pub fn draw_tags(&self, shot: &Shot<'_>) {
-        let pen = shot.frame.pen;
+        let canvas = shot.frame.canvas;
         for (who, pose, bounds) in self.in_view(shot).filter(|(_, pose, _)| pose.health > 0) {
             let top = pose.position.extend(bounds.max.z + 0.5);
             let (at, unit) = shot.spot(top);
@@ -209,10 +210,15 @@ impl Cast {
                     width * unit,
                     0.12 * unit,
                 );
-                icons::bar(pen, area, f32::from(pose.health) / f32::from(most), color);
+                icons::bar(
+                    canvas,
+                    area,
+                    f32::from(pose.health) / f32::from(most),
+                    color,
+                );
             };
             let label = |text: &str, color| {
-                pen.label(
+                canvas.label(
                     text,
                     at - vec2(0.0, 0.45 * unit),
                     0.27 * shot.unit_size(),
@@ -232,17 +238,16 @@ impl Cast {
                     );
                     if hero.crystals > 0 {
                         let beside = at + vec2(0.82, -0.14) * unit;
-                        icons::crystal(&pen.canvas, beside, 0.2 * unit);
+                        icons::crystal(canvas, beside, 0.2 * unit);
                         let text = hero.crystals.to_string();
                         let size = 0.3 * shot.unit_size();
-                        let across = 0.18 * unit + pen.width(&text, size) / 2.0;
-                        pen.label(&text, beside + Vec2::X * across, size, colors::CRYSTAL);
+                        let across = 0.18 * unit + canvas.text_width(&text, size) / 2.0;
+                        canvas.label(&text, beside + Vec2::X * across, size, colors::CRYSTAL);
                     }
                     if hero.shield_ticks > 0 {
                         let middle = shot.camera.stage.pixel(pose.position.extend(1.0));
-                        pen.canvas
-                            .disc(middle, unit, colors::LIGHTNING.with_alpha(0.16));
-                        pen.canvas.arc(
+                        canvas.disc(middle, unit, colors::LIGHTNING.with_alpha(0.16));
+                        canvas.arc(
                             middle,
                             unit,
                             0.04 * unit,

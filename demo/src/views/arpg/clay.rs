@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_1_SQRT_2, PI, TAU};
 
 use macroquad::prelude::*;
+use samestep_app::{Canvas, Fill};
 
-use super::world::Lightmap;
-use crate::canvas::{Canvas, Fill};
+use super::lightmap::Lightmap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {

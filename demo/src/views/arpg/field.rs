@@ -7,8 +7,8 @@ use super::bounds::Bounds;
 use super::clay::{Clay, to};
 use super::hud::icons;
 use super::{Shot, colors, figures};
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::palette;
 
 /// Loot blinks for this many ticks before it vanishes.
 const BLINK_TICKS: u16 = 180;
@@ -129,7 +129,7 @@ pub fn draw_crystals(shot: &Shot<'_>) {
 
 /// Items hover as the icons that they have in the bag.
 pub fn draw_items(shot: &Shot<'_>) {
-    let canvas = &shot.frame.pen.canvas;
+    let canvas = shot.frame.canvas;
     for loot in shown_loot(shot) {
         if let Find::Item(item) = loot.find {
             let bob = 0.1 * (3.0 * shot.clock + loot.position.x.to_f32()).sin();

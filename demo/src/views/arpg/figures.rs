@@ -7,7 +7,7 @@ use samestep_games::arpg::{Gear, Hero};
 
 use super::clay::{Clay, scatter, to};
 use super::colors::{self, CRYSTAL, EMBER, IRON, WOOD};
-use crate::window::palette::shade;
+use crate::views::palette::shade;
 
 const SKIN: Color = Color::from_hex(0xf0bf98);
 const GOBLIN: Color = Color::from_hex(0x9bd03e);

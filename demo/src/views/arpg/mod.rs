@@ -7,10 +7,12 @@ mod camera;
 mod cast;
 mod clay;
 mod colors;
-mod controls;
 mod field;
 mod figures;
+mod grid;
 mod hud;
+mod lightmap;
+mod orders;
 mod sounds;
 mod spells;
 #[cfg(test)]
@@ -19,16 +21,14 @@ mod vapour;
 mod world;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, Seat};
+use samestep::{GameEvent, LocalPlayer, Player, Seat};
+use samestep_app::{Controls, Frame, Scene, Sound, Thumbs, Title};
 use samestep_games::arpg::{Arpg, ArpgBot, Event, Hero, Input, Setup};
 
-use crate::catalog::Title;
-use crate::sound::Sound;
-use crate::window::{Frame, Intent, Scene, Thumbs};
 use camera::Camera;
 use cast::Cast;
 use clay::Clay;
-use controls::{Controls, Shown};
+use orders::{Orders, Shown};
 use spells::Spells;
 use world::World;
 
@@ -36,11 +36,13 @@ use world::World;
 const CAMERA_HALF_LIFE_SECONDS: f32 = 0.07;
 
 #[derive(Default)]
-pub struct ArpgScene {
+struct ArpgScene {
     cast: Cast,
     spells: Spells,
-    controls: Controls,
+    orders: Orders,
     focus: Option<Vec2>,
+    /// The pixels by which the hero stands above the middle of the view.
+    lift: f32,
     /// Seconds drawn so far. Unlike the ticks, they pass during the countdown.
     clock: f32,
 }
@@ -57,23 +59,22 @@ struct Shot<'a> {
     clock: f32,
 }
 
-impl Title for Arpg {
-    const NAME: &'static str = "Two tribes";
-    const BOTS: u8 = 3;
-    type Bot = ArpgBot;
-    type Scene = ArpgScene;
+pub fn title() -> Title<Arpg> {
+    Title::new("Two tribes", ArpgScene::default)
+        .bot::<ArpgBot>(3)
+        .settings()
+        .hints([
+            "W A S D or click walk,  Space sword,  Q R T skills,  1 2 3 upgrade,  F heal,  B bag",
+        ])
+        .thumbs(Thumbs::Point)
 }
 
 impl Scene<Arpg> for ArpgScene {
-    const CONTROLS: &'static [&'static str] =
-        &["W A S D or click walk,  Space sword,  Q R T skills,  1 2 3 upgrade,  F heal,  B bag"];
-    const THUMBS: Thumbs = Thumbs::Point;
-
-    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
-        self.controls.read(intent)
+    fn input(&mut self, controls: &Controls, _: LocalPlayer) -> Input {
+        self.orders.read(controls)
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         sounds::of(event.deed)
     }
 
@@ -82,7 +83,7 @@ impl Scene<Arpg> for ArpgScene {
     }
 
     fn draw(&mut self, frame: &Frame<'_, Arpg>) {
-        let (game, setup, canvas) = (frame.view.newest(), frame.view.setup(), &frame.pen.canvas);
+        let (game, setup, canvas) = (frame.view.newest(), frame.view.setup(), frame.canvas);
         self.clock += frame.seconds;
         self.cast.follow(frame);
         let local = frame.players.iter().find(|player| player.is_local);
@@ -90,7 +91,14 @@ impl Scene<Arpg> for ArpgScene {
         let followed = local.map(|player| player.seat).or(first);
         let position = followed.and_then(|seat| self.cast.position(seat));
         let world = World::of(setup.map.layout());
-        let camera = Camera::new(self.pan(position, frame.seconds), frame.area, &world.walls);
+        let lift = if self.orders.is_bag_open {
+            hud::lift_for_bag(frame)
+        } else {
+            0.0
+        };
+        self.lift = lift + (self.lift - lift) * kept_share(frame.seconds);
+        let focus = self.pan(position, frame.seconds);
+        let camera = Camera::new(focus, frame.area, self.lift, &world.walls);
         let shot = Shot {
             frame,
             game,
@@ -119,9 +127,9 @@ impl Scene<Arpg> for ArpgScene {
         vapour::draw_over_figures(&shot);
         self.spells.draw(&shot, &self.cast);
         self.cast.draw_tags(&shot);
-        let buttons = hud::draw(&shot, &self.controls);
-        self.controls.has_read_presses = false;
-        self.controls.shown = shot.hero().map(|hero| Shown {
+        let buttons = hud::draw(&shot, &self.orders);
+        self.orders.has_read_presses = false;
+        self.orders.shown = shot.hero().map(|hero| Shown {
             camera,
             hero: hero.clone(),
             setup: setup.clone(),
@@ -129,8 +137,12 @@ impl Scene<Arpg> for ArpgScene {
         });
     }
 
-    fn ticks_left(game: &Arpg) -> Option<u32> {
+    fn ticks_left(&self, game: &Arpg) -> Option<u32> {
         Some(game.ticks_left())
+    }
+
+    fn team(&self, game: &Arpg, player: &Player) -> Option<String> {
+        Some(format!("{:?}", game.hero(player.seat)?.team))
     }
 }
 
@@ -138,12 +150,19 @@ impl ArpgScene {
     /// Moves the camera's focus toward `wanted`, and returns it.
     fn pan(&mut self, wanted: Option<Vec2>, seconds: f32) -> Vec2 {
         if let Some(wanted) = wanted {
-            let kept = 0.5f32.powf(seconds / CAMERA_HALF_LIFE_SECONDS);
-            // A paused replay that is sought in has no time to glide in.
-            let from = self.focus.filter(|_| seconds > 0.0);
-            self.focus = Some(wanted.lerp(from.unwrap_or(wanted), kept));
+            self.focus = Some(wanted.lerp(self.focus.unwrap_or(wanted), kept_share(seconds)));
         }
         self.focus.unwrap_or_default()
+    }
+}
+
+/// How much of its way the camera still has before it after `seconds`. A paused replay that is
+/// sought in has no time to glide in.
+fn kept_share(seconds: f32) -> f32 {
+    if seconds > 0.0 {
+        0.5f32.powf(seconds / CAMERA_HALF_LIFE_SECONDS)
+    } else {
+        0.0
     }
 }
 
@@ -161,23 +180,23 @@ impl Shot<'_> {
         (self.camera.stage.pixel(point), self.camera.scale_at(point))
     }
 
-    /// The pen's size for text a unit high. It is the same everywhere, to spare the font's texture.
+    /// The canvas's size for text a unit high. It is the same everywhere, to spare the font's texture.
     fn unit_size(&self) -> f32 {
         self.camera
             .scale
-            .max(38.0 * self.frame.pen.scale.min(1.0).sqrt())
-            / self.frame.pen.scale
+            .max(38.0 * self.frame.canvas.scale().min(1.0).sqrt())
+            / self.frame.canvas.scale()
     }
 
     /// A soft ball of colour in the air, over whatever is there.
     fn blot(&self, point: Vec3, radius: f32, color: Color) {
         let (at, unit) = self.spot(point);
-        self.frame.pen.canvas.blot(at, radius * unit, color);
+        self.frame.canvas.blot(at, radius * unit, color);
     }
 
     fn draw_model(&self, clay: &Clay, foot: Vec2) {
         clay.draw(
-            &self.frame.pen.canvas,
+            self.frame.canvas,
             self.camera.eye,
             &self.world.lightmap,
             foot,

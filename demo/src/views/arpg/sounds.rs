@@ -1,9 +1,8 @@
 //! The sound of each event. All of the map is heard, so whatever happens often is quiet.
 
+use samestep_app::Sound;
+use samestep_app::Wave::{Noise, Sine, Square};
 use samestep_games::arpg::{Attack, BOSS, Deed, Who};
-
-use crate::sound::Sound;
-use crate::sound::Wave::{Noise, Sine, Square};
 
 pub fn of(deed: Deed) -> Option<Sound> {
     let (wave, from_hz, to_hz, seconds, volume) = match deed {

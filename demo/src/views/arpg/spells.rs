@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use macroquad::prelude::*;
 use samestep::GameEvent;
+use samestep_app::Fill;
 use samestep_games::arpg::{Attack, Deed, Event, Find, Who};
 
 use super::bounds::Bounds;
@@ -11,10 +12,9 @@ use super::cast::Cast;
 use super::clay::scatter;
 use super::hud::icons;
 use super::{Shot, colors};
-use crate::canvas::Fill;
 use crate::views::effects::{Burst, Effects, Running};
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::palette;
 
 const MAX_SPELLS: usize = 256;
 /// Blades and bursts are drawn at this height.
@@ -54,7 +54,7 @@ impl Spells {
     }
 
     pub fn draw(&mut self, shot: &Shot<'_>, cast: &Cast) {
-        let (canvas, seconds) = (&shot.frame.pen.canvas, shot.frame.seconds);
+        let (canvas, seconds) = (shot.frame.canvas, shot.frame.seconds);
         (shot.camera.stage).paint_at(canvas, 0.4, |plane| self.bursts.draw(plane, seconds));
         self.running.draw(seconds, |spell, done| {
             let bounds = Bounds::standing(float(spell.event.position), 6.0, 3.0);
@@ -96,15 +96,15 @@ fn burst(event: &Event) -> Option<Burst> {
 impl Spell {
     fn draw(&self, shot: &Shot<'_>, cast: &Cast, done: f32) {
         let place = float(self.event.position);
-        let (pen, stage) = (shot.frame.pen, shot.camera.stage);
+        let (canvas, stage) = (shot.frame.canvas, shot.camera.stage);
         let holder = |seat| cast.position(seat).unwrap_or(place);
         let rise = |text: &str, height: f32, size: f32, color: Color| {
             let point = place.extend(height) + vec3(2.4 * self.drift, 0.0, 1.6) * done.sqrt();
             let color = color.with_alpha((3.0 * (1.0 - done)).min(1.0));
-            pen.label(text, stage.pixel(point), size * shot.unit_size(), color);
+            canvas.label(text, stage.pixel(point), size * shot.unit_size(), color);
         };
         match self.event.deed {
-            Deed::Swung(seat, way) => stage.paint_at(&pen.canvas, WAIST, |plane| {
+            Deed::Swung(seat, way) => stage.paint_at(canvas, WAIST, |plane| {
                 let tip = float(way).to_angle() + PI / 2.0 - PI * (1.6 * done).min(1.0);
                 let (radius, color) = (
                     shot.setup.sword_range.to_f32() + 0.3,
@@ -119,7 +119,7 @@ impl Spell {
                     color,
                 );
             }),
-            Deed::Whirled(seat) => stage.paint_at(&pen.canvas, WAIST, |plane| {
+            Deed::Whirled(seat) => stage.paint_at(canvas, WAIST, |plane| {
                 let team = shot
                     .game
                     .hero(seat)
@@ -144,7 +144,7 @@ impl Spell {
                         .lerp(holder(seat), done)
                         .extend(1.2 + 1.2 * (PI * done).sin()),
                 );
-                icons::crystal(&pen.canvas, at, 0.22 * unit);
+                icons::crystal(canvas, at, 0.22 * unit);
             }
             Deed::Hurt(who, damage) => {
                 let is_own = shot.followed.map(Who::Hero) == Some(who);
@@ -200,7 +200,7 @@ fn draw_blade_arc(
 }
 
 fn draw_lightning(shot: &Shot<'_>, from: Vec2, to: Vec2, done: f32) {
-    let canvas = &shot.frame.pen.canvas;
+    let canvas = shot.frame.canvas;
     let ((start, unit), (end, _)) = (shot.spot(from.extend(1.2)), shot.spot(to.extend(1.0)));
     let kinks = (from.distance(to) * 2.0).clamp(4.0, 40.0) as i32;
     let across = (end - start).normalize_or_zero().perp() * unit;

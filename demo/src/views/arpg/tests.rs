@@ -1,13 +1,13 @@
-//! The controls, against the buttons that a real frame draws.
+//! The orders, against the buttons that a real frame draws.
 
 use std::time::Duration;
 
 use samestep::{Options, Room, Session};
+use samestep_app::Aim;
 use samestep_games::arpg::{FIELD, Order, Skill};
 
-use super::controls::Button;
+use super::orders::Button;
 use super::*;
-use crate::window::{Aim, Pen};
 
 const PHONES: [Vec2; 2] = [vec2(390.0, 800.0), vec2(844.0, 400.0)];
 
@@ -27,22 +27,19 @@ impl Fixture {
             session.update(now, |_| Input::default()).unwrap();
             now += Duration::from_millis(20);
         }
-        let (view, players, mut pen) = (session.view().unwrap(), session.players(), Pen::new());
-        pen.begin(size, 1.0);
-        let (mut scene, area) = (ArpgScene::default(), pen.canvas.area());
-        scene.controls.is_bag_open = true;
-        scene.draw(&Frame {
-            view,
-            players: &players,
-            area,
-            seconds: 0.0,
-            pen: &pen,
-        });
+        let (mut scene, area) = (ArpgScene::default(), Rect::new(0.0, 0.0, size.x, size.y));
+        scene.orders.is_bag_open = true;
+        Frame::rehearse(
+            &mut scene,
+            session.view().unwrap(),
+            &session.players(),
+            size,
+        );
         Self { scene, area }
     }
 
     fn shown(&self) -> &Shown {
-        self.scene.controls.shown.as_ref().unwrap()
+        self.scene.orders.shown.as_ref().unwrap()
     }
 
     fn area_of(&self, button: Button) -> Rect {
@@ -50,19 +47,16 @@ impl Fixture {
         buttons.find(|(_, shown)| *shown == button).unwrap().0
     }
 
-    fn read(&mut self, intent: Intent) -> Input {
-        self.scene.controls.has_read_presses = false;
-        self.scene.controls.read(&intent)
+    fn read(&mut self, change: impl FnOnce(&mut Controls)) -> Input {
+        let mut controls = Controls::default();
+        change(&mut controls);
+        self.scene.orders.has_read_presses = false;
+        self.scene.orders.read(&controls)
     }
 
     /// A finger that is up again before the tick.
     fn tap_at(&mut self, pixel: Vec2) -> Input {
-        self.read(Intent {
-            aim: Some(Aim::At(pixel)),
-            clicked: true,
-            fires: true,
-            ..Intent::default()
-        })
+        self.read(|it| (it.aim, it.clicked, it.fires) = (Some(Aim::At(pixel)), true, true))
     }
 
     fn tap(&mut self, button: Button) -> Input {
@@ -70,10 +64,7 @@ impl Fixture {
     }
 
     fn press(&mut self, keys: &[KeyCode]) -> Input {
-        self.read(Intent {
-            keys: keys.to_vec(),
-            ..Intent::default()
-        })
+        self.read(|it| it.keys = keys.to_vec())
     }
 }
 
@@ -93,25 +84,60 @@ fn a_tap_on_a_button_does_what_its_key_does_and_walks_nowhere() {
 }
 
 #[test]
+fn the_hero_walks_on_while_another_finger_taps_a_skill() {
+    let mut fixture = Fixture::new(PHONES[0]);
+    let (ground, skill) = (
+        vec2(60.0, 400.0),
+        fixture.area_of(Button::Cast(Skill::Whirl)),
+    );
+    let hold = |it: &mut Controls| (it.aim, it.is_pointer_down) = (Some(Aim::At(ground)), true);
+    let walking = fixture.read(|it| {
+        hold(it);
+        it.clicked = true;
+    });
+    let casting = fixture.read(|it| {
+        hold(it);
+        it.further_taps = vec![skill.center()];
+    });
+    assert!(walking.destination.is_some() && casting.cast[Skill::Whirl as usize]);
+    assert_eq!(casting.destination, walking.destination);
+}
+
+#[test]
+fn on_a_phone_the_open_bag_leaves_the_hero_in_view() {
+    for size in PHONES {
+        let fixture = Fixture::new(size);
+        let Shown {
+            camera,
+            hero,
+            buttons,
+            ..
+        } = fixture.shown();
+        let foot = camera
+            .stage
+            .pixel(Vec2::from(hero.body.position.to_f32()).extend(0.0));
+        assert!(!buttons.iter().any(|(area, _)| area.contains(foot)));
+    }
+}
+
+#[test]
 fn a_slot_is_used_unless_discarding_was_chosen_first() {
     let mut fixture = Fixture::new(PHONES[1]);
     assert_eq!(fixture.tap(Button::Slot(5)).order, Some(Order::Use(5)));
     fixture.tap(Button::Discard);
     assert_eq!(fixture.tap(Button::Slot(0)).order, Some(Order::Discard(0)));
     fixture.tap(Button::Bag);
-    assert!(!fixture.scene.controls.is_bag_open);
+    assert!(!fixture.scene.orders.is_bag_open);
 }
 
 #[test]
 fn a_press_counts_once_though_a_slow_frame_runs_two_ticks() {
-    let (mut controls, keys) = (Fixture::new(PHONES[0]).scene.controls, vec![KeyCode::B]);
-    let intent = Intent {
-        keys,
-        ..Intent::default()
-    };
-    controls.read(&intent);
-    controls.read(&intent);
-    assert!(!controls.is_bag_open);
+    let (mut orders, keys) = (Fixture::new(PHONES[0]).scene.orders, vec![KeyCode::B]);
+    let mut controls = Controls::default();
+    controls.keys = keys;
+    orders.read(&controls);
+    orders.read(&controls);
+    assert!(!orders.is_bag_open);
 }
 
 #[test]
@@ -170,12 +196,8 @@ fn a_gamepads_right_stick_chooses_what_firing_casts() {
         .into_iter()
         .zip(Skill::ALL)
     {
-        let intent = Intent {
-            aim: Some(Aim::Towards(way)),
-            fires: true,
-            ..Intent::default()
-        };
-        let input = Fixture::new(PHONES[0]).read(intent);
+        let input =
+            Fixture::new(PHONES[0]).read(|it| (it.aim, it.fires) = (Some(Aim::Towards(way)), true));
         assert_eq!(input.cast, Skill::ALL.map(|other| other == skill));
         assert_eq!(
             (input.strike, input.order),

@@ -9,7 +9,7 @@ use samestep_games::arpg::{Attack, Mood};
 
 use super::bounds::Bounds;
 use super::clay::{Detail, scatter};
-use super::world::ramp;
+use super::lightmap::ramp;
 use super::{Shot, colors};
 use crate::views::plane::float;
 

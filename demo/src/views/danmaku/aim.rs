@@ -2,10 +2,10 @@
 
 use macroquad::prelude::*;
 use samestep::{MAX_SEATS, Seat};
+use samestep_app::Aim;
 use samestep_games::danmaku::{Danmaku, Input, Setup, Weapon};
 
 use crate::views::plane::{Plane, fixed, float};
-use crate::window::Aim;
 
 /// How far from the player a fully tilted stick puts the cursor.
 const STICK_REACH: f32 = 320.0;
@@ -56,7 +56,7 @@ impl Sights {
         let wanted = match aim {
             Some(Aim::At(pixel)) => self.plane.unproject(pixel),
             Some(Aim::Towards(tilt)) => sight.position + tilt * STICK_REACH,
-            None => sight.automatic?,
+            _ => sight.automatic?,
         };
         Some(stop_at_edge(
             sight.position,

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use macroquad::prelude::*;
 use samestep::{MAX_SEATS, Seat, Smoother};
+use samestep_app::Frame;
 use samestep_games::danmaku::{Danmaku, Fighter, Monster, Setup};
 
 use super::feedback::HURT;
 use super::sprites::{Batch, Sprite};
 use super::stage::{Stage, lag, seconds};
+use crate::views::palette;
 use crate::views::plane::float;
-use crate::window::{Frame, palette};
 
 const SHIP_RADIUS: f32 = 14.0;
 /// The radius of the rings around a ship, as a multiple of its own.
@@ -112,10 +113,12 @@ impl<'a> Cast<'a> {
                 if fighter.is_knocked_out() {
                     let left = seconds(fighter.respawn_ticks);
                     plane.arc(at, radius * 1.5, 3.0, left / setup.respawn.to_f32(), color);
-                    stage
-                        .frame
-                        .pen
-                        .label(&left.ceil().to_string(), plane.point(at), 22.0, color);
+                    stage.frame.canvas.label(
+                        &left.ceil().to_string(),
+                        plane.point(at),
+                        22.0,
+                        color,
+                    );
                     continue;
                 }
                 if stage.frame.is_local(seat) {
@@ -169,7 +172,7 @@ impl<'a> Cast<'a> {
         let items = stage.frame.view.newest().items().iter();
         let items = items.map(|item| (float(item.position), palette::GOOD, 7.0));
         let (middle, reach) = stage.visible();
-        let unit = stage.frame.pen.scale / stage.plane.scale;
+        let unit = stage.frame.canvas.scale() / stage.plane.scale;
         batch.layer(stage.plane, |layer| {
             for (at, color, size) in items.chain(monsters).chain(fighters) {
                 let (way, radius) = (at - middle, size * unit);
@@ -195,7 +198,7 @@ fn ship_radius(setup: &Setup) -> f32 {
 
 /// The health, the ammunition and the name, `distance` from the fighter.
 fn draw_tag(stage: &Stage<'_>, seat: Seat, fighter: &Fighter, at: Vec2, distance: f32) {
-    let (setup, pen) = (stage.frame.view.setup(), stage.frame.pen);
+    let (setup, canvas) = (stage.frame.view.setup(), stage.frame.canvas);
     // Above the fighter, unless that is outside the arena.
     let away = if at.y < distance + 30.0 {
         Vec2::Y
@@ -215,9 +218,9 @@ fn draw_tag(stage: &Stage<'_>, seat: Seat, fighter: &Fighter, at: Vec2, distance
         );
     }
     if let Some(player) = stage.frame.player(seat) {
-        let name = pen.shorten(&player.name, 12.0, 110.0 * pen.scale);
-        let place = stage.plane.point(outer) + away * (11.0 * pen.scale).max(7.0);
-        pen.label(&name, place, 12.0, palette::shade(palette::seat(seat), 1.4));
+        let name = canvas.shorten(&player.name, 12.0, 110.0 * canvas.scale());
+        let place = stage.plane.point(outer) + away * (11.0 * canvas.scale()).max(7.0);
+        canvas.label(&name, place, 12.0, palette::shade(palette::seat(seat), 1.4));
     }
 }
 

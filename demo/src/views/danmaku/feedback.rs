@@ -1,14 +1,14 @@
 //! The effect and the sound of each event.
 
 use macroquad::prelude::*;
+use samestep_app::Sound;
+use samestep_app::Wave::{Noise, Sine, Square};
 use samestep_games::danmaku::{BulletKind, Event, MonsterKind, Weapon};
 
 use super::sprites::Sprite;
-use crate::sound::Sound;
-use crate::sound::Wave::{Noise, Sine, Square};
 use crate::views::effects::Burst;
+use crate::views::palette;
 use crate::views::plane::float;
-use crate::window::palette;
 
 pub const HURT: Color = Color::from_hex(0xff4757);
 

@@ -13,14 +13,13 @@ mod stage;
 mod status;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, MAX_SEATS, Seat};
+use samestep::{GameEvent, LocalPlayer, MAX_SEATS};
+use samestep_app::{Aim, Controls, Frame, Scene, Sound, Thumbs, Title};
 use samestep_games::danmaku::{Danmaku, DanmakuBot, Event, Input};
 
 use super::effects::Effects;
 use super::plane::float;
-use crate::catalog::Title;
-use crate::sound::Sound;
-use crate::window::{Aim, Frame, Intent, Scene, Thumbs, palette};
+use crate::views::palette;
 use aim::Sights;
 use camera::Camera;
 use cast::{Cast, Smoothers};
@@ -28,7 +27,7 @@ use sprites::{Batch, Sprite};
 use stage::Stage;
 
 #[derive(Default)]
-pub struct DanmakuScene {
+struct DanmakuScene {
     camera: Camera,
     effects: Effects,
     smoothers: Smoothers,
@@ -39,29 +38,27 @@ pub struct DanmakuScene {
     batch: Batch,
 }
 
-impl Title for Danmaku {
-    const NAME: &'static str = "Danmaku";
-    const BOTS: u8 = 1;
-    type Bot = DanmakuBot;
-    type Scene = DanmakuScene;
+pub fn title() -> Title<Danmaku> {
+    Title::new("Danmaku", DanmakuScene::default)
+        .bot::<DanmakuBot>(1)
+        .settings()
+        .hints([
+            "W A S D move,  mouse aims,  click or Space fire",
+            "arrows move,  Enter fires at the nearest",
+        ])
+        .thumbs(Thumbs::SteerAndAim)
 }
 
 impl Scene<Danmaku> for DanmakuScene {
-    const CONTROLS: &'static [&'static str] = &[
-        "W A S D move,  mouse aims,  click or Space fire",
-        "arrows move,  Enter fires at the nearest",
-    ];
-    const THUMBS: Thumbs = Thumbs::SteerAndAim;
-
-    fn input(&mut self, intent: &Intent, seat: Seat) -> Input {
-        self.aims[seat] = intent.aim;
+    fn input(&mut self, controls: &Controls, LocalPlayer { seat, .. }: LocalPlayer) -> Input {
+        self.aims[seat] = controls.aim;
         let input = Input::default()
-            .moving(intent.direction.x, intent.direction.y)
-            .firing(intent.fires);
-        (self.sights.as_ref()).map_or(input, |sights| sights.aim(input, intent.aim, seat))
+            .moving(controls.direction.x, controls.direction.y)
+            .firing(controls.fires);
+        (self.sights.as_ref()).map_or(input, |sights| sights.aim(input, controls.aim, seat))
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         feedback::sound(event)
     }
 
@@ -93,7 +90,7 @@ impl Scene<Danmaku> for DanmakuScene {
         let plane = self
             .camera
             .look(float(setup.arena().max), followed, inner, frame.seconds)
-            .on(&frame.pen.canvas);
+            .on(frame.canvas);
         let stage = Stage {
             frame,
             plane,
@@ -117,7 +114,7 @@ impl Scene<Danmaku> for DanmakuScene {
         batch.layer(plane, |layer| {
             for seat in locals.filter(|&seat| cast.position(seat).is_some()) {
                 if let Some(cursor) = sights.cursor(self.aims[seat], seat) {
-                    let radius = (11.0 * frame.pen.scale).max(6.0) / plane.scale;
+                    let radius = (11.0 * frame.canvas.scale()).max(6.0) / plane.scale;
                     layer.upright(
                         Sprite::RETICLE,
                         cursor,
@@ -130,7 +127,7 @@ impl Scene<Danmaku> for DanmakuScene {
         status::draw(frame, strip, batch);
     }
 
-    fn ticks_left(game: &Danmaku) -> Option<u32> {
+    fn ticks_left(&self, game: &Danmaku) -> Option<u32> {
         Some(game.ticks_left())
     }
 }
@@ -138,7 +135,7 @@ impl Scene<Danmaku> for DanmakuScene {
 /// The area for the arena, the strip below it, and the first again, less a margin for the border.
 fn lay_out(frame: &Frame<'_, Danmaku>) -> (Rect, Rect, Rect) {
     let Rect { x, y, w, h } = frame.area;
-    let (strip, margin) = (status::height(frame.pen), 6.0 * frame.pen.scale);
+    let (strip, margin) = (status::height(frame.canvas), 6.0 * frame.canvas.scale());
     let h = (h - strip).max(1.0);
     (
         Rect::new(x, y, w, h),

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use macroquad::prelude::*;
+use samestep_app::Fill;
 use samestep_games::danmaku::{BulletKind, MonsterKind, Weapon};
 
 use super::art::{Art, Facing, SPAN};
 use super::{bullet_art, figure_art};
-use crate::canvas::Fill;
 use crate::views::plane::{Plane, Surface};
 
 /// A picture's sizes in pixels, each with its place in the picture's block. macroquad has no

@@ -2,13 +2,13 @@
 
 use macroquad::prelude::*;
 use samestep::{Game, Seat};
+use samestep_app::{Canvas, Frame};
 use samestep_games::danmaku::{Bullet, Danmaku, TurretKind, Weapon};
 
 use super::art::SPAN;
 use super::sprites::{Batch, Sprite};
-use crate::canvas::Canvas;
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::{Frame, palette};
 
 const FLOOR: Color = Color::from_hex(0x0f1124);
 const LINES: Color = Color::from_hex(0x181b35);
@@ -129,7 +129,7 @@ impl Stage<'_> {
     }
 
     pub fn draw_items(&self, batch: &mut Batch) {
-        let (view, plane, pen) = (&self.frame.view, self.plane, self.frame.pen);
+        let (view, plane, canvas) = (&self.frame.view, self.plane, self.frame.canvas);
         batch.layer(plane, |layer| {
             for item in view.newest().items() {
                 let at = float(item.position) - float(item.velocity) * lag(self.frame);
@@ -140,7 +140,7 @@ impl Stage<'_> {
                 // On a tile, unlike any bullet.
                 let tile = |size: f32, color: Color| {
                     let (corner, side) = (plane.point(at - size), 2.0 * size * plane.scale);
-                    pen.panel(
+                    canvas.panel(
                         Rect::new(corner.x, corner.y, side, side),
                         color.with_alpha(alpha),
                     );
@@ -150,8 +150,8 @@ impl Stage<'_> {
                 layer.upright(icon, at, ITEM_RADIUS * 0.48, WHITE.with_alpha(alpha));
                 let below = at + Vec2::Y * (ITEM_RADIUS + 5.0);
                 self.draw_bar(below, 2.0 * ITEM_RADIUS, share, palette::GOOD);
-                let name = plane.point(below) + Vec2::Y * 11.0 * pen.scale;
-                pen.label(
+                let name = plane.point(below) + Vec2::Y * 11.0 * canvas.scale();
+                canvas.label(
                     &weapon_name(Some(item.weapon)),
                     name,
                     11.0,

@@ -2,13 +2,14 @@
 
 use macroquad::prelude::*;
 use samestep::Seat;
+use samestep_app::{Align, Canvas, Frame};
 use samestep_games::danmaku::{Danmaku, Fighter};
 
 use super::cast::health_color;
 use super::sprites::{Batch, Sprite};
 use super::stage::{draw_gauge, seconds, weapon_name};
+use crate::views::palette;
 use crate::views::plane::Plane;
-use crate::window::{Align, Frame, Pen, palette};
 
 /// In units of layout, like all lengths here.
 const HEIGHT: f32 = 40.0;
@@ -17,13 +18,13 @@ const CARD_WIDTH: f32 = 440.0;
 const MIN_SCALE: f32 = 0.5;
 
 /// In pixels.
-pub fn height(pen: &Pen) -> f32 {
-    HEIGHT * pen.scale.max(MIN_SCALE)
+pub fn height(canvas: &Canvas) -> f32 {
+    HEIGHT * canvas.scale().max(MIN_SCALE)
 }
 
 pub fn draw(frame: &Frame<'_, Danmaku>, strip: Rect, batch: &mut Batch) {
-    let (pen, game) = (frame.pen, frame.view.newest());
-    pen.canvas.rect(strip, palette::BACKDROP);
+    let (canvas, game) = (frame.canvas, frame.view.newest());
+    canvas.rect(strip, palette::BACKDROP);
     let locals = frame.players.iter().filter(|player| player.is_local);
     let scale = strip.h / HEIGHT;
     let left = -(locals.clone().count() as f32) * CARD_WIDTH / 2.0;
@@ -34,9 +35,9 @@ pub fn draw(frame: &Frame<'_, Danmaku>, strip: Rect, batch: &mut Batch) {
         }
     }
     let count = format!("{} bullets", game.bullet_count());
-    let corner = vec2(strip.right() - 16.0 * pen.scale, strip.center().y);
-    if corner.x - pen.width(&count, 13.0) > strip.center().x - left * scale {
-        pen.text(&count, corner, 13.0, Align::Right, palette::MUTED);
+    let corner = vec2(strip.right() - 16.0 * canvas.scale(), strip.center().y);
+    if corner.x - canvas.text_width(&count, 13.0) > strip.center().x - left * scale {
+        canvas.text(&count, corner, 13.0, Align::Right, palette::MUTED);
     }
 }
 
@@ -48,16 +49,16 @@ fn draw_card(
     card: Plane,
     batch: &mut Batch,
 ) {
-    let (pen, setup) = (frame.pen, frame.view.setup());
+    let (canvas, setup) = (frame.canvas, frame.view.setup());
     let band = |x: f32, width: f32, height: f32| {
         let corner = card.point(vec2(x, -height / 2.0));
         Rect::new(corner.x, corner.y, width * card.scale, height * card.scale)
     };
     let write = |text: &str, x: f32, align, color| {
-        pen.text(text, card.point(Vec2::X * x), 16.0, align, color)
+        canvas.text(text, card.point(Vec2::X * x), 16.0, align, color)
     };
-    pen.panel(band(5.0, CARD_WIDTH - 10.0, 32.0), palette::PANEL);
-    batch.layer(card.on(&pen.canvas), |layer| {
+    canvas.panel(band(5.0, CARD_WIDTH - 10.0, 32.0), palette::PANEL);
+    batch.layer(card.on(canvas), |layer| {
         layer.upright(Sprite::SHIP, vec2(26.0, 1.5), 8.0, palette::seat(seat));
         if fighter.is_knocked_out() {
             let news = format!(
@@ -68,7 +69,7 @@ fn draw_card(
         }
         let health = f32::from(fighter.health) / f32::from(setup.health);
         draw_gauge(
-            &pen.canvas,
+            canvas,
             band(46.0, 104.0, 10.0),
             health,
             health_color(health),

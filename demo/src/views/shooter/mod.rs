@@ -6,21 +6,19 @@ mod sky;
 mod status;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, MAX_SEATS, Seat, Smoother};
+use samestep::{GameEvent, LocalPlayer, MAX_SEATS, Player, Smoother};
+use samestep_app::{Canvas, Controls, Frame, Scene, Sound, Thumbs, Title, Wave};
 use samestep_games::shooter::{Event, Input, Shooter, ShooterBot};
 
 use super::effects::{Burst, Effects};
 use super::plane::{Plane, float};
-use crate::canvas::Canvas;
-use crate::catalog::Title;
-use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Intent, Scene, palette};
+use crate::views::palette;
 use ships::Pose;
 
 const FIRE: Color = Color::from_hex(0xffa63d);
 
 #[derive(Default)]
-pub struct ShooterScene {
+struct ShooterScene {
     effects: Effects,
     smoothers: [Smoother<1>; MAX_SEATS],
     /// How far each ship leans into its motion, from -1 to 1.
@@ -29,25 +27,23 @@ pub struct ShooterScene {
     clock: f32,
 }
 
-impl Title for Shooter {
-    const NAME: &'static str = "Space shooter";
-    const BOTS: u8 = 0;
-    type Bot = ShooterBot;
-    type Scene = ShooterScene;
+pub fn title() -> Title<Shooter> {
+    Title::new("Space shooter", ShooterScene::default)
+        .bot::<ShooterBot>(0)
+        .settings()
+        .hints(["A D move,  Space or K fire", "← → move,  Enter fire"])
+        .thumbs(Thumbs::SteerAndFire)
 }
 
 impl Scene<Shooter> for ShooterScene {
-    const CONTROLS: &'static [&'static str] =
-        &["A D move,  Space or K fire", "← → move,  Enter fire"];
-
-    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
+    fn input(&mut self, controls: &Controls, _: LocalPlayer) -> Input {
         Input {
-            steer: intent.direction.x as i8,
-            fire: intent.fires,
+            steer: controls.direction.x as i8,
+            fire: controls.fires,
         }
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         Some(match event {
             Event::Fired { .. } => Sound::new(Wave::Square, 1300.0, 320.0, 0.1, 0.12),
             Event::LargeExplosion { .. } => Sound::new(Wave::Noise, 1200.0, 120.0, 0.4, 0.4),
@@ -98,8 +94,8 @@ impl Scene<Shooter> for ShooterScene {
 
     fn draw(&mut self, frame: &Frame<'_, Shooter>) {
         let (view, setup) = (&frame.view, frame.view.setup());
-        let (canvas, room) = (&frame.pen.canvas, status::room_between_cards(frame));
-        let plane = Plane::fit(setup.field(), room, 8.0 * frame.pen.scale).on(canvas);
+        let (canvas, room) = (frame.canvas, status::room_between_cards(frame));
+        let plane = Plane::fit(setup.field(), room, 8.0 * frame.canvas.scale()).on(canvas);
         let field = plane.rect(setup.field());
         self.clock += frame.seconds;
         let mut poses: Vec<Pose> = (view.newest().ships())
@@ -121,8 +117,8 @@ impl Scene<Shooter> for ShooterScene {
         status::draw_cards(field, frame);
     }
 
-    fn ticks_left(_: &Shooter) -> Option<u32> {
-        None
+    fn is_out(&self, game: &Shooter, player: &Player) -> bool {
+        game.ship(player.seat).is_some_and(|ship| ship.lives == 0)
     }
 }
 

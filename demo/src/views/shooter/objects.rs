@@ -4,13 +4,12 @@ use std::f32::consts::TAU;
 
 use macroquad::prelude::*;
 use samestep::{Rng, View};
+use samestep_app::{Canvas, Sound, Wave};
 use samestep_games::shooter::{Body, Power, Shooter};
 
 use super::share;
-use crate::canvas::Canvas;
-use crate::sound::{Sound, Wave};
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::palette;
 
 pub const STONE: Color = Color::from_hex(0xa39385);
 const ROCK_CORNERS: usize = 11;

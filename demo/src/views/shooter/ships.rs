@@ -4,11 +4,12 @@ use std::f32::consts::FRAC_PI_4;
 
 use macroquad::prelude::*;
 use samestep::{Seat, Smoother};
+use samestep_app::Frame;
 use samestep_games::shooter::{Ship, Shooter};
 
 use super::FIRE;
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::{Frame, palette};
 
 const HULL: Color = Color::from_hex(0xe3e9f2);
 const GLASS: Color = Color::from_hex(0x14263f);

@@ -2,9 +2,9 @@
 
 use macroquad::prelude::*;
 use samestep::Rng;
+use samestep_app::Canvas;
 
 use super::share;
-use crate::canvas::Canvas;
 
 const SPACE: Color = Color::from_hex(0x060814);
 const CLOUDS: [u32; 4] = [0x4a2a9a, 0x14508c, 0x7a2468, 0x1c3fa0];

@@ -4,12 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use macroquad::prelude::*;
 use samestep::Seat;
+use samestep_app::{Align, Frame};
 use samestep_games::shooter::{Power, Ship, Shooter};
 
 use super::objects;
 use super::ships::Pose;
+use crate::views::palette;
 use crate::views::plane::Surface;
-use crate::window::{Align, Frame, palette};
 
 pub const DANGER: Color = Color::from_hex(0xff5a4a);
 const CARD: Vec2 = vec2(132.0, 42.0);
@@ -18,14 +19,14 @@ const CARDS_IN_A_ROW: usize = 3;
 
 /// A bar and a name over each ship. Where names would overlap, only the topmost ship has one.
 pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>) {
-    let (pen, field) = (frame.pen, plane.rect(frame.view.setup().field()));
+    let (canvas, field) = (frame.canvas, plane.rect(frame.view.setup().field()));
     let mut taken: Vec<Rect> = Vec::new();
     for pose in poses.iter().rev() {
         let above = plane.point(pose.position - Vec2::Y * pose.radius * 1.55);
         let name = frame.player(pose.seat).map_or("", |player| &player.name);
-        let name = pen.shorten(name, 12.0, (80.0 * pen.scale).max(48.0));
-        let (bar, height) = (36.0 * pen.scale, 4.0 * pen.scale);
-        let width = pen.width(&name, 12.0).max(bar);
+        let name = canvas.shorten(name, 12.0, (80.0 * canvas.scale()).max(48.0));
+        let (bar, height) = (36.0 * canvas.scale(), 4.0 * canvas.scale());
+        let width = canvas.text_width(&name, 12.0).max(bar);
         let left = (above.x - width / 2.0)
             .min(field.right() - width)
             .max(field.x);
@@ -40,9 +41,9 @@ pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>)
             pose.ship,
             frame,
         );
-        pen.label(
+        canvas.label(
             &name,
-            vec2(middle, above.y - 14.0 * pen.scale),
+            vec2(middle, above.y - 14.0 * canvas.scale()),
             12.0,
             palette::TEXT,
         );
@@ -60,13 +61,13 @@ pub fn room_between_cards(frame: &Frame<'_, Shooter>) -> Rect {
     if is_upright(frame) {
         return frame.area;
     }
-    let (Rect { x, y, w, h }, column) = (frame.area, (CARD.x + 2.0 * GAP) * frame.pen.scale);
+    let (Rect { x, y, w, h }, column) = (frame.area, (CARD.x + 2.0 * GAP) * frame.canvas.scale());
     Rect::new(x + column, y, w - 2.0 * column, h)
 }
 
 /// One card for each ship, in a column to the left of `field`, which is in pixels.
 pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
-    let (size, gap) = (CARD * frame.pen.scale, GAP * frame.pen.scale);
+    let (size, gap) = (CARD * frame.canvas.scale(), GAP * frame.canvas.scale());
     let ships = || frame.view.newest().ships();
     let top = field
         .y
@@ -91,16 +92,15 @@ pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
 }
 
 fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
-    let (pen, unit) = (frame.pen, frame.pen.scale);
+    let (canvas, unit) = (frame.canvas, frame.canvas.scale());
     let at = |x: f32, y: f32| card.point() + vec2(x, y) * unit;
-    let write = |text: &str, x, align, color| pen.text(text, at(x, 15.0), 14.0, align, color);
-    pen.panel(card, palette::PANEL);
+    let write = |text: &str, x, align, color| canvas.text(text, at(x, 15.0), 14.0, align, color);
+    canvas.panel(card, palette::PANEL);
     let color = palette::seat(seat);
     if frame.is_local(seat) {
-        pen.panel(card, color.with_alpha(0.3));
+        canvas.panel(card, color.with_alpha(0.3));
     }
-    pen.canvas
-        .polygon(at(16.0, 17.0), 3, 10.0 * unit, -FRAC_PI_2, color);
+    canvas.polygon(at(16.0, 17.0), 3, 10.0 * unit, -FRAC_PI_2, color);
     if ship.lives == 0 || ship.is_away {
         let state = if ship.lives == 0 { "out" } else { "away" };
         write(state, 29.0, Align::Left, palette::MUTED);
@@ -112,7 +112,7 @@ fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
             palette::TEXT,
         );
         // Text has a smallest size, so on a small card the bar alone must tell the health.
-        let has_room = pen.width("×00 00 000", 14.0) < card.w - 40.0 * unit;
+        let has_room = canvas.text_width("×00 00 000", 14.0) < card.w - 40.0 * unit;
         if has_room {
             write(
                 &ship.health.to_string(),
@@ -128,7 +128,7 @@ fn draw_card(card: Rect, seat: Seat, ship: Ship, frame: &Frame<'_, Shooter>) {
             palette::MUTED
         };
         write(&ship.gun_level.to_string(), bolt + 8.0, Align::Left, gun);
-        objects::draw_emblem(&pen.canvas, Power::Gun, at(bolt, 15.0), 7.0 * unit);
+        objects::draw_emblem(canvas, Power::Gun, at(bolt, 15.0), 7.0 * unit);
     }
     let bar = at(8.0, 29.0);
     draw_health(
@@ -147,9 +147,8 @@ fn draw_health(bar: Rect, ship: Ship, frame: &Frame<'_, Shooter>) {
         palette::GOOD
     };
     let share = f32::from(ship.health) / f32::from(setup.health);
-    frame.pen.canvas.rect(bar, WHITE.with_alpha(0.18));
+    frame.canvas.rect(bar, WHITE.with_alpha(0.18));
     frame
-        .pen
         .canvas
         .rect(Rect::new(bar.x, bar.y, bar.w * share, bar.h), color);
 }

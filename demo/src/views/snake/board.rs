@@ -1,11 +1,11 @@
 //! The lawn, and the rim around it.
 
 use macroquad::prelude::*;
+use samestep_app::{Canvas, Fill};
 
 use super::mesh::{SHADOW, lit};
-use crate::canvas::{Canvas, Fill};
+use crate::views::palette;
 use crate::views::plane::Surface;
-use crate::window::palette;
 
 pub const RIM_WIDTH: f32 = 0.5;
 /// How far the board's front reaches below the lawn.

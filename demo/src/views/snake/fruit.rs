@@ -1,13 +1,13 @@
 //! The food on the board.
 
 use macroquad::prelude::*;
+use samestep_app::{Canvas, Fill};
 use samestep_games::snake::{Food, Fruit};
 
 use super::mesh::{SHADOW, draw_ball, shadow_of};
 use super::{centre, skin};
-use crate::canvas::{Canvas, Fill};
+use crate::views::palette;
 use crate::views::plane::Surface;
-use crate::window::palette;
 
 const RIPENING_SECONDS: f32 = 0.25;
 const HOVER: f32 = 0.45;

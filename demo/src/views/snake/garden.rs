@@ -2,14 +2,15 @@
 
 use macroquad::prelude::*;
 use samestep::{Game, GameEvent, MAX_WIDE_SEATS, WideSeat};
+use samestep_app::Frame;
 use samestep_games::snake::{Body, Cell, Food};
 
 use super::fruit::{self, FoodSprites};
 use super::serpent::{self, Pace, Serpent};
 use super::{board, centre};
 use crate::views::effects::{Burst, Effects};
+use crate::views::palette;
 use crate::views::stage::Stage;
-use crate::window::{Frame, palette};
 
 /// However long a snake was, its crash leaves room for other effects.
 const MAX_BURSTS_ALONG_A_BODY: usize = 40;
@@ -91,7 +92,7 @@ impl Garden {
         (self.food_sprites).follow(&near.copied().collect::<Vec<_>>(), frame.seconds);
         let is_seen = |it: &&Serpent| it.places(usize::MAX).any(|place| sight.contains(place));
         let serpents: Vec<_> = self.serpents.iter().flatten().filter(is_seen).collect();
-        let canvas = &frame.pen.canvas;
+        let canvas = frame.canvas;
 
         stage.paint_at(canvas, 0.0, |plane| {
             board::draw_lawn(size, sight, plane);

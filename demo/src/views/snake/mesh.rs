@@ -3,8 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use macroquad::prelude::*;
-
-use crate::canvas::{Canvas, Fill};
+use samestep_app::{Canvas, Fill};
 
 const TO_SUN: Vec3 = vec3(-0.48, -0.16, 0.86);
 /// Halfway between the sun and the camera: a surface that faces this way gleams.

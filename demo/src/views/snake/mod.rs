@@ -6,45 +6,41 @@ mod board;
 mod fruit;
 mod garden;
 mod mesh;
-mod pit;
+pub mod pit;
 mod serpent;
 mod skin;
 mod spine;
 mod stage;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, Seat};
+use samestep::{GameEvent, LocalPlayer, Player, Seat};
+use samestep_app::{Controls, Frame, Scene, Sound, Thumbs, Title, Wave};
 use samestep_games::snake::{Cell, Direction, Event, Input, Snake, SnakeBot};
 
-use crate::catalog::Title;
-use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Intent, Scene, Thumbs};
 use garden::Garden;
 use serpent::{Pace, Serpent};
 
 #[derive(Default)]
-pub struct SnakeScene(Garden);
+struct SnakeScene(Garden);
 
-impl Title for Snake {
-    const NAME: &'static str = "3D snake";
-    const BOTS: u8 = 3;
-    type Bot = SnakeBot;
-    type Scene = SnakeScene;
+pub fn title() -> Title<Snake> {
+    Title::new("3D snake", SnakeScene::default)
+        .bot::<SnakeBot>(3)
+        .settings()
+        .hints(["W A S D steer", "↑ ← ↓ → steer"])
+        .thumbs(Thumbs::Steer)
 }
 
 const EATING: Sound = Sound::new(Wave::Sine, 420.0, 1100.0, 0.14, 0.35);
 const CRASHING: Sound = Sound::new(Wave::Noise, 1100.0, 70.0, 0.55, 0.6);
 
 impl Scene<Snake> for SnakeScene {
-    const CONTROLS: &'static [&'static str] = &["W A S D steer", "↑ ← ↓ → steer"];
-    const THUMBS: Thumbs = Thumbs::Steer;
-
-    fn input(&mut self, intent: &Intent, seat: Seat) -> Input {
-        let steer = steer(intent, self.0.serpent(seat.into()).map(Serpent::heading));
+    fn input(&mut self, controls: &Controls, LocalPlayer { seat, .. }: LocalPlayer) -> Input {
+        let steer = steer(controls, self.0.serpent(seat.into()).map(Serpent::heading));
         Input { steer }
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         Some(match event {
             Event::Ate { .. } => EATING,
             Event::Crashed { .. } => CRASHING,
@@ -75,20 +71,20 @@ impl Scene<Snake> for SnakeScene {
         );
         let (width, height) = game.size();
         let size = vec2(width.into(), height.into());
-        let stage = stage::fit(size, frame.area, 14.0 * frame.pen.scale);
+        let stage = stage::fit(size, frame.area, 14.0 * frame.canvas.scale());
         let board = Rect::new(0.0, 0.0, size.x, size.y);
         self.0.draw((size, game.food()), (&stage, board), frame);
     }
 
-    fn ticks_left(_: &Snake) -> Option<u32> {
-        None
+    fn is_out(&self, game: &Snake, player: &Player) -> bool {
+        game.ticks() > 0 && game.body(player.seat).is_none()
     }
 }
 
 /// A key that is still held for the present `heading` must not undo a tap that awaits its move.
-fn steer(intent: &Intent, heading: Option<Direction>) -> Option<Direction> {
+fn steer(controls: &Controls, heading: Option<Direction>) -> Option<Direction> {
     let along = |way: IVec2| (Direction::ALL.into_iter()).find(|&to| offset(to) == way.as_vec2());
-    along(intent.tapped).or(along(intent.direction).filter(|&held| Some(held) != heading))
+    along(controls.tapped).or(along(controls.direction).filter(|&held| Some(held) != heading))
 }
 
 fn centre(cell: Cell) -> Vec2 {
@@ -107,12 +103,9 @@ mod tests {
     #[test]
     fn a_tap_beats_a_held_key_and_is_not_undone_by_it() {
         let steer_heading_right = |tapped, direction| {
-            let intent = Intent {
-                direction,
-                tapped,
-                ..Intent::default()
-            };
-            steer(&intent, Some(Direction::Right))
+            let mut controls = Controls::default();
+            (controls.direction, controls.tapped) = (direction, tapped);
+            steer(&controls, Some(Direction::Right))
         };
         let (none, up, right) = (IVec2::ZERO, IVec2::NEG_Y, IVec2::X);
         assert_eq!(steer_heading_right(up, up + right), Some(Direction::Up));

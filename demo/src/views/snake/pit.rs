@@ -1,16 +1,15 @@
 //! Snakepit: a camera that follows one snake, and a map of all the others.
 
 use macroquad::prelude::*;
-use samestep::{Game, GameEvent, Seat, WideSeat};
+use samestep::{Game, GameEvent, LocalPlayer, WideSeat};
+use samestep_app::{Controls, Frame, Scene, Sound, Thumbs, Title};
 use samestep_games::snake::{Cell, Input};
 use samestep_games::snakepit::{Event, Snakepit, SnakepitBot};
 
 use super::garden::Garden;
 use super::serpent::{Pace, Serpent};
 use super::{CRASHING, EATING, centre, stage, steer};
-use crate::catalog::Title;
-use crate::sound::Sound;
-use crate::window::{Frame, Intent, Scene, Thumbs, palette};
+use crate::views::palette;
 
 /// The camera closes in on its snake with this half-life.
 const CAMERA_SECONDS: f32 = 0.09;
@@ -19,43 +18,33 @@ const RIM_MARGIN: f32 = 0.2;
 const MAP_SIDE: f32 = 132.0;
 
 #[derive(Default)]
-pub struct PitScene {
+struct PitScene {
     garden: Garden,
     followed: Option<WideSeat>,
     camera: Option<Vec2>,
     sight: Rect,
 }
 
-impl Title for Snakepit {
-    const NAME: &'static str = "Snakepit";
-    const BOTS: u8 = 23;
-    type Bot = SnakepitBot;
-    type Scene = PitScene;
+pub fn title() -> Title<Snakepit> {
+    Title::new("Snakepit", PitScene::default)
+        .bot::<SnakepitBot>(23)
+        .settings()
+        .hints(["W A S D steer"])
+        .thumbs(Thumbs::Steer)
 }
 
 impl Scene<Snakepit> for PitScene {
-    const CONTROLS: &'static [&'static str] = &["W A S D steer"];
-    const THUMBS: Thumbs = Thumbs::Steer;
-
-    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
+    fn input(&mut self, controls: &Controls, _: LocalPlayer) -> Input {
         let own = self.followed.and_then(|seat| self.garden.serpent(seat));
-        let steer = steer(intent, own.map(Serpent::heading));
+        let steer = steer(controls, own.map(Serpent::heading));
         Input { steer }
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
-        match event {
-            Event::Ate { .. } => Some(EATING),
-            Event::Crashed { .. } => Some(CRASHING),
-            _ => None,
-        }
-    }
-
-    fn is_heard(&self, event: &Event) -> bool {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         match *event {
-            Event::Ate { seat, .. } => self.followed == Some(seat),
-            Event::Crashed { cell, .. } => self.sees(cell),
-            _ => false,
+            Event::Ate { seat, .. } if self.followed == Some(seat) => Some(EATING),
+            Event::Crashed { cell, .. } if self.sees(cell) => Some(CRASHING),
+            _ => None,
         }
     }
 
@@ -92,7 +81,7 @@ impl Scene<Snakepit> for PitScene {
         self.draw_map(size, frame);
     }
 
-    fn ticks_left(game: &Snakepit) -> Option<u32> {
+    fn ticks_left(&self, game: &Snakepit) -> Option<u32> {
         Some(game.ticks_left())
     }
 }
@@ -127,28 +116,27 @@ impl PitScene {
     }
 
     fn draw_map(&self, size: Vec2, frame: &Frame<'_, Snakepit>) {
-        let (pen, game) = (frame.pen, frame.view.newest());
-        let side = (MAP_SIDE * pen.scale).min(frame.area.size().min_element() / 4.0);
-        let corner = frame.area.point() + frame.area.size() - side - 16.0 * pen.scale;
-        let (cell, rim) = (side / size.x, 4.0 * pen.scale);
+        let (canvas, game) = (frame.canvas, frame.view.newest());
+        let side = (MAP_SIDE * canvas.scale()).min(frame.area.size().min_element() / 4.0);
+        let corner = frame.area.point() + frame.area.size() - side - 16.0 * canvas.scale();
+        let (cell, rim) = (side / size.x, 4.0 * canvas.scale());
         let map = Rect::new(
             corner.x - rim,
             corner.y - rim,
             side + 2.0 * rim,
             side + 2.0 * rim,
         );
-        pen.panel(map, palette::BACKDROP.with_alpha(0.72));
+        canvas.panel(map, palette::BACKDROP.with_alpha(0.72));
         for seat in WideSeat::all() {
             let color = palette::seat(seat.folded()).with_alpha(0.8);
             for segment in game.body(seat).into_iter().flat_map(|body| body.cells()) {
                 let at = corner + (centre(segment) - 0.5) * cell;
-                pen.canvas.rect(Rect::new(at.x, at.y, cell, cell), color);
+                canvas.rect(Rect::new(at.x, at.y, cell, cell), color);
             }
         }
         if let Some(serpent) = self.followed.and_then(|seat| self.garden.serpent(seat)) {
             let at = corner + serpent.head() * cell;
-            pen.canvas
-                .arc(at, 5.0 * pen.scale, 1.5 * pen.scale, 1.0, WHITE);
+            canvas.arc(at, 5.0 * canvas.scale(), 1.5 * canvas.scale(), 1.0, WHITE);
         }
     }
 }

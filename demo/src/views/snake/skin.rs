@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use macroquad::prelude::*;
 use samestep::{MAX_SEATS, WideSeat};
-
-use crate::canvas::Fill;
+use samestep_app::Fill;
 
 /// The cells along and across a body that a snake's picture covers. It repeats along the body.
 pub const PATCH: Vec2 = vec2(2.0, 1.8);

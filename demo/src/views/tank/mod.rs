@@ -3,14 +3,13 @@
 mod pose;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, MAX_SEATS, Seat, Smoother};
+use samestep::{GameEvent, LocalPlayer, MAX_SEATS, Smoother};
+use samestep_app::{Controls, Frame, Scene, Sound, Thumbs, Title, Wave};
 use samestep_games::tank::{Event, Input, Setup, TankBot, TankWar};
 
 use super::effects::{Burst, Effects};
 use super::plane::{Plane, Surface, float};
-use crate::catalog::Title;
-use crate::sound::{Sound, Wave};
-use crate::window::{Frame, Intent, Scene, palette};
+use crate::views::palette;
 use pose::Pose;
 
 const GROUND: Color = Color::from_hex(0x2b3a34);
@@ -19,33 +18,32 @@ const FIRE: Color = Color::from_hex(0xffb347);
 const SHADOW: Color = Color::new(0.0, 0.0, 0.0, 0.3);
 
 #[derive(Default)]
-pub struct TankScene {
+struct TankScene {
     effects: Effects,
     smoothers: [Smoother<4>; MAX_SEATS],
 }
 
-impl Title for TankWar {
-    const NAME: &'static str = "Tank war";
-    const BOTS: u8 = 3;
-    type Bot = TankBot;
-    type Scene = TankScene;
+pub fn title() -> Title<TankWar> {
+    Title::new("Tank war", TankScene::default)
+        .bot::<TankBot>(3)
+        .settings()
+        .hints([
+            "W S drive,  A D turn,  Space or K fire",
+            "↑ ↓ drive,  ← → turn,  Enter fire",
+        ])
+        .thumbs(Thumbs::SteerAndFire)
 }
 
 impl Scene<TankWar> for TankScene {
-    const CONTROLS: &'static [&'static str] = &[
-        "W S drive,  A D turn,  Space or K fire",
-        "↑ ↓ drive,  ← → turn,  Enter fire",
-    ];
-
-    fn input(&mut self, intent: &Intent, _: Seat) -> Input {
+    fn input(&mut self, controls: &Controls, _: LocalPlayer) -> Input {
         Input {
-            drive: -intent.direction.y as i8,
-            turn: intent.direction.x as i8,
-            fire: intent.fires,
+            drive: -controls.direction.y as i8,
+            turn: controls.direction.x as i8,
+            fire: controls.fires,
         }
     }
 
-    fn sound(event: &Event) -> Option<Sound> {
+    fn sound(&self, event: &Event) -> Option<Sound> {
         Some(match event {
             Event::Fired { .. } => Sound::new(Wave::Square, 320.0, 90.0, 0.1, 0.2),
             Event::WallHit { .. } => Sound::new(Wave::Noise, 3000.0, 1200.0, 0.06, 0.12),
@@ -81,7 +79,7 @@ impl Scene<TankWar> for TankScene {
     fn draw(&mut self, frame: &Frame<'_, TankWar>) {
         let (view, setup) = (&frame.view, frame.view.setup());
         let plane =
-            Plane::fit(setup.field(), frame.area, 16.0 * frame.pen.scale).on(&frame.pen.canvas);
+            Plane::fit(setup.field(), frame.area, 16.0 * frame.canvas.scale()).on(frame.canvas);
         draw_field(setup, plane);
         let mut poses: Vec<Pose> = view
             .newest()
@@ -110,7 +108,7 @@ impl Scene<TankWar> for TankScene {
         poses.iter().for_each(|pose| pose.draw_tag(plane, frame));
     }
 
-    fn ticks_left(game: &TankWar) -> Option<u32> {
+    fn ticks_left(&self, game: &TankWar) -> Option<u32> {
         Some(game.ticks_left())
     }
 }

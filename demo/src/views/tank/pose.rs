@@ -2,11 +2,12 @@
 
 use macroquad::prelude::*;
 use samestep::{Seat, Smoother};
+use samestep_app::{Canvas, Frame};
 use samestep_games::tank::{Model, Tank, TankWar};
 
 use super::SHADOW;
+use crate::views::palette;
 use crate::views::plane::{Surface, float};
-use crate::window::{Frame, Pen, palette};
 
 const STEEL: Color = Color::from_hex(0x15191e);
 const TRACK: Color = Color::from_hex(0x7d8792);
@@ -129,9 +130,9 @@ impl Pose {
 
     /// The name and health, or a wreck's time until it returns.
     pub fn draw_tag(&self, plane: Surface<'_>, frame: &Frame<'_, TankWar>) {
-        let (pen, color) = (frame.pen, palette::seat(self.seat));
+        let (canvas, color) = (frame.canvas, palette::seat(self.seat));
         if self.tank.is_wreck() {
-            return pen.label(
+            return canvas.label(
                 &self.tank.respawn_ticks.div_ceil(60).to_string(),
                 plane.point(self.position),
                 26.0,
@@ -146,12 +147,12 @@ impl Pose {
         };
         let bar = plane.point(self.position + Vec2::Y * side * self.radius * 1.3);
         let armour = frame.view.setup().armour(self.tank.model);
-        draw_pips(bar, self.tank.health, armour, color, pen);
+        draw_pips(bar, self.tank.health, armour, color, canvas);
         if let Some(player) = frame.player(self.seat) {
-            let name = pen.shorten(&player.name, 13.0, 120.0 * pen.scale);
-            pen.label(
+            let name = canvas.shorten(&player.name, 13.0, 120.0 * canvas.scale());
+            canvas.label(
                 &name,
-                bar + Vec2::Y * side * 15.0 * pen.scale,
+                bar + Vec2::Y * side * 15.0 * canvas.scale(),
                 13.0,
                 palette::TEXT,
             );
@@ -160,12 +161,12 @@ impl Pose {
 }
 
 /// One pip for each hit that a tank can take, lit while it still can. `centre` is in pixels.
-fn draw_pips(centre: Vec2, health: u8, armour: u8, color: Color, pen: &Pen) {
+fn draw_pips(centre: Vec2, health: u8, armour: u8, color: Color, canvas: &Canvas) {
     // Whole pixels, so that all pips look alike.
-    let pitch = (pen.scale * (72.0 / f32::from(armour)).min(14.0))
+    let pitch = (canvas.scale() * (72.0 / f32::from(armour)).min(14.0))
         .round()
         .max(1.0);
-    let (gap, height) = ((pitch / 7.0).round(), (7.0 * pen.scale).round());
+    let (gap, height) = ((pitch / 7.0).round(), (7.0 * canvas.scale()).round());
     let size = vec2(pitch * f32::from(armour) - gap, height);
     let corner = (centre - size / 2.0).round();
     let edge = gap.max(1.0);
@@ -175,7 +176,7 @@ fn draw_pips(centre: Vec2, health: u8, armour: u8, color: Color, pen: &Pen) {
         size.x + 2.0 * edge,
         size.y + 2.0 * edge,
     );
-    pen.canvas.rect(plate, STEEL);
+    canvas.rect(plate, STEEL);
     for index in 0..armour {
         let pip = Rect::new(
             corner.x + pitch * f32::from(index),
@@ -188,6 +189,6 @@ fn draw_pips(centre: Vec2, health: u8, armour: u8, color: Color, pen: &Pen) {
         } else {
             palette::shade(STEEL, 1.2)
         };
-        pen.canvas.rect(pip, color);
+        canvas.rect(pip, color);
     }
 }

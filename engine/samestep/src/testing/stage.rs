@@ -413,10 +413,15 @@ impl<G: Game> Stage<G> {
         let stays_on = |actor: &Actor<G>| {
             let is_in_lobby = |session: &Session<G>| session.phase() == Phase::Lobby;
             actor.is_keeper()
-                || (is_kept && actor.is_spectator && actor.session.as_ref().is_some_and(is_in_lobby))
+                || (is_kept
+                    && actor.is_spectator
+                    && actor.session.as_ref().is_some_and(is_in_lobby))
         };
         if (running.clone()).all(|(_, actor)| actor.lie.is_some() || stays_on(actor)) {
-            let left: Vec<_> = (running.filter(|(_, actor)| stays_on(actor)).map(|(index, _)| index)).collect();
+            let left: Vec<_> = (running
+                .filter(|(_, actor)| stays_on(actor))
+                .map(|(index, _)| index))
+            .collect();
             left.into_iter().for_each(|index| self.crash(index));
             return None;
         }

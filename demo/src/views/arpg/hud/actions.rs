@@ -2,12 +2,13 @@
 
 use macroquad::prelude::*;
 use samestep::Game;
+use samestep_app::Align;
 use samestep_games::arpg::{Arpg, Gear, Hero, Item, MAX_LEVEL, MAX_UPGRADES, Skill};
 
 use super::{GLASS, Hud, icons};
 use crate::views::arpg::colors;
-use crate::views::arpg::controls::Button;
-use crate::window::{Align, palette};
+use crate::views::arpg::orders::Button;
+use crate::views::palette;
 
 const SIDE: f32 = 60.0;
 const PITCH: f32 = 67.0;
@@ -48,7 +49,7 @@ impl Hud<'_> {
                 let area = self.place(corner, (x, -58.0), (SIDE, 44.0));
                 self.button(area, Button::Upgrade(skill), Some(palette::WARNING));
                 let icon = area.center() - Vec2::X * 6.0 * self.unit;
-                icons::skill(&self.pen.canvas, skill, icon, 11.0 * self.unit);
+                icons::skill(self.canvas, skill, icon, 11.0 * self.unit);
                 self.text(
                     "+",
                     area.center(),
@@ -80,7 +81,7 @@ impl Hud<'_> {
         } else {
             Color::from_hex(0x3fae5c)
         };
-        icons::bar(self.pen, bar, share, color);
+        icons::bar(self.canvas, bar, share, color);
         self.label(
             &format!("{health} / {}", setup.health),
             bar.center(),
@@ -95,13 +96,13 @@ impl Hud<'_> {
             }
         };
         icons::bar(
-            self.pen,
+            self.canvas,
             self.place(corner, (52.0, 21.0), (WIDTH - 112.0, 4.0)),
             learned,
             palette::WARNING,
         );
         let purse = corner + vec2(WIDTH - 44.0, 12.0) * self.unit;
-        icons::crystal(&self.pen.canvas, purse, 11.0 * self.unit);
+        icons::crystal(self.canvas, purse, 11.0 * self.unit);
         self.text(
             &hero.crystals.to_string(),
             purse,
@@ -113,7 +114,7 @@ impl Hud<'_> {
     }
 
     fn draw_face(&self, hero: &Hero, button: Button, area: Rect) {
-        let (canvas, setup) = (&self.pen.canvas, self.shot.setup);
+        let (canvas, setup) = (self.canvas, self.shot.setup);
         let (at, size) = (area.center() - Vec2::Y * self.unit, 15.0 * self.unit);
         let count = |count: usize| {
             self.text(
@@ -131,8 +132,8 @@ impl Hud<'_> {
                 let left = f32::from(hero.cooldowns[skill as usize]);
                 if left > 0.0 {
                     let h = area.h * (left / f32::from(hero.cooldown(skill, setup))).min(1.0);
-                    self.pen.panel(area, GLASS.with_alpha(0.35));
-                    self.pen.panel(
+                    self.canvas.panel(area, GLASS.with_alpha(0.35));
+                    self.canvas.panel(
                         Rect {
                             y: area.bottom() - h,
                             h,
@@ -160,7 +161,7 @@ impl Hud<'_> {
                     .and_then(|slot| hero.bag[usize::from(slot)]);
                 icons::item(canvas, supply.unwrap_or(Item::Potion), at, size);
                 if supply.is_none() {
-                    self.pen.panel(area, GLASS.with_alpha(0.7));
+                    self.canvas.panel(area, GLASS.with_alpha(0.7));
                 }
                 count(
                     hero.bag

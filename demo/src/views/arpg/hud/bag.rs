@@ -1,16 +1,19 @@
 //! The open bag: what is worn, and what is carried.
 
 use macroquad::prelude::*;
+use samestep_app::Align;
 use samestep_games::arpg::{Gear, Hero, Item, Setup};
 
 use super::{Hud, icons};
 use crate::views::arpg::colors;
-use crate::views::arpg::controls::Button;
-use crate::window::{Align, palette};
+use crate::views::arpg::orders::Button;
+use crate::views::palette;
 
 const PITCH: f32 = 62.0;
 const SIDE: f32 = 56.0;
 const WIDTH: f32 = 3.0 * PITCH + SIDE;
+/// In a narrow window it has to clear the upgrade buttons too.
+pub const NARROW_RISE: f32 = 452.0;
 
 fn effect(item: Item, setup: &Setup) -> String {
     match item {
@@ -29,15 +32,14 @@ fn effect(item: Item, setup: &Setup) -> String {
 impl Hud<'_> {
     pub(super) fn draw_bag(&mut self, hero: &Hero) {
         let (area, setup) = (self.shot.frame.area, self.shot.setup);
-        // In a narrow window it has to clear the upgrade buttons too.
-        let rise = if self.is_wide() { 400.0 } else { 452.0 };
+        let rise = if self.is_wide() { 400.0 } else { NARROW_RISE };
         let corner = vec2(area.right(), area.bottom()) - vec2(WIDTH + 20.0, rise) * self.unit;
         self.backing(self.place(corner, (-10.0, -10.0), (WIDTH + 20.0, 290.0)));
         for (row, gear) in Gear::ALL.into_iter().enumerate() {
             let at = corner + vec2(12.0, 12.0 + 25.0 * row as f32) * self.unit;
             let worn = hero.worn[gear as usize];
             let metal = worn.map_or(palette::shade(palette::MUTED, 0.5), colors::grade);
-            icons::gear(&self.pen.canvas, gear, at, 10.0 * self.unit, metal);
+            icons::gear(self.canvas, gear, at, 10.0 * self.unit, metal);
             match worn.map(|grade| Item::Equipment(gear, grade)) {
                 Some(item) => {
                     self.text(
@@ -67,7 +69,7 @@ impl Hud<'_> {
                 ),
             }
         }
-        let mut hint = match self.controls.is_discarding {
+        let mut hint = match self.orders.is_discarding {
             true => "Choose what to throw away".to_owned(),
             false => "Choose an item to use or wear it".to_owned(),
         };
@@ -78,12 +80,12 @@ impl Hud<'_> {
             );
             let area = self.place(corner, offset, (SIDE, SIDE));
             let rim = match item {
-                Some(_) if self.controls.is_discarding => Some(colors::DANGER),
+                Some(_) if self.orders.is_discarding => Some(colors::DANGER),
                 _ => (hero.better_equipment() == Some(slot)).then_some(palette::WARNING),
             };
             self.button(area, Button::Slot(slot), rim);
             if let Some(item) = item {
-                icons::item(&self.pen.canvas, item, area.center(), 19.0 * self.unit);
+                icons::item(self.canvas, item, area.center(), 19.0 * self.unit);
                 if self.is_pointed_at(area) {
                     hint = format!("{}: {}", icons::name(item), effect(item, setup));
                 }
@@ -107,7 +109,7 @@ impl Hud<'_> {
                 (2.0 * PITCH * column as f32, 228.0),
                 (PITCH + SIDE, 44.0),
             );
-            let is_on = button == Button::Discard && self.controls.is_discarding;
+            let is_on = button == Button::Discard && self.orders.is_discarding;
             self.button(area, button, is_on.then_some(colors::DANGER));
             self.key_label(area, key);
             self.text(

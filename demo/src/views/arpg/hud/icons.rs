@@ -1,12 +1,11 @@
 //! Small pictures. Each fills a circle of `size` pixels' radius around `at`.
 
 use macroquad::prelude::*;
+use samestep_app::Canvas;
 use samestep_games::arpg::{Gear, Item, Skill};
 
-use crate::canvas::Canvas;
 use crate::views::arpg::colors::{self, CRYSTAL, WOOD};
-use crate::window::Pen;
-use crate::window::palette::shade;
+use crate::views::palette::shade;
 
 /// Draws in the square from (-1, -1) to (1, 1).
 struct Sketch<'a>(&'a Canvas, Vec2, f32);
@@ -31,8 +30,7 @@ impl Sketch<'_> {
     }
 }
 
-pub fn bar(pen: &Pen, area: Rect, share: f32, color: Color) {
-    let canvas = &pen.canvas;
+pub fn bar(canvas: &Canvas, area: Rect, share: f32, color: Color) {
     canvas.border(area, (area.h / 6.0).clamp(1.0, 2.0), BLACK.with_alpha(0.8));
     canvas.rect(area, Color::new(0.08, 0.09, 0.12, 0.8));
     canvas.rect(

@@ -1,4 +1,4 @@
-//! The panels over the scene. Drawing a button also notes where it is, for the controls.
+//! The panels over the scene. Drawing a button also notes where it is, for the orders.
 
 mod actions;
 mod bag;
@@ -6,10 +6,12 @@ pub mod icons;
 mod overview;
 
 use macroquad::prelude::*;
+use samestep_app::{Align, Canvas, Frame};
+use samestep_games::arpg::Arpg;
 
 use super::Shot;
-use super::controls::{Button, Controls};
-use crate::window::{Align, Pen, palette};
+use super::orders::{Button, Orders};
+use crate::views::palette;
 
 /// The least room that the panels need, in their units.
 const MIN_ROOM: Vec2 = vec2(430.0, 470.0);
@@ -20,22 +22,35 @@ const KEYCAP: Color = Color::from_hex(0x2a3444);
 
 struct Hud<'a> {
     shot: &'a Shot<'a>,
-    controls: &'a Controls,
-    pen: &'a Pen,
-    /// Pixels per unit. On a phone it is larger than the pen's, so that a thumb can hit a button.
+    orders: &'a Orders,
+    canvas: &'a Canvas,
+    /// Pixels per unit. On a phone it is larger than the canvas's, so that a thumb can hit a button.
     unit: f32,
     buttons: Vec<(Rect, Button)>,
 }
 
+fn unit(frame: &Frame<'_, Arpg>) -> f32 {
+    let fitting = (frame.area.size() / MIN_ROOM).min_element();
+    frame.canvas.scale().max(0.9).min(fitting)
+}
+
+/// How far above the middle of the view the hero must stand to be clear of the open bag.
+pub fn lift_for_bag(frame: &Frame<'_, Arpg>) -> f32 {
+    let (area, unit) = (frame.area, unit(frame));
+    match area.w >= WIDE * unit {
+        true => 0.0,
+        false => ((bag::NARROW_RISE + 26.0) * unit - area.h / 2.0).clamp(0.0, 0.3 * area.h),
+    }
+}
+
 /// Returns the buttons that it drew.
-pub fn draw(shot: &Shot<'_>, controls: &Controls) -> Vec<(Rect, Button)> {
-    let pen = shot.frame.pen;
-    let fitting = (shot.frame.area.size() / MIN_ROOM).min_element();
+pub fn draw(shot: &Shot<'_>, orders: &Orders) -> Vec<(Rect, Button)> {
+    let canvas = shot.frame.canvas;
     let mut hud = Hud {
         shot,
-        controls,
-        pen,
-        unit: pen.scale.max(0.9).min(fitting),
+        orders,
+        canvas,
+        unit: unit(shot.frame),
         buttons: Vec::new(),
     };
     hud.draw_minimap();
@@ -43,7 +58,7 @@ pub fn draw(shot: &Shot<'_>, controls: &Controls) -> Vec<(Rect, Button)> {
     if let Some(hero) = shot.hero() {
         hud.draw_advice(hero);
         hud.draw_actions(hero);
-        if controls.is_bag_open {
+        if orders.is_bag_open {
             hud.draw_bag(hero);
         }
     }
@@ -68,11 +83,17 @@ impl Hud<'_> {
         color: Color,
     ) {
         let at = anchor + Vec2::from(offset) * self.unit;
-        (self.pen).text(text, at, size * self.unit / self.pen.scale, align, color);
+        (self.canvas).text(
+            text,
+            at,
+            size * self.unit / self.canvas.scale(),
+            align,
+            color,
+        );
     }
 
     fn label(&self, text: &str, at: Vec2, size: f32, color: Color) {
-        (self.pen).label(text, at, size * self.unit / self.pen.scale, color);
+        (self.canvas).label(text, at, size * self.unit / self.canvas.scale(), color);
     }
 
     /// Names the key of the button at `area`, in its corner.
@@ -82,7 +103,7 @@ impl Hud<'_> {
     }
 
     fn backing(&mut self, area: Rect) {
-        self.pen.panel(area, GLASS);
+        self.canvas.panel(area, GLASS);
         self.buttons.push((area, Button::Backing));
     }
 
@@ -91,21 +112,21 @@ impl Hud<'_> {
     }
 
     fn is_pointed_at(&self, area: Rect) -> bool {
-        self.controls.pointer.is_some_and(|at| area.contains(at))
+        self.orders.pointer.is_some_and(|at| area.contains(at))
     }
 
     fn button(&mut self, area: Rect, button: Button, rim: Option<Color>) {
-        let chosen = (self.controls.chosen == Some(button)).then_some(WHITE);
+        let chosen = (self.orders.chosen == Some(button)).then_some(WHITE);
         if let Some(color) = chosen.or(rim) {
             let out = 2.0 * self.unit;
             let Rect { x, y, w, h } = area;
-            (self.pen).panel(
+            (self.canvas).panel(
                 Rect::new(x - out, y - out, w + 2.0 * out, h + 2.0 * out),
                 color,
             );
         }
         let light = if self.is_pointed_at(area) { 1.1 } else { 1.0 };
-        self.pen.panel(area, palette::shade(KEYCAP, light));
+        self.canvas.panel(area, palette::shade(KEYCAP, light));
         self.buttons.push((area, button));
     }
 }

@@ -2,20 +2,21 @@
 
 use macroquad::prelude::*;
 use samestep::Game;
+use samestep_app::Align;
 use samestep_games::arpg::{Arpg, BOSS, CAMP_RADIUS, FIELD, Hero, MINES, ObstacleKind, Team, Who};
 
 use super::{GLASS, Hud, icons};
 use crate::views::arpg::colors;
-use crate::views::arpg::controls::Button;
+use crate::views::arpg::orders::Button;
+use crate::views::palette;
 use crate::views::plane::{Plane, float};
-use crate::window::{Align, palette};
 
 const MAP_SIZE: (f32, f32) = (169.0, 110.5);
 const STORES_WIDTH: f32 = 228.0;
 
 impl Hud<'_> {
     pub(super) fn draw_minimap(&mut self) {
-        let (shot, canvas) = (self.shot, &self.pen.canvas);
+        let (shot, canvas) = (self.shot, self.canvas);
         let area = self.place(shot.frame.area.point(), (10.0, 10.0), MAP_SIZE);
         self.buttons.push((area, Button::Minimap));
         canvas.border(area, 3.0 * self.unit, GLASS);
@@ -75,7 +76,7 @@ impl Hud<'_> {
         let drop = if self.is_wide() { 30.0 } else { 90.0 };
         let middle = vec2(area.center().x.max(beside_map), area.y + drop * self.unit);
         self.backing(self.place(middle, (-STORES_WIDTH / 2.0, -23.0), (STORES_WIDTH, 46.0)));
-        icons::crystal(&self.pen.canvas, middle, 14.0 * self.unit);
+        icons::crystal(self.canvas, middle, 14.0 * self.unit);
         for (team, side) in Team::ALL.into_iter().zip([-1.0, 1.0]) {
             let is_own =
                 self.shot.hero().is_some_and(|hero| hero.team == team) && self.shot.is_playing();
@@ -112,7 +113,7 @@ impl Hud<'_> {
         let below_hero = area.center() + Vec2::Y * 0.15 * area.h;
         if !hero.body.is_alive() {
             let seconds = u32::from(hero.body.respawn_ticks).div_ceil(Arpg::TICK_RATE);
-            self.pen.canvas.rect(area, Color::new(0.15, 0.0, 0.0, 0.3));
+            self.canvas.rect(area, Color::new(0.15, 0.0, 0.0, 0.3));
             return self.label(
                 &format!("Back at camp in {seconds}"),
                 below_hero,

@@ -1,15 +1,15 @@
 //! The ground: one picture of grass, trails and flagstones, with the light baked in.
 
 use macroquad::prelude::*;
+use samestep_app::{Canvas, Fill, Order};
 use samestep_games::arpg::{FIELD, MINES, Team};
 
-use super::grid::{Grid, REACH};
-use super::lightmap::{Lightmap, ramp};
-use crate::canvas::{Canvas, Fill, Order};
 use crate::views::arpg::camera::Camera;
 use crate::views::arpg::clay::scatter;
+use crate::views::arpg::grid::{Grid, REACH};
+use crate::views::arpg::lightmap::{Lightmap, ramp};
+use crate::views::palette;
 use crate::views::plane::float;
-use crate::window::palette;
 
 const TEXELS_A_UNIT: f32 = 16.0;
 const GRASS: [Vec3; 2] = [vec3(0.23, 0.39, 0.21), vec3(0.38, 0.5, 0.23)];

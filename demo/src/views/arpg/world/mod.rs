@@ -1,22 +1,19 @@
 //! The static scene. It is modelled and lit once for each layout, when it is first shown.
 
-mod grid;
 mod ground;
-mod lightmap;
 mod props;
 
 use std::sync::OnceLock;
 
 use macroquad::prelude::*;
+use samestep_app::Canvas;
 use samestep_games::arpg::{FIELD, Layout, Obstacle, ObstacleKind, Team};
 
 use super::bounds::Bounds;
 use super::camera::Camera;
 use super::clay::{Clay, Detail, LitFace, scatter};
-use crate::canvas::Canvas;
+use super::lightmap::{Lamp, Lightmap};
 use crate::views::plane::float;
-use lightmap::Lamp;
-pub use lightmap::{Lightmap, ramp};
 use props::Prop;
 
 const WALL_HEIGHT: f32 = 2.2;
@@ -181,7 +178,7 @@ mod tests {
         };
         let drawn = |walls| {
             world
-                .faces_for(&Camera::new(vec2(-10.0, 0.0), area, walls))
+                .faces_for(&Camera::new(vec2(-10.0, 0.0), area, 0.0, walls))
                 .count()
         };
         let (fine, coarse) = (total(Detail::Fine), total(Detail::Coarse));

@@ -5,11 +5,11 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use macroquad::prelude::*;
 use samestep_games::arpg::Team;
 
-use super::lightmap::Blocker;
 use crate::views::arpg::bounds::Bounds;
 use crate::views::arpg::clay::{Clay, scatter, to};
 use crate::views::arpg::colors::{self, IRON, WOOD};
-use crate::window::palette::shade;
+use crate::views::arpg::lightmap::Blocker;
+use crate::views::palette::shade;
 
 const MASONRY: Color = Color::from_hex(0xb0a592);
 const ROCK: Color = Color::from_hex(0x85858c);

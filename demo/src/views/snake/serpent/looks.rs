@@ -4,14 +4,14 @@ use std::f32::consts::PI;
 
 use macroquad::prelude::*;
 use samestep::Game;
+use samestep_app::{Canvas, Fill, Frame};
 
 use super::{OVERHANG, RADIUS, Serpent};
-use crate::canvas::{Canvas, Fill};
+use crate::views::palette;
 use crate::views::plane::Surface;
 use crate::views::snake::mesh::{SHADOW, draw_ball, lit, shadow_of};
 use crate::views::snake::skin::{self, PATCH};
 use crate::views::stage::Stage;
-use crate::window::{Frame, palette};
 
 const RING_GAP: f32 = 0.125;
 const RING_VERTICES: usize = 11;
@@ -142,7 +142,7 @@ impl Serpent {
     }
 
     pub fn draw_tag<G: Game>(&self, stage: &Stage, frame: &Frame<'_, G>) {
-        let (pen, Some(player)) = (frame.pen, frame.player(self.seat)) else {
+        let (canvas, Some(player)) = (frame.canvas, frame.player(self.seat)) else {
             return;
         };
         let (size, alpha) = if self.is_local {
@@ -154,9 +154,9 @@ impl Serpent {
         if !frame.area.contains(stage.pixel(self.head().extend(0.0))) {
             return;
         }
-        let half_line = size * 0.6 * pen.scale;
-        pen.label(
-            &pen.shorten(&player.name, size, 120.0 * pen.scale),
+        let half_line = size * 0.6 * canvas.scale();
+        canvas.label(
+            &canvas.shorten(&player.name, size, 120.0 * canvas.scale()),
             vec2(above.x, (above.y - half_line).max(frame.area.y + half_line)),
             size,
             palette::TEXT.with_alpha(alpha * self.vigour),

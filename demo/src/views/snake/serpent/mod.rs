@@ -6,11 +6,11 @@ use std::f32::consts::PI;
 
 use macroquad::prelude::*;
 use samestep::{Game, Smoother, WideSeat};
+use samestep_app::Frame;
 use samestep_games::snake::{Body, Direction};
 
 use super::spine::Spine;
 use super::{centre, offset};
-use crate::window::Frame;
 
 pub const RADIUS: f32 = 0.35;
 /// How far the snout and the tail's tip reach beyond the middles of their cells.

@@ -13,7 +13,7 @@ fn read(folder: &Path, module: &Module, sources: &mut BTreeMap<Module, String>) 
         let path = entry.unwrap().path();
         let child = match path.file_stem().unwrap().to_str().unwrap() {
             "tests" => continue,
-            "lib" | "mod" => module.clone(),
+            "lib" | "main" | "mod" => module.clone(),
             name => [&module[..], &[name.to_owned()]].concat(),
         };
         if path.is_dir() {
@@ -87,9 +87,13 @@ fn circles(mut imports: Imports) -> Imports {
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let (mut sources, folder) = (BTreeMap::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
-    read(Path::new(folder), &Module::new(), &mut sources);
-    assert_eq!(circles(imports(&sources)), Imports::new());
+    let mut sources = BTreeMap::new();
+    for folder in ["../../demo/src", "../app/src", "src"] {
+        sources.clear();
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        read(&path, &Module::new(), &mut sources);
+        assert_eq!(circles(imports(&sources)), Imports::new(), "{folder}");
+    }
 
     let error = sources.get_mut(&vec!["error".to_owned()]).unwrap();
     error.push_str("use crate::Session;");

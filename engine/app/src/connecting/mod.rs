@@ -1,0 +1,289 @@
+//! Reaches a room and learns its game, without blocking.
+
+#[cfg(feature = "webrtc")]
+mod web;
+
+use std::time::Duration;
+
+use samestep::transport::Transport;
+use samestep::{Error, Game, Probe, SeatToken, Session};
+
+use crate::cli::{Host, Join, Peer, Quick, RoomSettings, Rules};
+use crate::driver::Driver;
+use crate::endpoint::{Endpoint, Invitation, dial_udp, listen_udp};
+use crate::failure::Failure;
+use crate::launch;
+use crate::output::Output;
+use crate::storage::DataDir;
+use crate::title::Title;
+use crate::visit::{Opening, Visit};
+
+/// A room that has been reached, if not yet identified.
+struct Arrival {
+    transport: Box<dyn Transport>,
+    invitation: Invitation,
+    /// Its game's id, if a server has said.
+    game: Option<String>,
+    is_host: bool,
+    #[cfg(feature = "webrtc")]
+    witness: Option<samestep::online::Witness>,
+}
+
+impl Arrival {
+    fn new(transport: Box<dyn Transport>, url: Endpoint, is_host: bool) -> Self {
+        Self {
+            transport,
+            invitation: Invitation { url, code: None },
+            game: None,
+            is_host,
+            #[cfg(feature = "webrtc")]
+            witness: None,
+        }
+    }
+}
+
+/// Gives the arrival once it is there.
+type Approach = Box<dyn FnMut() -> Result<Option<Arrival>, Failure>>;
+
+enum Stage {
+    Approaching(Approach),
+    Probing(Box<Probe>, Endpoint),
+}
+
+/// What this peer brings along.
+struct Plan {
+    game: Option<&'static str>,
+    visit: Visit,
+    peer: Peer,
+    token: SeatToken,
+}
+
+/// A room on its way. Dropping it gives up.
+pub struct Connecting(Option<(Stage, Plan)>);
+
+/// A room that is ready to be [launched](Self::launch).
+pub struct Connected {
+    /// Its game's id.
+    pub game: String,
+    arrival: Arrival,
+    plan: Plan,
+}
+
+impl Connecting {
+    pub fn host<G: Game>(title: &Title<G>, host: &Host) -> Result<Self, Failure> {
+        let mut opening = Opening {
+            rules: host.rules.clone(),
+            room_settings: host.room_settings.clone(),
+            is_kept: host.kept,
+            is_ranked: host.ranked,
+            is_quick: false,
+        };
+        if host.ranked {
+            check_ranked(&host.room_settings, &host.peer)?;
+            (opening.room_settings.capacity).get_or_insert(host.room_settings.players);
+        }
+        launch::check(title, &opening, &host.peer)?;
+        let visit = Visit {
+            code: host.old_code.clone(),
+            password: host.password.clone(),
+            opening: Some(opening),
+            ..Visit::default()
+        };
+        let place = (host.listen.clone().or(host.room.clone().map(Endpoint::Web)))
+            .ok_or_else(|| Failure::Usage("say where to open the room".into()))?;
+        let plan = Plan::new(Some(G::ID), visit, &host.peer)?;
+        match place {
+            Endpoint::Udp(place) => Self::new(plan, move |_| {
+                Ok(Box::new(move || {
+                    let (transport, url) = listen_udp(&place)?;
+                    Ok(Some(Arrival::new(transport, url, true)))
+                }))
+            }),
+            #[cfg(feature = "webrtc")]
+            Endpoint::Web(url) if host.listen.is_some() => {
+                Self::new(plan, |plan| web::listen(url, plan))
+            }
+            #[cfg(feature = "webrtc")]
+            Endpoint::Web(url) => Self::new(plan, |plan| web::open::<G>(&url, plan)),
+        }
+    }
+
+    #[cfg(feature = "webrtc")]
+    pub fn quick<G: Game>(title: &Title<G>, quick: &Quick) -> Result<Self, Failure> {
+        let opening = Opening {
+            rules: Rules {
+                game: G::ID.to_owned(),
+                ..Rules::default()
+            },
+            room_settings: RoomSettings {
+                players: quick.players,
+                capacity: Some(quick.players),
+                ..RoomSettings::default()
+            },
+            is_kept: false,
+            is_ranked: quick.ranked,
+            is_quick: true,
+        };
+        if launch::local_players(&quick.peer) > 1 {
+            return Err(Failure::Usage(
+                "a quick match takes one player a machine".into(),
+            ));
+        }
+        launch::check(title, &opening, &quick.peer)?;
+        let visit = Visit {
+            opening: Some(opening),
+            ..Visit::default()
+        };
+        Self::new(Plan::new(Some(G::ID), visit, &quick.peer)?, |plan| {
+            web::open::<G>(&quick.url, plan)
+        })
+    }
+
+    #[cfg(not(feature = "webrtc"))]
+    pub fn quick<G: Game>(_: &Title<G>, quick: &Quick) -> Result<Self, Failure> {
+        match quick.url {}
+    }
+
+    /// `opening` is how this peer once opened that room, if it did.
+    pub fn join(join: &Join, opening: Option<Opening>) -> Result<Self, Failure> {
+        let visit = Visit {
+            password: join.password.clone(),
+            spectates: join.spectate,
+            opening,
+            ..Visit::default()
+        };
+        let plan = Plan::new(None, visit, &join.peer)?;
+        match join.url.clone() {
+            Endpoint::Udp(place) => Self::new(plan, move |_| {
+                Ok(Box::new(move || {
+                    let url = Endpoint::Udp(place.clone());
+                    Ok(Some(Arrival::new(dial_udp(&place)?, url, false)))
+                }))
+            }),
+            #[cfg(feature = "webrtc")]
+            Endpoint::Web(url) => Self::new(plan, |plan| web::join(&url, plan)),
+        }
+    }
+
+    fn new(
+        mut plan: Plan,
+        begin: impl FnOnce(&mut Plan) -> Result<Approach, Failure>,
+    ) -> Result<Self, Failure> {
+        Ok(Self(Some((Stage::Approaching(begin(&mut plan)?), plan))))
+    }
+
+    /// Call this every frame, with the time since any fixed moment. It gives its result once.
+    pub fn poll(&mut self, now: Duration) -> Result<Option<Connected>, Failure> {
+        let Some((stage, plan)) = self.0.take() else {
+            return Ok(None);
+        };
+        let next = match stage {
+            Stage::Approaching(mut approach) => match approach()? {
+                None => Stage::Approaching(approach),
+                Some(arrival) => match arrival.game.as_deref().or(plan.game).map(str::to_owned) {
+                    Some(game) => return Connected::new(game, arrival, plan).map(Some),
+                    None => {
+                        let probe = Probe::new(arrival.transport, &plan.token)?;
+                        Stage::Probing(Box::new(probe), arrival.invitation.url)
+                    }
+                },
+            },
+            Stage::Probing(mut probe, url) => match probe.update(now) {
+                Ok(None) => Stage::Probing(probe, url),
+                Ok(Some(game)) => {
+                    let arrival = Arrival::new(probe.into_transport(), url, false);
+                    return Connected::new(game.id, arrival, plan).map(Some);
+                }
+                Err(Error::NoAnswer) => {
+                    return Err(Failure::Failed(format!(
+                        "nobody is listening at {url}; check the address, and that the host is running"
+                    )));
+                }
+                Err(error) => return Err(error.into()),
+            },
+        };
+        self.0 = Some((next, plan));
+        Ok(None)
+    }
+}
+
+impl Plan {
+    fn new(game: Option<&'static str>, visit: Visit, peer: &Peer) -> Result<Self, Failure> {
+        #[cfg(feature = "webrtc")]
+        web::options(peer)?;
+        let token = DataDir::new(peer.data_dir.as_deref()).seat_token()?;
+        Ok(Self {
+            game,
+            visit,
+            peer: peer.clone(),
+            token,
+        })
+    }
+}
+
+impl Connected {
+    fn new(game: String, arrival: Arrival, plan: Plan) -> Result<Self, Failure> {
+        #[cfg(feature = "webrtc")]
+        if arrival.witness.is_some() {
+            check_ranked(&RoomSettings::default(), &plan.peer)?;
+        }
+        Ok(Self {
+            game,
+            arrival,
+            plan,
+        })
+    }
+
+    /// `title` is that of its [game](Self::game).
+    pub fn launch<G: Game>(self, title: &Title<G>, output: Output) -> Result<Driver<G>, Failure> {
+        let Self { arrival, plan, .. } = self;
+        let Plan {
+            visit, peer, token, ..
+        } = plan;
+        let options = launch::options(title, &peer)?.seat_token(token);
+        #[cfg(feature = "webrtc")]
+        let options = match &arrival.witness {
+            Some(witness) => options
+                .players([witness.name()])
+                .record_with(witness.recorder()),
+            None => options,
+        };
+        let (transport, invitation) = (arrival.transport, arrival.invitation);
+        let session = match visit.opening.as_ref().filter(|_| arrival.is_host) {
+            Some(opening) => {
+                let session = Session::host(
+                    transport,
+                    launch::hosted_room(title, opening, &peer)?,
+                    options,
+                )?;
+                let keys =
+                    serde_json::json!({"url": invitation.url.to_string(), "code": invitation.code});
+                output.emit("listening", keys, format!("the room is open: {invitation}"));
+                session
+            }
+            None if visit.spectates => Session::watch(transport, options)?,
+            None => Session::join(transport, options)?,
+        };
+        let mut driver = Driver::new(session, output);
+        let (url, code) = (invitation.url.to_string(), invitation.code.clone());
+        driver.visit = Some(Visit { url, code, ..visit });
+        driver.invitation = Some(invitation);
+        #[cfg(feature = "webrtc")]
+        if let Some(witness) = arrival.witness {
+            driver.ranking = Some(crate::ranking::Ranking {
+                witness,
+                verdict: None,
+            });
+        }
+        Ok(driver)
+    }
+}
+
+fn check_ranked(room_settings: &RoomSettings, peer: &Peer) -> Result<(), Failure> {
+    if room_settings.bots > 0 || room_settings.players < 2 || launch::local_players(peer) > 1 {
+        return Err(Failure::Usage(
+            "a ranked match takes two or more players, one a machine, and no bots".into(),
+        ));
+    }
+    Ok(())
+}

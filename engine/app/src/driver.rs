@@ -1,0 +1,336 @@
+//! Runs a session for the command, with or without a window, and reports what happens in it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use samestep::{
+    Game, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, Player, RosterChange,
+    RoundResult, Session, Trouble,
+};
+use serde_json::json;
+
+use crate::endpoint::Invitation;
+use crate::failure::Failure;
+use crate::output::{Output, complain, hex, score_of};
+use crate::visit::Visit;
+
+/// How often a headless peer looks at the network.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+const ROUTE_INTERVAL: Duration = Duration::from_millis(100);
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes SIGINT and SIGTERM ask for a polite leave. A second signal ends the process at once.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn catch_signals() {
+    let on_signal = || {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    };
+    if let Err(cause) = ctrlc::set_handler(on_signal) {
+        complain(
+            "warning",
+            &format!("Ctrl-C will look like a crash to the other players: {cause}"),
+        );
+    }
+}
+
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub fn leads_to_keeper(link: &LinkStats) -> bool {
+    link.role == PeerRole::Member && link.seat.is_none()
+}
+
+pub struct Driver<G: Game> {
+    pub session: Session<G>,
+    pub output: Output,
+    /// The file that the current round is recorded to.
+    pub replay: Option<String>,
+    /// What others can join, in an online room.
+    pub invitation: Option<Invitation>,
+    /// How this peer came into that room.
+    pub visit: Option<Visit>,
+    #[cfg(feature = "webrtc")]
+    pub ranking: Option<crate::ranking::Ranking>,
+    /// Who plays in the running round, or played in the last. The room's own list moves on.
+    pub cast: Vec<Player>,
+    /// By seat, whether its player was last reported as relayed.
+    routes: [Option<bool>; MAX_WIDE_SEATS],
+    routes_due: Duration,
+    is_carried: bool,
+    /// When the round started, if its time isn't the session's.
+    wall_clock: Option<Instant>,
+}
+
+impl<G: Game> Driver<G> {
+    pub fn new(session: Session<G>, output: Output) -> Self {
+        Self {
+            session,
+            output,
+            replay: None,
+            invitation: None,
+            visit: None,
+            #[cfg(feature = "webrtc")]
+            ranking: None,
+            cast: Vec::new(),
+            routes: [None; MAX_WIDE_SEATS],
+            routes_due: Duration::ZERO,
+            is_carried: false,
+
+            wall_clock: None,
+        }
+    }
+
+    /// Updates the session, and hands on its notices after reporting them.
+    pub fn update(
+        &mut self,
+        now: Duration,
+        controls: impl FnMut(LocalPlayer) -> G::Input,
+        mut on_notice: impl FnMut(Notice<G::Event>),
+    ) -> Result<(), Failure> {
+        if is_interrupted() {
+            self.session.leave();
+        }
+        let result = self.session.update(now, controls);
+        for notice in self.session.notices() {
+            self.update_cast(&notice);
+            self.report(&notice);
+            on_notice(notice);
+        }
+        self.report_routes(now);
+        self.report_trouble();
+        #[cfg(feature = "webrtc")]
+        if let Some(ranking) = &mut self.ranking {
+            ranking.poll(self.output);
+        }
+        #[cfg(target_arch = "wasm32")]
+        self.prepare_for_reload();
+        // Whatever the session objects to now came from the room, not from the command line.
+        result.map_err(|error| Failure::Failed(Failure::from(error).message().to_owned()))
+    }
+
+    /// Whether this peer came to an online room to play, and not to watch.
+    pub fn wants_seat(&self) -> bool {
+        self.visit.as_ref().is_some_and(|visit| !visit.spectates)
+    }
+
+    pub fn awaits_verdict(&self) -> bool {
+        #[cfg(feature = "webrtc")]
+        return (self.ranking.as_ref()).is_some_and(|ranking| ranking.witness.is_waiting());
+        #[cfg(not(feature = "webrtc"))]
+        false
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    fn prepare_for_reload(&mut self) {
+        if self.wants_seat() {
+            crate::storage::keep_seat_token(self.session.seat_token());
+        }
+        let is_alone = self.session.phase() == Phase::Lobby
+            && (self.session.players().iter()).all(|it| it.is_local || it.is_bot || it.is_away);
+        if let Some(visit) = self
+            .visit
+            .as_mut()
+            .filter(|visit| visit.is_alone != Some(is_alone))
+        {
+            visit.is_alone = Some(is_alone);
+            crate::storage::keep_visit(Some(visit));
+        }
+    }
+
+    fn update_cast(&mut self, notice: &Notice<G::Event>) {
+        match *notice {
+            Notice::Started { .. } => self.cast = self.session.players(),
+            Notice::Roster {
+                wide_seat, change, ..
+            } => {
+                let is_there = |player: &Player| player.wide_seat == wide_seat;
+                if matches!(change, RosterChange::Joined | RosterChange::Left) {
+                    self.cast.retain(|player| !is_there(player));
+                }
+                if change == RosterChange::Joined {
+                    self.cast
+                        .extend(self.session.players().into_iter().find(is_there));
+                    self.cast.sort_by_key(|player| player.wide_seat);
+                }
+                if let Some(player) = self.cast.iter_mut().find(|player| is_there(player)) {
+                    player.is_away = change == RosterChange::Away;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Runs in real time until the session has closed and the server has given its verdicts.
+    pub fn run_headless(mut self) -> Result<(), Failure> {
+        let start = Instant::now();
+        while self.session.phase() != Phase::Closed || self.awaits_verdict() {
+            self.update(start.elapsed(), |_| G::Input::default(), drop)?;
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        Ok(())
+    }
+
+    /// Runs a local session as fast as it goes.
+    pub fn run_flat_out(mut self) -> Result<(), Failure> {
+        self.wall_clock = Some(Instant::now());
+        let mut now = Duration::ZERO;
+        while self.session.phase() != Phase::Closed {
+            self.update(now, |_| G::Input::default(), drop)?;
+            now += Duration::from_secs(1) / G::TICK_RATE + Duration::from_nanos(1);
+        }
+        Ok(())
+    }
+
+    fn report_routes(&mut self, now: Duration) {
+        if now < self.routes_due || self.session.phase() != Phase::Playing {
+            return;
+        }
+        self.routes_due = now + ROUTE_INTERVAL;
+        let is_kept = self.session.links().iter().any(leads_to_keeper);
+        for player in self.session.players() {
+            let is_behind_server = is_kept && !(player.is_local || player.is_bot || player.is_away);
+            let route =
+                (player.ping.map(|_| player.is_relayed)).or(is_behind_server.then_some(true));
+            let seat = player.wide_seat;
+            if std::mem::replace(&mut self.routes[seat], route) != route
+                && let Some(is_relayed) = route
+            {
+                let way = if is_relayed { "relayed" } else { "direct" };
+                let keys = json!({"seat": seat.number(), "way": way});
+                self.output
+                    .emit("route", keys, format!("the way to seat {seat} is {way}"));
+            }
+        }
+    }
+
+    fn report_trouble(&mut self) {
+        let trouble = self.session.trouble();
+        if self.session.phase() != Phase::Playing
+            || std::mem::replace(&mut self.is_carried, trouble.is_some()) == self.is_carried
+        {
+            return;
+        }
+        let cause = match trouble {
+            None => return (self.output).emit("member", json!({}), "no longer carried"),
+            Some(Trouble::Distance) => "distance",
+            Some(Trouble::Machine) => "machine",
+            Some(_) => "connection",
+        };
+        let sentence = format!("carried because of our {cause}; late inputs no longer count");
+        (self.output).emit("carried", json!({"cause": cause}), sentence);
+    }
+
+    fn report(&mut self, notice: &Notice<G::Event>) {
+        let output = self.output;
+        match notice {
+            Notice::Started {
+                round,
+                tick,
+                wide_seat: seat,
+                ..
+            } => {
+                #[cfg(feature = "webrtc")]
+                if let Some(ranking) = &mut self.ranking {
+                    ranking.verdict = None;
+                }
+                let role = seat.map_or("watching".to_owned(), |seat| format!("in seat {seat}"));
+                let keys =
+                    json!({"seat": seat.map(|seat| seat.number()), "tick": tick.0, "round": round});
+                output.emit(
+                    "started",
+                    keys,
+                    format!("round {round}: {role} from tick {tick}"),
+                );
+            }
+            Notice::Roster {
+                tick,
+                wide_seat: seat,
+                change,
+                ..
+            } => {
+                let keys =
+                    json!({"tick": tick.0, "seat": seat.number(), "change": change.to_string()});
+                output.emit("roster", keys, format!("tick {tick}: seat {seat} {change}"));
+            }
+            Notice::Dropped => output.emit(
+                "dropped",
+                json!({}),
+                "the others went on without us; rejoining",
+            ),
+            Notice::Split => output.emit(
+                "split",
+                json!({}),
+                "the others stay out of reach; going on without them",
+            ),
+            Notice::Desync(desync) => output.desync(desync),
+            Notice::Finished(result) => self.report_result(result),
+            Notice::Recording(path) => {
+                let path = self.replay.insert(path.display().to_string());
+                output.emit(
+                    "recording",
+                    json!({"path": path}),
+                    format!("recording to {path}"),
+                );
+            }
+            Notice::ReportFailed(cause) | Notice::SeatTokenFailed(cause) => {
+                complain("warning", cause)
+            }
+            Notice::RecordingFailed(cause) => {
+                self.replay = None;
+                complain(
+                    "warning",
+                    &format!("{cause}; playing on without a recording"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn report_result(&self, result: &RoundResult) {
+        let (outcome, stats) = (&result.outcome, &result.stats);
+        let mut scores = Vec::new();
+        for (seat, score) in outcome.wide_scores() {
+            scores.resize(seat.index(), 0);
+            scores.push(score);
+        }
+        let seconds = self
+            .wall_clock
+            .map_or(result.duration, |start| start.elapsed())
+            .as_millis() as f64
+            / 1000.0;
+        let keys = json!({
+            "ticks": outcome.ticks.0,
+            "checksum": hex(outcome.checksum),
+            "scores": scores,
+            "seconds": seconds,
+            "rollbacks": stats.rollbacks,
+            "desyncs": stats.desyncs,
+            "longest_stall_ms": if self.wall_clock.is_some() { 0 } else { stats.longest_stall.as_millis() as u64 },
+            "bytes_sent": stats.bytes_sent,
+            "packets_sent": stats.packets_sent,
+            "packets_rejected": stats.packets_rejected,
+            "round": result.round,
+            "forfeit": result.is_forfeit,
+        });
+        let score = |player: &Player| {
+            Some(format!(
+                "\n  {:>5}  {}",
+                score_of(player.wide_seat, outcome)?,
+                player.name
+            ))
+        };
+        let table: String = self.cast.iter().filter_map(score).collect();
+        let sentence = format!(
+            "finished{} after {} ticks with checksum {}{table}",
+            if result.is_forfeit { " by forfeit" } else { "" },
+            outcome.ticks,
+            hex(outcome.checksum)
+        );
+        self.output.emit("finished", keys, sentence);
+    }
+}

@@ -1,0 +1,178 @@
+//! Turns a player's choices into a running session, for the commands and the menus alike.
+
+use std::time::Duration;
+
+use samestep::transport::{Conditions, MemoryNetwork};
+use samestep::{Game, MAX_SEATS, Options, Room, Session};
+
+use crate::cli::{Mode, Peer, Play, RoomSettings, Rules};
+use crate::title::Title;
+
+use crate::driver::Driver;
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::storage::DataDir;
+use crate::visit::Opening;
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+
+/// A match on this machine.
+pub fn local<G: Game>(title: &Title<G>, play: &Play, output: Output) -> Result<Driver<G>, Failure> {
+    let (peer, options) = (&play.peer, options(title, &play.peer)?);
+    let free = G::SEATS.saturating_sub(local_players(peer));
+    let bots = play.bots.unwrap_or(title.card.bots.unwrap_or(0).min(free));
+    let room = room(title, &play.rules, (play.netcode, bots), peer)?
+        .rounds(default_rounds(&play.rules, peer));
+    let mut session = Session::local(room, options)?;
+    if !peer.headless {
+        session.set_ready(true);
+    }
+    Ok(Driver::new(session, output))
+}
+
+/// Finds what a session would refuse, before a room is opened for it.
+pub fn check<G: Game>(title: &Title<G>, opening: &Opening, peer: &Peer) -> Result<(), Failure> {
+    let nowhere = MemoryNetwork::new(Conditions::default(), 0).listen();
+    Session::host(
+        nowhere,
+        hosted_room(title, opening, peer)?,
+        unrecorded(title, peer)?,
+    )?;
+    Ok(())
+}
+
+/// A room that waits for everyone has no seats beyond those of its members.
+pub fn capacity<G: Game>(room_settings: &RoomSettings) -> u8 {
+    let most = match room_settings.wait_for_everyone {
+        true => G::SEATS.min(MAX_SEATS as u8),
+        false => G::SEATS,
+    };
+    room_settings.capacity.unwrap_or(most)
+}
+
+pub fn hosted_room<G: Game>(
+    title: &Title<G>,
+    Opening {
+        rules,
+        room_settings,
+        ..
+    }: &Opening,
+    peer: &Peer,
+) -> Result<Room<G>, Failure> {
+    let room = room(
+        title,
+        rules,
+        (room_settings.netcode, room_settings.bots),
+        peer,
+    )?
+    .peers(room_settings.players)
+    .capacity(capacity::<G>(room_settings))
+    .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
+    .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
+    .drop_after(Duration::from_millis(room_settings.drop_after))
+    .grace(Duration::from_millis(room_settings.grace));
+    Ok(match room_settings.wait_for_everyone {
+        true => room.wait_for_everyone(),
+        false => room,
+    })
+}
+
+fn room<G: Game>(
+    title: &Title<G>,
+    rules: &Rules,
+    (mode, bots): (Mode, u8),
+    peer: &Peer,
+) -> Result<Room<G>, Failure> {
+    if bots > 0 && title.card.bots.is_none() {
+        return Err(Failure::Usage(format!("{} has no bot", G::ID)));
+    }
+    let mut room = Room::new(title.setup(&rules.settings)?)
+        .netcode(mode.into())
+        .bots(bots);
+    if let Some(seed) = rules.seed {
+        room = room.seed(seed);
+    }
+    if let Some(ticks) = rules.ticks {
+        room = room.tick_limit(ticks);
+    }
+    Ok(if peer.headless {
+        room
+    } else {
+        room.countdown(COUNTDOWN)
+    })
+}
+
+/// People expect a rematch, and scripts expect an end.
+fn default_rounds(rules: &Rules, peer: &Peer) -> u32 {
+    if peer.headless || rules.ticks.is_some() {
+        1
+    } else {
+        u32::MAX
+    }
+}
+
+pub fn local_players(peer: &Peer) -> u8 {
+    peer.local_players
+        .unwrap_or(peer.names.len().clamp(1, u8::MAX.into()) as u8)
+}
+
+fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
+    let (count, layouts) = (usize::from(local_players(peer)), title.card.hints.len());
+    if peer.names.len() > count {
+        return Err(Failure::Usage(format!(
+            "there are {} names for {count} local players",
+            peer.names.len()
+        )));
+    }
+    if !peer.headless && count > layouts {
+        return Err(Failure::Usage(format!(
+            "{} has controls for {layouts} local players, not {count}",
+            G::ID
+        )));
+    }
+    let names = (0..count).map(|index| peer.names.get(index).cloned().unwrap_or_default());
+    let mut options = title.options().players(names);
+    options = if peer.headless {
+        options.autopilot()
+    } else {
+        options.wait_in_lobby()
+    };
+    if let Some(pick) = &peer.pick {
+        let Some(index) = G::PICKS
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(pick.trim()))
+        else {
+            let choices = if G::PICKS.is_empty() {
+                "none".to_owned()
+            } else {
+                G::PICKS.join(", ")
+            };
+            return Err(Failure::Usage(format!(
+                "{} has no pick {pick:?}; it has {choices}",
+                G::ID
+            )));
+        };
+        options = options.pick(index as u8);
+    }
+    if let Some(ticks) = peer.input_delay {
+        options = options.input_delay(ticks);
+    }
+    if let Some(ticks) = peer.prediction_window {
+        options = options.prediction_window(ticks);
+    }
+    Ok(options)
+}
+
+pub fn options<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
+    let mut options = unrecorded(title, peer)?;
+    if peer.keyframes {
+        options = options.keyframes();
+    }
+    let data = DataDir::new(peer.data_dir.as_deref());
+    options = data.keep_reports(options);
+    Ok(match &peer.record {
+        Some(path) => options.record(path),
+        None if peer.headless => options,
+        None => data.record(options, false),
+    })
+}

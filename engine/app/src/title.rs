@@ -1,0 +1,202 @@
+//! A game with everything that an app needs around its rules.
+
+use samestep::settings::{Key, Tunable};
+use samestep::testing::{Monkey, Simulation, SyncTest};
+use samestep::{Bot, Game, Options, SetupError};
+
+use crate::controls::Thumbs;
+use crate::failure::Failure;
+use crate::scene::Scene;
+
+/// The keyboard has room for this many players.
+const MAX_LOCAL_PLAYERS: usize = 2;
+
+/// A game as an [`App`](crate::App) offers it: its rules `G`, its name and its scene, and perhaps a
+/// bot, settings and touch controls.
+#[must_use]
+pub struct Title<G: Game> {
+    pub(crate) card: Card,
+    pub(crate) bot: BotSetters<G>,
+    scene: Box<dyn Fn() -> Box<dyn Scene<G>> + Send + Sync>,
+    tune: fn(&Changes<'_>) -> Result<G::Setup, Refusal>,
+}
+
+/// What is known of a game without its type.
+pub struct Card {
+    pub id: &'static str,
+    pub name: String,
+    pub seats: usize,
+    /// How many play offline by default. `None` if the game has no bot.
+    pub bots: Option<u8>,
+    pub picks: &'static [&'static str],
+    /// Those of each local player that it has room for.
+    pub hints: Vec<String>,
+    pub thumbs: Thumbs,
+    pub keys: &'static [Key],
+    /// The default setup, encoded.
+    pub standard: Vec<u8>,
+    pub check: fn(&Changes<'_>) -> Option<Refusal>,
+}
+
+/// Keys with their values.
+pub type Changes<'a> = [(&'a str, &'a str)];
+
+/// Why changes make no setup.
+pub struct Refusal {
+    /// Into the changes. `None` if each is fine alone.
+    pub culprit: Option<usize>,
+    pub cause: SetupError,
+}
+
+/// Hands the bot to all that take it by its type.
+pub(crate) struct BotSetters<G: Game> {
+    pub options: fn(Options<G>) -> Options<G>,
+    pub sync_test: fn(SyncTest<G>) -> SyncTest<G>,
+    pub simulation: fn(Simulation<G>) -> Simulation<G>,
+    #[cfg(all(feature = "server", not(target_arch = "wasm32")))]
+    pub server: fn(samestep_server::Config) -> samestep_server::Config,
+}
+
+impl<G: Game> BotSetters<G> {
+    fn of<B: Bot<G>>() -> Self {
+        Self {
+            options: Options::bot::<B>,
+            sync_test: SyncTest::bot::<B>,
+            simulation: Simulation::bot::<B>,
+            #[cfg(all(feature = "server", not(target_arch = "wasm32")))]
+            server: samestep_server::Config::game_with_bot::<G, B>,
+        }
+    }
+}
+
+impl<G: Game> Title<G> {
+    /// `scene` makes the scene of each round, such as `Court::default`.
+    pub fn new<S: Scene<G>>(
+        name: impl Into<String>,
+        scene: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Self
+    where
+        G::Setup: Default,
+    {
+        Self {
+            card: Card {
+                id: G::ID,
+                name: name.into(),
+                seats: G::SEATS.into(),
+                bots: None,
+                picks: G::PICKS,
+                hints: vec![String::new()],
+                thumbs: Thumbs::Point,
+                keys: &[],
+                standard: samestep::to_bytes(&G::Setup::default()),
+                check: |_| None,
+            },
+            bot: BotSetters::of::<Monkey>(),
+            scene: Box::new(move || Box::new(scene())),
+            tune: |changes| match changes {
+                [] => Ok(G::Setup::default()),
+                _ => Err(Refusal {
+                    culprit: Some(0),
+                    cause: SetupError::new("this game has no settings"),
+                }),
+            },
+        }
+    }
+
+    /// Lets bots take seats, `count` of them in an offline match unless the player says otherwise.
+    ///
+    /// Without a bot, random inputs play in `--headless`, `check` and `simulate`, and in the other
+    /// seats of a replay that is taken over.
+    pub fn bot<B: Bot<G>>(mut self, count: u8) -> Self {
+        (self.bot, self.card.bots) = (BotSetters::of::<B>(), Some(count));
+        self
+    }
+
+    /// Offers the setup's keys in the menus and to `--set`.
+    pub fn settings(mut self) -> Self
+    where
+        G::Setup: Tunable,
+    {
+        (self.tune, self.card.keys) = (tune::<G::Setup>, G::Setup::KEYS);
+        self.card.check = |changes| tune::<G::Setup>(changes).err();
+        self
+    }
+
+    /// The line below the game that says how to play. With a second one, for the player at the
+    /// arrows, two can share a machine.
+    ///
+    /// # Panics
+    ///
+    /// Unless there are one or two.
+    pub fn hints(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.card.hints = lines.into_iter().map(Into::into).collect();
+        assert!(
+            (1..=MAX_LOCAL_PLAYERS).contains(&self.card.hints.len()),
+            "give one or two hints"
+        );
+        self.card.hints.truncate(self.card.seats);
+        self
+    }
+
+    /// The controls on a touch screen. By default a finger is the mouse.
+    pub fn thumbs(mut self, thumbs: Thumbs) -> Self {
+        self.card.thumbs = thumbs;
+        self
+    }
+
+    pub(crate) fn scene(&self) -> Box<dyn Scene<G>> {
+        (self.scene)()
+    }
+
+    /// Options with the bot.
+    pub(crate) fn options(&self) -> Options<G> {
+        (self.bot.options)(Options::new())
+    }
+
+    /// The default setup with each `KEY=VALUE` applied.
+    pub(crate) fn setup(&self, settings: &[String]) -> Result<G::Setup, Failure> {
+        let split = |setting| match str::split_once(setting, '=') {
+            Some((key, value)) => Ok((key.trim(), value)),
+            None => Err(Failure::Usage(format!("--set {setting}: write KEY=VALUE"))),
+        };
+        let changes: Result<Vec<_>, _> = settings.iter().map(String::as_str).map(split).collect();
+        (self.tune)(&changes?).map_err(|Refusal { culprit, cause }| {
+            Failure::Usage(match culprit {
+                Some(index) => format!("--set {}: {cause}", settings[index]),
+                None => format!("--set: {cause}"),
+            })
+        })
+    }
+}
+
+fn tune<S: Tunable>(changes: &Changes<'_>) -> Result<S, Refusal> {
+    let (mut setup, refuse) = (S::default(), |culprit, cause| Refusal { culprit, cause });
+    for (index, (key, value)) in changes.iter().enumerate() {
+        (setup.set(key, value)).map_err(|cause| refuse(Some(index), cause))?;
+    }
+    (setup.check_combination()).map_err(|cause| refuse(None, cause))?;
+    Ok(setup)
+}
+
+/// A [`Title`] whose game is chosen at run time.
+pub trait Listed: Sync {
+    fn card(&self) -> &Card;
+}
+
+impl<G: Game> Listed for Title<G> {
+    fn card(&self) -> &Card {
+        &self.card
+    }
+}
+
+/// The title whose game has this id.
+pub fn find<T: Listed + ?Sized>(titles: &[&'static T], id: &str) -> Result<&'static T, Failure> {
+    let found = titles.iter().find(|title| title.card().id == id);
+    found.copied().ok_or_else(|| {
+        let ids: Vec<_> = titles.iter().map(|title| title.card().id).collect();
+        Failure::Failed(format!(
+            "this build has no game {id:?}, only {}",
+            ids.join(", ")
+        ))
+    })
+}

@@ -1,0 +1,127 @@
+//! The page on which a game is tuned.
+
+use super::tuning::Tuning;
+use super::{Context, Page, Step};
+use crate::window::ui::{Cursor, Sheet, Ui};
+
+pub struct SettingsPage {
+    is_online: bool,
+    /// It replaces the game's once it is right.
+    draft: Tuning,
+    cursor: Cursor,
+    /// A number that is half typed is often out of range, so faults show once Done has been tried.
+    shows_fault: bool,
+}
+
+#[derive(Clone)]
+enum Action {
+    Done,
+    Reset,
+    Cancel,
+    /// Done, or Cancel once a fault is on show.
+    Back,
+}
+
+impl SettingsPage {
+    pub fn new(cx: &Context, is_online: bool) -> Self {
+        Self {
+            is_online,
+            draft: cx.tuning().clone(),
+            cursor: Cursor::default(),
+            shows_fault: false,
+        }
+    }
+}
+
+impl Page<Context> for SettingsPage {
+    fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
+        let mut sheet = Sheet::new(format!("{} settings", cx.game().name)).back(Action::Back);
+        let shown = self.shows_fault.then(|| self.draft.fault()).flatten();
+        self.shows_fault = shown.is_some();
+        let homeless = shown.as_ref().filter(|fault| fault.label().is_none());
+        sheet.trouble(homeless.map(|fault| fault.message.as_str()));
+        self.draft.fill(self.is_online, shown.as_ref(), &mut sheet);
+        sheet.button("Done", Action::Done);
+        sheet.button("Cancel", Action::Cancel);
+        sheet.button("Reset all", Action::Reset);
+        match (self.cursor.show(sheet, ui)?, self.draft.fault()) {
+            (Action::Reset, _) => self.draft = Tuning::new(cx.game()),
+            (Action::Cancel, _) => return Some(Step::Back),
+            (Action::Back, Some(_)) if self.shows_fault => return Some(Step::Back),
+            (_, Some(fault)) => {
+                self.shows_fault = true;
+                fault
+                    .label()
+                    .iter()
+                    .for_each(|label| self.cursor.go_to(label));
+            }
+            (_, None) => {
+                *cx.tuning_mut() = self.draft.clone();
+                return Some(Step::Back);
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::menus::context::tests::context_in;
+    use crate::window::ui::tests::{DESKTOP, in_frame};
+    use crate::window::ui::{Input, Key};
+
+    /// What is set after these words, and the fault of a page that is still open. A word is a key or is typed.
+    fn after(words: &str) -> (Vec<String>, Option<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut cx = context_in(folder.path());
+        let (mut page, mut is_open) = (SettingsPage::new(&cx, false), true);
+        for word in words.split(' ') {
+            let keys = [Key::Down, Key::Right, Key::Escape, Key::Backspace];
+            let key = keys.into_iter().find(|key| format!("{key:?}") == word);
+            let input = key.map_or(Input::Text(word.into()), Input::Key);
+            is_open = in_frame(DESKTOP, &[input], |ui| page.frame(&mut cx, ui)).is_none();
+        }
+        let fault = page.draft.fault().filter(|_| is_open);
+        (cx.tuning().assignments(), fault.map(|fault| fault.message))
+    }
+
+    #[test]
+    fn only_changes_are_assigned_and_a_preset_comes_first() {
+        assert_eq!(
+            after("Right Down Down 15 Escape").0,
+            ["preset=sprint", "longest=15"]
+        );
+    }
+
+    #[test]
+    fn a_wrong_value_is_named_and_gets_the_focus_and_can_be_given_up() {
+        let fault = r#"step length must be a whole number from 1 to 9, not "0""#;
+        assert_eq!(
+            after("Down Down Down 0 Down Escape"),
+            (vec![], Some(fault.into()))
+        );
+        assert_eq!(
+            after("Down Down Down 0 Down Escape Backspace 2 Escape").0,
+            ["step_length=2"]
+        );
+        assert_eq!(after("Down Down Down 0 Escape Escape"), (vec![], None));
+    }
+
+    #[test]
+    fn values_that_do_not_fit_together_are_both_named() {
+        assert_eq!(
+            after("Down 90 Escape").1.unwrap(),
+            "shortest must not be above longest"
+        );
+    }
+
+    #[test]
+    fn a_field_takes_a_long_list() {
+        let long = format!("{}20", "0".repeat(600));
+        assert_eq!(
+            after(&format!("Down {long} Escape")).0,
+            [format!("shortest={long}")]
+        );
+    }
+}
