@@ -22,6 +22,8 @@ const CUT_OFF_TIME: Duration = Duration::from_millis(1500);
 /// A donor is given up on when the log has grown for this long and it has sent none of that. A liar
 /// among the members can keep ticks from becoming stable for 2 s.
 const STARVING_TIME: Duration = Duration::from_secs(4);
+/// Each loss holds the feed up for a round trip, so a donor gets three of those more, up to this.
+const MAX_RESENDING_TIME: Duration = Duration::from_secs(3);
 /// How long a member that wronged us is avoided.
 const DISTRUST_TIME: Duration = Duration::from_secs(30);
 /// We rejoin if such a member still carries us after this long.
@@ -162,9 +164,11 @@ impl Members {
         let is_owed = most_say(&|status| {
             (status.epoch_number, status.end.tick) > (segment.epoch.number, segment.ticks.end())
         });
+        let round_trip = (self.donor.and_then(|id| mesh.net.link(id))).map(|it| it.estimate.rtt());
+        let patience = STARVING_TIME + (3 * round_trip.unwrap_or_default()).min(MAX_RESENDING_TIME);
         if !is_owed {
             self.fed_at = now;
-        } else if let Some(donor) = self.donor.filter(|_| now >= self.fed_at + STARVING_TIME) {
+        } else if let Some(donor) = self.donor.filter(|_| now >= self.fed_at + patience) {
             self.distrust(donor, "it holds back the log", now);
         }
         let carrier = segment.epoch.carrier_of(history.owner.id);
@@ -196,7 +200,7 @@ impl Members {
                 > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
         let is_cut_off =
             now >= self.served_at + CUT_OFF_TIME.max(timeout(&segment.epoch, &history.log.config));
-        let is_starved = self.is_kept && now >= self.fed_at + STARVING_TIME;
+        let is_starved = self.is_kept && now >= self.fed_at + patience;
         let is_lost = is_starved || is_released || is_held || is_unconfirmed || is_cut_off;
         if is_lost {
             tracing::debug!(

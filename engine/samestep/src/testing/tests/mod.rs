@@ -142,6 +142,7 @@ fn rare_turns_of_chaos_are_survived() {
         1070, // The host leaves before a carried player has heard that the round has begun.
         1196, // The same.
         2152, // Only a spectator is left in a kept room.
+        4164, // A feed meets a run of losses behind a long queue.
     ];
     assert_survived(kept_or_wide, seeds.into_iter());
 }
