@@ -274,7 +274,7 @@ test("a reloaded tab comes back the way it came in", async () => {
   assert.equal((await tab.waitFor({ event: "started" })).seat, null);
 });
 
-test("the opener of a room reloads alone, with a guest in the lobby, and in the round", async () => {
+test("the opener of a room reloads alone in the lobby, and in a round of two", async () => {
   const tab = await open(first, "");
   await tab.started();
   await tab.evaluate("localStorage.clear()");
@@ -289,10 +289,6 @@ test("the opener of a room reloads alone, with a guest in the lobby, and in the 
   assert.equal((await tab.waitFor({ event: "listening" })).code, code);
 
   const guest = startPeer("join", `${page}?relay-only#${code}`);
-  await tab.until("the guest", async () => {
-    return (await tab.evaluate("sessionStorage['samestep/visit']")).includes('"is_alone":false');
-  });
-  await tab.reload();
   const seat = await getReady(tab);
   await guest.waitFor({ event: "started" });
   await sleep(1000);

@@ -207,7 +207,7 @@ impl<G: Game> Visitor<G> {
             None => "The match is paused.",
         };
         sheet.note(note, palette::muted());
-        sheet.button("Keep playing", Wish::Stay);
+        sheet.button("Play on", Wish::Stay);
         sheet.button("Leave", Wish::Leave);
         if self.restart.is_some() {
             sheet.button("Start over", Wish::StartOver);

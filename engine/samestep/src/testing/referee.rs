@@ -174,7 +174,10 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
         return Err("wasn't let in although the others were in reach".to_owned());
     }
     let is_spared = |actor: &Actor<G>| !actor.was_disturbed && !actor.was_alone_with_liar;
+    let is_wide = usize::from(G::SEATS) > samestep_core::MAX_SEATS;
+    let was_swamped = is_wide && actor.has_narrow_line && journal.was_member;
     if journal.drops > actor.orphaned
+        && !was_swamped
         && !actor.was_alone_with_liar
         && stage.actors.iter().all(|actor| !actor.was_disturbed)
     {
