@@ -80,9 +80,12 @@ impl Game for Pong {
 }
 
 impl Pong {
+    fn random_slope(&mut self) -> Fx {
+        Fx::from_int(self.rng.below(7) as i32 - 3)
+    }
+
     fn serve(&mut self, speed: Fx) {
-        let slope = self.rng.below(7) as i32 - 3;
-        (self.ball, self.velocity) = (Vec2::ZERO, Vec2::new(speed, Fx::from_int(slope)));
+        (self.ball, self.velocity) = (Vec2::ZERO, Vec2::new(speed, self.random_slope()));
     }
 
     fn move_paddles(&mut self, step: &Step<'_, Self>) {
@@ -110,10 +113,10 @@ impl Pong {
         let (side, setup) = (usize::from(self.ball.x > Fx::ZERO), step.setup());
         let miss = self.ball.y - self.paddles[side];
         if miss.abs() <= HALF_PADDLE {
-            // Each return is a tenth faster, so that every rally ends.
+            // Each return is a tenth faster and a little wild, so that every rally ends.
             let faster = (-self.velocity.x * 11 / 10).clamp(-HALF_PADDLE, HALF_PADDLE);
             self.ball.x = self.ball.x.clamp(-CORNER.x, CORNER.x);
-            self.velocity = Vec2::new(faster, miss / 5);
+            self.velocity = Vec2::new(faster, miss / 5 + self.random_slope());
             step.emit(Event::Bounced);
         } else {
             self.scores[1 - side] = self.scores[1 - side].saturating_add(1);

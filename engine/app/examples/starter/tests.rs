@@ -16,11 +16,13 @@ fn the_rules_are_deterministic() {
 }
 
 #[test]
-fn a_match_survives_a_bad_network() {
+fn bots_play_to_the_end_over_a_bad_network() {
     let network = Conditions::default()
         .rtt(Duration::from_millis(120))
         .loss(10);
-    let room = Room::<Pong>::new(Setup::default()).tick_limit(600);
+    let room = Room::<Pong>::new(Setup::default()).tick_limit(20_000);
     let simulation = Simulation::new(room).bot::<Follower>().conditions(network);
-    assert_eq!(simulation.run(1).unwrap().failure, None);
+    let report = simulation.run(1).unwrap();
+    assert_eq!(report.failure, None);
+    assert!(report.outcome.unwrap().scores.contains(&Some(7)));
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use samestep::transport::Transport;
 use samestep::{Error, Game, Probe, SeatToken, Session};
 
-use crate::cli::{Host, Join, Peer, Quick, RoomSettings, Rules};
+use crate::cli::{Host, Join, Peer, Quick, RoomSettings};
 use crate::driver::Driver;
 use crate::endpoint::{Endpoint, Invitation, dial_udp, listen_udp};
 use crate::failure::Failure;
@@ -111,9 +111,9 @@ impl Connecting {
     #[cfg(feature = "webrtc")]
     pub fn quick<G: Game>(title: &Title<G>, quick: &Quick) -> Result<Self, Failure> {
         let opening = Opening {
-            rules: Rules {
+            rules: crate::cli::Rules {
                 game: G::ID.to_owned(),
-                ..Rules::default()
+                ..Default::default()
             },
             room_settings: RoomSettings {
                 players: quick.players,
