@@ -26,7 +26,7 @@ const STARVING_TIME: Duration = Duration::from_secs(4);
 const MAX_RESENDING_TIME: Duration = Duration::from_secs(3);
 /// How long a member that wronged us is avoided.
 const DISTRUST_TIME: Duration = Duration::from_secs(30);
-/// We rejoin if such a member still carries us after this long.
+/// We rejoin if such a member has carried us for this long since.
 const MOVING_TIME: Duration = Duration::from_secs(3);
 /// Or when this much of the log is not borne out, and we have been carried for as long.
 const MAX_UNCONFIRMED: Duration = Duration::from_secs(6);
@@ -52,6 +52,8 @@ pub(super) struct Members {
     /// When it last fed us, or had nothing to.
     fed_at: Duration,
     began: Duration,
+    /// Since when a member that we distrust has carried us.
+    held_since: Option<Duration>,
     /// A keeper is believed, and has nobody to be left for.
     is_kept: bool,
 }
@@ -65,6 +67,7 @@ impl Members {
             served_at: now,
             fed_at: now,
             began: now,
+            held_since: None,
             is_kept,
         }
     }
@@ -187,12 +190,10 @@ impl Members {
                 self.fed_at = now;
             }
         }
-        let is_held = self.known.iter().any(|known| {
-            Some(known.id) == carrier
-                && known
-                    .distrusted_at
-                    .is_some_and(|at| now >= at + MOVING_TIME)
-        });
+        let is_wronged = |known: &Known| Some(known.id) == carrier && known.distrusted_at.is_some();
+        self.held_since =
+            (self.held_since.or(Some(now))).filter(|_| self.known.iter().any(is_wronged));
+        let is_held = self.held_since.is_some_and(|at| now >= at + MOVING_TIME);
         // What we followed as an applicant is borne out only now.
         let is_unconfirmed = history.in_round()
             && now >= self.began + MAX_UNCONFIRMED

@@ -144,6 +144,7 @@ fn rare_turns_of_chaos_are_survived() {
         2152, // Only a spectator is left in a kept room.
         4164, // A feed meets a run of losses behind a long queue.
         4860, // A member's line is too narrow for a wide room.
+        6613, // A member that a player has turned from comes to carry it much later.
     ];
     assert_survived(kept_or_wide, seeds.into_iter());
 }
