@@ -11,7 +11,7 @@ use super::lag::majority_rtt;
 use super::remote::Remote;
 use super::tracks::MAX_AHEAD_TICKS;
 use crate::agreement::statement::Heard;
-use crate::agreement::{Segment, timeout};
+use crate::agreement::{Position, Segment, timeout};
 use crate::identity::{PeerId, SeatKey};
 use crate::net::Link;
 use crate::room::handover::InputQueue;
@@ -31,6 +31,8 @@ const RELAPSE_TIME: Duration = Duration::from_secs(60);
 const NEAR: Duration = Duration::from_millis(120);
 /// How long a carried peer has to link up with a member that is new to it.
 const LINKING_TIME: Duration = Duration::from_secs(3);
+/// It is fed only stable epochs, so of that time it has this much after ours has become so.
+const LINKING_TIME_ONCE_TOLD: Duration = Duration::from_millis(1500);
 /// Other members leave the call for a cut to the carrier for this long.
 const CARRIERS_TURN: Duration = Duration::from_millis(300);
 /// The least and the most time between our calls for one peer, which may be lying.
@@ -43,7 +45,9 @@ struct CarriedPeer {
     round: u32,
     /// From the end of our log on.
     inputs: InputQueue,
-    known_since: Duration,
+    /// Where we came to know of it, and when it must have linked up.
+    known_from: Position,
+    link_due: Duration,
     well_since: Option<Duration>,
     probation: Option<Duration>,
     /// Since when we have had a reason for a cut.
@@ -166,6 +170,9 @@ impl Carrier {
             let probation = (record.lied_in != Some(segment.epoch.round))
                 .then(|| PROBATION * (u32::from(has_company) << record.relapses));
             let peer = &mut self.peers[index];
+            if history.stable < peer.known_from {
+                peer.link_due = peer.link_due.max(now + LINKING_TIME_ONCE_TOLD);
+            }
             let is_well = mesh.net.link(peer.id).is_some_and(|link| {
                 link.peer.status.stance == Stance::Recovered
                     && usual.is_none_or(|usual| link.estimate.rtt() <= usual + NEAR)
@@ -225,7 +232,8 @@ impl CarriedPeer {
             seats: segment.epoch.players_of(id).collect(),
             round: segment.epoch.round,
             inputs: InputQueue::default(),
-            known_since: now,
+            known_from: segment.start(),
+            link_due: now + LINKING_TIME,
             well_since: None,
             probation: None,
             wants_cut_since: None,
@@ -238,7 +246,7 @@ impl CarriedPeer {
         let (segment, now) = (history.log.last(), history.now);
         let is_linked = |link: &&Link<Peer>| link.is_alive(now, Duration::MAX);
         let Some(link) = mesh.net.link(self.id).filter(is_linked) else {
-            return (now < self.known_since + LINKING_TIME).then_some(Heard::Playing);
+            return (now < self.link_due).then_some(Heard::Playing);
         };
         let status = &link.peer.status;
         // In an older epoch it wouldn't know who carries it now.

@@ -145,6 +145,7 @@ fn rare_turns_of_chaos_are_survived() {
         4164, // A feed meets a run of losses behind a long queue.
         4860, // A member's line is too narrow for a wide room.
         6613, // A member that a player has turned from comes to carry it much later.
+        9181, // The epoch that names new members takes seconds to become stable.
     ];
     assert_survived(kept_or_wide, seeds.into_iter());
 }
