@@ -82,6 +82,18 @@ fn peers_parser(least: i64) -> impl TypedValueParser<Value = u8> {
     value_parser!(u8).range(least..=samestep::MAX_WIDE_SEATS as i64)
 }
 
+#[derive(Args, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct NetcodeFlag {
+    /// Over a network, predict the others' inputs or wait for them
+    #[arg(
+        long = "netcode",
+        value_name = "MODE",
+        default_value = "rollback",
+        ignore_case = true
+    )]
+    pub mode: Mode,
+}
+
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
@@ -143,14 +155,8 @@ pub struct Play {
     /// How many bots play too [default: depends on the game]
     #[arg(long, value_name = "N")]
     pub bots: Option<u8>,
-    /// Over a network, predict the others' inputs or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        default_value = "rollback",
-        ignore_case = true
-    )]
-    pub netcode: Mode,
+    #[command(flatten)]
+    pub netcode: NetcodeFlag,
     #[command(flatten)]
     pub peer: Peer,
 }
@@ -183,14 +189,8 @@ pub struct Simulate {
     /// The share of packets that are lost
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
     pub loss: u32,
-    /// Over a network, predict the others' inputs or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        default_value = "rollback",
-        ignore_case = true
-    )]
-    pub netcode: Mode,
+    #[command(flatten)]
+    pub netcode: NetcodeFlag,
     /// Draw crashes, leaves, joins, outages, partitions and damaged packets from the seed
     #[arg(long)]
     pub chaos: bool,

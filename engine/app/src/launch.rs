@@ -21,7 +21,7 @@ pub fn local<G: Game>(title: &Title<G>, play: &Play, output: Output) -> Result<D
     let (peer, options) = (&play.peer, options(title, &play.peer)?);
     let free = G::SEATS.saturating_sub(local_players(peer));
     let bots = play.bots.unwrap_or(title.card.bots.unwrap_or(0).min(free));
-    let room = room(title, &play.rules, (play.netcode, bots), peer)?
+    let room = room(title, &play.rules, (play.netcode.mode, bots), peer)?
         .rounds(default_rounds(&play.rules, peer));
     let mut session = Session::local(room, options)?;
     if !peer.headless {
@@ -62,7 +62,7 @@ pub fn hosted_room<G: Game>(
     let room = room(
         title,
         rules,
-        (room_settings.netcode, room_settings.bots),
+        (room_settings.netcode.mode, room_settings.bots),
         peer,
     )?
     .peers(room_settings.players)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, Peer, Rules, peers_parser};
+use super::{NetcodeFlag, Peer, Rules, peers_parser};
 use crate::endpoint::{Endpoint, RoomUrl};
 
 #[derive(Args, Clone, Default)]
@@ -53,14 +53,8 @@ pub struct RoomSettings {
     /// How many matches to play in a row [default: no end, or 1 with --headless or --ticks]
     #[arg(long, value_name = "N")]
     pub rounds: Option<u32>,
-    /// Over a network, predict the others' inputs or wait for them
-    #[arg(
-        long,
-        value_name = "MODE",
-        default_value = "rollback",
-        ignore_case = true
-    )]
-    pub netcode: Mode,
+    #[command(flatten)]
+    pub netcode: NetcodeFlag,
     /// Keep spectators this far behind
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pub spectator_delay: u64,
@@ -82,7 +76,7 @@ impl Default for RoomSettings {
             bots: 0,
             capacity: None,
             rounds: None,
-            netcode: Mode::default(),
+            netcode: NetcodeFlag::default(),
             spectator_delay: 0,
             drop_after: 1000,
             grace: 10_000,

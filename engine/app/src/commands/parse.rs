@@ -101,7 +101,7 @@ mod tests {
                 panic!("{line} is read as another command");
             };
             assert_eq!(
-                (simulate.rules.game.as_str(), simulate.netcode),
+                (simulate.rules.game.as_str(), simulate.netcode.mode),
                 ("Dots", netcode)
             );
         }

@@ -29,7 +29,7 @@ struct Totals {
 
 pub fn run<G: Game>(title: &Title<G>, arguments: &Simulate, output: Output) -> Result<(), Failure> {
     let setup = title.setup(&arguments.rules.settings)?;
-    let room = Room::<G>::new(setup).netcode(arguments.netcode.into());
+    let room = Room::<G>::new(setup).netcode(arguments.netcode.mode.into());
     let play = |seed| {
         catch_unwind(AssertUnwindSafe(|| {
             (title.bot.simulation)(simulation(arguments, room.clone(), seed)).run(seed)

@@ -131,7 +131,7 @@ impl Context {
     #[cfg(feature = "webrtc")]
     pub fn login(&self) -> Option<samestep::online::Login> {
         let login = self.data.login(&self.server_url().ok()?)?;
-        (login.expires_at > macroquad::miniquad::date::now() as i64).then_some(login)
+        (login.expires_at > super::wording::now()).then_some(login)
     }
 }
 

@@ -4,7 +4,7 @@ use super::connecting::ConnectingPage;
 use super::context::{MAX_NAME_BYTES, MAX_PASSWORD_BYTES};
 use super::settings::SettingsPage;
 use super::{Context, Page, Step};
-use crate::cli::{Host, RoomSettings};
+use crate::cli::{Host, NetcodeFlag, RoomSettings};
 use crate::endpoint::RoomUrl;
 use crate::failure::Failure;
 use crate::title::Card;
@@ -110,7 +110,9 @@ impl HostPage {
             kept: matches!(self.place, Place::Server { ranking: 2, .. }),
             room_settings: RoomSettings {
                 players: players as u8,
-                netcode: cx.tuning().netcode(),
+                netcode: NetcodeFlag {
+                    mode: cx.tuning().netcode(),
+                },
                 ..RoomSettings::default()
             },
             peer: cx.peer(),

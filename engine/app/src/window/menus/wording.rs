@@ -1,7 +1,7 @@
 //! Times and counts in words.
 
 /// Seconds since 1970, from a clock that a browser has too.
-fn now() -> i64 {
+pub fn now() -> i64 {
     macroquad::miniquad::date::now() as i64
 }
 
