@@ -5,7 +5,7 @@
 
 #[path = "../../engine/samestep/tests/session/replays/chunks.rs"]
 #[expect(dead_code, reason = "it is shared with the engine's tests")]
-mod chunks;
+pub mod chunks;
 
 use std::fs;
 use std::sync::LazyLock;

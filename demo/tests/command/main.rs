@@ -3,6 +3,7 @@
 //! The tests that open WebRTC are ignored by default. Run them in a network namespace:
 //! `.ci/sealed cargo test --offline --test command -- --ignored`.
 
+mod files;
 mod games;
 mod golden;
 mod manual;

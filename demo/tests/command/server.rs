@@ -40,14 +40,24 @@ impl Party {
     }
 
     pub fn account(&self, verb: &str, name: &str, password: &str) -> Ended {
+        self.type_into(
+            &format!("account {verb} {} {name} --data-dir {name}", self.url),
+            password,
+        )
+    }
+
+    fn type_into(&self, arguments: &str, password: &str) -> Ended {
         let (folder, typed) = (self.folder.path(), self.folder.path().join("typed"));
         fs::write(&typed, format!("{password}\r\n")).unwrap();
-        let arguments = format!("account {verb} {} {name} --data-dir {name}", self.url);
-        Process::spawn(command(folder, &arguments).stdin(File::open(typed).unwrap())).end()
+        Process::spawn(command(folder, arguments).stdin(File::open(typed).unwrap())).end()
+    }
+
+    fn start(&self, arguments: &str) -> Process {
+        Process::start(self.folder.path(), &arguments.replace("URL", &self.url))
     }
 
     pub fn ask(&self, question: &str) -> Ended {
-        run(self.folder.path(), &question.replace("URL", &self.url))
+        self.start(question).end()
     }
 }
 
@@ -137,6 +147,79 @@ fn two_who_ask_for_a_quick_match_play_each_other() {
 
 #[test]
 #[cfg(unix)]
+fn a_seeker_whose_host_is_suspended_in_the_lobby_finds_other_players() {
+    let (party, _server) = serve();
+    let ask = |name| {
+        party.start(&format!(
+            "quick snake URL --players 3 --relay-only {}",
+            peer_options(name)
+        ))
+    };
+    let mut host = ask("a");
+    host.wait_for("event", "listening");
+    let mut stranded = ask("b");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    host.signal("STOP");
+    stranded.wait_for("event", "listening");
+    let mut third = ask("c");
+    host.signal("CONT");
+    for peer in [&mut host, &mut stranded, &mut third] {
+        peer.wait_for("event", "started");
+    }
+}
+
+#[test]
+fn a_player_and_an_operator_look_after_an_account() {
+    let (party, mut server) = serve();
+    party
+        .account("register", "Ann", "first horse")
+        .only("logged_in");
+    party
+        .account("password", "Ann", "first horse\r\nsecond horse")
+        .only("logged_in");
+    party
+        .account("login", "Ann", "second horse")
+        .only("logged_in");
+    party
+        .type_into("admin reset-password ann --data-dir server", "third horse")
+        .only("password_reset");
+    party.ask("admin --data-dir server ban Ann").only("banned");
+    party
+        .account("login", "Ann", "third horse")
+        .assert_refused(1, "banned");
+    party
+        .ask("admin unban Ann --db server/server.sqlite")
+        .only("unbanned");
+    party
+        .ask("admin ban Ann --db typo")
+        .assert_refused(1, "no database typo");
+    party
+        .ask("admin backup copy --data-dir server")
+        .only("backed_up");
+    party
+        .account("delete", "Ann", "third horse")
+        .only("deleted");
+    party
+        .ask("history URL --data-dir Ann")
+        .assert_refused(2, "log in");
+    party.ask("admin ban Ann --db copy").only("banned");
+
+    party
+        .account("register", "Ann", "fourth horse")
+        .only("logged_in");
+    let log_out = |url: &str| party.ask(&format!("account logout {url} --data-dir Ann"));
+    let elsewhere = log_out(&party.url.replace("127.0.0.1", "localhost"));
+    assert_eq!(elsewhere.only("logged_out")["was_logged_in"], false);
+    server.kill();
+    log_out(&party.url).assert_refused(1, "forgotten here, but the server wasn't told");
+    assert_eq!(
+        log_out(&party.url).only("logged_out")["still_logged_in_at"],
+        serde_json::json!([])
+    );
+}
+
+#[test]
+#[cfg(unix)]
 fn sigterm_stops_the_server_cleanly_and_every_log_line_is_json() {
     let (party, server) = serve();
     let address = party
@@ -180,6 +263,7 @@ fn a_server_that_cannot_start_says_why() {
         ("udp://127.0.0.1:0", 2, "ws://HOST:PORT"),
         ("127.0.0.1:0 --db notes", 1, "not a database"),
         ("127.0.0.1:0 --db mysql://a", 1, "postgres://"),
+        ("127.0.0.1:0 --db host=db", 1, "postgres://"),
         ("127.0.0.1:0 --web nowhere", 2, "no such folder"),
     ] {
         run(folder.path(), &format!("serve --listen {arguments}")).assert_refused(status, cause);

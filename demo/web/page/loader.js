@@ -3,6 +3,8 @@
 "use strict";
 
 const HIDDEN_FRAME_MS = 16;
+// How long a busy tab may take to answer another.
+const TAB_ANSWER_MS = 1500;
 
 async function loadGame() {
   const lack = findLack();
@@ -10,9 +12,10 @@ async function loadGame() {
   let bindings, wasm;
   try {
     const { build, wasmBytes } = canvas.dataset;
-    [bindings, wasm] = await Promise.all([
+    [bindings, wasm, window.isDuplicateTab] = await Promise.all([
       import(`./game.js?${build}`),
       download(`game_bg.wasm?${build}`, Number(wasmBytes)),
+      findOriginalTab().catch(() => false),
     ]);
   } catch (error) {
     return showFailure("The game couldn't be downloaded. Check the connection, and reload.", error);
@@ -38,6 +41,24 @@ function findLack() {
   if (!trial) return "This game needs WebGL, which this browser lacks or has switched off.";
   trial.getExtension("WEBGL_lose_context")?.loseContext();
   return null;
+}
+
+// Duplicating a tab copies its session storage, where a game keeps what makes it one player. A tab
+// that closes or reloads says so there, and only one that crashed is waited for in vain.
+async function findOriginalTab() {
+  const [key, tabs] = ["samestep-tab", new BroadcastChannel("samestep-tabs")];
+  const [own, inherited] = [String(Math.random()), sessionStorage.getItem(key)];
+  addEventListener("pagehide", () => sessionStorage.removeItem(key));
+  addEventListener("pageshow", () => sessionStorage.setItem(key, own));
+  sessionStorage.setItem(key, own);
+  return new Promise((resolve) => {
+    tabs.onmessage = ({ data: { seeks, answers } }) => {
+      if (seeks === own) tabs.postMessage({ answers: own });
+      if (answers === inherited) resolve(true);
+    };
+    if (inherited) tabs.postMessage({ seeks: inherited });
+    setTimeout(resolve, inherited ? TAB_ANSWER_MS : 0, false);
+  });
 }
 
 // The response's own length is that of the compressed file, so the page says what to expect.
@@ -75,6 +96,7 @@ async function start(bindings, wasm) {
   wasm_exports.__wbindgen_start();
   passCommandKey();
   runWhileHidden();
+  copyWithinGestures();
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 
@@ -121,6 +143,18 @@ function passCommandKey() {
     // No release is reported while Command is down.
     wasm_exports.key_up(key, SAPP_MODIFIER_SUPER);
   };
+}
+
+// Safari copies only while the user's click or key is being handled, and the game would see that a
+// frame later. It sets offersCopying while it shows something to copy.
+function copyWithinGestures() {
+  for (const type of ["keydown", "mousedown", "mouseup", "touchend"]) {
+    addEventListener(type, () => {
+      if (!window.offersCopying || window.hasFailed) return;
+      window.offersCopying = false;
+      wasm_exports.frame();
+    });
+  }
 }
 
 // navigator.clipboard exists only over HTTPS, and a game on a home network has none. The events

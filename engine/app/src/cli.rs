@@ -33,9 +33,11 @@ pub enum Command {
     Quick(Quick),
     /// Run a room server
     Serve(Serve),
+    /// Ban an account, reset its password or back up a server's database, while it runs or not
+    Admin(Administer),
     /// List a server's rooms
     Rooms(ServerUrl),
-    /// Register, log in or log out on a server
+    /// Register, log in and look after your account on a server
     #[command(subcommand)]
     Account(Account),
     /// Show the best accounts in a game

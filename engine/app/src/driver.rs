@@ -4,15 +4,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use samestep::{
-    Game, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, Player, RosterChange,
-    RoundResult, Session, Trouble,
+    Error, Game, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, Player,
+    RosterChange, RoundResult, Session, Trouble,
 };
 use serde_json::json;
 
 use crate::endpoint::Invitation;
 use crate::failure::Failure;
 use crate::output::{Output, complain, hex, score_of};
+use crate::platform::note_lost_output;
 use crate::visit::Visit;
+use crate::way_back::WayBack;
 
 /// How often a headless peer looks at the network.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -54,6 +56,12 @@ pub struct Driver<G: Game> {
     pub invitation: Option<Invitation>,
     /// How this peer came into that room.
     pub visit: Option<Visit>,
+    pub is_host: bool,
+    pub way_back: Option<WayBack<Self>>,
+    /// Whether a recording was asked for, so that the command fails without it.
+    pub must_record: bool,
+    /// Why the session was given up, if that isn't its own error.
+    failure: Option<Failure>,
     #[cfg(feature = "webrtc")]
     pub ranking: Option<crate::ranking::Ranking>,
     /// Who plays in the running round, or played in the last. The room's own list moves on.
@@ -74,13 +82,16 @@ impl<G: Game> Driver<G> {
             replay: None,
             invitation: None,
             visit: None,
+            is_host: false,
+            way_back: None,
+            must_record: false,
+            failure: None,
             #[cfg(feature = "webrtc")]
             ranking: None,
             cast: Vec::new(),
             routes: [None; MAX_WIDE_SEATS],
             routes_due: Duration::ZERO,
             is_carried: false,
-
             wall_clock: None,
         }
     }
@@ -93,7 +104,7 @@ impl<G: Game> Driver<G> {
         mut on_notice: impl FnMut(Notice<G::Event>),
     ) -> Result<(), Failure> {
         if is_interrupted() {
-            self.session.leave();
+            self.leave();
         }
         let result = self.session.update(now, controls);
         for notice in self.session.notices() {
@@ -109,8 +120,50 @@ impl<G: Game> Driver<G> {
         }
         #[cfg(target_arch = "wasm32")]
         self.prepare_for_reload();
-        // Whatever the session objects to now came from the room, not from the command line.
-        result.map_err(|error| Failure::Failed(Failure::from(error).message().to_owned()))
+        if let Err(failure) = self.follow_way_back(result, now) {
+            self.leave();
+            // Whatever the session objects to now came from the room, not from the command line.
+            self.failure
+                .get_or_insert_with(|| Failure::Failed(failure.message().to_owned()));
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn follow_way_back(&mut self, result: Result<(), Error>, now: Duration) -> Result<(), Failure> {
+        let Some(way_back) = &mut self.way_back else {
+            return Ok(result?);
+        };
+        let has_played = !self.cast.is_empty();
+        if let Some(mut next) = way_back.follow((&mut self.session, has_played), result, now)? {
+            for (index, player) in self
+                .session
+                .players()
+                .iter()
+                .filter(|it| it.is_local)
+                .enumerate()
+            {
+                next.session.set_pick(index, player.pick);
+                if player.is_ready {
+                    next.session.set_ready(true);
+                }
+            }
+            next.way_back = self.way_back.take();
+            *self = next;
+        }
+        Ok(())
+    }
+
+    /// The session's, unless another is on its way.
+    pub fn phase(&self) -> Phase {
+        match self.way_back.as_ref().and_then(WayBack::news) {
+            Some(_) => Phase::Connecting,
+            None => self.session.phase(),
+        }
+    }
+
+    pub fn leave(&mut self) {
+        self.way_back = None;
+        self.session.leave();
     }
 
     /// Whether this peer came to an online room to play, and not to watch.
@@ -132,12 +185,14 @@ impl<G: Game> Driver<G> {
         }
         let is_alone = self.session.phase() == Phase::Lobby
             && (self.session.players().iter()).all(|it| it.is_local || it.is_bot || it.is_away);
-        if let Some(visit) = self
-            .visit
-            .as_mut()
-            .filter(|visit| visit.is_alone != Some(is_alone))
-        {
-            visit.is_alone = Some(is_alone);
+        let Some(visit) = &mut self.visit else { return };
+        let mut has_changed = visit.is_alone.replace(is_alone) != Some(is_alone);
+        if let Some(opening) = &mut visit.opening {
+            let hosts_again =
+                self.is_host && self.cast.is_empty() && !(opening.is_kept || opening.is_ranked);
+            has_changed |= std::mem::replace(&mut opening.hosts_again, hosts_again) != hosts_again;
+        }
+        if has_changed {
             crate::storage::keep_visit(Some(visit));
         }
     }
@@ -168,7 +223,7 @@ impl<G: Game> Driver<G> {
     /// Runs in real time until the session has closed and the server has given its verdicts.
     pub fn run_headless(mut self) -> Result<(), Failure> {
         let start = Instant::now();
-        while self.session.phase() != Phase::Closed || self.awaits_verdict() {
+        while self.phase() != Phase::Closed || self.awaits_verdict() {
             self.update(start.elapsed(), |_| G::Input::default(), drop)?;
             std::thread::sleep(POLL_INTERVAL);
         }
@@ -282,6 +337,9 @@ impl<G: Game> Driver<G> {
             }
             Notice::RecordingFailed(cause) => {
                 self.replay = None;
+                if self.must_record {
+                    note_lost_output(cause.clone());
+                }
                 complain(
                     "warning",
                     &format!("{cause}; playing on without a recording"),
@@ -307,6 +365,7 @@ impl<G: Game> Driver<G> {
             "ticks": outcome.ticks.0,
             "checksum": hex(outcome.checksum),
             "scores": scores,
+        "scored_seats": outcome.wide_scores().map(|(seat, _)| seat.number()).collect::<Vec<_>>(),
             "seconds": seconds,
             "rollbacks": stats.rollbacks,
             "desyncs": stats.desyncs,

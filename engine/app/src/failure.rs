@@ -3,6 +3,7 @@
 use samestep::Error;
 
 use crate::output;
+use crate::platform::lost_output;
 
 #[derive(Clone, Debug)]
 pub enum Failure {
@@ -30,7 +31,10 @@ impl Failure {
 
 /// Reports a failure, and returns the process's exit status.
 pub fn exit_status(result: Result<(), Failure>) -> u8 {
-    let Err(failure) = result else { return 0 };
+    let lost = || lost_output().cloned().map(Failure::Failed);
+    let Some(failure) = result.err().or_else(lost) else {
+        return 0;
+    };
     output::complain("error", failure.message());
     match failure {
         Failure::Failed(_) => 1,

@@ -10,7 +10,8 @@ use crate::title::Title;
 
 use crate::driver::Driver;
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Output, complain};
+use crate::platform::IS_PAGE;
 use crate::storage::DataDir;
 use crate::visit::Opening;
 
@@ -19,6 +20,7 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 /// A match on this machine.
 pub fn local<G: Game>(title: &Title<G>, play: &Play, output: Output) -> Result<Driver<G>, Failure> {
     let (peer, options) = (&play.peer, options(title, &play.peer)?);
+    warn_of_webrtc_options(peer, "offline");
     let free = G::SEATS.saturating_sub(local_players(peer));
     let bots = play.bots.unwrap_or(title.card.bots.unwrap_or(0).min(free));
     let room = room(title, &play.rules, (play.netcode.mode, bots), peer)?
@@ -27,7 +29,21 @@ pub fn local<G: Game>(title: &Title<G>, play: &Play, output: Output) -> Result<D
     if !peer.headless {
         session.set_ready(true);
     }
-    Ok(Driver::new(session, output))
+    let mut driver = Driver::new(session, output);
+    driver.must_record = peer.record.is_some();
+    Ok(driver)
+}
+
+pub fn warn_of_webrtc_options(peer: &Peer, place: &str) {
+    // A page has --relay-only from its address, for whatever it plays.
+    for (flag, is_given) in [
+        ("--ice", !peer.ice.is_empty()),
+        ("--relay-only", peer.relay_only && !IS_PAGE),
+    ] {
+        if is_given {
+            complain("warning", &format!("{flag} does nothing {place}"));
+        }
+    }
 }
 
 /// Finds what a session would refuse, before a room is opened for it.
@@ -167,6 +183,12 @@ pub fn options<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Fai
     let mut options = unrecorded(title, peer)?;
     if peer.keyframes {
         options = options.keyframes();
+        if peer.headless && peer.record.is_none() {
+            complain(
+                "warning",
+                "--keyframes does nothing without a recording; add --record FILE",
+            );
+        }
     }
     let data = DataDir::new(peer.data_dir.as_deref());
     options = data.keep_reports(options);

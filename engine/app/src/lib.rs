@@ -46,7 +46,7 @@
 //! | Feature, on by default | Adds |
 //! |---|---|
 //! | `webrtc` | `ws://` rooms, quick match, accounts, the leaderboard and the web page |
-//! | `server` | the command `serve` |
+//! | `server` | the commands `serve` and `admin` |
 
 // A page has no use for what only the commands call, nor a build without WebRTC for what only a server needs.
 #![cfg_attr(any(target_arch = "wasm32", not(feature = "server")), allow(dead_code))]
@@ -85,6 +85,7 @@ mod storage;
 mod theme;
 mod title;
 mod visit;
+mod way_back;
 mod window;
 
 pub use app::App;

@@ -3,7 +3,7 @@
 use samestep::{Desync, Outcome, WideSeat};
 use serde_json::{Map, Value, json};
 
-use crate::platform::{print, print_error};
+use crate::platform::{note_lost_output, print, print_error};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -17,10 +17,12 @@ impl Output {
         if let Value::Object(keys) = keys {
             line.extend(keys);
         }
-        if self.is_json {
-            print(Value::Object(line));
-        } else {
-            print(printable(&sentence.to_string()));
+        let printed = match self.is_json {
+            true => print(Value::Object(line)),
+            false => print(printable(&sentence.to_string())),
+        };
+        if let Err(cause) = printed {
+            note_lost_output(format!("can't write the output: {cause}"));
         }
     }
 

@@ -6,13 +6,13 @@ mod preferences;
 mod replays;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use samestep::{Error, Game, Options, SeatToken};
 
 use crate::brand::brand;
-use crate::failure::Failure;
+
 pub use replays::StoredReplay;
 
 #[derive(Clone)]
@@ -47,14 +47,8 @@ impl DataDir {
     }
 
     /// The path of a server's default database.
-    pub fn database(&self) -> Result<String, Failure> {
-        fs::create_dir_all(&self.0).map_err(|cause| {
-            let folder = self.0.display();
-            Failure::Failed(format!(
-                "can't make {folder}: {cause}; name a database with --db"
-            ))
-        })?;
-        Ok(self.0.join("server.sqlite").display().to_string())
+    pub fn database(&self) -> String {
+        self.0.join("server.sqlite").display().to_string()
     }
 
     pub fn seat_token(&self) -> Result<SeatToken, Error> {
@@ -62,11 +56,7 @@ impl DataDir {
     }
 }
 
-/// Only its owner can read the file. It is renamed into place, so a crash leaves the old or the new.
 fn write_secret(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.persist(folder.join(name))?;
-    Ok(())
+    samestep::system::replace_private(&folder.join(name), bytes)
 }

@@ -23,4 +23,6 @@ pub struct Opening {
     pub is_kept: bool,
     pub is_ranked: bool,
     pub is_quick: bool,
+    /// Whether guests wait in the first lobby, whose session goes with this peer.
+    pub hosts_again: bool,
 }

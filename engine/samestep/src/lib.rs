@@ -97,6 +97,8 @@ mod session;
 #[cfg(feature = "webrtc")]
 mod signalling;
 mod stats;
+#[doc(hidden)]
+pub mod system;
 #[cfg(any(test, feature = "_fuzz"))]
 mod tamper;
 pub mod testing;

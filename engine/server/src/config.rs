@@ -29,6 +29,8 @@ pub struct Config {
     pub(crate) max_rooms: usize,
     pub(crate) ranks_old_clients: bool,
     pub(crate) web_folder: Option<PathBuf>,
+    pub(crate) result_folder: Option<PathBuf>,
+    pub(crate) max_replay_bytes: Option<u64>,
 }
 
 impl Config {
@@ -45,6 +47,8 @@ impl Config {
             max_rooms: 1000,
             ranks_old_clients: true,
             web_folder: None,
+            result_folder: None,
+            max_replay_bytes: None,
         }
     }
 
@@ -105,6 +109,22 @@ impl Config {
     #[must_use]
     pub fn no_old_ranked(mut self) -> Self {
         self.ranks_old_clients = false;
+        self
+    }
+
+    /// Where verified rounds wait until PostgreSQL has taken them. Without a folder, a restart loses
+    /// those that still wait. An SQLite file always has them beside it.
+    #[must_use]
+    pub fn result_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.result_folder = Some(folder.into());
+        self
+    }
+
+    /// Drops the oldest replays once all take more than this, or a hundredth more at most. Their
+    /// results stay. By default all are kept.
+    #[must_use]
+    pub fn max_replay_bytes(mut self, bytes: u64) -> Self {
+        self.max_replay_bytes = Some(bytes);
         self
     }
 

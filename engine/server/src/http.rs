@@ -1,11 +1,12 @@
 //! Takes connections, and answers HTTP.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::extract::{Path, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
@@ -43,9 +44,17 @@ impl Connection {
     fn caller(&self, headers: &HeaderMap) -> Caller {
         let header = headers.get_all("x-forwarded-for").iter().next_back();
         let last = header.and_then(|value| value.to_str().ok()?.rsplit(',').next());
-        let forwarded = last.and_then(|address| address.trim().parse().ok());
+        let forwarded = last.and_then(read_address);
         Caller::new(forwarded.filter(|_| self.is_proxy).unwrap_or(self.address))
     }
+}
+
+/// Some proxies add the port.
+fn read_address(text: &str) -> Option<IpAddr> {
+    let with_port = text.trim().parse().map(|address: SocketAddr| address.ip());
+    with_port
+        .or_else(|_| text.trim().trim_matches(['[', ']']).parse())
+        .ok()
 }
 
 pub async fn serve(listener: TcpListener, state: Arc<ServerState>) {
@@ -123,7 +132,14 @@ fn routes(state: &Arc<ServerState>) -> Router {
             get("This is a samestep room server, without a web page.\n"),
         ),
     }
+    .layer(axum::middleware::map_response(forbid_stale_copies))
     .with_state(state.clone())
+}
+
+/// Without it a browser may go on using an old page for days. It still keeps what hasn't changed.
+async fn forbid_stale_copies(mut response: Response) -> Response {
+    (response.headers_mut()).insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+    response
 }
 
 /// Limits the requests that reach the database.
@@ -148,9 +164,15 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn health(State(state): Shared) -> Result<&'static str, Refusal> {
-    state.store.ping().await?;
-    Ok("ok\n")
+async fn health(State(state): Shared) -> (StatusCode, &'static str) {
+    let trouble = if !state.database.check().await {
+        "the database takes no writes\n"
+    } else if state.is_storing_stuck.load(Ordering::Relaxed) {
+        "verified results wait for the database\n"
+    } else {
+        return (StatusCode::OK, "ok\n");
+    };
+    (StatusCode::SERVICE_UNAVAILABLE, trouble)
 }
 
 async fn metrics(
@@ -158,11 +180,22 @@ async fn metrics(
     Extension(connection): Extension<Arc<Connection>>,
 ) -> String {
     let connections = MAX_CONNECTIONS - connection.slots.available_permits();
-    state.metrics.render(state.rooms.count(), connections)
+    (state.metrics).render(state.rooms.count(), connections, state.outbox.ids().len())
 }
 
-async fn rooms(State(state): Shared) -> impl IntoResponse {
-    state.list_rooms().await.map(Json)
+async fn rooms(State(state): Shared, uri: Uri) -> Response {
+    let skip = uri
+        .query()
+        .unwrap_or_default()
+        .split('&')
+        .find_map(|pair| pair.strip_prefix("skip="));
+    let Ok(skip) = skip.map_or(Ok(0), str::parse) else {
+        return (StatusCode::BAD_REQUEST, "skip takes a number").into_response();
+    };
+    let (page, total) = state.list_rooms(skip).await;
+    let next = Some(skip + page.len()).filter(|&next| next < total);
+    let link = next.map(|next| [(header::LINK, format!("<?skip={next}>; rel=\"next\""))]);
+    (link, Json(page)).into_response()
 }
 
 async fn leaderboard(State(state): Shared, Path(game): Path<String>) -> impl IntoResponse {
@@ -176,11 +209,13 @@ async fn history(State(state): Shared, Path(name): Path<String>) -> impl IntoRes
 async fn replay(State(state): Shared, Path(id): Path<String>) -> Result<Vec<u8>, Refusal> {
     let is_id = id.bytes().all(|byte| byte.is_ascii_hexdigit());
     let found = if is_id {
-        state.store.replay(&id.to_lowercase()).await?
+        let id = id.to_lowercase();
+        state.database.ask(|it| it.replay(&id)).await?
     } else {
         None
     };
-    found.ok_or("there is no such match".into())
+    let replay = Some(found.ok_or("there is no such match")?).filter(|bytes| !bytes.is_empty());
+    replay.ok_or("that match's replay is no longer kept".into())
 }
 
 async fn upgrade(

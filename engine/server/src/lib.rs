@@ -16,13 +16,22 @@
 //! Players reach it with `samestep::online::Client`. It logs through `tracing`.
 
 mod accounts;
+mod admin;
 mod advert;
 mod config;
+mod database;
+mod directory;
 mod http;
 mod keeping;
 mod limits;
+mod matchmaking;
 mod metrics;
 mod names;
+mod occupancy;
+mod old_results;
+mod outbox;
+mod passwords;
+mod quick;
 mod random;
 mod refusal;
 mod registry;
@@ -36,7 +45,9 @@ mod state;
 mod store;
 mod stun;
 mod sync;
+mod verdicts;
 mod verification;
 
+pub use admin::{Admin, AdminError};
 pub use config::Config;
 pub use server::{Server, StartError};

@@ -24,12 +24,17 @@ pub struct Metrics {
 
 impl Metrics {
     /// Prometheus's text format.
-    pub fn render(&self, rooms: usize, connections: usize) -> String {
+    pub fn render(&self, rooms: usize, connections: usize, results_waiting: usize) -> String {
         let read = |counter: &AtomicU64| counter.load(Ordering::Relaxed);
         let relay = &self.relay;
         [
             ("rooms", rooms as u64, "Open rooms"),
             ("connections", connections as u64, "Open TCP connections"),
+            (
+                "results_waiting",
+                results_waiting as u64,
+                "Verified rounds that are not yet stored",
+            ),
             (
                 "relayed_messages_total",
                 read(&relay.messages),

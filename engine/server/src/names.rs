@@ -1,4 +1,4 @@
-//! Names of accounts and rooms, and rooms' codes.
+//! Names of accounts and rooms, rooms' codes, and logins' tokens.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,7 +12,7 @@ const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CODE_LENGTH: usize = 6;
 
 /// A name as it is shown, and the key that all its look-alikes share.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Name {
     pub text: String,
     pub key: String,
@@ -50,7 +50,7 @@ fn is_invisible(character: char) -> bool {
 
 /// Folds case, spacing, compatibility forms and the look-alikes of Unicode's TS 39. Keys are
 /// stored, so a change to this needs a migration.
-fn key(text: &str) -> String {
+pub fn key(text: &str) -> String {
     let is_visible = |&c: &char| !c.is_whitespace() && !is_invisible(c);
     let fold = |text: String| {
         let lower = text.to_uppercase().to_lowercase();
@@ -58,6 +58,11 @@ fn key(text: &str) -> String {
     };
     // Twice, because the skeleton of a digit can be a capital. `I` passes for `l` and is also `i`.
     fold(fold(text.nfkc().filter(is_visible).collect())).replace('i', "l")
+}
+
+/// A copy of the database must not let anyone log in.
+pub fn token_hash(token: &str) -> String {
+    blake3::hash(token.as_bytes()).to_string()
 }
 
 pub fn new_code() -> Result<String, Refusal> {

@@ -32,12 +32,6 @@ impl From<String> for Refusal {
     }
 }
 
-impl From<sqlx::Error> for Refusal {
-    fn from(cause: sqlx::Error) -> Self {
-        Self::internal(cause)
-    }
-}
-
 impl From<tokio::task::JoinError> for Refusal {
     fn from(cause: tokio::task::JoinError) -> Self {
         Self::internal(cause)

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use crate::advert::Advert;
 use crate::room::Room;
 use crate::sync::lock;
 
 #[derive(Default)]
 pub struct Rooms {
     by_code: Mutex<BTreeMap<String, Arc<Room>>>,
-    /// What the database has of each. Holding it is the right to open and close rooms.
-    pub advertised: tokio::sync::Mutex<BTreeMap<String, Advert>>,
+    /// Holding it is the right to open rooms, and to place seekers.
+    pub opening: Mutex<()>,
 }
 
 impl Rooms {
@@ -23,8 +22,11 @@ impl Rooms {
         lock(&self.by_code).insert(room.code().to_owned(), room);
     }
 
-    pub fn remove(&self, code: &str) {
-        lock(&self.by_code).remove(code);
+    pub fn close(&self, room: &Room) {
+        if !room.is_closed.send_replace(true) {
+            lock(&self.by_code).remove(room.code());
+            tracing::info!(room = room.code(), "closed");
+        }
     }
 
     pub fn with_code(&self, code: &str) -> Option<Arc<Room>> {

@@ -1,23 +1,21 @@
-//! Opening, finding and closing rooms, here and on the other servers of one database.
+//! Opening, finding and closing rooms.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
 use samestep::relay::{
-    ClientId, EntryRequest, Listing, PROTOCOL_VERSION, Relay, RoomChoice, RoomSpec, printable,
+    ClientId, EntryRequest, PROTOCOL_VERSION, Relay, RoomChoice, RoomSpec, printable,
 };
 
-use crate::advert::Advert;
 use crate::keeping::KeptRoom;
 use crate::limits::{Action, Caller};
 use crate::names::{Name, new_code, read_code};
+use crate::quick::Search;
 use crate::refusal::Refusal;
-use crate::room::{Occupant, Room, quick_key};
+use crate::room::{Occupant, Room};
 use crate::state::ServerState;
+use crate::sync::lock;
 
 const MAX_ROOMS_PER_CALLER: usize = 32;
-/// At some 250 bytes each, they fit one reply many times over.
-const MAX_LISTED: usize = 500;
 
 pub enum Found {
     Here(Occupant),
@@ -31,20 +29,24 @@ impl ServerState {
         entry: &EntryRequest,
         caller: Caller,
     ) -> Result<Found, Refusal> {
-        let account = match &entry.token {
-            Some(token) => self.account(token).await?,
-            None => None,
-        };
-        let account = account.as_ref();
-        self.check_names(&entry.names, account).await?;
         match &entry.choice {
             RoomChoice::Create(plan) => {
-                self.check_plan(plan, entry.protocol, account)?;
-                let mut advertised = self.rooms.advertised.lock().await;
-                self.open_room(plan, entry, account, caller, &mut advertised)
+                self.check_plan(plan, entry.protocol)?;
+                let account = self.identify(entry, plan.is_ranked).await?;
+                let occupant = self.open_room(
+                    (plan.clone(), None),
+                    (entry, caller),
+                    account.as_ref(),
+                    &lock(&self.rooms.opening),
+                )?;
+                self.settle_in(occupant).await
+            }
+            RoomChoice::Quick(plan) => {
+                self.check_plan(plan, entry.protocol)?;
+                let account = self.identify(entry, plan.is_ranked).await?;
+                self.quick_match(plan, (entry, caller), account.as_ref())
                     .await
             }
-            RoomChoice::Quick(plan) => self.quick_match(plan, entry, account, caller).await,
             RoomChoice::Join {
                 room: typed,
                 password,
@@ -56,7 +58,7 @@ impl ServerState {
                 self.limits.spend(guess)?;
                 let found = self
                     .look_up(typed, entry)
-                    .await?
+                    .await
                     .ok_or_else(|| unknown_room(typed))?;
                 self.limits.refund(guess);
                 let room = match found {
@@ -65,8 +67,16 @@ impl ServerState {
                 };
                 self.check_password(&room, password.as_deref(), caller)?;
                 check_protocol(room.protocol, entry.protocol, "room")?;
-                check_account(room.plan(), account)?;
-                Ok(Found::Here(room.admit(account, *is_spectator)?))
+                let token = entry.token.as_deref().filter(|_| entry.is_returning);
+                let account = match token.and_then(|token| room.account_with(token)) {
+                    Some(account) => Some(account),
+                    None => self.identify(entry, room.plan().is_ranked).await?,
+                };
+                Ok(Found::Here(room.admit(
+                    entry,
+                    account.as_ref(),
+                    *is_spectator,
+                )?))
             }
         }
     }
@@ -76,19 +86,16 @@ impl ServerState {
         &self,
         typed: &str,
         entry: &EntryRequest,
-    ) -> Result<Option<Result<Arc<Room>, String>>, Refusal> {
+    ) -> Option<Result<Arc<Room>, String>> {
         let (code, key) = (read_code(typed), Name::new(typed).ok().map(|name| name.key));
         let here = (code.as_deref().and_then(|code| self.rooms.with_code(code)))
             .or_else(|| self.rooms.with_name(key.as_deref()?))
             .filter(|room| entry.is_returning || !room.is_empty());
         if here.is_some() || entry.was_moved || entry.is_returning {
-            return Ok(here.map(Ok));
+            return here.map(Ok);
         }
-        Ok(self
-            .store
-            .server_of(code.as_deref(), key.as_deref())
-            .await?
-            .map(Err))
+        let server = self.ask_other_servers(|it| it.server_of(code.as_deref(), key.as_deref()));
+        server.await.flatten().map(Err)
     }
 
     fn check_password(
@@ -109,12 +116,7 @@ impl ServerState {
         Ok(())
     }
 
-    fn check_plan(
-        &self,
-        plan: &RoomSpec,
-        protocol: u8,
-        account: Option<&Name>,
-    ) -> Result<(), Refusal> {
+    fn check_plan(&self, plan: &RoomSpec, protocol: u8) -> Result<(), Refusal> {
         let Some(rules) = self
             .config
             .games
@@ -137,63 +139,35 @@ impl ServerState {
         } else if plan.is_ranked && (protocol > 1 || !self.config.ranks_old_clients) {
             return Err("this server ranks only the rooms that it keeps; update the game".into());
         }
-        check_account(plan, account)
+        Ok(())
     }
 
-    async fn quick_match(
+    /// Returns its host, who has yet to [settle in](Self::settle_in).
+    pub fn open_room(
         self: &Arc<Self>,
-        plan: &RoomSpec,
-        entry: &EntryRequest,
+        (plan, search): (RoomSpec, Option<Search>),
+        (entry, caller): (&EntryRequest, Caller),
         account: Option<&Name>,
-        caller: Caller,
-    ) -> Result<Found, Refusal> {
-        self.check_plan(plan, entry.protocol, account)?;
-        // Held from here on, so that two who come at once find each other.
-        let mut advertised = self.rooms.advertised.lock().await;
-        let key = quick_key(plan, entry.protocol);
-        let waiting = self.rooms.matching(|room| {
-            room.is_waiting()
-                && quick_key(room.plan(), room.protocol) == key
-                && !account.is_some_and(|account| room.has_admitted(account))
-        });
-        if let Some(room) = waiting.iter().max_by_key(|room| room.listing().players) {
-            return Ok(Found::Here(room.admit(account, false)?));
-        }
-        if !entry.was_moved
-            && let Some(server) = self.store.server_waiting_for(&key).await?
-        {
-            return Ok(Found::At(server));
-        }
-        self.open_room(plan, entry, account, caller, &mut advertised)
-            .await
-    }
-
-    async fn open_room(
-        self: &Arc<Self>,
-        plan: &RoomSpec,
-        entry: &EntryRequest,
-        account: Option<&Name>,
-        caller: Caller,
-        advertised: &mut BTreeMap<String, Advert>,
-    ) -> Result<Found, Refusal> {
+        _turn: &MutexGuard<'_, ()>,
+    ) -> Result<Occupant, Refusal> {
         let reopened = (plan.old_code.as_deref())
             .and_then(|code| self.rooms.with_code(code))
             .filter(|old| old.creator == caller && old.is_empty());
-        let code = match reopened {
-            Some(old) => {
-                self.close_room(&old, advertised).await?;
-                old.code().to_owned()
-            }
-            None => new_code()?,
+        let code = reopened.map_or_else(new_code, |old| Ok(old.code().to_owned()))?;
+        let parts = self.relay_and_keeper(&plan, &code, ClientId::of(&entry.secret))?;
+        let room = Arc::new(Room::new((plan, search), code, (entry, caller), parts)?);
+        let clashes = |old: &Room| {
+            old.code() == room.code() || old.name_key.is_some() && old.name_key == room.name_key
         };
-        let parts = self.relay_and_keeper(plan, &code, ClientId::of(&entry.secret))?;
-        let room = Arc::new(Room::new(plan.clone(), code, (entry, caller), parts)?);
         let is_full = self.rooms.count() >= self.config.max_rooms;
-        let in_the_way = self.rooms.matching(|old| {
-            (is_full || old.name_key.is_some() && old.name_key == room.name_key) && old.is_empty()
-        });
-        for old in in_the_way {
-            self.close_room(&old, advertised).await?;
+        for old in self
+            .rooms
+            .matching(|old| (is_full || clashes(old)) && old.is_empty())
+        {
+            self.rooms.close(&old);
+        }
+        if !self.rooms.matching(clashes).is_empty() {
+            return Err(taken(&room));
         }
         if self.rooms.count() >= self.config.max_rooms {
             return Err("the server has all the rooms that it can hold; try again later".into());
@@ -204,19 +178,20 @@ impl ServerState {
         if own.len() >= MAX_ROOMS_PER_CALLER && !caller.is_local() {
             return Err("your address has too many rooms open; close one".into());
         }
-        let mut occupant = room.admit(account, false)?;
+        let mut occupant = room.admit(entry, account, false)?;
         occupant.is_host = true;
-        let advert = room.advert();
-        if !self.store.claim_room(&advert).await? {
-            let name = advert.listing.name.unwrap_or(advert.listing.code);
-            return Err(format!(
-                "there is a room \"{name}\" already; join it, or choose another name"
-            )
-            .into());
-        }
-        tracing::info!(%caller, room = room.code(), name = advert.listing.name, game = plan.game, "opened");
-        advertised.insert(room.code().to_owned(), advert);
+        let RoomSpec { name, game, .. } = room.plan();
+        tracing::info!(%caller, room = room.code(), name, game, "opened");
         self.rooms.insert(room);
+        Ok(occupant)
+    }
+
+    /// Closes a new room again if another server has its name.
+    pub async fn settle_in(&self, occupant: Occupant) -> Result<Found, Refusal> {
+        if occupant.is_host && !self.claim(&occupant.room).await {
+            self.rooms.close(&occupant.room);
+            return Err(taken(&occupant.room));
+        }
         Ok(Found::Here(occupant))
     }
 
@@ -237,65 +212,26 @@ impl ServerState {
         }
         let (kept, relay, rounds) =
             KeptRoom::open(&rules.keep, founder, (plan.is_ranked, is_wide), counters)?;
-        tokio::spawn(self.clone().store_kept_rounds(
-            rounds,
-            rules.verify,
-            code.to_owned(),
-            kept.verdicts.clone(),
-        ));
+        tokio::spawn(
+            self.clone()
+                .verify_kept_rounds(rounds, rules.verify, code.to_owned()),
+        );
         Ok((relay, Some(kept)))
     }
 
-    async fn close_room(
-        &self,
-        room: &Room,
-        advertised: &mut BTreeMap<String, Advert>,
-    ) -> Result<(), Refusal> {
-        self.store.withdraw_room(room.code()).await?;
-        advertised.remove(room.code());
-        self.rooms.remove(room.code());
-        tracing::info!(room = room.code(), "closed");
-        Ok(())
-    }
-
-    /// Closes abandoned rooms, and tells the other servers what has changed.
-    pub async fn tidy_rooms(&self) -> Result<(), Refusal> {
-        let mut advertised = self.rooms.advertised.lock().await;
-        for room in self.rooms.matching(Room::is_abandoned) {
-            self.close_room(&room, &mut advertised).await?;
+    pub fn tidy_rooms(&self) {
+        for room in self.rooms.matching(|_| true) {
+            room.uploads.expire();
+            if room.is_abandoned() {
+                self.rooms.close(&room);
+            }
         }
-        let rooms = self.rooms.matching(|_| true);
-        rooms.iter().for_each(|room| room.uploads.expire());
-        if !self.store.is_shared() || rooms.is_empty() {
-            return Ok(());
-        }
-        // After an outage, another server may have cleared them away.
-        let are_all_there = self.store.renew_rooms().await? >= rooms.len() as u64;
-        let changed: Vec<Advert> = (rooms.iter().map(|room| room.advert()))
-            .filter(|advert| !are_all_there || advertised.get(&advert.listing.code) != Some(advert))
-            .collect();
-        self.store.update_rooms(&changed).await?;
-        advertised
-            .extend((changed.into_iter()).map(|advert| (advert.listing.code.clone(), advert)));
-        Ok(())
-    }
-
-    pub async fn list_rooms(&self) -> Result<Vec<Listing>, Refusal> {
-        let here = self.rooms.matching(|room| room.name_key.is_some());
-        let mut listings = self.store.rooms_elsewhere().await?;
-        listings.extend(here.iter().map(|room| room.listing()));
-        listings.retain(|listing| listing.players > 0);
-        listings.sort_by_cached_key(|room| (room.players >= room.capacity, room.name.clone()));
-        listings.truncate(MAX_LISTED);
-        Ok(listings)
     }
 }
 
-fn check_account(plan: &RoomSpec, account: Option<&Name>) -> Result<(), Refusal> {
-    if plan.is_ranked && account.is_none() {
-        return Err("a ranked room takes an account; log in, or log in again".into());
-    }
-    Ok(())
+fn taken(room: &Room) -> Refusal {
+    let name = room.plan().name.as_deref().unwrap_or(room.code());
+    format!("there is a room \"{name}\" already; join it, or choose another name").into()
 }
 
 fn check_protocol(needed: u8, spoken: u8, whose: &str) -> Result<(), Refusal> {

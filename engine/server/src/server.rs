@@ -1,20 +1,24 @@
 //! Starting and stopping.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use samestep::system::UdpPort;
 use tokio::net::UdpSocket;
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
 use crate::config::Config;
+use crate::database::Database;
 use crate::keeping::Lines;
+use crate::outbox::Outbox;
 use crate::random::random;
 use crate::refusal::Refusal;
 use crate::state::ServerState;
-use crate::store::Store;
+use crate::store::{Location, Store, describe};
 use crate::{http, stun};
 
 /// How stale the room list of another server can be.
@@ -59,30 +63,29 @@ impl Config {
         listener.set_nonblocking(true)?;
         let (state, services) = runtime.block_on(async {
             let url = (self.public_url.clone()).unwrap_or_else(|| format!("ws://{address}"));
-            let store = Store::open(&self.database, &url)
-                .await
-                .map_err(|error| match error {
-                    // Without sqlx's own preamble.
-                    sqlx::Error::Configuration(cause) => StartError::Database(cause.to_string()),
-                    other => StartError::Database(other.to_string()),
-                })?;
+            let unusable = |error| StartError::Database(describe(error));
+            let location = Location::new(&self.database).map_err(unusable)?;
+            let store = Store::open(&location, &url).await.map_err(unusable)?;
+            let outbox = Outbox::open(location.result_folder(self.result_folder.as_deref()))?;
             let mut services = JoinSet::new();
-            let udp = (std::net::UdpSocket::bind(address))
-                .and_then(|socket| socket.set_nonblocking(true).map(|()| socket))
+            let udp = (UdpPort::bind(address).map(Arc::new))
                 .inspect_err(|cause| tracing::warn!(%address, %cause, "no UDP: more players will need the relay"))
                 .ok();
             let cookie_key = random().map_err(|Refusal(cause)| io::Error::other(cause))?;
-            let lines = Lines::new(udp.as_ref().map(|it| it.try_clone()).transpose()?, cookie_key);
+            let lines = Lines::new(udp.clone(), cookie_key);
             let stun_port = udp.as_ref().map(|_| address.port());
-            let state = Arc::new(ServerState::new(self, store, stun_port, lines));
-            if let Some(socket) = udp {
+            let state = Arc::new(ServerState::new(self, (Database::new(store), outbox), stun_port, lines));
+            if let Some(port) = udp {
+let waker = UdpSocket::from_std(port.socket().try_clone()?)?;
                 let state = state.clone();
                 let for_keepers = move |packet: &[u8], from| _ = state.lines.receive(packet, from);
-                services.spawn(stun::serve(UdpSocket::from_std(socket)?, for_keepers));
+                services.spawn(stun::serve(port, waker, for_keepers));
             }
             let listener = tokio::net::TcpListener::from_std(listener)?;
             services.spawn(http::serve(listener, state.clone()));
             services.spawn(housekeeping(state.clone()));
+services.spawn(tend_database(state.clone()));
+tokio::spawn(state.clone().store_results());
             tracing::info!(%address, url, "listening");
             Ok::<_, StartError>((state, services))
         })?;
@@ -99,8 +102,25 @@ async fn housekeeping(state: Arc<ServerState>) {
     loop {
         tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
         state.limits.expire();
-        // The cause is logged, and the next turn tries again.
-        let _ = state.tidy_rooms().await;
+        state.verdicts.expire();
+        state.tidy_rooms();
+        state.merge_waiting_rooms();
+    }
+}
+
+/// The part of the housekeeping that a database can hold up.
+async fn tend_database(state: Arc<ServerState>) {
+    let mut published = BTreeMap::new();
+    loop {
+        tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
+        let database = &state.database;
+        // A failure is logged, and the next turn tries again.
+        if (database.is_up() || database.check().await)
+            && database.is_shared()
+            && state.publish_rooms(&mut published).await.is_ok()
+        {
+            state.merge_with_other_servers().await;
+        }
     }
 }
 
@@ -118,9 +138,11 @@ impl Drop for Server {
         };
         let wind_down = async {
             self.services.shutdown().await;
-            let _ = self.state.store.withdraw_all_rooms().await;
-            let _no_more_verdicts = self.state.verifier.acquire().await;
-            self.state.store.close().await;
+            (self.state.ask_other_servers(Store::withdraw_all_rooms)).await;
+            // It is fair, so all that wait to be verified come first.
+            drop(self.state.verifier.acquire().await);
+            self.state.verdicts.wait_for_all().await;
+            self.state.database.close().await;
         };
         let is_clean =
             runtime.block_on(async { tokio::time::timeout(STOP_TIME, wind_down).await.is_ok() });

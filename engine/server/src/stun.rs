@@ -3,9 +3,12 @@
 //! That takes only the header, so no attribute from the network is parsed.
 
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use samestep::relay::Budget;
+use samestep::system::UdpPort;
+use tokio::io::Interest;
 use tokio::net::UdpSocket;
 
 const BINDING_REQUEST: [u8; 2] = [0, 1];
@@ -15,18 +18,17 @@ const COOKIE: [u8; 4] = [0x21, 0x12, 0xa4, 0x42];
 /// A sender's address can be forged, so this bounds what can be reflected at a stranger.
 const ANSWERS_PER_SECOND: u32 = 2000;
 
-/// What is no binding request goes to `other`.
-pub async fn serve(socket: UdpSocket, other: impl Fn(&[u8], SocketAddr)) {
+/// What is no binding request goes to `other`. `waker` is the same socket as `port`.
+pub async fn serve(port: Arc<UdpPort>, waker: UdpSocket, other: impl Fn(&[u8], SocketAddr)) {
     let mut budget = Budget::new(ANSWERS_PER_SECOND, Duration::from_secs(1), Instant::now());
     let mut buffer = [0; 1500];
     loop {
-        let Ok((length, from)) = socket.recv_from(&mut buffer).await else {
+        let received = waker.async_io(Interest::READABLE, || port.receive(&mut buffer));
+        let Ok((from, length)) = received.await else {
             continue;
         };
         match answer(&buffer[..length], from) {
-            Some(answer) if budget.spend(1, Instant::now()) => {
-                _ = socket.send_to(&answer, from).await
-            }
+            Some(answer) if budget.spend(1, Instant::now()) => port.send(from, &answer),
             Some(_) => {}
             None => other(&buffer[..length], from),
         }

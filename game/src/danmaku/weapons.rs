@@ -84,11 +84,15 @@ weapons! {
 }
 
 impl Danmaku {
+    /// Returns whether the arena holds too many turrets or players' bullets for anyone to fire. If
+    /// some could, the first seats would get all the room.
+    pub fn is_too_full_to_fire(&self) -> bool {
+        !(self.player_bullets.has_room_for(MAX_FIRED) && self.turrets.has_room_for(MAX_FIRED))
+    }
+
     pub(super) fn fire_weapons(&mut self, step: &mut Step<'_, Self>) {
         let setup = step.setup();
-        // If the room might not do for everyone, nobody fires. The first seats would get it all.
-        let has_room =
-            self.player_bullets.has_room_for(MAX_FIRED) && self.turrets.has_room_for(MAX_FIRED);
+        let has_room = !self.is_too_full_to_fire();
         for (seat, fighter) in Self::standing_mut(&mut self.players) {
             fighter.reload_ticks = fighter.reload_ticks.saturating_sub(1);
             if !(has_room && step.input(seat).fires() && fighter.reload_ticks == 0) {

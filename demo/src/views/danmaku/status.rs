@@ -80,6 +80,14 @@ fn draw_card(
             Align::Left,
             palette::TEXT,
         );
+        if frame.view.newest().is_too_full_to_fire() {
+            return write(
+                "Arena too full to fire",
+                212.0,
+                Align::Left,
+                palette::WARNING,
+            );
+        }
         let icon = Sprite::weapon(fighter.weapon);
         layer.upright(icon, Vec2::X * 222.0, 8.0, WHITE);
         write(

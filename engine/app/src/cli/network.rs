@@ -120,12 +120,8 @@ pub struct Serve {
     /// ws://HOST:PORT. STUN is answered on the UDP port of the same number
     #[arg(long, value_name = "URL")]
     pub listen: Endpoint,
-    /// postgres://USER:PASSWORD@HOST/NAME, or an SQLite file [default: server.sqlite in the data folder]
-    #[arg(long, value_name = "URL", env = "SAMESTEP_DB", hide_env_values = true)]
-    pub db: Option<String>,
-    /// The folder for the default database
-    #[arg(long, value_name = "DIR")]
-    pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub place: DatabasePlace,
     /// Where players reach this very server, if not at --listen. Other servers send joiners there
     #[arg(long, value_name = "URL")]
     pub public_url: Option<RoomUrl>,
@@ -138,12 +134,63 @@ pub struct Serve {
     /// The most rooms at once [default: 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     pub max_rooms: Option<u32>,
+    /// Drop the oldest ranked replays once all take more than this [default: keep all]
+    #[arg(long, value_name = "MIB")]
+    pub max_replay_mib: Option<u32>,
     /// Refuse ranked rooms to clients that are too old for kept rooms
     #[arg(long)]
     pub no_old_ranked: bool,
     /// A folder of files to serve, such as the games' web page
     #[arg(long, value_name = "DIR")]
     pub web: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct DatabasePlace {
+    /// postgres://USER:PASSWORD@HOST/NAME, or an SQLite file [default: server.sqlite in the data folder]
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "SAMESTEP_DB",
+        hide_env_values = true
+    )]
+    pub db: Option<String>,
+    /// The folder for the default database, and for results that wait for PostgreSQL
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Administer {
+    #[command(subcommand)]
+    pub task: AdminTask,
+    #[command(flatten)]
+    pub place: DatabasePlace,
+}
+
+#[derive(Subcommand)]
+pub enum AdminTask {
+    /// Give an account a new password, which is asked for or read from stdin, and end its logins
+    ResetPassword {
+        /// The account's name
+        name: String,
+    },
+    /// Keep an account from logging in, and off the leaderboards
+    Ban {
+        /// The account's name
+        name: String,
+    },
+    /// Lift a ban
+    Unban {
+        /// The account's name
+        name: String,
+    },
+    /// Copy an SQLite database to a new file
+    Backup {
+        /// Where to write it
+        file: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -163,6 +210,10 @@ pub enum Account {
     Login(Credentials),
     /// Log out
     Logout(ServerUrl),
+    /// Change your password, and end your other logins. On stdin the new one follows the old
+    Password(Credentials),
+    /// Delete your account for good, with its ratings and its matches' replays
+    Delete(Credentials),
 }
 
 /// The password is asked for, or read from the first line of stdin.

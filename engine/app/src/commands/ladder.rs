@@ -1,18 +1,15 @@
 //! `rooms`, `account`, `leaderboard` and `history`: questions to a server.
 
-use std::io::{self, BufRead, IsTerminal, Read};
-
+use samestep::Error;
 use samestep::online::Client;
 use serde_json::json;
 
+use super::password::read_password;
 use crate::cli::{Account, Credentials, History, Leaderboard, ServerUrl};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::ranking::placings;
 use crate::storage::DataDir;
-
-/// More than a server takes as a password.
-const MAX_LINE_BYTES: u64 = 1024;
 
 pub fn rooms(server: &ServerUrl, output: Output) -> Result<(), Failure> {
     let rooms = Client::new(&server.url).rooms().wait()?;
@@ -38,30 +35,71 @@ pub fn rooms(server: &ServerUrl, output: Output) -> Result<(), Failure> {
 }
 
 pub fn account(command: &Account, output: Output) -> Result<(), Failure> {
-    let (Credentials { server, name }, is_new) = match command {
-        Account::Register(credentials) => (credentials, true),
-        Account::Login(credentials) => (credentials, false),
+    let Credentials { server, name } = match command {
+        Account::Register(given)
+        | Account::Login(given)
+        | Account::Password(given)
+        | Account::Delete(given) => given,
         Account::Logout(server) => return log_out(server, output),
     };
-    let ask = if is_new {
-        Client::register
-    } else {
-        Client::log_in
+    let (client, data) = (Client::new(&server.url), data_dir(server));
+    let password = read_password("password", matches!(command, Account::Register(_)))?;
+    let (pending, news) = match command {
+        Account::Register(_) => (client.register(name, &password), ""),
+        Account::Password(_) => {
+            let new = read_password("new password", true)?;
+            (
+                client.change_password(name, &password, &new),
+                " with the new password, and nowhere else",
+            )
+        }
+        Account::Delete(_) => {
+            client.delete_account(name, &password).wait()?;
+            // The server knows which spellings are one name.
+            if let Some(login) = data.login(&server.url)
+                && let Err(Error::Refused(_)) = client.history(&login.name).wait()
+            {
+                data.set_login(&server.url, None)?;
+            }
+            output.emit(
+                "deleted",
+                json!({"name": name}),
+                format!("deleted the account {name}"),
+            );
+            return Ok(());
+        }
+        _ => (client.log_in(name, &password), ""),
     };
-    let login = ask(&Client::new(&server.url), name, &read_password(is_new)?).wait()?;
+    let login = pending.wait()?;
     let (name, expires_at) = (login.name.clone(), login.expires_at);
-    data_dir(server).set_login(&server.url, Some(login))?;
+    data.set_login(&server.url, Some(login))?;
     let keys = json!({"name": name, "expires_at": expires_at});
-    output.emit("logged_in", keys, format!("logged in as {name}"));
+    output.emit("logged_in", keys, format!("logged in as {name}{news}"));
     Ok(())
 }
 
 fn log_out(server: &ServerUrl, output: Output) -> Result<(), Failure> {
-    if let Some(login) = data_dir(server).login(&server.url) {
-        Client::new(&server.url).log_out(&login).wait()?;
-        data_dir(server).set_login(&server.url, None)?;
+    let (data, url) = (data_dir(server), server.url.server());
+    let login = data.login(&url);
+    if let Some(login) = &login {
+        data.set_login(&url, None)?;
+        Client::new(&url).log_out(login).wait().map_err(|error| {
+            Failure::Failed(format!(
+                "the login is forgotten here, but the server wasn't told: {error}"
+            ))
+        })?;
     }
-    output.emit("logged_out", json!({}), "logged out");
+    let others = data.logged_in_servers();
+    let sentence = match (&login, &others[..]) {
+        (Some(_), _) => "logged out".to_owned(),
+        (None, []) => format!("there is no login for {url} here"),
+        (None, _) => format!(
+            "there is no login for {url} here, only for {}",
+            others.join(", ")
+        ),
+    };
+    let keys = json!({"was_logged_in": login.is_some(), "still_logged_in_at": others});
+    output.emit("logged_out", keys, sentence);
     Ok(())
 }
 
@@ -99,20 +137,4 @@ fn table(lines: impl Iterator<Item = String>, if_empty: &str) -> String {
 
 fn data_dir(server: &ServerUrl) -> DataDir {
     DataDir::new(server.data_dir.as_deref())
-}
-
-fn read_password(asks_twice: bool) -> Result<String, Failure> {
-    let failed = |cause: io::Error| Failure::Failed(format!("can't read the password: {cause}"));
-    if !io::stdin().is_terminal() {
-        let mut line = String::new();
-        (io::stdin().lock().take(MAX_LINE_BYTES).read_line(&mut line)).map_err(failed)?;
-        return Ok(line.trim_end_matches(['\r', '\n']).to_owned());
-    }
-    let password = rpassword::prompt_password("password: ").map_err(failed)?;
-    if asks_twice && rpassword::prompt_password("once more: ").map_err(failed)? != password {
-        return Err(Failure::Failed(
-            "the two passwords differ; try again".into(),
-        ));
-    }
-    Ok(password)
 }

@@ -1,10 +1,14 @@
 //! One module for each group of commands. Each is a thin layer over a library call.
 
+#[cfg(feature = "server")]
+mod admin;
 mod check;
 #[cfg(feature = "webrtc")]
 mod ladder;
 mod new;
 mod parse;
+#[cfg(feature = "webrtc")]
+mod password;
 mod play;
 mod replay;
 #[cfg(feature = "server")]
@@ -73,6 +77,8 @@ pub fn run(titles: &[&'static dyn Runnable]) -> Result<(), Failure> {
         Command::New(new) => new::run(new, output),
         #[cfg(feature = "server")]
         Command::Serve(serve) => serve::run(serve, titles, output),
+        #[cfg(feature = "server")]
+        Command::Admin(command) => admin::run(command, output),
         #[cfg(feature = "webrtc")]
         Command::Rooms(server) => ladder::rooms(server, output),
         #[cfg(feature = "webrtc")]

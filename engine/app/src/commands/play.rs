@@ -17,7 +17,7 @@ use crate::{driver, launch};
 pub trait Headless {
     fn play_headless(&self, play: &Play, output: Output) -> Result<(), Failure>;
 
-    fn enter_headless(&self, room: Connected, output: Output) -> Result<(), Failure>;
+    fn enter_headless(&'static self, room: Connected, output: Output) -> Result<(), Failure>;
 }
 
 impl<G: Game> Headless for Title<G> {
@@ -25,7 +25,7 @@ impl<G: Game> Headless for Title<G> {
         launch::local(self, play, output)?.run_flat_out()
     }
 
-    fn enter_headless(&self, room: Connected, output: Output) -> Result<(), Failure> {
+    fn enter_headless(&'static self, room: Connected, output: Output) -> Result<(), Failure> {
         room.launch(self, output)?.run_headless()
     }
 }

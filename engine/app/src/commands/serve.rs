@@ -1,6 +1,7 @@
 //! `serve`.
 
-use std::net::TcpListener;
+use std::io;
+use std::net::{TcpListener, ToSocketAddrs};
 use std::time::Duration;
 
 use samestep::transport::WebRtcOptions;
@@ -20,7 +21,7 @@ use crate::storage::DataDir;
 pub fn run(serve: &Serve, titles: &[&'static dyn Runnable], output: Output) -> Result<(), Failure> {
     let (address, config) = (serve.listen.tcp_address()?, configure(serve)?);
     let config = (titles.iter()).fold(config, |config, title| title.add_to(config));
-    let listener = TcpListener::bind(&address).and_then(|tcp| Ok((tcp.local_addr()?, tcp)));
+    let listener = listen(&address).and_then(|tcp| Ok((tcp.local_addr()?, tcp)));
     let (bound, listener) = listener.map_err(|cause| {
         Failure::Failed(format!(
             "can't listen on {address}: {cause}; choose another address or port"
@@ -30,7 +31,7 @@ pub fn run(serve: &Serve, titles: &[&'static dyn Runnable], output: Output) -> R
     // Each player holds a connection, and the usual limit is 1,024 files.
     let _ = rlimit::increase_nofile_limit(1 << 16);
     // A reader that falls behind costs log lines, and never holds up the relay.
-    let (writer, _flush_at_exit) = tracing_appender::non_blocking(std::io::stderr());
+    let (writer, _flush_at_exit) = tracing_appender::non_blocking(io::stderr());
     let lines = tracing_subscriber::fmt::layer()
         .json()
         .flatten_event(true)
@@ -59,19 +60,37 @@ pub fn run(serve: &Serve, titles: &[&'static dyn Runnable], output: Output) -> R
     Ok(())
 }
 
+/// `[::]` includes IPv4 on every system.
+fn listen(address: &str) -> io::Result<TcpListener> {
+    match address.to_socket_addrs()?.as_slice() {
+        &[only] => samestep::system::listen_tcp(only),
+        several => TcpListener::bind(several),
+    }
+}
+
 fn configure(serve: &Serve) -> Result<Config, Failure> {
-    let database = match &serve.db {
-        Some(database) => database.clone(),
-        None => DataDir::new(serve.data_dir.as_deref()).database()?,
-    };
+    let data = DataDir::new(serve.place.data_dir.as_deref());
+    if serve.place.db.is_none() {
+        std::fs::create_dir_all(data.path()).map_err(|cause| {
+            let folder = data.path().display();
+            Failure::Failed(format!(
+                "can't make {folder}: {cause}; name a database with --db"
+            ))
+        })?;
+    }
+    let database = (serve.place.db.clone()).unwrap_or_else(|| data.database());
     (serve.ice.iter()).try_fold(WebRtcOptions::default(), |all, url| all.ice_server(url))?;
     let mut config = serve
         .ice
         .iter()
-        .fold(Config::new(database), Config::ice_server);
+        .fold(Config::new(database), Config::ice_server)
+        .result_folder(data.path().join("results"));
     config = serve.proxies.iter().copied().fold(config, Config::proxy);
     if let Some(rooms) = serve.max_rooms {
         config = config.max_rooms(rooms as usize);
+    }
+    if let Some(mib) = serve.max_replay_mib {
+        config = config.max_replay_bytes(u64::from(mib) << 20);
     }
     if serve.no_old_ranked {
         config = config.no_old_ranked();

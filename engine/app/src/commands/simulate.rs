@@ -125,7 +125,7 @@ impl Totals {
     fn fail(&mut self, seed: u64, cause: &str, output: Output) {
         output.emit(
             "failed",
-            json!({"seed": seed, "cause": cause}),
+            json!({"seed": seed, "seed_text": seed.to_string(), "cause": cause}),
             format!("seed {seed}: {cause}"),
         );
         self.failures.push((seed, cause.to_owned()));
@@ -144,7 +144,8 @@ impl Totals {
         let keys = json!({
             "matches": matches,
             "failed_seeds": self.failures.iter().map(|(seed, _)| seed).collect::<Vec<_>>(),
-            "checksum": checksum,
+            "failed_seeds_text": self.failures.iter().map(|(seed, _)| seed.to_string()).collect::<Vec<_>>(),
+        "checksum": checksum,
             "longest_stall_ms": stall_ms,
             "bytes_per_link_second": bytes,
             "packets_per_link_second": packets,

@@ -10,10 +10,10 @@ use samestep::{Error, Game, Probe, SeatToken, Session};
 
 use crate::cli::{Host, Join, Peer, Quick, RoomSettings};
 use crate::driver::Driver;
-use crate::endpoint::{Endpoint, Invitation, dial_udp, listen_udp};
+use crate::endpoint::{Endpoint, Invitation, RoomUrl, dial_udp, listen_udp};
 use crate::failure::Failure;
 use crate::launch;
-use crate::output::Output;
+use crate::output::{Output, complain};
 use crate::storage::DataDir;
 use crate::title::Title;
 use crate::visit::{Opening, Visit};
@@ -25,6 +25,7 @@ struct Arrival {
     /// Its game's id, if a server has said.
     game: Option<String>,
     is_host: bool,
+    has_password: bool,
     #[cfg(feature = "webrtc")]
     witness: Option<samestep::online::Witness>,
 }
@@ -36,6 +37,7 @@ impl Arrival {
             invitation: Invitation { url, code: None },
             game: None,
             is_host,
+            has_password: false,
             #[cfg(feature = "webrtc")]
             witness: None,
         }
@@ -43,7 +45,7 @@ impl Arrival {
 }
 
 /// Gives the arrival once it is there.
-type Approach = Box<dyn FnMut() -> Result<Option<Arrival>, Failure>>;
+type Approach = Box<dyn FnMut() -> Result<Option<Arrival>, Failure> + Send>;
 
 enum Stage {
     Approaching(Approach),
@@ -51,11 +53,14 @@ enum Stage {
 }
 
 /// What this peer brings along.
+#[derive(Clone)]
 struct Plan {
     game: Option<&'static str>,
     visit: Visit,
     peer: Peer,
     token: SeatToken,
+    /// Where a quick match is sought, and for how long it has been.
+    search: Option<(RoomUrl, Duration)>,
 }
 
 /// A room on its way. Dropping it gives up.
@@ -77,6 +82,7 @@ impl Connecting {
             is_kept: host.kept,
             is_ranked: host.ranked,
             is_quick: false,
+            hosts_again: false,
         };
         if host.ranked {
             check_ranked(&host.room_settings, &host.peer)?;
@@ -93,7 +99,8 @@ impl Connecting {
             .ok_or_else(|| Failure::Usage("say where to open the room".into()))?;
         let plan = Plan::new(Some(G::ID), visit, &host.peer)?;
         match place {
-            Endpoint::Udp(place) => Self::new(plan, move |_| {
+            Endpoint::Udp(place) => Self::new(plan, move |plan| {
+                launch::warn_of_webrtc_options(&plan.peer, "over UDP");
                 Ok(Box::new(move || {
                     let (transport, url) = listen_udp(&place)?;
                     Ok(Some(Arrival::new(transport, url, true)))
@@ -123,6 +130,7 @@ impl Connecting {
             is_kept: false,
             is_ranked: quick.ranked,
             is_quick: true,
+            hosts_again: false,
         };
         if launch::local_players(&quick.peer) > 1 {
             return Err(Failure::Usage(
@@ -134,9 +142,9 @@ impl Connecting {
             opening: Some(opening),
             ..Visit::default()
         };
-        Self::new(Plan::new(Some(G::ID), visit, &quick.peer)?, |plan| {
-            web::open::<G>(&quick.url, plan)
-        })
+        let mut plan = Plan::new(Some(G::ID), visit, &quick.peer)?;
+        plan.search = Some((quick.url.clone(), Duration::ZERO));
+        Self::new(plan, |plan| web::open::<G>(&quick.url, plan))
     }
 
     #[cfg(not(feature = "webrtc"))]
@@ -154,7 +162,8 @@ impl Connecting {
         };
         let plan = Plan::new(None, visit, &join.peer)?;
         match join.url.clone() {
-            Endpoint::Udp(place) => Self::new(plan, move |_| {
+            Endpoint::Udp(place) => Self::new(plan, move |plan| {
+                launch::warn_of_webrtc_options(&plan.peer, "over UDP");
                 Ok(Box::new(move || {
                     let url = Endpoint::Udp(place.clone());
                     Ok(Some(Arrival::new(dial_udp(&place)?, url, false)))
@@ -217,6 +226,7 @@ impl Plan {
             visit,
             peer: peer.clone(),
             token,
+            search: None,
         })
     }
 }
@@ -235,8 +245,22 @@ impl Connected {
     }
 
     /// `title` is that of its [game](Self::game).
-    pub fn launch<G: Game>(self, title: &Title<G>, output: Output) -> Result<Driver<G>, Failure> {
+    pub fn launch<G: Game>(
+        self,
+        title: &'static Title<G>,
+        output: Output,
+    ) -> Result<Driver<G>, Failure> {
         let Self { arrival, plan, .. } = self;
+        #[cfg(feature = "webrtc")]
+        let way_back = web::way_back(title, &plan, &arrival.invitation, output);
+        #[cfg(not(feature = "webrtc"))]
+        let way_back = None;
+        if plan.visit.password.is_some() && !arrival.has_password {
+            complain(
+                "warning",
+                "THIS ROOM HAS NO PASSWORD, and anyone who reaches it can join; only a room on a server can have one",
+            );
+        }
         let Plan {
             visit, peer, token, ..
         } = plan;
@@ -249,7 +273,9 @@ impl Connected {
             None => options,
         };
         let (transport, invitation) = (arrival.transport, arrival.invitation);
-        let session = match visit.opening.as_ref().filter(|_| arrival.is_host) {
+        let hosting = (visit.opening.as_ref()).filter(|it| arrival.is_host || it.hosts_again);
+        let is_host = hosting.is_some();
+        let session = match hosting {
             Some(opening) => {
                 let session = Session::host(
                     transport,
@@ -265,6 +291,8 @@ impl Connected {
             None => Session::join(transport, options)?,
         };
         let mut driver = Driver::new(session, output);
+        (driver.way_back, driver.is_host) = (way_back, is_host);
+        driver.must_record = peer.record.is_some();
         let (url, code) = (invitation.url.to_string(), invitation.code.clone());
         driver.visit = Some(Visit { url, code, ..visit });
         driver.invitation = Some(invitation);

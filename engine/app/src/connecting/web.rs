@@ -4,12 +4,16 @@ use samestep::online::{Client, Entry, NewRoom, Pending, RoomUrl};
 use samestep::transport::WebRtcOptions;
 use samestep::{Error, Game};
 
-use super::{Approach, Arrival, Plan};
+use super::{Approach, Arrival, Connecting, Plan};
 use crate::cli::Peer;
-use crate::endpoint::{Endpoint, listen_webrtc};
+use crate::driver::Driver;
+use crate::endpoint::{Endpoint, Invitation, listen_webrtc};
 use crate::failure::Failure;
 use crate::launch;
+use crate::output::Output;
 use crate::storage::DataDir;
+use crate::title::Title;
+use crate::way_back::{Attempt, WayBack};
 
 pub(super) fn listen(url: RoomUrl, plan: &Plan) -> Result<Approach, Failure> {
     let options = options(&plan.peer)?;
@@ -30,8 +34,8 @@ pub(super) fn open<G: Game>(url: &RoomUrl, plan: &mut Plan) -> Result<Approach, 
     } else if opening.is_kept {
         room = room.kept();
     }
-    if opening.is_quick {
-        return Ok(entering(client.quick_match(room)));
+    if let Some((_, sought)) = plan.search {
+        return Ok(entering(client.quick_match(room.sought_for(sought))));
     }
     room = url.room().into_iter().fold(room, NewRoom::name);
     room = visit.password.iter().fold(room, NewRoom::password);
@@ -53,10 +57,42 @@ pub(super) fn join(url: &RoomUrl, plan: &mut Plan) -> Result<Approach, Failure> 
     )))
 }
 
+/// `None` unless the room is on a server.
+pub(super) fn way_back<G: Game>(
+    title: &'static Title<G>,
+    plan: &Plan,
+    invitation: &Invitation,
+    output: Output,
+) -> Option<WayBack<Driver<G>>> {
+    let (Endpoint::Web(url), Some(code)) = (&invitation.url, &invitation.code) else {
+        return None;
+    };
+    let (room, plan) = (url.with_room(code), plan.clone());
+    let is_quick = plan.search.is_some();
+    let ask = move |token, sought| -> Result<Attempt<Driver<G>>, Failure> {
+        let mut plan = Plan {
+            token,
+            ..plan.clone()
+        };
+        let mut connecting = match plan.search.take() {
+            Some((server, _)) => {
+                plan.search = Some((server.clone(), sought));
+                Connecting::new(plan, |plan| open::<G>(&server, plan))?
+            }
+            None => Connecting::new(plan, |plan| join(&room, plan))?,
+        };
+        Ok(Box::new(move |now| {
+            (connecting.poll(now)?.map(|room| room.launch(title, output))).transpose()
+        }))
+    };
+    Some(WayBack::new(is_quick, Box::new(ask)))
+}
+
 fn entering(mut pending: Pending<Entry>) -> Approach {
     let arrive = |entry: Entry| {
         let url = Endpoint::Web(entry.url);
         let mut arrival = Arrival::new(Box::new(entry.transport), url, entry.is_host);
+        arrival.has_password = entry.listing.as_ref().is_some_and(|it| it.has_password);
         (arrival.invitation.code, arrival.game) =
             entry.listing.map(|room| (room.code, room.game)).unzip();
         arrival.witness = entry.witness;
@@ -68,7 +104,10 @@ fn entering(mut pending: Pending<Entry>) -> Approach {
 /// Uses the stored login, and its name for a player who gave none.
 fn client(url: &RoomUrl, peer: &mut Peer) -> Result<Client, Failure> {
     let mut client = Client::new(url).webrtc(options(peer)?);
-    if let Some(login) = DataDir::new(peer.data_dir.as_deref()).login(url) {
+    let data = DataDir::new(peer.data_dir.as_deref());
+    // What looks like a proxy's folder may be a room with a stray slash.
+    let without_slash = || url.to_string().trim_end_matches('/').parse().ok();
+    if let Some(login) = data.login(url).or_else(|| data.login(&without_slash()?)) {
         if peer.names.iter().all(|name| name.trim().is_empty()) {
             peer.names = vec![login.name.clone()];
         }

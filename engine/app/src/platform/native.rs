@@ -1,13 +1,17 @@
-//! A process's output. A reader that has gone away is no reason to abandon the other players.
+//! A process's output.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 
-pub fn print(line: impl Display) {
-    let mut stdout = std::io::stdout().lock();
-    let _ = writeln!(stdout, "{line}").and_then(|()| stdout.flush());
+/// A reader that has gone away, as `head` does, has all that it wants.
+pub fn print(line: impl Display) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{line}").and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 pub fn print_error(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{line}");
 }

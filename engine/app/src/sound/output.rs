@@ -34,9 +34,11 @@ mod linux {
 
     /// How far the samples run ahead of the clock. A pipe would hold most of a second.
     const LEAD: Duration = Duration::from_millis(40);
-    const PLAYERS: [&str; 3] = [
+    const PLAYERS: [&str; 4] = [
         "pacat --raw --format=s16le --rate=44100 --channels=1 --latency-msec=30 --client-name=samestep",
         "pw-cat --playback --raw --format=s16 --rate=44100 --channels=1 --latency=20ms -",
+        // Older ones refuse --raw, and take all that comes from a pipe as raw.
+        "pw-cat --playback --format=s16 --rate=44100 --channels=1 --latency=20ms -",
         "aplay --quiet --file-type=raw --format=S16_LE --rate=44100 --channels=1 --buffer-time=40000",
     ];
 
@@ -45,11 +47,7 @@ mod linux {
 
     pub fn open(mut fill: impl FnMut(&mut [f32]) + Send + 'static) -> Option<Output> {
         let (output, dropped) = channel();
-        let try_each = move || {
-            PLAYERS
-                .iter()
-                .any(|player| play_through(player, &mut fill, &dropped).is_some())
-        };
+        let try_each = move || play_through_any(Command::new, &mut fill, &dropped);
         std::thread::Builder::new()
             .name("sound".to_owned())
             .spawn(try_each)
@@ -57,16 +55,27 @@ mod linux {
             .map(|_| output)
     }
 
+    /// Returns whether one played to the end.
+    fn play_through_any(
+        command: impl Fn(&'static str) -> Command,
+        fill: &mut impl FnMut(&mut [f32]),
+        dropped: &Receiver<()>,
+    ) -> bool {
+        PLAYERS
+            .iter()
+            .filter_map(|line| line.split_once(' '))
+            .any(|(program, arguments)| {
+                play_through(command(program).args(arguments.split(' ')), fill, dropped).is_some()
+            })
+    }
+
     /// `None` if the program is missing or gives up.
     fn play_through(
-        player: &str,
+        command: &mut Command,
         fill: &mut impl FnMut(&mut [f32]),
         dropped: &Receiver<()>,
     ) -> Option<()> {
-        let mut words = player.split(' ');
-        let mut command = Command::new(words.next()?);
         let mut child = command
-            .args(words)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -91,5 +100,30 @@ mod linux {
         drop(pipe);
         let _ = child.wait();
         ending
+    }
+
+    #[test]
+    fn a_pipewire_without_the_flag_raw_is_played_through_all_the_same() {
+        let folder = tempfile::tempdir().unwrap();
+        let heard = folder.path().join("heard");
+        let old_pipewire = |program| {
+            let script =
+                r#"case "$0 $*" in *--raw*) exit 1 ;; pw-cat*) exec cat >"$HEARD" ;; esac"#;
+            let mut command = Command::new("sh");
+            command.args(["-c", script, program]).env("HEARD", &heard);
+            command
+        };
+        let (output, dropped) = channel();
+        let mut output = Some(output);
+        let mut fill = |samples: &mut [f32]| {
+            samples.fill(1.0);
+            output.take_if(|_| heard.exists());
+        };
+        assert!(play_through_any(old_pipewire, &mut fill, &dropped));
+        assert!(
+            std::fs::read(heard)
+                .unwrap()
+                .starts_with(&i16::MAX.to_le_bytes())
+        );
     }
 }

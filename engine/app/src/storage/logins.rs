@@ -18,6 +18,11 @@ impl DataDir {
         self.logins().remove(&url.server().to_string())
     }
 
+    /// The servers that there is a login for.
+    pub fn logged_in_servers(&self) -> Vec<String> {
+        self.logins().into_keys().collect()
+    }
+
     /// Remembers or forgets a server's login.
     pub fn set_login(&self, url: &RoomUrl, login: Option<Login>) -> Result<(), Failure> {
         let (mut logins, server) = (self.logins(), url.server().to_string());

@@ -110,9 +110,11 @@ impl<G: Game> Screen for SessionScreen<G> {
             visitor.wish = Wish::Leave;
         }
         if visitor.wish != Wish::Stay {
-            session.driver.session.leave();
+            session.driver.leave();
         }
         visitor.update(session, ui.now);
+        // A quick match may have moved on to another room.
+        visitor.room = (session.driver.invitation.as_ref()).map(|it| it.url.clone());
         visitor.show(&mut session.driver, ui);
         visitor.end(&mut session.driver, ui.now)
     }
@@ -158,7 +160,7 @@ impl<G: Game> Visitor<G> {
 
     fn show(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
         self.round.draw(driver, &self.devices, ui);
-        let phase = driver.session.phase();
+        let phase = driver.phase();
         if !round::is_running(phase) {
             self.question = None;
             let situation = Situation {
@@ -220,7 +222,7 @@ impl<G: Game> Visitor<G> {
 
     /// Returns how the screen has ended, if it has.
     fn end(&mut self, driver: &mut Driver<G>, now: Duration) -> Option<Result<(), Failure>> {
-        if driver.session.phase() != Phase::Closed {
+        if driver.phase() != Phase::Closed {
             self.open_at = now;
             return None;
         }

@@ -96,6 +96,10 @@ impl<T: Default> Network<T> {
         self.socket.transport.is_closed_to_newcomers()
     }
 
+    pub fn set_gathering(&mut self, is_gathering: bool) {
+        self.socket.transport.set_gathering(is_gathering);
+    }
+
     /// Whether a link's packets go through a relay or a third peer.
     pub fn is_relayed(&self, link: &Link<T>, now: Duration) -> bool {
         !link.is_direct(now) || self.socket.transport.is_relayed(link.contact.address)

@@ -1,12 +1,21 @@
 //! The questions that a program can ask a room server.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use samestep_core::Game;
+use web_time::Instant;
 
 use super::{Listing, Login, MatchRecord, Pending, RoomUrl, Standing, Witness};
 use crate::Error;
-use crate::relay::{Reply, Request, RoomChoice, RoomSpec};
+use crate::relay::{ROOMS_PER_PAGE, Reply, Request, RoomChoice, RoomSpec};
 use crate::signalling::socket::Socket;
 use crate::transport::{WebRtcOptions, WebRtcTransport};
+
+/// With one more request, a list stays within the time of a [`Pending`].
+const LISTING_TIME: Duration = Duration::from_secs(10);
+/// Twenty times what a server holds by default.
+const MAX_LISTED: usize = 20_000;
 
 /// A room to open on a server.
 #[derive(Clone)]
@@ -51,6 +60,16 @@ impl NewRoom {
     #[must_use]
     pub fn reopen(mut self, code: impl Into<String>) -> Self {
         self.0.old_code = Some(code.into());
+        self
+    }
+
+    /// Says that a [quick match](Client::quick_match) has been sought for this long, by a program that
+    /// asks again whenever its session fails or is [closed to newcomers](crate::Session::is_closed_to_newcomers)
+    /// while it waits. The server then keeps unlike ratings apart at first, and closes a waiting
+    /// room when there is another to go to.
+    #[must_use]
+    pub fn sought_for(mut self, time: Duration) -> Self {
+        self.0.sought_ms = Some(time.as_millis().try_into().unwrap_or(u32::MAX));
         self
     }
 
@@ -151,16 +170,41 @@ impl Client {
     }
 
     /// Enters a waiting room with the same game, capacity and ranking, or opens one to wait in. The
-    /// name and the password are not used.
+    /// name and the password are not used. Among ranked rooms it takes the nearest in rating; see also
+    /// [`NewRoom::sought_for`].
     pub fn quick_match(&self, room: NewRoom) -> Pending<Entry> {
         self.enter(RoomChoice::Quick(room.0))
     }
 
-    /// Up to 500 rooms that have names.
+    /// The rooms that have names, those with free seats first. It fails if there are over 20,000.
     pub fn rooms(&self) -> Pending<Vec<Listing>> {
-        self.ask(Request::Rooms {}, |reply| match reply {
-            Reply::Rooms(rooms) => Some(rooms),
-            _ => None,
+        let (client, began) = (self.clone(), Instant::now());
+        let ask_from = move |skip: usize| {
+            client.ask(Request::Rooms { skip: skip as u32 }, |reply| match reply {
+                Reply::Rooms(rooms) => Some(rooms),
+                _ => None,
+            })
+        };
+        let (mut next, mut rooms, mut codes) = (ask_from(0), Vec::new(), BTreeSet::new());
+        Pending::new(move || {
+            let Some(page) = next.poll().transpose()? else {
+                return Ok(None);
+            };
+            // Rooms come and go between two pages, and an old server has only the first.
+            let (is_full, known) = (page.len() == ROOMS_PER_PAGE, rooms.len());
+            rooms.extend(
+                page.into_iter()
+                    .filter(|room| codes.insert(room.code.clone())),
+            );
+            if !is_full || rooms.len() == known {
+                return Ok(Some(std::mem::take(&mut rooms)));
+            }
+            if rooms.len() > MAX_LISTED || began.elapsed() > LISTING_TIME {
+                let cause = "the server has too many rooms to list; join one by its name or code";
+                return Err(Error::Refused(cause.into()));
+            }
+            next = ask_from(rooms.len());
+            Ok(None)
         })
     }
 
@@ -179,9 +223,26 @@ impl Client {
     /// Makes a login stop working.
     pub fn log_out(&self, login: &Login) -> Pending<()> {
         let token = login.token.clone();
-        self.ask(Request::LogOut { token }, |reply| {
-            matches!(reply, Reply::LoggedOut {}).then_some(())
-        })
+        self.ask(Request::LogOut { token }, as_logged_out)
+    }
+
+    /// Ends all of the account's logins, and gives a new one.
+    pub fn change_password(&self, name: &str, password: &str, new: &str) -> Pending<Login> {
+        let (name, password, new_password) = (name.into(), password.into(), new.into());
+        self.ask(
+            Request::ChangePassword {
+                name,
+                password,
+                new_password,
+            },
+            as_login,
+        )
+    }
+
+    /// Deletes an account for good, with its ratings and its rounds' replays. Its name is free again.
+    pub fn delete_account(&self, name: &str, password: &str) -> Pending<()> {
+        let (name, password) = (name.to_owned(), password.to_owned());
+        self.ask(Request::DeleteAccount { name, password }, as_logged_out)
     }
 
     /// The best 100 accounts in the game with this [id](Game::ID).
@@ -232,7 +293,7 @@ impl Client {
             let ranked = (listing.as_ref()).filter(|listing| listing.is_ranked && !is_spectator);
             let witness = ranked
                 .zip(login.clone())
-                .map(|(listing, login)| Witness::new(url.with_room(&listing.code), login));
+                .map(|(listing, login)| Witness::new(url.with_room(&listing.code), login.name));
             let room = (listing.as_ref()).map(|room| room.name.as_ref().unwrap_or(&room.code));
             Ok(slot.take().map(|transport| Entry {
                 transport,
@@ -254,6 +315,10 @@ impl Client {
                 .transpose()
         })
     }
+}
+
+fn as_logged_out(reply: Reply) -> Option<()> {
+    matches!(reply, Reply::LoggedOut {}).then_some(())
 }
 
 fn as_login(reply: Reply) -> Option<Login> {

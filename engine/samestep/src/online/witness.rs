@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Login, RoomUrl, Verdict};
+use super::{RoomUrl, Verdict};
 use crate::Error;
-use crate::random::random_bytes;
-use crate::relay::{MAX_REQUEST_BYTES, Reply, Request, UPLOAD_END, round_of};
+use crate::relay::{Reply, Request, round_of};
 use crate::replay::ReplayError;
 use crate::signalling::socket::{Incoming, Socket};
 
-const RETRY_INTERVAL: Duration = Duration::from_secs(2);
-/// How long after a round's end the server may be out of reach.
-const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// How long the server may be out of reach, as when it restarts.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Bounds the work of one poll.
+const MAX_READS: usize = 16;
 
 /// Gets the verdict on each round that this peer plays in a ranked room.
 ///
@@ -25,133 +26,97 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// without a witness.
 pub struct Witness {
     room: RoomUrl,
-    login: Login,
-    uploads: Arc<Mutex<VecDeque<Upload>>>,
+    name: String,
+    questions: Questions,
 }
 
-/// The question about one round.
-struct Upload {
-    id: u64,
-    request: Request,
-    bytes: Vec<u8>,
-    attempt: Option<Attempt>,
-    failed_at: Option<Instant>,
-    ended_at: Option<Instant>,
-    verdict: Option<Verdict>,
-}
+/// Oldest first. Only the last may be about a round that is still being recorded.
+type Questions = Arc<Mutex<VecDeque<Question>>>;
 
-struct Attempt {
-    socket: Socket,
-    sent: usize,
+#[derive(Default)]
+struct Question {
+    round: Option<[u8; 32]>,
     has_ended: bool,
+    socket: Option<Socket>,
+    /// The first failure since the server was last heard, and the newest.
+    failures: Option<[Instant; 2]>,
 }
 
-struct UploadWriter {
-    id: u64,
-    uploads: Arc<Mutex<VecDeque<Upload>>>,
+struct RoundWriter {
+    /// The recording's start, until its header is whole.
+    start: Option<Vec<u8>>,
+    questions: Questions,
 }
 
-fn lock(uploads: &Mutex<VecDeque<Upload>>) -> MutexGuard<'_, VecDeque<Upload>> {
-    uploads.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(questions: &Questions) -> MutexGuard<'_, VecDeque<Question>> {
+    questions.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Witness {
-    pub(super) fn new(room: RoomUrl, login: Login) -> Self {
+    pub(super) fn new(room: RoomUrl, name: String) -> Self {
         Self {
             room,
-            login,
-            uploads: Arc::default(),
+            name,
+            questions: Arc::default(),
         }
     }
 
     /// The account's name, which its seat has too.
     pub fn name(&self) -> &str {
-        &self.login.name
+        &self.name
     }
 
     /// Opens a writer for each round's recording.
     pub fn recorder(&self) -> impl FnMut() -> io::Result<Box<dyn Write + Send>> + Send + use<> {
-        let (room, token) = (self.room.room().unwrap_or_default(), &self.login.token);
-        let (room, token, uploads) = (room.to_owned(), token.clone(), self.uploads.clone());
+        let questions = self.questions.clone();
         move || {
-            let id = u64::from_le_bytes(random_bytes().map_err(io::Error::other)?);
-            lock(&uploads).push_back(Upload {
-                id,
-                request: Request::Testify {
-                    room: room.clone(),
-                    token: token.clone(),
-                    statement: id,
-                },
-                bytes: Vec::new(),
-                attempt: None,
-                failed_at: None,
-                ended_at: None,
-                verdict: None,
-            });
-            let uploads = uploads.clone();
-            Ok(Box::new(UploadWriter { id, uploads }))
+            lock(&questions).push_back(Question::default());
+            Ok(Box::new(RoundWriter {
+                start: Some(Vec::new()),
+                questions: questions.clone(),
+            }))
         }
     }
 
     /// Gives one verdict for each recording, oldest first.
     pub fn poll(&mut self) -> Option<Verdict> {
-        let mut uploads = lock(&self.uploads);
-        (uploads.iter_mut())
-            .filter(|upload| upload.verdict.is_none())
-            .for_each(|upload| upload.advance(&self.room));
-        uploads
-            .pop_front_if(|first| first.verdict.is_some())?
-            .verdict
+        let mut questions = lock(&self.questions);
+        let verdict = (questions.front_mut().filter(|it| it.has_ended))?.advance(&self.room)?;
+        questions.pop_front();
+        Some(verdict)
     }
 
     /// Whether a verdict is still to come. It takes as long as the server needs to verify the round.
     pub fn is_waiting(&self) -> bool {
-        !lock(&self.uploads).is_empty()
+        !lock(&self.questions).is_empty()
     }
 }
 
-impl Upload {
-    fn advance(&mut self, room: &RoomUrl) {
-        if self
-            .failed_at
-            .is_some_and(|at| at.elapsed() < RETRY_INTERVAL)
-        {
-            return;
+impl Question {
+    /// Only the server's verdict says that a round doesn't count. Its refusal of the question doesn't.
+    fn advance(&mut self, room: &RoomUrl) -> Option<Verdict> {
+        let Some(round) = self.round else {
+            return Some(Verdict::Unknown("the recording has no header".into()));
+        };
+        if (self.failures).is_some_and(|[_, last]| last.elapsed() < RETRY_INTERVAL) {
+            return None;
         }
-        let attempt = self.attempt.get_or_insert_with(|| Attempt {
-            socket: Socket::open(room, &self.request),
-            sent: 0,
-            has_ended: false,
+        self.ask(room, round).unwrap_or_else(|error| {
+            let (now, first) = (Instant::now(), self.failures.map(|[first, _]| first));
+            (self.socket, self.failures) = (None, Some([first.unwrap_or(now), now]));
+            (now - first? > PATIENCE).then(|| Verdict::Unknown(error.to_string()))
+        })
+    }
+
+    fn ask(&mut self, url: &RoomUrl, round: [u8; 32]) -> Result<Option<Verdict>, Error> {
+        let socket = self.socket.get_or_insert_with(|| {
+            let room = url.room().unwrap_or_default().to_owned();
+            Socket::open(url, &Request::Verdict { room, round })
         });
-        match attempt.advance(&self.bytes, self.ended_at.is_some()) {
-            Ok(verdict) => self.verdict = verdict,
-            Err(Error::Refused(cause)) => self.verdict = Some(Verdict::Refused(cause)),
-            Err(error) if self.ended_at.is_some_and(|at| at.elapsed() > PATIENCE) => {
-                self.verdict = Some(Verdict::Unknown(error.to_string()));
-            }
-            Err(_) => (self.attempt, self.failed_at) = (None, Some(Instant::now())),
-        }
-    }
-}
-
-impl Attempt {
-    /// Bounds the work of one poll.
-    const MAX_READS: usize = 16;
-
-    fn advance(&mut self, bytes: &[u8], is_whole: bool) -> Result<Option<Verdict>, Error> {
-        for piece in bytes[self.sent..].chunks(MAX_REQUEST_BYTES) {
-            if !self.socket.send(piece.to_vec()) {
-                break;
-            }
-            self.sent += piece.len();
-        }
-        if is_whole && self.sent == bytes.len() && !self.has_ended {
-            self.has_ended = self.socket.send_text(UPLOAD_END);
-        }
-        for _ in 0..Self::MAX_READS {
-            match self.socket.receive()? {
+        for _ in 0..MAX_READS {
+            match socket.receive()? {
                 Some(Incoming::Reply(Reply::Verdict(verdict))) => return Ok(Some(verdict)),
-                Some(_) => {}
+                Some(_) => self.failures = None,
                 None => break,
             }
         }
@@ -159,21 +124,21 @@ impl Attempt {
     }
 }
 
-impl UploadWriter {
-    fn change(&self, change: impl FnMut(&mut Upload)) {
-        let mut uploads = lock(&self.uploads);
-        let own = uploads.iter_mut().find(|own| own.id == self.id);
-        own.into_iter().for_each(change);
+impl RoundWriter {
+    fn change(&self, change: impl FnOnce(&mut Question)) {
+        (lock(&self.questions).iter_mut().find(|it| !it.has_ended)).map(change);
     }
 }
 
-impl Write for UploadWriter {
+impl Write for RoundWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.change(|upload| {
-            if matches!(round_of(&upload.bytes), Ok(None) | Err(ReplayError::Empty)) {
-                upload.bytes.extend_from_slice(bytes);
+        if let Some(mut start) = self.start.take() {
+            start.extend_from_slice(bytes);
+            match round_of(&start) {
+                Ok(None) | Err(ReplayError::Empty) => self.start = Some(start),
+                read => self.change(|question| question.round = read.ok().flatten()),
             }
-        });
+        }
         Ok(bytes.len())
     }
 
@@ -182,8 +147,8 @@ impl Write for UploadWriter {
     }
 }
 
-impl Drop for UploadWriter {
+impl Drop for RoundWriter {
     fn drop(&mut self) {
-        self.change(|upload| upload.ended_at = Some(Instant::now()));
+        self.change(|question| question.has_ended = true);
     }
 }

@@ -12,7 +12,7 @@ use tungstenite::{Bytes, Message};
 
 use super::{
     Admission, Budget, ClientId, ClientSocket, MAX_CLIENTS, MAX_RELAYED_BYTES, MAX_WIDE_CLIENTS,
-    Reply,
+    Reply, Request,
 };
 
 /// Messages beyond this many for one slow reader are lost, as datagrams may be. A wide room allows
@@ -118,12 +118,14 @@ impl Relay {
         all.into_iter().map(|(_, id)| id).collect()
     }
 
-    /// Admits a connection and relays for it. Returns why that ended.
+    /// Admits a connection and relays for it. Returns why that ended. `on_heartbeat` also gets each
+    /// [`Request::Gathering`].
     pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         &self,
         client: &mut ClientSocket<S>,
         (client_id, is_spectator): (ClientId, bool),
         mut admission: Admission,
+        mut on_heartbeat: impl FnMut(Option<bool>),
     ) -> &'static str {
         let mut changes = self.changes.subscribe();
         let Some(mut registration) = self.register(client_id, is_spectator) else {
@@ -136,9 +138,16 @@ impl Relay {
             outcome = tokio::select! {
                 message = client.read() => match message {
                     Ok(Message::Binary(bytes)) if bytes.is_empty() => {
+                        on_heartbeat(None);
                         client.write([Message::Binary(bytes)]).await
                     }
                     Ok(Message::Binary(bytes)) => self.forward(client_id, &bytes),
+                    Ok(Message::Text(text)) => {
+                        if let Ok(Request::Gathering(is_gathering)) = serde_json::from_str(&text) {
+                            on_heartbeat(Some(is_gathering));
+                        }
+                        Ok(())
+                    }
                     other => other.map(drop),
                 },
                 count = registration.inbox.recv_many(&mut batch, MAX_QUEUED) => match count {

@@ -1,6 +1,6 @@
 //! The messages on a WebSocket to a meeting point.
 //!
-//! A connection begins with one [`Request`] as JSON text. Every later text is a [`Reply`]. In a
+//! A connection begins with one [`Request`] as JSON text. Every text that comes back is a [`Reply`]. In a
 //! room, a binary message is a [`ClientId`] and a payload: the receiver on its way to the relay, and
 //! the sender on its way out. An empty binary message is a heartbeat, and is echoed.
 
@@ -20,6 +20,8 @@ pub const MAX_RELAYED_BYTES: usize = 1280;
 pub const MAX_CLIENTS: usize = 32;
 /// The same in a wide game's room.
 pub const MAX_WIDE_CLIENTS: usize = samestep_core::MAX_WIDE_SEATS + MAX_CLIENTS;
+/// At some 250 bytes each, they fit one reply many times over.
+pub const ROOMS_PER_PAGE: usize = 500;
 /// The first byte of a payload that is a session's datagram.
 pub const DATAGRAM: u8 = 0;
 
@@ -62,6 +64,9 @@ pub struct RoomSpec {
     pub is_kept: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub old_code: Option<String>,
+    /// How long a quick match has been sought, by a client that asks again when its room is closed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sought_ms: Option<u32>,
 }
 
 /// Which room a client wants.
@@ -109,7 +114,11 @@ fn first_protocol() -> u8 {
 #[allow(missing_docs)]
 pub enum Request {
     Enter(EntryRequest),
-    Rooms {},
+    /// A page of [`ROOMS_PER_PAGE`].
+    Rooms {
+        #[serde(default)]
+        skip: u32,
+    },
     Register {
         name: String,
         password: String,
@@ -121,13 +130,30 @@ pub enum Request {
     LogOut {
         token: String,
     },
+    /// Ends all logins, and gives a new one.
+    ChangePassword {
+        name: String,
+        password: String,
+        new_password: String,
+    },
+    DeleteAccount {
+        name: String,
+        password: String,
+    },
+    /// What became of a round in the kept room with this code. The answer may take a while.
+    Verdict {
+        room: String,
+        round: [u8; 32],
+    },
+    /// Said in a quick match's room: whether the client's lobby waits for more players.
+    Gathering(bool),
     Leaderboard {
         game: String,
     },
     History {
         name: String,
     },
-    /// A recording follows in binary messages, from its first byte, and [`UPLOAD_END`] after it.
+    /// From a client of the first protocol. A recording follows in binary messages, from its first byte, and [`UPLOAD_END`] after it.
     Testify {
         room: String,
         token: String,

@@ -12,7 +12,7 @@ mod forwarding;
 mod messages;
 mod records;
 
-pub use crate::replay::transcript::{SeatSpan, Transcript, round_of};
+pub use crate::replay::transcript::{KeyframeFilter, SeatSpan, Transcript, round_of};
 pub use crate::version::PROTOCOL_VERSION;
 pub use budget::Budget;
 #[cfg(not(target_arch = "wasm32"))]

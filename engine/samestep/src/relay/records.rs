@@ -69,7 +69,7 @@ pub struct MatchRecord {
     pub id: String,
     /// The [`Game::ID`](crate::Game::ID).
     pub game: String,
-    /// When it was stored, in seconds since 1970.
+    /// When it was verified, in seconds since 1970.
     pub played_at: i64,
     /// Its length.
     pub ticks: u32,

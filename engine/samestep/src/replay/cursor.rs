@@ -72,6 +72,10 @@ impl Cursor {
         self.tick
     }
 
+    pub fn is_at_blank_end(&self, file: &[u8]) -> bool {
+        self.chunks.is_at_blank_end(file)
+    }
+
     /// The seats whose inputs are recorded here.
     pub fn playing_seats(&self) -> SeatSet {
         self.layout.seats

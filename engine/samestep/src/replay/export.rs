@@ -7,6 +7,7 @@ use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::cursor::Entry;
+use super::exact::Exact;
 use super::{Replay, ReplayError, Rerun};
 use crate::Player;
 use crate::rows::InputCodec;
@@ -46,6 +47,7 @@ impl Replay {
                 rules_version: info.game.rules_version,
                 tick_rate: info.tick_rate,
                 seed: info.seed,
+                seed_text: info.seed.to_string(),
                 from: from.0,
                 to: to.0,
                 complete: info.outcome.is_some(),
@@ -57,10 +59,10 @@ impl Replay {
                         .collect(),
                 ),
             },
-            setup: rerun.setup.inspect(),
+            setup: Exact::new("setup", rerun.setup.inspect()),
             roster: Rosters(stretch),
             inputs: Inputs(stretch, InputCodec::<G>::new()),
-            final_state: rerun.timeline.newest().inspect(),
+            final_state: Exact::new("final_state", rerun.timeline.newest().inspect()),
         })
     }
 }
@@ -69,10 +71,12 @@ impl Replay {
 #[serde(bound = "")]
 struct Document<'a, G: Game> {
     info: Summary<'a>,
-    setup: Value,
+    #[serde(flatten)]
+    setup: Exact,
     roster: Rosters<'a>,
     inputs: Inputs<'a, G>,
-    final_state: Value,
+    #[serde(flatten)]
+    final_state: Exact,
 }
 
 #[derive(Serialize)]
@@ -81,6 +85,7 @@ struct Summary<'a> {
     rules_version: u32,
     tick_rate: u32,
     seed: u64,
+    seed_text: String,
     from: u32,
     to: u32,
     complete: bool,
@@ -159,7 +164,8 @@ struct Inputs<'a, G>(Stretch<'a>, InputCodec<G>);
 struct InputLine {
     tick: u32,
     /// By seat, up to the last one that plays.
-    seats: Vec<Option<Value>>,
+    #[serde(flatten)]
+    seats: Exact,
 }
 
 impl<G: Game> Serialize for Inputs<'_, G> {
@@ -178,11 +184,14 @@ impl<G: Game> Serialize for Inputs<'_, G> {
             for (row, tick) in rows.drain(..).zip(first..to.0) {
                 if tick >= from.0 {
                     let input = |seat| {
-                        playing
-                            .contains(seat)
-                            .then(|| codec.unpack(row[seat]).inspect())
+                        Value::Option(
+                            playing
+                                .contains(seat)
+                                .then(|| codec.unpack(row[seat]).inspect().into()),
+                        )
                     };
-                    let seats = WideSeat::all().take(width).map(input).collect();
+                    let seats = Value::List(WideSeat::all().take(width).map(input).collect());
+                    let seats = Exact::new("seats", seats);
                     lines.serialize_element(&InputLine { tick, seats })?;
                 }
             }

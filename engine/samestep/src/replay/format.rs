@@ -83,6 +83,13 @@ fn chunk_check(previous: u32, chunk: &[u8]) -> u32 {
     XxHash3_64::oneshot_with_seed(previous.into(), chunk) as u32
 }
 
+/// After a power cut a file can have its new length, and zeros in place of its last bytes. A few
+/// zeros could be chance.
+fn is_blank_from(offset: usize, file: &[u8]) -> bool {
+    let offset = offset.min(file.len().saturating_sub(HEAD_BYTES + 2));
+    file[offset..].iter().all(|&byte| byte == 0)
+}
+
 /// Collects chunks until they are written out.
 pub(super) struct ChunkWriter {
     pub bytes: Vec<u8>,
@@ -161,18 +168,34 @@ impl ChunkReader {
         }
     }
 
-    /// The next chunk, or `None` if the file ends before a whole one.
+    /// Whether what is left is what a power cut leaves.
+    pub fn is_at_blank_end(&self, file: &[u8]) -> bool {
+        self.offset < file.len() && is_blank_from(file.len(), file)
+    }
+
+    /// Takes what has been read out of `file`, for one that arrives in pieces.
+    #[cfg(feature = "_relay")]
+    pub fn discard_read(&mut self, file: &mut Vec<u8>) {
+        file.drain(..std::mem::take(&mut self.offset));
+    }
+
+    /// The next chunk, or `None` if the file ends before a whole one, or turns blank in it.
     pub fn next<'a>(&mut self, file: &'a [u8]) -> Result<Option<Chunk<'a>>, ReplayError> {
+        let damaged = |offset, end: usize, cause| match is_blank_from(end - 1, file) {
+            true => Ok(None),
+            false => Err(ReplayError::Damaged { offset, cause }),
+        };
         let (offset, whole) = (self.offset, &file[self.offset..]);
         let mut rest = whole;
         let Ok((kind, length, stated_check)) = <(u8, u32, u16)>::decode(&mut rest) else {
             return Ok(None);
         };
         if stated_check != head_check(&whole[..HEAD_BYTES]) {
-            return Err(ReplayError::Damaged {
+            return damaged(
                 offset,
-                cause: "the chunk's kind or length has changed",
-            });
+                file.len() - rest.len(),
+                "the chunk's kind or length has changed",
+            );
         }
         let Some(body) = rest.split_off(..length as usize) else {
             return Ok(None);
@@ -182,10 +205,11 @@ impl ChunkReader {
             return Ok(None);
         };
         if check != chunk_check(self.check, checked) {
-            return Err(ReplayError::Damaged {
+            return damaged(
                 offset,
-                cause: "the chunk doesn't match its checksum",
-            });
+                file.len() - rest.len(),
+                "the chunk doesn't match its checksum",
+            );
         }
         (self.offset, self.check) = (file.len() - rest.len(), check);
         Ok(Some(Chunk { kind, body, offset }))

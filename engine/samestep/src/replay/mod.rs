@@ -6,6 +6,7 @@
 
 mod cursor;
 mod diff;
+mod exact;
 mod export;
 mod format;
 mod index;

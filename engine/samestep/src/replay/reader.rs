@@ -38,6 +38,8 @@ pub struct Info {
     pub desync: Option<Desync>,
     /// How many [keyframes](crate::Options::keyframes) it holds.
     pub keyframes: usize,
+    /// Whether the file ends in zeros, as after a power cut. It counts up to those.
+    pub has_damaged_end: bool,
 }
 
 /// A replay whose chunks have been checked. Cloning it is cheap.
@@ -96,7 +98,7 @@ impl Replay {
         Self::from_bytes(bytes)
     }
 
-    /// Checks every chunk. A replay that is cut short counts up to its last whole chunk.
+    /// Checks every chunk. A replay that is cut short, or ends in zeros, counts up to its last whole chunk.
     ///
     /// # Errors
     ///
@@ -133,6 +135,7 @@ impl Replay {
             outcome,
             desync,
             keyframes: keyframes.len(),
+            has_damaged_end: cursor.is_at_blank_end(&bytes),
         };
         Ok(Self(Arc::new(Contents {
             bytes,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use samestep_core::{State, Tick, WideSeat};
 
 use super::cursor::{Cursor, Entry};
+use super::format::{ChunkReader, ChunkWriter, KEYFRAME};
 use super::{Header, Replay, ReplayError};
 use crate::seating::Seating;
 
@@ -39,6 +40,41 @@ pub fn round_of(start: &[u8]) -> Result<Option<[u8; 32]>, ReplayError> {
         ..header
     };
     Ok(Some(blake3::hash(&samestep_core::to_bytes(&terms)).into()))
+}
+
+/// Leaves the keyframes out of a recording that arrives in pieces. They are each peer's own affair.
+#[derive(Default)]
+pub struct KeyframeFilter {
+    unread: Vec<u8>,
+    chunks: Option<(ChunkReader, ChunkWriter)>,
+}
+
+impl KeyframeFilter {
+    /// Adds to `kept` what `piece` has made whole.
+    pub fn push(&mut self, piece: &[u8], kept: &mut Vec<u8>) -> Result<(), ReplayError> {
+        self.unread.extend_from_slice(piece);
+        let (reader, writer) = match &mut self.chunks {
+            Some(chunks) => chunks,
+            None => match ChunkReader::new(&self.unread) {
+                Err(ReplayError::NoHeader | ReplayError::Empty) => return Ok(()),
+                Err(error) => return Err(error),
+                Ok(reader) => (self.chunks).insert((reader, ChunkWriter::new(reader.format))),
+            },
+        };
+        while let Some(chunk) = reader.next(&self.unread)? {
+            if chunk.kind != KEYFRAME {
+                writer.push(chunk.kind, |bytes| bytes.extend_from_slice(chunk.body));
+            }
+        }
+        reader.discard_read(&mut self.unread);
+        kept.append(&mut writer.bytes);
+        Ok(())
+    }
+
+    /// The bytes of the chunk that is not yet whole.
+    pub fn held_bytes(&self) -> usize {
+        self.unread.len()
+    }
 }
 
 impl Transcript {

@@ -26,8 +26,11 @@ pub(super) fn write<G: Game>(
             .join(format!("{}-desync-{}.replay", G::ID, findings.tick));
     let mut draft = lead_up(&findings, agreed, history);
     draft.push_findings(findings);
-    let written = create_unused(&path)
-        .and_then(|(path, mut file)| file.write_all(draft.bytes()).map(|()| path));
+    let written = create_unused(&path).and_then(|(path, mut file)| {
+        file.write_all(draft.bytes())?;
+        out.recorder.sync(path.clone(), file.into());
+        Ok(path)
+    });
     written
         .map_err(|cause| {
             out.notices

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use samestep_core::{Game, Tick};
 
-use super::{Role, Session};
+use super::{Phase, Role, Session};
 use crate::net::Interest;
 use crate::room::History;
 use crate::{Netcode, Player};
@@ -62,6 +62,17 @@ impl<G: Game> Session<G> {
     /// How many more peers the next round is waiting for.
     pub fn missing_peers(&self) -> usize {
         self.history.as_ref().map_or(0, History::missing_peers)
+    }
+
+    /// A player who is still reading the last round's results wants no strangers yet.
+    pub(super) fn report_gathering(&mut self) {
+        if let Some(history) = &self.history {
+            let round = history.round();
+            let is_gathering = self.phase() == Phase::Lobby
+                && history.missing_peers() > 0
+                && (round == 0 || self.mesh.profile().ready_for > round);
+            self.mesh.net.set_gathering(is_gathering);
+        }
     }
 
     /// Whether the room's server has lost it or is gone, so that an invitation leads nowhere. Peers

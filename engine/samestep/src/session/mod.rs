@@ -143,6 +143,7 @@ impl<G: Game> Session<G> {
         }
         self.out.meter.traffic = self.mesh.net.traffic();
         self.update_token();
+        self.report_gathering();
         if let Some(timeline) =
             (self.history.as_ref()).and_then(|history| history.timeline.as_ref())
         {
@@ -331,7 +332,7 @@ impl<G: Game> Session<G> {
 
     fn close(&mut self) {
         self.role = Role::Closed;
-        self.out.recorder.close(&mut self.out.notices);
+        self.out.recorder.shut(&mut self.out.notices);
         if let Some(timeline) =
             (self.history.as_mut()).and_then(|history| history.timeline.as_mut())
         {

@@ -56,6 +56,19 @@ impl RoomUrl {
         format!("http{}/{}", self.after_scheme(), room.unwrap_or_default())
     }
 
+    /// The server one folder up, and the folder's name.
+    pub(crate) fn split_folder(&self) -> Option<(Self, String)> {
+        let (prefix, folder) = self.prefix.rsplit_once('/')?;
+        let prefix = prefix.to_owned();
+        Some((
+            Self {
+                prefix,
+                ..self.server()
+            },
+            folder.to_owned(),
+        ))
+    }
+
     pub(crate) fn is_secure(&self) -> bool {
         self.is_secure
     }
@@ -134,7 +147,12 @@ impl FromStr for RoomUrl {
         let (prefix, room) = match path.split_once('#') {
             Some((page, room)) => (folder_of(page), room),
             None if path.starts_with('?') || path.contains("/?") => (folder_of(path), ""),
-            None => path.rsplit_once('/').unwrap_or_default(),
+            None => {
+                // No folder has such letters, so a slash after them is a stray one.
+                let is_plain = path.bytes().all(|byte| is_plain(byte) || byte == b'/');
+                let path = path.strip_suffix('/').filter(|_| !is_plain).unwrap_or(path);
+                path.rsplit_once('/').unwrap_or_default()
+            }
         };
         if !prefix.bytes().all(|byte| is_plain(byte) || byte == b'/') {
             return Err(refuse("the path before the room must be plain letters"));
@@ -187,6 +205,7 @@ mod tests {
                 Some("é/"),
             ),
             ("wss://a.example/x/", "wss://a.example/x/", None),
+            ("a:1/金%20夜/", "ws://a:1/金%20夜", Some("金 夜")),
             (
                 "http://a:1/?relay-only#20:30",
                 "ws://a:1/20%3A30",

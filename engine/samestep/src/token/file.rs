@@ -1,8 +1,13 @@
 //! A seat token's file, which one process holds at a time.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Read, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use crate::system::replace_private;
 
 /// Far more than a token, so that a stray large file isn't read whole.
 const MAX_BYTES: u64 = 4096;
@@ -10,8 +15,39 @@ const MAX_SLOTS: u32 = 256;
 
 pub(super) struct TokenFile {
     pub path: PathBuf,
+    writer: Mutex<Option<Writer>>,
     /// A file of its own, since the token's is replaced on each write.
     _lock: File,
+}
+
+/// A thread that writes the newest bytes, until that fails. Syncing takes too long for a tick.
+struct Writer(Sender<Vec<u8>>, JoinHandle<io::Result<()>>);
+
+impl Writer {
+    fn start(path: PathBuf) -> io::Result<Self> {
+        let (sender, changes) = channel::<Vec<u8>>();
+        let thread = std::thread::Builder::new().spawn(move || {
+            (changes.iter()).try_for_each(|next| {
+                replace_private(&path, &changes.try_iter().last().unwrap_or(next))
+            })
+        })?;
+        Ok(Self(sender, thread))
+    }
+
+    fn finish(self) -> io::Result<()> {
+        drop(self.0);
+        self.1.join().unwrap_or(Ok(()))
+    }
+}
+
+impl Drop for TokenFile {
+    fn drop(&mut self) {
+        let writer = self
+            .writer
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        writer.take().map(Writer::finish);
+    }
 }
 
 impl TokenFile {
@@ -22,7 +58,13 @@ impl TokenFile {
             let path = folder.join(format!("seat-{slot}.token"));
             let lock = File::create(path.with_extension("lock"))?;
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { path, _lock: lock }),
+                Ok(()) => {
+                    return Ok(Self {
+                        path,
+                        writer: Mutex::default(),
+                        _lock: lock,
+                    });
+                }
                 Err(TryLockError::WouldBlock) => {}
                 Err(TryLockError::Error(cause)) => return Err(cause),
             }
@@ -41,16 +83,17 @@ impl TokenFile {
         Ok(Some(bytes))
     }
 
-    /// Only its owner can read the file. It is renamed into place, so a crash leaves the old
-    /// bytes or the new.
-    pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        let draft = self.path.with_extension("draft");
-        let mut options = OpenOptions::new();
-        options.write(true).create(true).truncate(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.open(&draft)?.write_all(bytes)?;
-        fs::rename(&draft, &self.path)
+    /// Writes `change` without waiting. A failure comes out of a later call.
+    pub fn update(&self, change: Option<Vec<u8>>) -> io::Result<()> {
+        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        (writer.take_if(|writer| writer.1.is_finished())).map_or(Ok(()), Writer::finish)?;
+        if let Some(bytes) = change {
+            let running = writer
+                .take()
+                .map_or_else(|| Writer::start(self.path.clone()), Ok)?;
+            let _ = writer.insert(running).0.send(bytes);
+        }
+        Ok(())
     }
 
     /// Moves the file out of the way, and says where to.

@@ -10,6 +10,7 @@ use samestep_core::{List, MAX_SEATS, State};
 
 use crate::Error;
 use crate::random::random_bytes;
+use crate::system::replace_private;
 use crate::transport::Address;
 use file::TokenFile;
 
@@ -158,9 +159,9 @@ impl SeatToken {
                     "the seat token is damaged, and now lies in {}; joining as a new player",
                     file.set_aside()?.display()
                 ));
-                file.write(&self.to_bytes())?;
+                replace_private(&file.path, &self.to_bytes())?;
             }
-            None => file.write(&self.to_bytes())?,
+            None => replace_private(&file.path, &self.to_bytes())?,
         }
         self.home = Some((Arc::new(file), self.claim.clone()));
         Ok(())
@@ -168,9 +169,11 @@ impl SeatToken {
 
     /// Brings its file up to date. Returns each trouble with that file once.
     pub(crate) fn store(&mut self) -> Option<String> {
-        if let Some((file, _)) = self.home.take_if(|(_, stored)| *stored != self.claim) {
-            match file.write(&self.to_bytes()) {
-                Ok(()) => self.home = Some((file, self.claim.clone())),
+        if let Some((file, stored)) = self.home.take() {
+            let has_changed = stored != self.claim;
+            match file.update(has_changed.then(|| self.to_bytes())) {
+                Ok(()) if has_changed => self.home = Some((file, self.claim.clone())),
+                Ok(()) => self.home = Some((file, stored)),
                 Err(cause) => return Some(not_kept(&file.path, &cause)),
             }
         }

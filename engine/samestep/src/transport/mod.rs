@@ -92,6 +92,10 @@ pub trait Transport: Send + 'static {
     fn is_closed_to_newcomers(&self) -> bool {
         false
     }
+
+    /// Told in each update whether the lobby waits for more players, which a quick match's server
+    /// needs to know.
+    fn set_gathering(&mut self, _is_gathering: bool) {}
 }
 
 impl Transport for Box<dyn Transport> {
@@ -121,6 +125,10 @@ impl Transport for Box<dyn Transport> {
 
     fn is_closed_to_newcomers(&self) -> bool {
         (**self).is_closed_to_newcomers()
+    }
+
+    fn set_gathering(&mut self, is_gathering: bool) {
+        (**self).set_gathering(is_gathering);
     }
 }
 

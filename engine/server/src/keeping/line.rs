@@ -1,19 +1,20 @@
 //! The way between a keeper and one client: UDP while that works, and else the client's WebSocket.
 
 use std::collections::BTreeMap;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use samestep::State;
 use samestep::relay::{Budget, ClientId, DATAGRAM, DirectPath, Downward, Relay, Ticket, Upward};
+use samestep::system::UdpPort;
 use samestep::transport::MAX_DATAGRAM_BYTES;
 
 use crate::sync::lock;
 
 /// Those of all kept rooms, which share the server's UDP port.
 pub struct Lines {
-    socket: Option<Arc<UdpSocket>>,
+    socket: Option<Arc<UdpPort>>,
     cookie_key: [u8; 32],
     by_ticket: Mutex<BTreeMap<Ticket, Arc<Line>>>,
 }
@@ -22,7 +23,7 @@ pub struct Line {
     pub client: ClientId,
     ticket: Ticket,
     relay: Arc<Relay>,
-    socket: Option<Arc<UdpSocket>>,
+    socket: Option<Arc<UdpPort>>,
     udp: Mutex<Udp>,
 }
 
@@ -34,10 +35,9 @@ struct Udp {
 }
 
 impl Lines {
-    /// `socket` must not block.
-    pub fn new(socket: Option<UdpSocket>, cookie_key: [u8; 32]) -> Self {
+    pub fn new(socket: Option<Arc<UdpPort>>, cookie_key: [u8; 32]) -> Self {
         Self {
-            socket: socket.map(Arc::new),
+            socket,
             cookie_key,
             by_ticket: Mutex::default(),
         }
@@ -126,8 +126,7 @@ impl Line {
         let mut packet = samestep::to_bytes(&header);
         packet.extend_from_slice(datagram);
         if let Some(socket) = &self.socket {
-            // A full buffer is packet loss like any other.
-            let _ = socket.send_to(&packet, to);
+            socket.send(to, &packet);
         }
     }
 }

@@ -3,7 +3,6 @@
 
 mod line;
 mod thread;
-mod verdicts;
 
 use std::sync::{Arc, mpsc};
 
@@ -17,7 +16,6 @@ use line::Line;
 pub use line::Lines;
 pub use thread::{Runner, runner};
 use thread::{Start, Visit};
-pub use verdicts::Verdicts;
 
 /// Datagrams that wait for a keeper's next tick: half a second's worth of 128 players'.
 const MAX_WAITING: usize = 4096;
@@ -26,7 +24,6 @@ const MAX_WAITING: usize = 4096;
 pub struct KeptRoom {
     relay: Arc<Relay>,
     visits: mpsc::Sender<Visit>,
-    pub verdicts: Arc<Verdicts>,
 }
 
 /// A client's connection, as its keeper knows of it until this is dropped.
@@ -65,7 +62,6 @@ impl KeptRoom {
         let room = Self {
             relay: relay.clone(),
             visits,
-            verdicts: Arc::default(),
         };
         Ok((room, relay, ended))
     }

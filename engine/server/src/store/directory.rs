@@ -22,12 +22,10 @@ impl Store {
             .bind(to_json(&advert.listing))
     }
 
-    /// Returns false if the name or the code is taken.
+    /// Returns false if another server has the name or the code. A row of our own is a closed room's.
     pub async fn claim_room(&self, advert: &Advert) -> Result<bool> {
         let mut transaction = self.pool.begin().await?;
-        query("DELETE FROM rooms WHERE server <> $1 AND seen_at < $2")
-            .bind(&self.server)
-            .bind(now() - STALE_SECONDS)
+        query("DELETE FROM rooms WHERE server <> $1 AND seen_at < $2 OR server = $1 AND (code = $3 OR name_key = $4)") .bind(&self.server) .bind(now() - STALE_SECONDS).bind(&advert.listing.code).bind(advert.name_key.as_deref().unwrap_or_default())
             .execute(&mut *transaction)
             .await?;
         let added = self.insert(advert).execute(&mut *transaction).await?;
@@ -35,8 +33,11 @@ impl Store {
         Ok(added.rows_affected() == 1)
     }
 
-    pub async fn update_rooms(&self, adverts: &[Advert]) -> Result<()> {
+    pub async fn update_rooms(&self, adverts: &[Advert], closed: &[String]) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
+        for code in closed {
+            self.delete(code).execute(&mut *transaction).await?;
+        }
         for advert in adverts {
             self.delete(&advert.listing.code)
                 .execute(&mut *transaction)
@@ -46,15 +47,14 @@ impl Store {
         transaction.commit().await
     }
 
-    /// Returns how many rooms this server has there.
-    pub async fn renew_rooms(&self) -> Result<u64> {
-        let renew = query("UPDATE rooms SET seen_at = $1 WHERE server = $2");
-        let renewed = renew
+    /// Returns the codes of the rooms that this server has there.
+    pub async fn renew_rooms(&self) -> Result<Vec<String>> {
+        let renew = query_scalar("UPDATE rooms SET seen_at = $1 WHERE server = $2 RETURNING code");
+        renew
             .bind(now())
             .bind(&self.server)
-            .execute(&self.pool)
-            .await?;
-        Ok(renewed.rows_affected())
+            .fetch_all(&self.pool)
+            .await
     }
 
     fn delete<'a>(&self, code: &str) -> Query<'a, Any, AnyArguments> {
@@ -62,16 +62,8 @@ impl Store {
         delete.bind(code.to_owned()).bind(self.server.clone())
     }
 
-    pub async fn withdraw_room(&self, code: &str) -> Result<()> {
-        self.delete(code).execute(&self.pool).await.map(drop)
-    }
-
-    /// An SQLite file has one server, so all its rooms are ours, whatever our URL was.
     pub async fn withdraw_all_rooms(&self) -> Result<()> {
-        let delete = match self.is_shared() {
-            true => query("DELETE FROM rooms WHERE server = $1").bind(&self.server),
-            false => query("DELETE FROM rooms"),
-        };
+        let delete = query("DELETE FROM rooms WHERE server = $1").bind(&self.server);
         delete.execute(&self.pool).await.map(drop)
     }
 
@@ -93,20 +85,24 @@ impl Store {
         .await
     }
 
-    pub async fn server_waiting_for(&self, quick_key: &str) -> Result<Option<String>> {
-        query_scalar("SELECT server FROM rooms WHERE server <> $1 AND seen_at >= $2 AND waits_for = $3 LIMIT 1")
-            .bind(&self.server)
+    /// Of the servers where rooms wait for these seekers, the one whose URL sorts first, unless
+    /// that is this one.
+    pub async fn server_to_wait_at(&self, quick_key: &str) -> Result<Option<String>> {
+        let find = query_scalar(
+            "SELECT server FROM rooms WHERE seen_at >= $1 AND waits_for = $2 ORDER BY server LIMIT 1",
+        );
+        let first = find
             .bind(now() - STALE_SECONDS)
             .bind(quick_key)
-            .fetch_optional(&self.pool)
-            .await
+            .fetch_optional(&self.pool);
+        Ok(first.await?.filter(|server| *server != self.server))
     }
 
     /// The other servers' rooms that have names.
     pub async fn rooms_elsewhere(&self) -> Result<Vec<Listing>> {
         let rows: Vec<String> = query_scalar(
             "SELECT listing FROM rooms WHERE server <> $1 AND seen_at >= $2
-             AND name_key IS NOT NULL ORDER BY name_key LIMIT 2000",
+             AND name_key IS NOT NULL ORDER BY name_key LIMIT 20001",
         )
         .bind(&self.server)
         .bind(now() - STALE_SECONDS)

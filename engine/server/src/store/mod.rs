@@ -2,18 +2,26 @@
 
 mod accounts;
 mod directory;
+mod location;
 mod matches;
 #[cfg(test)]
 mod tests;
 
 use std::time::{Duration, SystemTime};
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyPool, AssertSqlSafe, Error, Executor, Result};
 
+pub use accounts::Account;
+pub use location::Location;
+
 /// A released one never changes. Each takes the schema to the next version.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/1.sql"),
+    include_str!("../../migrations/2.sql"),
+];
+/// Keeps an account as it is until the transaction ends. It affects a row if there is one.
+const HOLD_ACCOUNT: &str = "UPDATE accounts SET is_banned = is_banned WHERE name_key = $1";
 const WAIT_TIME: Duration = Duration::from_secs(5);
 
 pub struct Store {
@@ -35,21 +43,37 @@ fn microseconds_now() -> i64 {
 }
 
 impl Store {
-    pub async fn open(database: &str, server: &str) -> Result<Self> {
+    /// For a server that starts, and so has no rooms yet.
+    pub async fn open(location: &Location, server: &str) -> Result<Self> {
+        location.create_privately()?;
+        let store = Self::connect(location, server).await?;
+        store.withdraw_all_rooms().await?;
+        Ok(store)
+    }
+
+    pub async fn connect(location: &Location, server: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        let url = database_url(database.trim())?;
-        let is_postgres = !url.starts_with("sqlite:");
+        let is_postgres = location.is_postgres();
         let options = AnyPoolOptions::new().acquire_timeout(WAIT_TIME);
         let options = if is_postgres {
-            options.max_connections(8)
+            // A query that we have given up on must not keep its connection for good.
+            let limit = "SET statement_timeout = '60s'";
+            options
+                .max_connections(8)
+                .after_connect(move |connection, _| {
+                    Box::pin(async move { connection.execute(limit).await.map(drop) })
+                })
         } else {
             // SQLite has one writer anyway, and a database in memory dies with its connection.
             (options.max_connections(1).idle_timeout(None)).max_lifetime(None)
         };
-        let pool = options.connect(&url).await.map_err(|error| match error {
-            Error::PoolTimedOut => Error::Configuration("it doesn't answer".into()),
-            other => other,
-        })?;
+        let pool = options
+            .connect(&location.url)
+            .await
+            .map_err(|error| match error {
+                Error::PoolTimedOut => Error::Configuration("it doesn't answer".into()),
+                other => other,
+            })?;
         if !is_postgres {
             // Not in the pool's hook, which would hide the error from a file that is no database.
             let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
@@ -61,7 +85,6 @@ impl Store {
             server: server.to_owned(),
         };
         store.migrate(MIGRATIONS).await?;
-        store.withdraw_all_rooms().await?;
         Ok(store)
     }
 
@@ -70,8 +93,20 @@ impl Store {
         self.is_postgres
     }
 
-    pub async fn ping(&self) -> Result<()> {
-        self.pool.execute("SELECT 1").await.map(drop)
+    pub async fn try_writing(&self) -> Result<()> {
+        self.pool
+            .execute("UPDATE health SET checks = checks + 1")
+            .await
+            .map(drop)
+    }
+
+    /// For SQLite alone. The file must be empty.
+    pub async fn copy_to(&self, path: &str) -> Result<()> {
+        sqlx::query("VACUUM INTO $1")
+            .bind(path)
+            .execute(&self.pool)
+            .await
+            .map(drop)
     }
 
     pub async fn close(&self) {
@@ -82,8 +117,8 @@ impl Store {
     async fn migrate(&self, migrations: &[&str]) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
         if self.is_postgres {
-            (transaction.execute("DO $$ BEGIN PERFORM pg_advisory_xact_lock(1935764837); END $$"))
-                .await?;
+            let begin = "SET LOCAL statement_timeout = 0; DO $$ BEGIN PERFORM pg_advisory_xact_lock(1935764837); END $$";
+            transaction.execute(begin).await?;
         }
         (transaction.execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)"))
             .await?;
@@ -109,26 +144,13 @@ impl Store {
     }
 }
 
-fn database_url(typed: &str) -> Result<String> {
-    let (scheme, rest) = typed.split_once(':').unwrap_or_default();
-    Ok(match scheme.to_lowercase().as_str() {
-        "postgres" | "postgresql" => format!("postgres:{rest}"),
-        "sqlite" if rest.contains('?') || rest.ends_with(":memory:") => format!("sqlite:{rest}"),
-        "sqlite" => file_url(rest.strip_prefix("//").unwrap_or(rest)),
-        _ if rest.starts_with("//") || typed.is_empty() => {
-            return Err(Error::Configuration(
-                "write postgres://…, or an SQLite file's path".into(),
-            ));
-        }
-        _ => file_url(typed),
-    })
-}
-
-fn file_url(path: &str) -> String {
-    format!(
-        "sqlite:{}?mode=rwc",
-        utf8_percent_encode(path, NON_ALPHANUMERIC)
-    )
+/// Without sqlx's own preamble.
+pub fn describe(error: Error) -> String {
+    match error {
+        Error::Configuration(cause) => cause.to_string(),
+        Error::Io(cause) => cause.to_string(),
+        other => other.to_string(),
+    }
 }
 
 fn decode_error(cause: serde_json::Error) -> Error {

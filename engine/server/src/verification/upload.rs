@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use samestep::relay::round_of;
+use samestep::relay::{KeyframeFilter, round_of};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::names::Name;
 use crate::refusal::Refusal;
 
-/// An hour of eight players' inputs. Keyframes count too.
+/// An hour of eight players' inputs. Keyframes are left out, but each must fit while it arrives.
 const MAX_BYTES: usize = 8 << 20;
 /// A header's setup is at most 1 MiB. One that is longer holds a large state, or is no header.
 const MAX_HEADER_BYTES: usize = 2 << 20;
@@ -33,6 +33,10 @@ pub struct Upload {
     /// Known once the header is in.
     pub round: Option<Round>,
     pub progress: Progress,
+    /// Whether it has been held against the others, with whatever result.
+    pub is_judged: bool,
+    keeps_ticks: bool,
+    filter: KeyframeFilter,
     memory: Option<OwnedSemaphorePermit>,
 }
 
@@ -44,27 +48,45 @@ impl Upload {
             bytes: Vec::new(),
             round: None,
             progress: Progress::Arriving,
+            is_judged: false,
+            keeps_ticks: true,
+            filter: KeyframeFilter::default(),
             memory: None,
         }
     }
 
+    /// One that is read only to learn its round.
+    pub fn header_only() -> Self {
+        Self {
+            keeps_ticks: false,
+            ..Self::new(Name::default(), 0)
+        }
+    }
+
     pub fn append(&mut self, bytes: &[u8], memory: &Arc<Semaphore>) -> Result<(), Refusal> {
+        if self.round.is_some() && !self.keeps_ticks {
+            return Ok(());
+        }
         let limit = if self.round.is_some() {
             MAX_BYTES
         } else {
             MAX_HEADER_BYTES
         };
-        if self.bytes.len() + bytes.len() > limit {
+        let size = self.bytes.len() + self.filter.held_bytes() + bytes.len();
+        if size > limit {
             return Err(format!("the recording is larger than {} MiB", limit >> 20).into());
         }
-        let more = (memory.clone().try_acquire_many_owned(bytes.len() as u32))
-            .map_err(|_| "the server is following too many ranked rounds")?;
+        let held = self.memory.as_ref().map_or(0, |held| held.num_permits());
+        let more = (memory
+            .clone()
+            .try_acquire_many_owned(size.saturating_sub(held) as u32))
+        .map_err(|_| "the server is following too many ranked rounds")?;
         match &mut self.memory {
             Some(held) => held.merge(more),
             None => self.memory = Some(more),
         }
-        self.bytes.extend_from_slice(bytes);
-        if self.round.is_none() {
+        (self.filter.push(bytes, &mut self.bytes)).map_err(|cause| cause.to_string())?;
+        if self.round.is_none() && !self.bytes.is_empty() {
             self.round = round_of(&self.bytes).map_err(|cause| cause.to_string())?;
         }
         Ok(())

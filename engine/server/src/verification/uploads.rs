@@ -1,48 +1,37 @@
-//! The recordings that a room's players have sent, and the rounds that were stored from them.
+//! The recordings that a room's players have sent, and the rounds that were accepted from them.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use samestep::Outcome;
-use samestep::relay::MatchRecord;
-
 use super::recording::{MAX_ROUND_SECONDS, Recording};
-use super::upload::{Round, Upload};
+use super::upload::{Progress, Round, Upload};
 use crate::names::Name;
 use crate::sync::lock;
 
 /// An account's oldest upload in a room makes way for one more than this.
 const MAX_UPLOADS: usize = 8;
-pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a player's first upload may be missing after another's is whole.
 const ARRIVAL_TIME: Duration = Duration::from_secs(10);
-/// How long a stored round is remembered, and one who came in mid-round waits to hear of it.
-pub const RETENTION_TIME: Duration = Duration::from_secs(60);
+/// How long an accepted round is remembered, and a player waits for the others' recordings to be judged.
+const RETENTION_TIME: Duration = Duration::from_secs(60);
 /// The longest round, with its stalls.
 const MAX_WAIT: Duration = Duration::from_secs(MAX_ROUND_SECONDS as u64 + 600);
 
 pub type SharedUpload = Arc<Mutex<Upload>>;
 
-/// A room's uploads and stored rounds.
+/// A room's uploads and accepted rounds.
 #[derive(Default)]
 pub struct Uploads {
     uploads: Mutex<Vec<SharedUpload>>,
-    stored: Mutex<Vec<StoredRound>>,
-}
-
-#[derive(Clone)]
-pub struct StoredRound {
-    round: Round,
-    pub outcome: Option<Outcome>,
-    pub record: MatchRecord,
-    time: Instant,
+    accepted: Mutex<Vec<(Round, Instant)>>,
 }
 
 impl Uploads {
     pub fn expire(&self) {
-        let is_old = |stored: &mut StoredRound| stored.time.elapsed() > RETENTION_TIME;
-        let done: Vec<_> = (lock(&self.stored).extract_if(.., is_old))
-            .map(|old| Some(old.round))
+        let is_old = |(_, time): &mut (Round, Instant)| time.elapsed() > RETENTION_TIME;
+        let done: Vec<_> = (lock(&self.accepted).extract_if(.., is_old))
+            .map(|(round, _)| Some(round))
             .collect();
         lock(&self.uploads).retain(|upload| {
             let upload = lock(upload);
@@ -75,20 +64,30 @@ impl Uploads {
             .collect()
     }
 
-    pub fn mark_stored(&self, round: Round, outcome: Option<Outcome>, record: MatchRecord) {
-        lock(&self.stored).push(StoredRound {
-            round,
-            outcome,
-            record,
-            time: Instant::now(),
-        });
+    pub fn mark_accepted(&self, round: Round) {
+        lock(&self.accepted).push((round, Instant::now()));
     }
 
-    pub fn stored_round(&self, round: Round) -> Option<StoredRound> {
-        lock(&self.stored)
+    pub fn is_accepted(&self, round: Round) -> bool {
+        lock(&self.accepted)
             .iter()
-            .find(|stored| stored.round == round)
-            .cloned()
+            .any(|(known, _)| *known == round)
+    }
+
+    /// Waits until a recording of the round is accepted or none is left that could be. Returns
+    /// false if that takes too long.
+    pub async fn wait_for_judgements(&self, round: Round) -> bool {
+        let could_count = |upload: &SharedUpload| {
+            let upload = lock(upload);
+            let is_lost = matches!(upload.progress, Progress::BrokeAt(_)) && upload.is_final();
+            upload.round == Some(round) && !upload.is_judged && !is_lost
+        };
+        let judged = async {
+            while !self.is_accepted(round) && lock(&self.uploads).iter().any(could_count) {
+                tokio::time::sleep(POLL_INTERVAL).await;
+            }
+        };
+        tokio::time::timeout(RETENTION_TIME, judged).await.is_ok()
     }
 
     /// A cheat could simulate a round's rest at once, with the others gone. So no round is verified

@@ -1,7 +1,7 @@
 //! A server, a small game, and ways to talk to both.
 
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use samestep::online::{Client, Entry, Pending, RoomUrl};
@@ -9,6 +9,7 @@ use samestep::transport::{Transport, WebRtcOptions};
 use samestep::{Game, Seat, SetupError, State, Step};
 use samestep_server::{Config, Server};
 use serde_json::Value;
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
@@ -53,7 +54,11 @@ impl Site {
     }
 
     pub fn with(config: Config) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::at(([127, 0, 0, 1], 0).into(), config)
+    }
+
+    pub fn at(address: SocketAddr, config: Config) -> Self {
+        let listener = eventually(|| TcpListener::bind(address).ok());
         let server = config.game::<Sums>().start(listener).unwrap();
         let url = server.local_addr().to_string().parse().unwrap();
         Self { server, url }
@@ -70,6 +75,11 @@ impl Site {
 
     /// The status and the body.
     pub fn get(&self, path: &str) -> (u16, Vec<u8>) {
+        let (head, body) = self.get_with_head(path);
+        (head[9..12].parse().unwrap(), body)
+    }
+
+    pub fn get_with_head(&self, path: &str) -> (String, Vec<u8>) {
         let mut tcp = TcpStream::connect(self.server.local_addr()).unwrap();
         write!(tcp, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
         let mut answer = Vec::new();
@@ -78,8 +88,8 @@ impl Site {
             .windows(4)
             .position(|end| end == b"\r\n\r\n")
             .unwrap();
-        let status = str::from_utf8(&answer[9..12]).unwrap().parse().unwrap();
-        (status, answer.split_off(head + 4))
+        let body = answer.split_off(head + 4);
+        (String::from_utf8(answer).unwrap(), body)
     }
 
     pub fn metric(&self, name: &str) -> u64 {
@@ -89,6 +99,20 @@ impl Site {
             .find_map(|line| line.strip_prefix(&format!("samestep_{name} ")));
         value.unwrap().parse().unwrap()
     }
+}
+
+pub fn new_postgres_database(name: &str) -> String {
+    let server = std::env::var("TEST_POSTGRES").expect("run this under .ci/postgres");
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut admin = PgConnection::connect(&format!("{server}/postgres"))
+            .await
+            .unwrap();
+        (admin
+            .execute(AssertSqlSafe(format!("CREATE DATABASE {name}")))
+            .await)
+            .unwrap();
+    });
+    format!("{server}/{name}")
 }
 
 #[track_caller]

@@ -1,107 +1,18 @@
 //! Kept rooms, with real sessions. A kept room opens no WebRTC, so its UDP can be used here.
 
 use std::net::UdpSocket;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use samestep::online::{Client, Entry, NewRoom, Verdict, Witness};
+use samestep::online::NewRoom;
 use samestep::relay::{Downward, Ticket, Upward};
 use samestep::replay::Replay;
 use samestep::transport::WebRtcOptions;
-use samestep::{Error, Notice, Options, Phase, Room, RoundResult, Session};
+use samestep::{Error, Phase, Room};
 use serde_json::json;
 use tungstenite::Message;
 
 use crate::fixture::*;
-
-struct Player {
-    session: Session<Sums>,
-    witness: Option<Witness>,
-    input: u8,
-    result: Option<RoundResult>,
-    verdict: Option<Verdict>,
-    error: Option<Error>,
-}
-
-struct Match(Vec<Player>, Instant);
-
-impl Match {
-    /// The first hosts. Each holds its number as its input, and plays under a name not its own.
-    fn new(clients: [Client; 2], new_room: NewRoom, room: Room<Sums>) -> Self {
-        let host = clients[0].create(new_room.name("ladder")).wait().unwrap();
-        let start = |(input, entry): (u8, Entry)| {
-            let mut options = Options::new()
-                .players(["Ann"])
-                .bot::<samestep::testing::Monkey>();
-            if let Some(witness) = &entry.witness {
-                options = options.record_with(witness.recorder());
-            }
-            let session = match entry.is_host {
-                true => Session::host(entry.transport, room.clone(), options),
-                false => Session::join(entry.transport, options),
-            };
-            Player {
-                session: session.unwrap(),
-                witness: entry.witness,
-                input,
-                result: None,
-                verdict: None,
-                error: None,
-            }
-        };
-        let guest = clients[1].join("ladder", None).wait().unwrap();
-        Self(
-            (1..).zip([host, guest]).map(start).collect(),
-            Instant::now(),
-        )
-    }
-
-    fn ranked(site: &Site, ticks: u32) -> Self {
-        let clients = ["Ann", "霊夢"].map(|name| site.member(name));
-        Self::new(
-            clients,
-            NewRoom::of::<Sums>().ranked(),
-            Room::new(()).tick_limit(ticks),
-        )
-    }
-
-    #[track_caller]
-    fn run_until(&mut self, is_done: impl Fn(&Player) -> bool) {
-        eventually(|| {
-            for player in &mut self.0 {
-                player.error = player
-                    .session
-                    .update(self.1.elapsed(), |_| player.input)
-                    .err();
-                for notice in player.session.notices() {
-                    if let Notice::Finished(result) = notice {
-                        player.result = Some(result);
-                    }
-                }
-                player.verdict =
-                    (player.witness.as_mut().and_then(Witness::poll)).or(player.verdict.take());
-            }
-            self.0.iter().all(&is_done).then_some(())
-        });
-    }
-}
-
-fn is_playing(player: &Player) -> bool {
-    player
-        .session
-        .view()
-        .is_some_and(|view| view.confirmed_tick().0 > 30)
-}
-
-fn placings(player: &Player) -> Vec<(&str, Option<i32>, i64)> {
-    let Some(Verdict::Stored(record)) = &player.verdict else {
-        panic!("{:?}", player.verdict);
-    };
-    (record
-        .players
-        .iter()
-        .map(|it| (&*it.name, it.score, it.rating_change)))
-    .collect()
-}
+use crate::rounds::*;
 
 #[test]
 fn a_ranked_round_is_stored_from_the_servers_own_log() {
@@ -187,7 +98,11 @@ fn when_the_server_stops_the_players_are_told_and_no_rating_moves() {
 fn a_player_goes_by_udp_unless_it_stays_on_the_relay() {
     let site = Site::new();
     let clients = [site.guest().webrtc(WebRtcOptions::default()), site.guest()];
-    let mut game = Match::new(clients, NewRoom::of::<Sums>().kept(), Room::new(()));
+    let mut game = Match::new(
+        clients,
+        NewRoom::of::<Sums>().kept().name("a"),
+        Room::new(()),
+    );
     game.run_until(|player| {
         is_playing(player) && player.session.links()[0].is_relayed == (player.input == 2)
     });

@@ -97,11 +97,13 @@ fn one_address_has_only_so_many_rooms_and_connections() {
     let mut held: Vec<_> = (0..32).map(|_| ask_for_room(&scene.0, address)).collect();
     held.iter_mut()
         .for_each(|socket| _ = next(socket, "entered"));
-    assert_told(ask_for_room(&scene.0, address), "too many rooms");
+    for same in ["203.0.113.7", "203.0.113.7:4711", "[::ffff:203.0.113.7]:1"] {
+        assert_told(ask_for_room(&scene.0, Some(same)), "too many rooms");
+    }
     next(&mut ask_for_room(&scene.0, Some("203.0.113.8")), "entered");
     held.extend((0..200).map_while(|_| socket(&scene.0, address)));
-    // The refused connection may still be counted.
-    assert!(matches!(held.len(), 127 | 128), "{}", held.len());
+    // The refused connections may still be counted.
+    assert!(matches!(held.len(), 125..=128), "{}", held.len());
     scene.assert_plays_on();
 }
 

@@ -129,7 +129,13 @@ fn hand_in(site: &Site, recordings: &[Vec<u8>]) -> Vec<Verdict> {
         let pieces = bytes
             .chunks(4096)
             .map(|piece| Message::binary(piece.to_vec()));
-        (pieces.chain([Message::text("\"end\"")])).for_each(|message| _ = upload.send(message));
+        for (number, message) in pieces.chain([Message::text("\"end\"")]).enumerate() {
+            // Within the limit on a connection's traffic.
+            if number > 1000 {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            _ = upload.send(message);
+        }
         uploads.push(upload);
     }
     let verdict = |upload: &mut WebSocket<TcpStream>| {
@@ -261,13 +267,17 @@ fn an_honest_round_is_stored_with_its_replay() {
 }
 
 #[test]
-fn a_forged_score_is_refused_and_the_true_one_stored() {
+fn a_forger_is_told_the_true_score_that_was_stored() {
     let honest = play(&[1, 2], None);
     let verdicts = hand_in(
         &Site::new(),
         &[with_forged_score(&honest[0]), honest[1].clone()],
     );
-    assert!(matches!(verdicts[0], Verdict::Refused(_)), "{verdicts:?}");
+    assert_eq!(verdicts[0], verdicts[1]);
+    let Verdict::Stored(record) = &verdicts[0] else {
+        panic!()
+    };
+    assert!(record.players[1].score < Some(1 << 16));
     assert_eq!(ranking(&verdicts[1]), [("霊夢", true), ("Ann", true)]);
 }
 
@@ -316,10 +326,28 @@ fn after_a_split_only_a_majority_counts() {
         ranking(&verdicts[0]),
         [("霊夢", true), ("Ann", true), ("Cy", false)]
     );
-    assert!(matches!(verdicts[2], Verdict::Refused(_)), "{verdicts:?}");
+    assert_eq!(verdicts[2], verdicts[0]);
 }
 
 #[test]
-fn what_is_no_recording_is_refused() {
-    assert_nothing_counts(&[b"no replay".to_vec()], "not a samestep replay");
+fn what_is_no_recording_gets_no_verdict_on_the_round() {
+    let verdicts = hand_in(&Site::new(), &[b"no replay".to_vec()]);
+    assert!(
+        matches!(&verdicts[0], Verdict::Unknown(cause) if cause.contains("not a samestep replay"))
+    );
+}
+
+#[test]
+fn keyframes_beyond_the_size_of_a_recording_change_no_result() {
+    let mut recordings = play(&[1, 2], None);
+    let mut parts = chunks::split(&recordings[0]);
+    for number in 1..10 {
+        let place = chunks::position(&parts, chunks::TICKS, number);
+        parts.insert(place, (chunks::KEYFRAME, vec![7; 1 << 20]));
+    }
+    recordings[0] = chunks::seal(&parts);
+    assert_eq!(
+        ranking(&hand_in(&Site::new(), &recordings)[0]),
+        [("霊夢", true), ("Ann", true)]
+    );
 }

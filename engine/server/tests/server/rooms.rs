@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use samestep::online::{Entry, NewRoom};
+use samestep::online::{Client, Entry, NewRoom};
 use samestep::transport::{Transport, WebRtcOptions, WebRtcTransport};
 use samestep::{Notice, Options, Room, Session};
 use samestep_server::Config;
+use serde_json::{Value, json};
 
 use crate::fixture::*;
 
@@ -55,10 +56,7 @@ fn a_match_finishes_through_a_hosts_own_relay() {
     let options = WebRtcOptions::default().relay_only();
     let host = WebRtcTransport::listen("127.0.0.1:0", &options).unwrap();
     let url = host.local_addr().unwrap().to_string();
-    assert_refused(
-        samestep::online::Client::new(&url.parse().unwrap()).rooms(),
-        "not a server",
-    );
+    assert_refused(Client::new(&url.parse().unwrap()).rooms(), "not a server");
     assert_match_finishes(host, WebRtcTransport::connect(&url, &options).unwrap());
 }
 
@@ -201,6 +199,54 @@ fn quick_matches_fill_one_room_at_a_time() {
 }
 
 #[test]
+fn a_list_of_501_rooms_is_whole_and_comes_in_pages_over_http() {
+    let site = Site::new();
+    let _hosts: Vec<_> = (0..501).map(|number| {
+        let plan = json!({"game": "sums", "rules_version": 1, "capacity": 2, "is_ranked": false, "name": number.to_string()});
+        let entry = json!({"wish": {"create": plan}, "secret": vec![0; 16], "names": [], "was_moved": false, "is_returning": false});
+        let mut host = socket(&site, None).unwrap();
+        host.send(json!({"enter": entry}).to_string().into()).unwrap();
+        next(&mut host, "entered");
+        host
+    }).collect();
+    assert_eq!(site.guest().rooms().wait().unwrap().len(), 501);
+    let page = |path| {
+        let (head, body) = site.get_with_head(path);
+        (
+            serde_json::from_slice::<Vec<Value>>(&body).unwrap().len(),
+            head.contains("link: <?skip=500>"),
+        )
+    };
+    assert_eq!(
+        [page("/v1/rooms"), page("/v1/rooms?skip=500")],
+        [(500, true), (1, false)]
+    );
+}
+
+#[test]
+fn a_slash_after_a_rooms_name_does_no_harm() {
+    let site = Site::new();
+    let url = format!("{}/friday/", site.url);
+    let host = Client::new(&url.parse().unwrap()).webrtc(WebRtcOptions::default().relay_only());
+    let host = host.create(room()).wait().unwrap();
+    assert_eq!(host.url, site.url.with_room("friday"));
+    let guest = WebRtcTransport::connect(&url, &WebRtcOptions::default().relay_only()).unwrap();
+    assert_match_finishes(host.transport, guest);
+}
+
+#[test]
+fn a_browser_is_told_to_ask_whether_the_page_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("index.html"), "hello").unwrap();
+    let site = Site::with(Config::new("sqlite::memory:").web_folder(folder.path()));
+    let (head, body) = site.get_with_head("/");
+    assert!(
+        head.contains("cache-control: no-cache") && body == b"hello",
+        "{head}"
+    );
+}
+
+#[test]
 fn health_and_unknown_paths_answer_over_http() {
     let site = Site::new();
     for (path, status) in [
@@ -218,8 +264,7 @@ fn health_and_unknown_paths_answer_over_http() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn servers_on_one_postgres_share_accounts_and_rooms() {
-    let database =
-        std::env::var("TEST_POSTGRES").expect("run this under .ci/postgres") + "/postgres";
+    let database = new_postgres_database("shared");
     let [first, second] = [(); 2].map(|()| Site::with(Config::new(&database)));
     first.member("Ann");
     let login = second.guest().log_in("ann", PASSWORD).wait().unwrap();

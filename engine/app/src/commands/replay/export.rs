@@ -149,12 +149,15 @@ fn write_whole(
     let named = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
     let mut named = named.map_err(failed)?;
     io::copy(draft.get_mut(), named.as_file_mut()).map_err(failed)?;
+    named.as_file().sync_all().map_err(failed)?;
     let moved = if replaces {
         named.persist(path)
     } else {
         named.persist_noclobber(path)
     };
-    moved.map(drop).map_err(|error| failed(error.error))
+    moved.map_err(|error| failed(error.error))?;
+    samestep::system::sync_folder_of(path);
+    Ok(())
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Failure {

@@ -44,10 +44,12 @@ pub(super) fn print(opened: &Opened<'_>) {
         "rules_version": info.game.rules_version,
         "tick_rate": info.tick_rate,
         "seed": info.seed,
+    "seed_text": info.seed.to_string(),
         "first_tick": info.first_tick.0,
         "ticks": info.last_tick.0,
         "keyframes": info.keyframes,
         "complete": info.outcome.is_some(),
+    "damaged_end": info.has_damaged_end,
         "checksum": checksum,
         "players": players,
     });

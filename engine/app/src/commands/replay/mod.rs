@@ -14,7 +14,7 @@ use serde_json::json;
 use super::Runnable;
 use crate::cli::Replay as Command;
 use crate::failure::Failure;
-use crate::output::{Output, hex};
+use crate::output::{Output, complain, hex};
 use crate::storage::DataDir;
 use crate::title::{Title, find};
 use crate::window::{self, Home};
@@ -93,6 +93,15 @@ pub struct Opened<'a> {
 impl<'a> Opened<'a> {
     fn new(path: &'a Path, output: Output) -> Result<Self, Failure> {
         let replay = Replay::open(path).map_err(|error| failure(path, error))?;
+        if replay.info().has_damaged_end {
+            let (path, tick) = (path.display(), replay.info().last_tick);
+            complain(
+                "warning",
+                &format!(
+                    "{path} is damaged at its end, as by a power cut; it plays up to tick {tick}"
+                ),
+            );
+        }
         Ok(Self {
             path,
             replay,

@@ -85,6 +85,12 @@ pub fn keep_visit(visit: Option<&Visit>) {
     let _ = Shelf::Tab.write(VISIT, json!(visit).to_string().as_bytes());
 }
 
+/// Makes this tab a new player.
+pub fn forget_tab() {
+    Shelf::Tab.remove(SEAT_TOKEN);
+    Shelf::Tab.remove(VISIT);
+}
+
 /// Stores this tab's token if it has changed.
 pub fn keep_seat_token(token: &SeatToken) {
     thread_local! {

@@ -1,13 +1,16 @@
 //! Short pages on top of another.
 
+use macroquad::color::Color;
+
 use super::{Context, Layer, Page, Step};
 use crate::palette;
 use crate::window::ui::{Cursor, Sheet, Ui, sentence};
 
-/// Says what went wrong.
+/// Says what went wrong, or what has been done.
 pub struct Alert {
     title: &'static str,
     message: String,
+    color: Color,
     cursor: Cursor,
 }
 
@@ -17,7 +20,15 @@ impl Alert {
             title,
             // The menus have a button where the command has an option.
             message: sentence(&message.replace("add --spectate to watch", "you can watch instead")),
+            color: palette::bad(),
             cursor: Cursor::default(),
+        }
+    }
+
+    pub fn news(title: &'static str, message: &str) -> Self {
+        Self {
+            color: palette::muted(),
+            ..Self::new(title, message)
         }
     }
 }
@@ -25,7 +36,7 @@ impl Alert {
 impl Page<Context> for Alert {
     fn frame(&mut self, _: &mut Context, ui: Ui<'_>) -> Option<Step> {
         let mut sheet = Sheet::new(self.title).back(());
-        sheet.note(&self.message, palette::bad());
+        sheet.note(&self.message, self.color);
         sheet.button("OK", ());
         self.cursor.show(sheet, ui).map(|()| Step::Back)
     }

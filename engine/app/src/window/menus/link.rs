@@ -31,7 +31,9 @@ impl Menus {
         // Whoever is refused lands on this page, and can give a password there, or watch.
         let mut page = JoinPage::linked(link, visit.password.as_deref());
         let arrival = match &visit.opening {
-            Some(opening) if visit.is_alone == Some(true) => {
+            Some(opening)
+                if visit.is_alone == Some(true) || opening.is_quick && opening.hosts_again =>
+            {
                 reopen(link, &visit, opening, &self.cx)
                     .map(|connecting| ConnectingPage::open(connecting, Home::Menus))
                     .map_err(|failure| failure.message().to_owned())

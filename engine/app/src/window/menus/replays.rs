@@ -48,6 +48,7 @@ fn describe<A>(file: &StoredReplay, info: Option<&Info>, cx: &Context) -> Entry<
     };
     let ending = match &info.outcome {
         Some(outcome) => verdict(&standings(&info.players, Some(outcome), |_| None), |_| true),
+        None if info.has_damaged_end => "Damaged at its end".to_owned(),
         None => "Unfinished".to_owned(),
     };
     let length = hud::minutes(info.last_tick.since(info.first_tick) / info.tick_rate.max(1));

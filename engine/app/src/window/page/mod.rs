@@ -40,6 +40,9 @@ async fn run(page: web_sys::Window, titles: Vec<&'static dyn Playable>) {
     while is_hidden() {
         next_frame().await;
     }
+    if crate::platform::is_duplicate_tab() {
+        storage::forget_tab();
+    }
     let (link, location_hash) = (own_link(&location), location.hash().unwrap_or_default());
     let mut menus = Menus::new(titles, DataDir::new(None), Output { is_json: true });
     if let Some(link) = &link {

@@ -96,7 +96,7 @@ impl Lobby {
             results,
             ..
         } = *situation;
-        let (phase, is_online) = (driver.session.phase(), driver.invitation.is_some());
+        let (phase, is_online) = (driver.phase(), driver.invitation.is_some());
         let locals: Vec<_> = players.iter().filter(|player| player.is_local).collect();
         let mut picks: Vec<usize> = locals.iter().map(|player| player.pick.into()).collect();
         let readiness = (locals.first().filter(|_| phase == Phase::Lobby)).map(|own| own.is_ready);
@@ -195,10 +195,12 @@ impl Lobby {
         sheet: &mut Sheet<'_, Action>,
     ) {
         let (session, has_results) = (&driver.session, situation.results.is_some());
-        let (missing, is_in_lobby) = (session.missing_peers(), session.phase() == Phase::Lobby);
+        let (missing, is_in_lobby) = (session.missing_peers(), driver.phase() == Phase::Lobby);
         let is_closed = is_in_lobby && session.is_closed_to_newcomers();
         if let Some(failure) = situation.failure {
             sheet.trouble(Some(failure.message()));
+        } else if let Some(news) = driver.way_back.as_ref().and_then(|it| it.news()) {
+            sheet.status(news, palette::warning());
         } else if is_closed {
             sheet.status("The room has closed, since its server has gone or restarted. Nobody else can join.", palette::bad());
         } else if missing > 0 && is_in_lobby {
@@ -211,6 +213,8 @@ impl Lobby {
         let is_inviting = is_in_lobby && !is_closed && (missing > 0 || !has_results);
         if let Some(invitation) = driver.invitation.as_ref().filter(|_| is_inviting) {
             sheet.entry(self.invite(invitation, now));
+            #[cfg(target_arch = "wasm32")]
+            crate::platform::offer_copying();
         }
         if let Some((setup, netcode)) = session
             .setup()
@@ -251,7 +255,7 @@ impl Lobby {
 }
 
 fn heading<G: Game>(situation: &Situation<'_>, driver: &Driver<G>) -> String {
-    match (situation.failure, situation.results, driver.session.phase()) {
+    match (situation.failure, situation.results, driver.phase()) {
         (Some(_), ..) => "The match has stopped".to_owned(),
         #[cfg(feature = "webrtc")]
         (_, Some(results), _) if let Some(ranking) = &driver.ranking => {

@@ -3,13 +3,17 @@
 mod draft;
 mod file;
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use super::format::{Format, Header};
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::Seating;
+use crate::system::sync_file;
 use crate::timeline::{Digest, Snapshot};
 use crate::{Notice, Outcome};
 pub(crate) use draft::Draft;
@@ -30,21 +34,28 @@ impl Destination {
                 .map(Sink::Custom)
                 .map_err(|cause| failure("the replay", &cause)),
             Self::File(path) => create_unused(path)
-                .and_then(|(path, file)| Ok(Sink::File(path, BackgroundWriter::start(file)?)))
+                .map(|(path, file)| (path, Arc::new(file)))
+                .and_then(|(path, file)| {
+                    Ok(Sink::File(
+                        path,
+                        file.clone(),
+                        BackgroundWriter::start(file)?,
+                    ))
+                })
                 .map_err(|cause| failure(path.display(), &cause)),
         }
     }
 }
 
 enum Sink {
-    File(PathBuf, BackgroundWriter),
+    File(PathBuf, Arc<File>, BackgroundWriter),
     Custom(Writer),
 }
 
 impl Sink {
     fn write(&mut self, bytes: &[u8], is_last: bool) -> Result<(), String> {
         match self {
-            Self::File(path, writer) => {
+            Self::File(path, _, writer) => {
                 let written = writer
                     .write(bytes)
                     .and_then(|()| if is_last { writer.finish() } else { Ok(()) });
@@ -68,6 +79,8 @@ pub(crate) struct Recorder {
     recording: Option<(Draft, Vec<Sink>)>,
     /// Waits until its tick is stable.
     keyframe: Option<Snapshot>,
+    /// Finished files on their way to the disk, which can take too long for a tick to wait.
+    syncs: Vec<JoinHandle<Result<(), String>>>,
 }
 
 impl Recorder {
@@ -76,6 +89,7 @@ impl Recorder {
             destinations,
             recording: None,
             keyframe: None,
+            syncs: Vec::new(),
         }
     }
 
@@ -86,11 +100,12 @@ impl Recorder {
         notices: &mut Notices<E>,
     ) {
         self.close(notices);
+        self.await_syncs(JoinHandle::is_finished, notices);
         let mut sinks = Vec::new();
         for destination in &mut self.destinations {
             match destination.open() {
                 Ok(sink) => {
-                    if let Sink::File(path, _) = &sink {
+                    if let Sink::File(path, ..) = &sink {
                         notices.push(Notice::Recording(path.clone()));
                     }
                     sinks.push(sink);
@@ -128,6 +143,31 @@ impl Recorder {
         self.write(true, notices, |draft| draft.push_outcome(outcome));
     }
 
+    /// Closes the recording, and waits until all files are on the disk.
+    pub fn shut<E>(&mut self, notices: &mut Notices<E>) {
+        self.close(notices);
+        self.await_syncs(|_| true, notices);
+    }
+
+    /// Has a finished file outlast a power cut.
+    pub fn sync(&mut self, path: PathBuf, file: Arc<File>) {
+        let sync = move || sync_file(&file, &path).map_err(|cause| failure(path.display(), &cause));
+        // Without a thread the system syncs it in its own time.
+        self.syncs.extend(std::thread::Builder::new().spawn(sync));
+    }
+
+    fn await_syncs<E>(
+        &mut self,
+        is_due: fn(&JoinHandle<Result<(), String>>) -> bool,
+        notices: &mut Notices<E>,
+    ) {
+        for sync in self.syncs.extract_if(.., |sync| is_due(sync)) {
+            if let Ok(Err(cause)) = sync.join() {
+                notices.push(Notice::RecordingFailed(cause));
+            }
+        }
+    }
+
     pub fn close<E>(&mut self, notices: &mut Notices<E>) {
         self.write(true, notices, Draft::end_ticks);
     }
@@ -147,14 +187,17 @@ impl Recorder {
                 .is_ok()
         });
         draft.bytes().clear();
-        if is_last || sinks.is_empty() {
-            self.recording = None;
+        let ended = (self.recording).take_if(|(_, sinks)| is_last || sinks.is_empty());
+        for sink in ended.into_iter().flat_map(|(_, sinks)| sinks) {
+            if let Sink::File(path, file, _) = sink {
+                self.sync(path, file);
+            }
         }
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        self.close(&mut Notices::<()>::new());
+        self.shut(&mut Notices::<()>::new());
     }
 }

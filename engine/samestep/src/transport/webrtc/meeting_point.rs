@@ -10,7 +10,6 @@ use futures_channel::oneshot;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-use crate::Error;
 use crate::relay::{
     Admission, ClientId, ClientSocket, EntryRequest, MAX_WIDE_CLIENTS, Relay, RelayCounters, Reply,
     Request, RoomChoice,
@@ -29,34 +28,31 @@ pub(super) struct MeetingPoint {
 }
 
 impl MeetingPoint {
-    pub fn start(address: SocketAddr) -> Result<Self, Error> {
-        let start = || -> io::Result<Self> {
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .enable_all()
-                .build()?;
-            let listener = std::net::TcpListener::bind(address)?;
-            listener.set_nonblocking(true)?;
-            let (address, counters) = (listener.local_addr()?, Arc::<RelayCounters>::default());
-            let listener = {
-                let _context = runtime.enter();
-                TcpListener::from_std(listener)?
-            };
-            // It doesn't know the game, which may be wide.
-            runtime.spawn(accept(
-                listener,
-                Arc::new(Relay::new(counters.clone(), true, None)),
-            ));
-            let (stop, stopped) = oneshot::channel();
-            std::thread::Builder::new()
-                .name("samestep relay".into())
-                .spawn(move || runtime.block_on(stopped))?;
-            Ok(Self {
-                address,
-                counters,
-                _stop: stop,
-            })
+    pub fn start(address: SocketAddr) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let listener = crate::system::listen_tcp(address)?;
+        listener.set_nonblocking(true)?;
+        let (address, counters) = (listener.local_addr()?, Arc::<RelayCounters>::default());
+        let listener = {
+            let _context = runtime.enter();
+            TcpListener::from_std(listener)?
         };
-        start().map_err(|cause| Error::cannot_listen(address, &cause))
+        // It doesn't know the game, which may be wide.
+        runtime.spawn(accept(
+            listener,
+            Arc::new(Relay::new(counters.clone(), true, None)),
+        ));
+        let (stop, stopped) = oneshot::channel();
+        std::thread::Builder::new()
+            .name("samestep relay".into())
+            .spawn(move || runtime.block_on(stopped))?;
+        Ok(Self {
+            address,
+            counters,
+            _stop: stop,
+        })
     }
 
     /// Where this machine reaches it.
@@ -116,6 +112,7 @@ async fn serve(tcp: TcpStream, relay: &Relay) -> Option<()> {
                     &mut line,
                     (ClientId::of(&secret), is_spectator),
                     Admission::default(),
+                    drop,
                 )
                 .await
         }

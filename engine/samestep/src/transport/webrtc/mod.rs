@@ -19,6 +19,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+#[cfg(not(target_arch = "wasm32"))]
+use super::udp::{bind_first, resolve};
 use super::{Address, Transport, copy_cut_to_fit};
 use crate::Error;
 use crate::random::random_bytes;
@@ -64,7 +66,7 @@ impl WebRtcTransport {
     /// If the address doesn't resolve, isn't this machine's, or is in use.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn listen(address: impl ToSocketAddrs, options: &WebRtcOptions) -> Result<Self, Error> {
-        let meeting_point = MeetingPoint::start(super::udp::resolve(address)?)?;
+        let meeting_point = bind_first(&resolve(address)?, MeetingPoint::start)?;
         let transport = Self::connect(&meeting_point.own_url(), options)?;
         Ok(Self {
             meeting_point: Some(meeting_point),
@@ -243,6 +245,10 @@ impl Transport for WebRtcTransport {
 
     fn is_closed_to_newcomers(&self) -> bool {
         self.uplink.is_lost(Instant::now())
+    }
+
+    fn set_gathering(&mut self, is_gathering: bool) {
+        self.uplink.set_gathering(is_gathering);
     }
 
     fn is_relayed(&self, peer: Address) -> bool {

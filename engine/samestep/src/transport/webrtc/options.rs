@@ -19,7 +19,8 @@ pub struct WebRtcOptions {
 }
 
 impl WebRtcOptions {
-    /// Adds a server, as `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`.
+    /// Adds a server, as `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`. The user may be a TURN
+    /// service's `EXPIRY:NAME`, and `?transport=udp` may follow.
     ///
     /// # Errors
     ///
@@ -38,8 +39,7 @@ impl WebRtcOptions {
         let server = match (scheme.as_str(), rest.rsplit_once('@')) {
             ("stun", None) => rest,
             ("turn", Some((login, server))) => {
-                let (user, password) = login
-                    .split_once(':')
+                let (user, password) = split_login(login)
                     .filter(|(user, password)| !user.is_empty() && !password.is_empty())
                     .ok_or_else(|| refuse("the TURN login has no password"))?;
                 let login = (user.to_owned(), password.to_owned());
@@ -54,6 +54,10 @@ impl WebRtcOptions {
                 ));
             }
         };
+        let (server, query) = server.split_once('?').unwrap_or((server, "transport=udp"));
+        if !query.eq_ignore_ascii_case("transport=udp") {
+            return Err(refuse("an ICE server can only be used over UDP"));
+        }
         if !matches!(host_and_port(server), Some((_, Some(1..))))
             || server.contains(char::is_whitespace)
         {
@@ -96,9 +100,31 @@ impl WebRtcOptions {
     }
 }
 
+/// A password may have colons. But a service's user begins with a time in seconds and a colon, and
+/// its password is Base64.
+fn split_login(login: &str) -> Option<(&str, &str)> {
+    let (first, rest) = login.split_once(':')?;
+    let is_time = first.len() >= 10 && first.bytes().all(|byte| byte.is_ascii_digit());
+    (login.rsplit_once(':').filter(|_| is_time)).or(Some((first, rest)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_turn_services_url_is_taken_as_it_is_handed_out() {
+        for (login, user, password) in [
+            ("1798761600:ada:x+Y/z=", "1798761600:ada", "x+Y/z="),
+            ("1798761600:x=", "1798761600", "x="),
+            ("ada:x:y", "ada", "x:y"),
+        ] {
+            let url = format!("turn:{login}@a.example:3478?transport=udp");
+            let options = WebRtcOptions::default().ice_server(&url).unwrap();
+            assert_eq!(options.urls, ["turn:a.example:3478"]);
+            assert_eq!(options.login, Some((user.into(), password.into())));
+        }
+    }
 
     #[test]
     fn ice_servers_are_checked_before_webrtc_sees_them() {
@@ -113,6 +139,7 @@ mod tests {
             "stun:",
             "stun:a.example:x",
             "turn:b.example:3478",
+            "stun:a.example:1?transport=tcp",
             "turn:you:x@b.example:1",
         ] {
             assert!(options.clone().ice_server(bad).is_err(), "{bad}");

@@ -143,7 +143,14 @@ impl Candidate {
         };
         // Browsers refuse the ports of well-known services.
         let is_fit = is_host && *port >= 1024 && ["host", "srflx", "relay"].contains(&&**kind);
-        let line = format!("candidate:{foundation} 1 udp {priority} {host} {port} typ {kind}");
+        // RFC 8839 wants these on all but a host's, and Firefox insists. Nothing dials them.
+        let related = match (&**kind, host.contains(':')) {
+            ("host", _) => "",
+            (_, false) => " raddr 0.0.0.0 rport 9",
+            (_, true) => " raddr :: rport 9",
+        };
+        let line =
+            format!("candidate:{foundation} 1 udp {priority} {host} {port} typ {kind}{related}");
         is_fit.then(|| json!({"candidate": line, "sdpMid": "0", "sdpMLineIndex": 0}).to_string())
     }
 }
@@ -172,6 +179,16 @@ mod tests {
         assert_eq!(Step::from_matchbox(&text), Some(answer("user")));
         assert_eq!(answer("user\r\nm=audio").to_matchbox(), None);
         assert_eq!(answer("").to_matchbox(), None);
+    }
+
+    #[test]
+    fn a_candidate_behind_a_router_has_a_related_address_that_tells_nothing() {
+        let written =
+            candidate("candidate:7 1 udp 9 10.0.0.1 5000 typ srflx raddr 10.9.9.9 rport 77");
+        assert!(
+            format!("{written:?}").contains("typ srflx raddr 0.0.0.0 rport 9"),
+            "{written:?}"
+        );
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::keeper_path::KeeperPath;
 use super::signal::Signal;
 use crate::Error;
 use crate::relay::{Admission, EntryRequest, MAX_CLIENTS, MAX_RELAYED_BYTES};
-use crate::relay::{ClientId, DATAGRAM, Reply, Request, RoomChoice, Ticket};
+use crate::relay::{ClientId, DATAGRAM, Reply, Request, RoomChoice, Ticket, to_json};
 use crate::signalling::RoomUrl;
 use crate::signalling::socket::{Incoming, Socket};
 
@@ -56,6 +56,11 @@ pub(super) struct Uplink {
     others: Option<Vec<ClientId>>,
     retry_after: Duration,
     heard_at: Instant,
+    /// The server has said that the room is gone.
+    is_refused: bool,
+    is_quick: bool,
+    /// What this connection was last told.
+    is_gathering: Option<bool>,
 }
 
 impl Uplink {
@@ -64,6 +69,9 @@ impl Uplink {
             url: url.server(),
             client_id: ClientId::of(&entry.secret),
             state: State::Asking(Socket::open(url, &Request::Enter(entry.clone()))),
+            is_quick: matches!(entry.choice, RoomChoice::Quick(_)),
+            is_refused: false,
+            is_gathering: None,
             entry,
             admission: None,
             others: None,
@@ -110,7 +118,19 @@ impl Uplink {
     }
 
     pub fn is_lost(&self, now: Instant) -> bool {
-        self.admission.is_some() && !self.is_up() && now - self.heard_at >= LOST_AFTER
+        self.admission.is_some()
+            && !self.is_up()
+            && (self.is_refused || now - self.heard_at >= LOST_AFTER)
+    }
+
+    pub fn set_gathering(&mut self, is_gathering: bool) {
+        if let State::Inside(socket) = &mut self.state
+            && self.is_quick
+            && self.is_gathering != Some(is_gathering)
+            && socket.send_text(&to_json(&Request::Gathering(is_gathering)))
+        {
+            self.is_gathering = Some(is_gathering);
+        }
     }
 
     /// The others in the room, if that has changed since the last call.
@@ -153,7 +173,11 @@ impl Uplink {
         if let Err(error) = self.advance(now, &mut parcels) {
             // A server that has lost the room counts each request for it as a guess.
             if matches!((&self.state, &error), (State::Asking(_), Error::Refused(_))) {
-                self.retry_after = RETRY_AFTER_REFUSAL;
+                (self.retry_after, self.is_refused) = (RETRY_AFTER_REFUSAL, true);
+            }
+            if matches!(error, Error::Transport(_)) && self.take_folder_for_room() {
+                self.ask();
+                return Ok(parcels);
             }
             self.admission.as_ref().ok_or(error)?;
             self.state = State::WaitingUntil(now + self.retry_after);
@@ -195,6 +219,21 @@ impl Uplink {
         Ok(())
     }
 
+    /// `ws://HOST/x/` is a server behind a proxy. If none is there, it is the room `x` with a stray slash.
+    fn take_folder_for_room(&mut self) -> bool {
+        let Some((server, folder)) = self.url.split_folder().filter(|_| self.admission.is_none())
+        else {
+            return false;
+        };
+        match &mut self.entry.choice {
+            RoomChoice::Join { room, .. } if room.is_empty() => *room = folder,
+            RoomChoice::Create(plan) if plan.name.is_none() => plan.name = Some(folder),
+            _ => return false,
+        }
+        self.url = server;
+        true
+    }
+
     fn ask(&mut self) {
         let request = Request::Enter(self.entry.clone());
         self.state = State::Asking(Socket::open(&self.url, &request));
@@ -213,7 +252,7 @@ impl Uplink {
                     self.entry.choice = way_back(&self.entry.choice, &listing.code);
                 }
                 let is_wide = self.admission.get_or_insert(admission).is_wide;
-                self.heard_at = now;
+                (self.heard_at, self.is_refused, self.is_gathering) = (now, false, None);
                 (self.entry.is_returning, self.retry_after) = (true, FIRST_RETRY);
                 if let State::Asking(mut socket) =
                     std::mem::replace(&mut self.state, State::WaitingUntil(now))

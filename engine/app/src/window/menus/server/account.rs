@@ -1,4 +1,4 @@
-//! Registering, logging in and logging out.
+//! Registering, logging in and out, and changing or deleting an account.
 
 use samestep::online::{Client, Login, Pending, RoomUrl};
 
@@ -8,33 +8,53 @@ use crate::window::menus::dialog::Alert;
 use crate::window::menus::{Context, Layer, Page, Step};
 use crate::window::ui::{Cursor, Sheet, TextField, Ui};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    LogIn,
+    Register,
+    ChangePassword,
+    Delete,
+}
+
 pub struct AccountPage {
     url: RoomUrl,
-    is_new: bool,
+    task: Task,
     name: TextField,
     password: TextField,
-    /// A typing error in a new password would lock its owner out for good.
-    repeated: TextField,
-    pending: Option<Pending<Login>>,
+    /// Typed twice, since an error in it would lock its owner out.
+    new_password: [TextField; 2],
+    pending: Option<Question>,
     trouble: Option<String>,
     cursor: Cursor,
+}
+
+enum Question {
+    Login(Pending<Login>),
+    Deletion(Pending<()>),
 }
 
 #[derive(Clone)]
 enum Action {
     Submit,
-    Switch,
+    Switch(Task),
     Back,
 }
 
+impl Task {
+    fn sets_password(self) -> bool {
+        matches!(self, Self::Register | Self::ChangePassword)
+    }
+}
+
 impl AccountPage {
-    pub fn new(url: RoomUrl, name: &str) -> Self {
+    pub fn new(url: RoomUrl, task: Task, name: &str) -> Self {
+        let secret = || TextField::secret(MAX_PASSWORD_BYTES);
         Self {
             url,
-            is_new: false,
+            task,
             name: TextField::new(name, MAX_NAME_BYTES),
-            password: TextField::secret(MAX_PASSWORD_BYTES),
-            repeated: TextField::secret(MAX_PASSWORD_BYTES),
+            password: secret(),
+            new_password: [secret(), secret()],
             pending: None,
             trouble: None,
             cursor: Cursor::default(),
@@ -44,9 +64,14 @@ impl AccountPage {
     /// The rules for names and passwords are the server's. This is what it can't know or needn't be
     /// asked, since it limits attempts.
     fn fault(&self) -> Option<&'static str> {
-        if self.name.text().trim().is_empty() || self.password.text().is_empty() {
-            Some("type a name and a password")
-        } else if self.is_new && self.password.text() != self.repeated.text() {
+        let [new, again] = self.new_password.each_ref().map(TextField::text);
+        if self.name.text().trim().is_empty() {
+            Some("type a name")
+        } else if (self.task != Task::Register && self.password.text().is_empty())
+            || (self.task.sets_password() && new.is_empty())
+        {
+            Some("type a password")
+        } else if self.task.sets_password() && new != again {
             Some("the two passwords differ")
         } else {
             None
@@ -56,25 +81,35 @@ impl AccountPage {
     fn submit(&mut self) {
         self.trouble = self.fault().map(Into::into);
         if self.trouble.is_none() && self.pending.is_none() {
-            let ask = if self.is_new {
-                Client::register
-            } else {
-                Client::log_in
-            };
-            let (name, password) = (self.name.text().trim(), self.password.text());
-            self.pending = Some(ask(&Client::new(&self.url), name, password));
+            let (client, name) = (Client::new(&self.url), self.name.text().trim());
+            let (password, new) = (self.password.text(), self.new_password[0].text());
+            self.pending = Some(match self.task {
+                Task::LogIn => Question::Login(client.log_in(name, password)),
+                Task::Register => Question::Login(client.register(name, new)),
+                Task::ChangePassword => {
+                    Question::Login(client.change_password(name, password, new))
+                }
+                Task::Delete => Question::Deletion(client.delete_account(name, password)),
+            });
         }
     }
 
-    /// Returns whether we are logged in.
+    /// Returns whether the task is done.
     fn poll(&mut self, cx: &mut Context) -> Result<bool, String> {
-        let Some(answer) = self.pending.as_mut().and_then(Pending::poll) else {
+        let answer = match &mut self.pending {
+            Some(Question::Login(pending)) => pending.poll().map(|it| it.map(Some)),
+            Some(Question::Deletion(pending)) => pending.poll().map(|it| it.map(|()| None)),
+            None => None,
+        };
+        let Some(answer) = answer else {
             return Ok(false);
         };
         self.pending = None;
         let login = answer.map_err(|error| error.to_string())?;
-        cx.name = TextField::new(&login.name, MAX_NAME_BYTES);
-        let stored = cx.data.set_login(&self.url, Some(login));
+        if let Some(login) = &login {
+            cx.name = TextField::new(&login.name, MAX_NAME_BYTES);
+        }
+        let stored = cx.data.set_login(&self.url, login);
         stored
             .map(|()| true)
             .map_err(|failure| failure.message().to_owned())
@@ -83,21 +118,42 @@ impl AccountPage {
 
 impl Page<Context> for AccountPage {
     fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
-        let is_logged_in = self.poll(cx).unwrap_or_else(|message| {
+        let is_done = self.poll(cx).unwrap_or_else(|message| {
             self.trouble = Some(message);
             false
         });
-        let [title, other] = match self.is_new {
-            true => ["Register", "I have an account"],
-            false => ["Log in", "New account"],
+        let (title, other, other_task) = match self.task {
+            Task::LogIn => ("Log in", "New account", Task::Register),
+            Task::Register => ("Register", "I have an account", Task::LogIn),
+            Task::ChangePassword => ("Change password", "Delete account", Task::Delete),
+            Task::Delete => ("Delete for good", "Keep it", Task::ChangePassword),
         };
         let mut sheet = Sheet::new(title).back(Action::Back);
-        sheet.field("Name", "", &mut self.name);
-        sheet.field("Password", "", &mut self.password);
-        if self.is_new {
-            sheet.field("Password again", "", &mut self.repeated);
+        match self.task {
+            Task::LogIn | Task::Register => sheet.field("Name", "", &mut self.name),
+            Task::ChangePassword => {
+                let note = format!("This logs {} out everywhere else.", self.name.text());
+                sheet.note(note, palette::muted())
+            }
+            Task::Delete => {
+                let name = self.name.text();
+                sheet.note(
+                    format!(
+                        "The account {name} goes, with its ratings and its replays on the server."
+                    ),
+                    palette::warning(),
+                )
+            }
         }
-        if self.url.to_string().starts_with("ws://") {
+        if self.task != Task::Register {
+            sheet.field("Password", "", &mut self.password);
+        }
+        if self.task.sets_password() {
+            let [new, again] = &mut self.new_password;
+            sheet.field("New password", "", new);
+            sheet.field("Once more", "", again);
+        }
+        if self.url.to_string().starts_with("ws://") && self.task != Task::Delete {
             let warning =
                 "This connection isn't encrypted. Use a password that you use nowhere else.";
             sheet.note(warning, palette::muted());
@@ -107,17 +163,23 @@ impl Page<Context> for AccountPage {
             sheet.status("Asking the server…", palette::muted());
         }
         sheet.button(title, Action::Submit);
-        sheet.button(other, Action::Switch);
+        sheet.button(other, Action::Switch(other_task));
         match self.cursor.show(sheet, ui) {
             Some(Action::Submit) => self.submit(),
-            Some(Action::Switch) => {
-                (self.is_new, self.trouble) = (!self.is_new, None);
-                self.cursor = Cursor::default();
+            Some(Action::Switch(task)) if self.pending.is_none() => {
+                *self = Self::new(self.url.clone(), task, self.name.text());
             }
             Some(Action::Back) => return Some(Step::Back),
-            None => {}
+            _ => {}
         }
-        is_logged_in.then_some(Step::Back)
+        is_done.then(|| match self.task {
+            Task::ChangePassword => Step::replace(Alert::news(
+                "Password changed",
+                "your other logins have ended",
+            )),
+            Task::Delete => Step::replace(Alert::news("Account deleted", "its name is free again")),
+            _ => Step::Back,
+        })
     }
 }
 
@@ -170,15 +232,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_new_account_needs_its_password_twice() {
-        let mut page = AccountPage::new("a:1".parse().unwrap(), "Zoë");
-        assert_eq!(page.fault(), Some("type a name and a password"));
-        page.password.insert("correct horse");
+    fn only_a_new_password_is_needed_twice() {
+        let mut page = AccountPage::new("a:1".parse().unwrap(), Task::LogIn, "Zoë");
+        assert_eq!(page.fault(), Some("type a password"));
+        page.password.insert("old horse");
         assert_eq!(page.fault(), None);
-        page.is_new = true;
-        page.repeated.insert("correct hors");
+        page.task = Task::ChangePassword;
+        page.new_password[0].insert("correct horse");
+        page.new_password[1].insert("correct hors");
         assert_eq!(page.fault(), Some("the two passwords differ"));
-        page.repeated.insert("e");
+        page.new_password[1].insert("e");
         assert_eq!(page.fault(), None);
     }
 }

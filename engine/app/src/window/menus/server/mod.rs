@@ -11,7 +11,7 @@ use samestep::online::{Client, Login};
 use crate::window::menus::host::HostPage;
 use crate::window::menus::{Context, Page, Step};
 use crate::window::ui::{Cursor, Sheet, Ui};
-use account::{AccountPage, LogOut};
+use account::{AccountPage, LogOut, Task};
 use quick::QuickPage;
 use rooms::RoomsPage;
 use standings::{HistoryPage, LeaderboardPage};
@@ -31,6 +31,7 @@ enum Action {
     Leaderboard,
     History(String),
     LogIn,
+    Manage(String),
     LogOut(Login),
     Back,
 }
@@ -60,6 +61,11 @@ impl Page<Context> for ServerPage {
                 Action::History(login.name.clone()),
             );
             sheet.link(
+                "Account",
+                "Change its password, or delete it",
+                Action::Manage(login.name.clone()),
+            );
+            sheet.link(
                 "Log out",
                 format!("Logged in as {}", login.name),
                 Action::LogOut(login.clone()),
@@ -84,7 +90,8 @@ impl Page<Context> for ServerPage {
             Action::Host => Step::open(HostPage::on_server(url, cx.game())),
             Action::Leaderboard => Step::open(LeaderboardPage::new(client, cx.game().id, own_name)),
             Action::History(name) => Step::open(HistoryPage::new(&client, name)),
-            Action::LogIn => Step::open(AccountPage::new(url, cx.name.text())),
+            Action::LogIn => Step::open(AccountPage::new(url, Task::LogIn, cx.name.text())),
+            Action::Manage(name) => Step::open(AccountPage::new(url, Task::ChangePassword, &name)),
             Action::LogOut(login) => LogOut::begin(&url, &login, cx),
             Action::Back => Step::Back,
         })

@@ -9,8 +9,10 @@ use crate::window::menus::host::HostPage;
 use crate::window::menus::join::{JoinPage, describe};
 use crate::window::menus::{Context, Page, Step};
 
+use crate::palette;
 use crate::window::ui::{Cursor, Sheet, Ui};
 
+const MAX_SHOWN: usize = 500;
 const REFRESH_INTERVAL: Duration = Duration::from_secs(5);
 
 pub struct RoomsPage {
@@ -45,11 +47,18 @@ impl Page<Context> for RoomsPage {
             self.refresh_at = ui.now + REFRESH_INTERVAL;
         }
         let mut sheet = Sheet::new("Rooms").back(Action::Back);
-        for room in self.rooms.poll(
+        let rooms = self.rooms.poll(
             "No room is open. This list keeps itself up to date.",
             &mut sheet,
-        ) {
+        );
+        for room in rooms.iter().take(MAX_SHOWN) {
             sheet.entry(describe(room, cx).action(Action::Choose(room.clone())));
+        }
+        if let more @ 1.. = rooms.len().saturating_sub(MAX_SHOWN) {
+            sheet.note(
+                format!("And {more} more, which can be joined by name."),
+                palette::muted(),
+            );
         }
         sheet.button("Open a room", Action::Host);
         Some(match self.cursor.show(sheet, ui)? {
