@@ -36,7 +36,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// Fills its corpus with the seeds, if `cargo fuzz` has just made that folder.
+    /// Fills its corpus with the seeds, if fuzz/run has just made that folder.
     pub fn seed_corpus(&self) {
         let corpus = self.folder("corpus");
         if fs::read_dir(&corpus).is_ok_and(|mut files| files.next().is_none()) {

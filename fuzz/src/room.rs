@@ -1,35 +1,73 @@
 //! Whole matches, with joins, crashes and desyncs, in which members send authentic but wrong
 //! messages and packets.
 //!
-//! The first byte chooses the match. Each piece then changes one thing that is sent.
+//! A [`Setting`] chooses the match. Each piece then changes one thing that is sent.
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use samestep::fuzz::{Outgoing, with_tampering};
-use samestep::testing::{Monkey, Simulation};
+use samestep::testing::{Fault, FaultKind, Monkey, Simulation};
 use samestep::transport::Conditions;
-use samestep::{Bot, Netcode, Rng, Room, Seat, State};
+use samestep::{Bot, Netcode, Rng, Room, Seat, State, Tick};
 
 use crate::tally::Tally;
 use crate::{piece, pieces};
 
-const FAULTS: [&[&str]; 8] = [
-    &[],
-    &["join:2@20"],
-    &["crash:0@20"],
-    &["leave:1@20"],
-    &["rejoin:2@10"],
-    &["desync:1@20"],
-    &["desync:0@10", "join:2@15"],
-    &["crash:1@10", "join:3@20", "leave:0@40"],
+/// The first bytes of an input. Every value means something.
+#[derive(State, Clone, Copy)]
+struct Setting {
+    /// A bit each for lockstep, a bot, two rounds, a state of two packets, a keeper, a third peer and loss.
+    flags: u8,
+    /// Each as its kind, its seat and its tick.
+    faults: [(u8, u8, u8); 3],
+}
+
+const TICKS: u8 = 48;
+const FAULT_KINDS: [FaultKind; 5] = [
+    FaultKind::Join,
+    FaultKind::Crash,
+    FaultKind::Leave,
+    FaultKind::Rejoin,
+    FaultKind::Desync,
 ];
+
+impl Setting {
+    fn simulation(self) -> Simulation<Tally> {
+        let bit = |number: u8| self.flags >> number & 1;
+        let room = Room::<Tally>::new(u32::from(bit(3)) * 1500)
+            .peers(2 + bit(5))
+            .netcode([Netcode::Rollback, Netcode::Lockstep][usize::from(bit(0))])
+            .bots(bit(1))
+            .rounds(1 + u32::from(bit(2)))
+            .tick_limit(TICKS.into())
+            .drop_after(Duration::from_millis(500))
+            .grace(Duration::from_secs(1));
+        let network = Conditions::default().rtt(Duration::from_millis(40));
+        let mut simulation = Simulation::new(room).conditions(network.loss(u32::from(bit(6)) * 10));
+        if bit(4) == 1 {
+            simulation = simulation.kept();
+        }
+        let fault = |(kind, seat, tick): (u8, u8, u8)| {
+            let kind = *FAULT_KINDS.get(usize::from(kind % 8).checked_sub(1)?)?;
+            Some(Fault::new(
+                kind,
+                Seat::new(seat % 4)?,
+                Tick((tick % TICKS).into()),
+            ))
+        };
+        self.faults
+            .into_iter()
+            .filter_map(fault)
+            .fold(simulation, Simulation::fault)
+    }
+}
 
 /// Which bytes a piece changes, and how.
 #[derive(State)]
 struct Edit {
-    /// The lowest bit chooses between a message and a packet. The next cuts off what follows.
+    /// The lowest bit chooses between a message and a packet, and the next two the change.
     flags: u8,
     /// Counts all peers' messages or packets.
     number: u16,
@@ -41,18 +79,21 @@ impl Edit {
         // About as many as a match sends, so that most edits strike.
         let (wanted, count) = match self.flags & 1 {
             0 => (Outgoing::Message, 64),
-            _ => (Outgoing::Packet, 1024),
+            _ => (Outgoing::Packet, 512),
         };
         kind == wanted && self.number % count == number
     }
 
-    fn apply(&self, mask: &[u8], bytes: &mut Vec<u8>) {
+    /// `earlier` is all of that kind that any peer has sent.
+    fn apply(&self, mask: &[u8], earlier: &[Vec<u8>], bytes: &mut Vec<u8>) {
         let start = usize::from(self.offset) % (bytes.len() + 1);
-        if self.flags & 2 != 0 {
-            bytes.truncate(start);
-            bytes.extend(mask);
-        } else {
-            (bytes[start..].iter_mut().zip(mask)).for_each(|(byte, mask)| *byte ^= mask);
+        let pairs = bytes[start..].iter_mut().zip(mask);
+        match self.flags >> 1 & 3 {
+            0 => pairs.for_each(|(byte, mask)| *byte ^= mask),
+            // Near misses of ticks, ranks and lengths get past checks that other values don't.
+            1 => pairs.for_each(|(byte, mask)| *byte = byte.wrapping_add(mask % 5).wrapping_sub(2)),
+            2 => drop(bytes.splice(start.., mask.iter().copied())),
+            _ => bytes.clone_from(&earlier[usize::from(self.offset) % earlier.len()]),
         }
     }
 }
@@ -86,36 +127,26 @@ pub fn fix_secret(rng: &mut Rng, bytes: &mut [u8]) {
     bytes.fill_with(|| rng.next_u32() as u8);
 }
 
-pub fn feed(data: &[u8]) -> bool {
-    let Some((&choice, rest)) = data.split_first() else {
+pub fn feed(mut rest: &[u8]) -> bool {
+    let Ok(simulation) = Setting::decode(&mut rest).map(Setting::simulation) else {
         return false;
     };
-    let room = Room::<Tally>::new(u32::from(choice >> 6 & 1) * 1500)
-        .peers(3)
-        .netcode([Netcode::Rollback, Netcode::Lockstep][usize::from(choice >> 3 & 1)])
-        .bots(choice >> 4 & 1)
-        .rounds(1 + u32::from(choice >> 5 & 1))
-        .tick_limit(60)
-        .drop_after(Duration::from_millis(500))
-        .grace(Duration::from_secs(1));
-    let network = Conditions::default().rtt(Duration::from_millis(40));
-    let simulation = (FAULTS[usize::from(choice & 7)].iter())
-        .map(|fault| fault.parse().unwrap())
-        .fold(Simulation::new(room).conditions(network), Simulation::fault);
-
     let edits: Vec<(Edit, Vec<u8>)> = pieces(rest)
         .map(|(edit, mask)| (edit, mask.into()))
         .collect();
-    let (mut rng, mut counts) = (Rng::new(1), [0u16; 2]);
+    let (mut rng, mut sent) = (Rng::new(1), [Vec::new(), Vec::new()]);
     let tamperer = move |kind, bytes: &mut Vec<u8>| match kind {
         Outgoing::Secret => fix_secret(&mut rng, bytes),
         Outgoing::Greeting | Outgoing::Handshake | Outgoing::Frame => {}
         Outgoing::Message | Outgoing::Packet => {
-            let count = &mut counts[usize::from(kind == Outgoing::Packet)];
-            for (edit, mask) in edits.iter().filter(|(edit, _)| edit.is_for(kind, *count)) {
-                edit.apply(mask, bytes);
+            let earlier = &mut sent[usize::from(kind == Outgoing::Packet)];
+            let Ok(count @ ..512) = u16::try_from(earlier.len()) else {
+                return;
+            };
+            earlier.push(bytes.clone());
+            for (edit, mask) in edits.iter().filter(|(edit, _)| edit.is_for(kind, count)) {
+                edit.apply(mask, earlier, bytes);
             }
-            *count = count.saturating_add(1);
         }
     };
     INPUTS_LEFT.set(2000);
@@ -139,14 +170,29 @@ pub fn seeds() -> Vec<Vec<u8>> {
             &[0; 4],
         )
     };
-    let seed = |choice: u8| {
-        let number = u16::from(choice);
-        [
-            vec![choice],
-            edit(0, number, number / 4),
-            edit(1, 5 * number, 6),
-        ]
-        .concat()
+    let (join, crash, leave, rejoin, desync) = (1, 2, 3, 4, 5);
+    let none = (0, 0, 0);
+    let schedules = [
+        [none; 3],
+        [(join, 2, 20), none, none],
+        [(crash, 0, 20), none, none],
+        [(leave, 1, 20), none, none],
+        [(rejoin, 1, 10), none, none],
+        [(desync, 1, 20), none, none],
+        [(desync, 0, 10), (join, 2, 15), none],
+        [(crash, 1, 10), (join, 3, 20), (leave, 0, 40)],
+    ];
+    let seed = |(number, (faults, flags))| {
+        let setting = samestep::to_bytes(&Setting { flags, faults });
+        [setting, edit(0, number, number / 4), edit(1, 5 * number, 6)].concat()
     };
-    (0..128).step_by(3).map(seed).collect()
+    let flags = [0b10_0000, 0b10_1001, 0b11_0010, 0b110_0100];
+    let settings = schedules
+        .into_iter()
+        .flat_map(|faults| flags.map(|flags| (faults, flags)));
+    // Two peers without faults are the quickest match.
+    (0..)
+        .zip(settings.chain([(schedules[0], 0), (schedules[5], 0)]))
+        .map(seed)
+        .collect()
 }

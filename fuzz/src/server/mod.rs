@@ -1,6 +1,8 @@
 //! What a room server hears: WebSocket messages, HTTP and STUN. It runs in this process, on a free
 //! loopback port, and keeps its database from one input to the next.
 
+mod visit;
+
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};
 use std::sync::LazyLock;
@@ -9,8 +11,8 @@ use std::time::Duration;
 
 use samestep::relay::{EntryRequest, Request, RoomChoice, RoomSpec, SOCKET_PATH, to_json};
 use samestep_server::{Config, Server};
-use tungstenite::Message;
 use tungstenite::client::IntoClientRequest;
+use tungstenite::{Message, WebSocket};
 
 use crate::tally::Tally;
 use crate::{piece, pieces};
@@ -18,6 +20,9 @@ use crate::{piece, pieces};
 /// The first byte. With any other, the pieces are WebSocket messages.
 const HTTP: u8 = b'H';
 const STUN: u8 = b'S';
+/// So do all above it.
+const VISIT: u8 = 128;
+const PASSWORD: &str = "a long secret";
 /// A server that takes longer over one connection has hung.
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -25,6 +30,8 @@ static SERVER: LazyLock<Server> = LazyLock::new(|| {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     Config::new("sqlite::memory:")
         .game::<Tally>()
+        .max_rooms(16)
+        .max_replay_bytes(1 << 20)
         .start(listener)
         .unwrap()
 });
@@ -46,7 +53,7 @@ fn answer(mut tcp: &TcpStream) -> Vec<u8> {
     answer
 }
 
-fn talk(address: SocketAddr, messages: &[u8]) -> bool {
+fn open_socket(address: SocketAddr) -> WebSocket<TcpStream> {
     // Each time as another caller behind a proxy, or the limits on guesses would end the search.
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let caller = format!(
@@ -59,7 +66,11 @@ fn talk(address: SocketAddr, messages: &[u8]) -> bool {
     request
         .headers_mut()
         .insert("x-forwarded-for", caller.parse().unwrap());
-    let (mut socket, _) = tungstenite::client(request, connect(address)).unwrap();
+    tungstenite::client(request, connect(address)).unwrap().0
+}
+
+fn talk(address: SocketAddr, messages: &[u8]) -> bool {
+    let mut socket = open_socket(address);
     for (kind, bytes) in pieces::<u8>(messages) {
         _ = socket.send(match kind % 2 {
             0 => Message::text(&*String::from_utf8_lossy(bytes)),
@@ -94,6 +105,7 @@ pub fn feed(data: &[u8]) -> bool {
             _ = socket.recv(&mut [0; 64]);
             true
         }
+        [VISIT..=u8::MAX, acts @ ..] => visit::feed(acts),
         [_, messages @ ..] => talk(address, messages),
     }
 }
@@ -133,14 +145,27 @@ pub fn seeds() -> Vec<Vec<u8>> {
         })),
         enter(RoomChoice::Quick(plan)),
         enter(join),
-        Request::Rooms {},
+        Request::Rooms { skip: 0 },
         Request::Register {
             name: text("Ada"),
-            password: text("a long secret"),
+            password: text(PASSWORD),
         },
         Request::LogIn {
             name: text("Ada"),
-            password: text("a long secret"),
+            password: text(PASSWORD),
+        },
+        Request::ChangePassword {
+            name: text("Ada"),
+            password: text(PASSWORD),
+            new_password: text(PASSWORD),
+        },
+        Request::DeleteAccount {
+            name: text("Ada"),
+            password: text(PASSWORD),
+        },
+        Request::Verdict {
+            room: text("friday"),
+            round: [0; 32],
         },
         Request::LogOut {
             token: text("0123"),
@@ -165,7 +190,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         .concat()
     });
     let paths = [
-        "rooms",
+        "rooms?skip=1",
         "leaderboards/tally",
         "accounts/Zo%C3%AB/matches",
         "matches/0a/replay",
@@ -177,6 +202,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
     talks
         .into_iter()
         .chain(gets)
+        .chain(
+            visit::seeds()
+                .into_iter()
+                .map(|acts| [vec![VISIT], acts].concat()),
+        )
         .chain([[&[STUN], BINDING].concat()])
         .collect()
 }
