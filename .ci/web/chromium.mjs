@@ -1,13 +1,11 @@
 // Drives a headless Chromium over the DevTools protocol. The usual libraries for that keep every
 // tab visible, and a hidden one is among the things to test.
 
-import { spawn } from "node:child_process";
-import { EventEmitter, once } from "node:events";
+import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { Journal } from "./journal.mjs";
+import { Browser, SMALL_SCREEN, Tab } from "./tab.mjs";
 
 const FLAGS = [
   "--headless",
@@ -27,21 +25,15 @@ const FLAGS = [
   ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
 ];
 
-// Coarse, because the processor draws it.
-const SMALL_SCREEN = { width: 480, height: 320, deviceScaleFactor: 0.5, mobile: false };
-
-export class Browser extends EventEmitter {
-  #child;
-  #calls = 0;
-
+export class Chromium extends Browser {
   constructor(folder) {
     super();
     const profile = `--user-data-dir=${mkdtempSync(join(folder, "profile-"))}`;
-    this.#child = spawn(process.env.CHROMIUM ?? "chromium", [...FLAGS, profile], {
+    this.start(process.env.CHROMIUM ?? "chromium", [...FLAGS, profile], {
       stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
     });
     let rest = "";
-    this.#child.stdio[4].setEncoding("utf8").on("data", (text) => {
+    this.child.stdio[4].setEncoding("utf8").on("data", (text) => {
       const messages = (rest + text).split("\0");
       rest = messages.pop();
       for (const message of messages.map((each) => JSON.parse(each))) {
@@ -50,19 +42,15 @@ export class Browser extends EventEmitter {
     });
   }
 
-  async call(method, params = {}, sessionId = undefined) {
-    const id = ++this.#calls;
-    this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    const [{ result, error }] = await once(this, id, { signal: AbortSignal.timeout(90_000) });
-    if (error) throw new Error(`${method}: ${error.message}`);
-    return result;
+  send(text) {
+    this.child.stdio[3].write(`${text}\0`);
   }
 
   // `prelude` is a function that runs in the page before the page's own scripts.
   async open(url, { screen = SMALL_SCREEN, prelude } = {}) {
     const { targetId } = await this.call("Target.createTarget", { url: "about:blank" });
     const { sessionId } = await this.call("Target.attachToTarget", { targetId, flatten: true });
-    const tab = new Tab(this, targetId, sessionId);
+    const tab = new ChromiumTab(this, targetId, sessionId);
     await tab.call("Runtime.enable");
     await tab.call("Page.enable");
     await tab.call("Emulation.setDeviceMetricsOverride", screen);
@@ -71,16 +59,9 @@ export class Browser extends EventEmitter {
     await tab.call("Page.navigate", { url });
     return tab;
   }
-
-  async close() {
-    const exit = once(this.#child, "exit");
-    this.#child.kill();
-    await exit;
-  }
 }
 
-// Its journal holds the events that the game prints to the console.
-class Tab extends Journal {
+class ChromiumTab extends Tab {
   constructor(browser, targetId, sessionId) {
     super();
     Object.assign(this, { browser, targetId, sessionId });
@@ -103,47 +84,17 @@ class Tab extends Journal {
     return (await this.call("Runtime.evaluate", options)).result.value;
   }
 
-  async started() {
-    await this.until("its start", () => this.evaluate("cover.hidden"));
-    await this.frames();
+  keys(code, types, text) {
+    return Promise.all(types.map((type) => this.call("Input.dispatchKeyEvent", { type, code, text })));
   }
 
-  // Lets the game take in what was pressed.
-  frames() {
-    return this.evaluate(`(async () => {
-      for (let count = 0; count < 3; count++) await new Promise(requestAnimationFrame);
-    })()`);
+  setFingers(fingers, before) {
+    const type = fingers.length > before.length ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
+    return this.call("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
   }
 
-  // `code` names the key as a KeyboardEvent does.
-  async hold(code, milliseconds, text) {
-    await this.call("Input.dispatchKeyEvent", { type: "keyDown", code, text });
-    await Promise.all([this.frames(), sleep(milliseconds)]);
-    await this.call("Input.dispatchKeyEvent", { type: "keyUp", code });
-  }
-
-  async press(...codes) {
-    for (const code of codes) {
-      const send = (type) => this.call("Input.dispatchKeyEvent", { type, code });
-      await Promise.all([send("keyDown"), send("keyUp")]);
-      await this.frames();
-    }
-  }
-
-  async type(word) {
-    for (const letter of word) await this.hold(`Key${letter.toUpperCase()}`, 0, letter);
-  }
-
-  // Each finger is [x, y]. With none, all are lifted.
-  async touch(type, ...fingers) {
-    const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
-    await this.call("Input.dispatchTouchEvent", { type, touchPoints });
-    await this.frames();
-  }
-
-  async tap(x, y) {
-    await this.touch("touchStart", [x, y]);
-    await this.touch("touchEnd");
+  show() {
+    return this.call("Page.bringToFront");
   }
 
   async reload() {

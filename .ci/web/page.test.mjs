@@ -1,13 +1,15 @@
-// The web page against the native command. Run it through .ci/browser.
+// The web page against the native command. Run it through .ci/browser. Each test is of the first
+// of two browsers, and some have the second play along.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { Browser } from "./chromium.mjs";
+import { launch } from "./browsers.mjs";
 import { Native, runToEnd } from "./native.mjs";
 
 // The namespace's address. Unlike localhost, it gets none of the features that need HTTPS.
@@ -25,7 +27,7 @@ let server, url, page, first, second;
 before(async () => {
   const place = ["--listen", `ws://${HOST}:0`, "--data-dir", folder];
   server = new Native("serve", ...place, "--web", process.env.PAGE);
-  [first, second] = [new Browser(folder), new Browser(folder)];
+  [first, second] = process.env.BROWSERS.split(" ").map((name) => launch(name, folder));
   ({ url, page } = await server.waitFor({ event: "listening" }));
 });
 
@@ -70,14 +72,6 @@ function noteConnections() {
 const countConnections = (tab, state) =>
   tab.evaluate(`connections.filter((each) => each.connectionState === "${state}").length`);
 
-// Returns the tab's seat once the round has started.
-async function getReady(tab) {
-  await tab.waitFor({ event: "lobby" });
-  await tab.frames();
-  await tab.press("Enter");
-  return (await tab.waitFor({ event: "started" })).seat;
-}
-
 // By the browser's Back button.
 async function goHome(tab) {
   await tab.until("the first menu", async () => {
@@ -112,7 +106,7 @@ function recordedActions(room, seat) {
 async function playThreeWay(room, query) {
   const native = await host("tank", room, "--players", 3, "--ticks", 720);
   const pages = [await open(first, `${query}#${room}`), await open(second, `${query}#${room}`)];
-  const seats = await Promise.all(pages.map(getReady));
+  const seats = await Promise.all(pages.map((tab) => tab.getReady()));
   for (const keys of [["KeyW", "KeyS"], ["KeyA", "ArrowRight"], ["Space", "KeyK"]]) {
     await Promise.all(pages.map((tab, index) => tab.hold(keys[index], 700)));
   }
@@ -147,12 +141,12 @@ test("two browsers and a native peer reach one checksum over the relay", async (
 test("a hidden tab plays on, and a reloaded one gets its seat back", async () => {
   const native = await host("shooter", "hidden", "--ticks", 1200);
   const tab = await open(first, "#hidden");
-  const seat = await getReady(tab);
+  const seat = await tab.getReady();
   tabs.push(await first.open("about:blank"));
   await tab.until("being hidden", () => tab.evaluate("document.hidden"));
   await sleep(DROP_AFTER_MS + 2000);
   assert.deepEqual(native.all({ event: "roster", change: "away" }), []);
-  await tab.call("Page.bringToFront");
+  await tab.show();
   await tab.reload();
   assert.equal((await tab.waitFor({ event: "started" })).seat, seat);
   await assertOneChecksum(native, tab);
@@ -162,7 +156,7 @@ test("a page outlives redials, being frozen, and peers that crash or leave", asy
   const native = await host("tank", "rough", "--players", 4, "--ticks", 2400);
   const victim = startPeer("join", `${url}/rough`);
   const [tab, leaver] = [await open(first, "#rough"), await open(second, "#rough")];
-  const [seat, leaverSeat] = await Promise.all([tab, leaver].map(getReady));
+  const [seat, leaverSeat] = await Promise.all([tab, leaver].map((tab) => tab.getReady()));
   const way = (seat) => tab.all({ event: "route", seat }).at(-1)?.way;
   const isDirectToAll = async () =>
     (await countConnections(tab, "connected")) === 3 &&
@@ -177,10 +171,8 @@ test("a page outlives redials, being frozen, and peers that crash or leave", asy
   await leaver.until("hanging up", async () => (await countConnections(leaver, "closed")) === made);
 
   // As a phone does to a page in the background.
-  await tab.call("Debugger.enable");
-  await tab.call("Debugger.pause");
-  await native.waitFor({ event: "roster", seat, change: "away" });
-  await tab.call("Debugger.disable");
+  first.signal("SIGSTOP");
+  await native.waitFor({ event: "roster", seat, change: "away" }).finally(() => first.signal("SIGCONT"));
   await native.waitFor({ event: "roster", seat, change: "back" });
 
   victim.kill();
@@ -197,7 +189,7 @@ test("a shot is heard", async () => {
   };
   await host("tank", "sound");
   const tab = await open(first, "#sound", { prelude });
-  await getReady(tab);
+  await tab.getReady();
   await tab.hold("Space", 500);
   await tab.until("a sound", () => tab.evaluate("window.wasHeard"));
 });
@@ -205,19 +197,19 @@ test("a shot is heard", async () => {
 test("thumbs drive and fire on a phone", async () => {
   const native = await host("tank", "phone", "--ticks", 360);
   const tab = await open(first, "#phone", { screen: PHONE });
-  const seat = await getReady(tab);
-  await tab.touch("touchStart", [80, 500]);
-  await tab.touch("touchMove", [80, 450]);
+  const seat = await tab.getReady();
+  await tab.touch([80, 500]);
+  await tab.touch([80, 450]);
   await sleep(500);
-  await tab.touch("touchStart", [80, 450], [280, 500]);
+  await tab.touch([80, 450], [280, 500]);
   await sleep(500);
-  await tab.touch("touchEnd");
+  await tab.touch();
   await assertOneChecksum(native, tab);
   assert.deepEqual(recordedActions("phone", seat), ["drive 1", "fire true"]);
 });
 
 test("a login outlasts a reload, and the server verifies a browser's ranked round", async () => {
-  const tab = await open(second, "");
+  const tab = await open(first, "");
   await tab.started();
   await tab.press("Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
   await tab.type("ada");
@@ -231,7 +223,7 @@ test("a login outlasts a reload, and the server verifies a browser's ranked roun
   runToEnd(["account", "register", url, "bob", "--data-dir", folder], PASSWORD);
   await host("snake", "ranked", "--ranked", "--ticks", 180);
   await tab.evaluate("location.hash = 'ranked'");
-  await getReady(tab);
+  await tab.getReady();
   const verdict = await tab.waitFor({ event: "verdict" });
   assert.deepEqual(verdict.match?.players.map(({ name }) => name).sort(), ["ada", "bob"]);
 });
@@ -274,7 +266,7 @@ test("a reloaded tab comes back the way it came in", async () => {
   assert.equal((await tab.waitFor({ event: "started" })).seat, null);
 });
 
-test("the opener of a room reloads alone in the lobby, and in a round of two", async () => {
+test("the opener of a room reloads in the lobby, alone and with a guest, and in a round of two", async () => {
   const tab = await open(first, "");
   await tab.started();
   await tab.evaluate("localStorage.clear()");
@@ -289,11 +281,39 @@ test("the opener of a room reloads alone in the lobby, and in a round of two", a
   assert.equal((await tab.waitFor({ event: "listening" })).code, code);
 
   const guest = startPeer("join", `${page}?relay-only#${code}`);
-  const seat = await getReady(tab);
+  await sleep(2000);
+  await tab.reload();
+  assert.equal((await tab.waitFor({ event: "listening" })).code, code);
+  const seat = await tab.getReady();
   await guest.waitFor({ event: "started" });
   await sleep(1000);
   await tab.reload();
   assert.equal((await tab.waitFor({ event: "started" })).seat, seat);
+});
+
+test("a duplicated tab is a new player, and the first keeps its seat", async () => {
+  const native = await host("tank", "twins", "--players", 3, "--ticks", 60);
+  const tab = await open(first, "#twins");
+  await tab.waitFor({ event: "lobby" });
+  await tab.press("Enter");
+  const copy = await tab.evaluate("JSON.stringify(sessionStorage)");
+  const twin = await open(first, "#twins", { prelude: `() => { Object.assign(sessionStorage, ${copy}); }` });
+  assert.notEqual(await twin.getReady(), (await tab.waitFor({ event: "started" })).seat);
+  await assertOneChecksum(native, tab, twin);
+});
+
+test("the invitation is copied within the user's gesture, as Safari demands", async () => {
+  const prelude = () => {
+    for (const type of ["keydown", "keyup"]) addEventListener(type, (event) => (window.gesture = event), true);
+    document.execCommand = () => {
+      if (window.gesture.eventPhase !== Event.NONE) window.copied = document.activeElement.value;
+    };
+  };
+  await host("snake", "invited");
+  const tab = await open(first, "#invited", { prelude });
+  await tab.waitFor({ event: "lobby" });
+  await tab.press("ArrowUp", "Enter");
+  assert.equal(await tab.evaluate("window.copied"), `${page}#invited`);
 });
 
 test("a replay is saved and opened as a file, outlasts refused writes, and is deleted", async () => {
@@ -312,7 +332,7 @@ test("a replay is saved and opened as a file, outlasts refused writes, and is de
       this.files = choice.files;
     };
   };
-  const tab = await open(second, "", { prelude });
+  const tab = await open(first, "", { prelude });
   await tab.started();
   await tab.evaluate("localStorage.clear()");
   const playBriefly = async (...keys) => {
@@ -347,15 +367,19 @@ test("the page shows its progress, and says why it can't run", async () => {
   const prelude = () => (HTMLCanvasElement.prototype.getContext = () => null);
   await status(await open(first, "", { prelude }), /needs WebGL/);
 
-  const tab = await open(second, "");
-  await tab.started();
-  await tab.call("Network.enable");
-  await tab.call("Network.setCacheDisabled", { cacheDisabled: true });
-  const slow = { offline: false, latency: 0, downloadThroughput: 200e3, uploadThroughput: -1 };
-  await tab.call("Network.emulateNetworkConditions", slow);
-  await tab.reload();
-  await status(tab, /Loading… [1-9]\d%/);
-  await tab.call("Network.setBlockedURLs", { urls: ["*.wasm*"] });
-  await tab.reload();
-  await status(tab, /couldn't be downloaded/);
+  // It sends the start of the wasm, and breaks off when it is told to.
+  let download;
+  const stingy = createServer(({ url }, response) => {
+    const name = new URL(url, page).pathname.slice(1) || "index.html";
+    if (name.endsWith(".js")) response.setHeader("content-type", "text/javascript");
+    if (name.endsWith(".ico")) return response.end();
+    const bytes = readFileSync(join(process.env.PAGE, name));
+    if (name.endsWith(".wasm")) (download = response).write(bytes.subarray(0, bytes.length / 2));
+    else response.end(bytes);
+  }).unref();
+  await new Promise((resolve) => stingy.listen(0, HOST, resolve));
+  tabs.push(await first.open(`http://${HOST}:${stingy.address().port}/`));
+  await status(tabs.at(-1), /Loading… (49|50)%/);
+  download.destroy();
+  await status(tabs.at(-1), /couldn't be downloaded/);
 });
