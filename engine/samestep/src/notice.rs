@@ -1,6 +1,8 @@
 //! What a session tells the program around it.
 
+use std::any::Any;
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -109,9 +111,9 @@ pub struct RoundResult {
 
 /// Notices that the program has not yet taken. They are shared with the iterator that takes them,
 /// so that it neither borrows the session nor allocates.
-pub(crate) struct Notices<E>(Arc<Mutex<VecDeque<Notice<E>>>>);
+pub(crate) struct NoticeQueue<E>(Arc<Mutex<VecDeque<Notice<E>>>>);
 
-impl<E> Notices<E> {
+impl<E> NoticeQueue<E> {
     /// Keeps memory bounded in a program that never asks for its notices.
     const MAX_WAITING: usize = 1 << 16;
 
@@ -139,5 +141,64 @@ impl<E> Notices<E> {
 
     fn waiting(&self) -> MutexGuard<'_, VecDeque<Notice<E>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A [`NoticeQueue`] without its game's type.
+pub(crate) struct Notices(Box<dyn AnyQueue>);
+
+trait AnyQueue: Any + Send {
+    fn push(&mut self, notice: Notice<Infallible>);
+}
+
+impl Notices {
+    pub fn new<E: Send + 'static>() -> Self {
+        Self(Box::new(NoticeQueue::<E>::new()))
+    }
+
+    /// Any but a game's event.
+    pub fn push(&mut self, notice: Notice<Infallible>) {
+        self.0.push(notice);
+    }
+
+    pub fn of<E: 'static>(&mut self) -> &mut NoticeQueue<E> {
+        ((&mut *self.0 as &mut dyn Any).downcast_mut()).expect("a session has one type of event")
+    }
+}
+
+impl<E: Send + 'static> AnyQueue for NoticeQueue<E> {
+    fn push(&mut self, notice: Notice<Infallible>) {
+        self.push(match notice {
+            Notice::Started {
+                round,
+                tick,
+                seat,
+                wide_seat,
+            } => Notice::Started {
+                round,
+                tick,
+                seat,
+                wide_seat,
+            },
+            Notice::Roster {
+                tick,
+                seat,
+                wide_seat,
+                change,
+            } => Notice::Roster {
+                tick,
+                seat,
+                wide_seat,
+                change,
+            },
+            Notice::Dropped => Notice::Dropped,
+            Notice::Split => Notice::Split,
+            Notice::Desync(desync) => Notice::Desync(desync),
+            Notice::Finished(result) => Notice::Finished(result),
+            Notice::Recording(path) => Notice::Recording(path),
+            Notice::RecordingFailed(cause) => Notice::RecordingFailed(cause),
+            Notice::ReportFailed(cause) => Notice::ReportFailed(cause),
+            Notice::SeatTokenFailed(cause) => Notice::SeatTokenFailed(cause),
+        });
     }
 }

@@ -30,12 +30,16 @@ struct Totals {
 pub fn run<G: Game>(title: &Title<G>, arguments: &Simulate, output: Output) -> Result<(), Failure> {
     let setup = title.setup(&arguments.rules.settings)?;
     let room = Room::<G>::new(setup).netcode(arguments.netcode.mode.into());
-    let play = |seed| {
-        catch_unwind(AssertUnwindSafe(|| {
-            (title.bot.simulation)(simulation(arguments, room.clone(), seed)).run(seed)
-        }))
-        .ok()
-    };
+    let play = |seed| (title.bot.simulation)(simulation(arguments, room.clone(), seed)).run(seed);
+    play_all(&play, arguments, output)
+}
+
+fn play_all(
+    play: &(dyn Fn(u64) -> Result<SimulationReport, samestep::Error> + Sync),
+    arguments: &Simulate,
+    output: Output,
+) -> Result<(), Failure> {
+    let play = |seed| catch_unwind(AssertUnwindSafe(|| play(seed))).ok();
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let mut seeds = (0..arguments.matches)
         .map(|index| arguments.rules.seed.unwrap_or(0).wrapping_add(index.into()));

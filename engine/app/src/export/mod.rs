@@ -53,21 +53,33 @@ pub fn pictures<G: Game>(
         end: to,
     }: Range<Tick>,
     format: PictureFormat,
-    out: &mut impl Write,
-    progress: impl FnMut(Tick),
+    out: &mut dyn Write,
+    mut progress: impl FnMut(Tick),
 ) -> Result<(), Failure> {
     let info = replay.info();
     let to = to.min(info.last_tick).max(info.first_tick);
     let from = from.clamp(info.first_tick, to);
-    without_window(|| match format {
-        PictureFormat::Png => write_still(title, replay, to, out, progress),
-        PictureFormat::Gif => write_movie(title, replay, from, to, out, progress),
+    without_window(&mut || {
+        let (first, size) = match format {
+            PictureFormat::Png => (to, STILL),
+            PictureFormat::Gif => (from, MOVIE),
+        };
+        let mut renderer = OffscreenRenderer::open(title, replay, first, size)?;
+        match format {
+            PictureFormat::Png => write_still(&renderer.shoot(to)?, out).map(|()| progress(to)),
+            PictureFormat::Gif => write_movie(
+                &mut |tick| renderer.shoot(tick),
+                (from..to, G::TICK_RATE),
+                out,
+                &mut progress,
+            ),
+        }
     })?;
     out.flush().map_err(cannot_write)
 }
 
 /// Without a window, macroquad panics in each of its functions. This turns that into advice.
-fn without_window(draw: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+fn without_window(draw: &mut dyn FnMut() -> Result<(), Failure>) -> Result<(), Failure> {
     thread_local!(static WAS_MACROQUAD: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -92,14 +104,7 @@ fn without_window(draw: impl FnOnce() -> Result<(), Failure>) -> Result<(), Fail
     })
 }
 
-fn write_still<G: Game>(
-    title: &Title<G>,
-    replay: &Replay,
-    tick: Tick,
-    out: &mut impl Write,
-    mut progress: impl FnMut(Tick),
-) -> Result<(), Failure> {
-    let pixels = OffscreenRenderer::open(title, replay, tick, STILL)?.shoot(tick)?;
+fn write_still(pixels: &[[u8; 3]], out: &mut dyn Write) -> Result<(), Failure> {
     let mut encoder = png::Encoder::new(out, STILL.width.into(), STILL.height.into());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Default);
@@ -107,26 +112,27 @@ fn write_still<G: Game>(
     writer
         .write_image_data(pixels.as_flattened())
         .map_err(cannot_write)?;
-    writer.finish().map_err(cannot_write)?;
-    progress(tick);
-    Ok(())
+    writer.finish().map_err(cannot_write)
 }
 
-fn write_movie<G: Game>(
-    title: &Title<G>,
-    replay: &Replay,
-    from: Tick,
-    to: Tick,
-    out: &mut impl Write,
-    mut progress: impl FnMut(Tick),
+fn write_movie(
+    shoot: &mut dyn FnMut(Tick) -> Result<Vec<[u8; 3]>, Failure>,
+    (
+        Range {
+            start: from,
+            end: to,
+        },
+        tick_rate,
+    ): (Range<Tick>, u32),
+    out: &mut dyn Write,
+    progress: &mut dyn FnMut(Tick),
 ) -> Result<(), Failure> {
-    let mut renderer = OffscreenRenderer::open(title, replay, from, MOVIE)?;
     let mut animation = Animation::start(out, MOVIE.width, MOVIE.height).map_err(cannot_write)?;
     for frame in 0.. {
-        let ticks = frame * u64::from(FRAME_CENTISECONDS) * u64::from(G::TICK_RATE) / 100;
+        let ticks = frame * u64::from(FRAME_CENTISECONDS) * u64::from(tick_rate) / 100;
         let tick = Tick(from.0 + ticks.min(to.since(from).into()) as u32);
         animation
-            .add(&renderer.shoot(tick)?, FRAME_CENTISECONDS)
+            .add(&shoot(tick)?, FRAME_CENTISECONDS)
             .map_err(cannot_write)?;
         progress(tick);
         if tick == to {

@@ -1,10 +1,10 @@
 //! The bytes of a replay: a preamble, then chunks that each carry their own checks.
 
-use samestep_core::{Game, List, MAX_SEATS, State, Tick};
+use samestep_core::{List, MAX_SEATS, State, Tick};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
-use crate::timeline::{MAX_SETUP_BYTES, Snapshot};
+use crate::timeline::{MAX_SETUP_BYTES, Rules, Snapshot};
 use crate::version::GameMark;
 
 const MAGIC: &[u8; 8] = b"SSREPLAY";
@@ -33,8 +33,8 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub fn of<G: Game>() -> Self {
-        match usize::from(G::SEATS) > MAX_SEATS {
+    pub fn of(rules: &Rules) -> Self {
+        match usize::from(rules.seats) > MAX_SEATS {
             true => Self::Wide,
             false => Self::Narrow,
         }
@@ -55,16 +55,17 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub fn new<G: Game>(
+    pub fn new(
+        rules: &Rules,
         tick_limit: Tick,
         seed: u64,
         setup: &[u8],
         snapshot: Option<Snapshot>,
     ) -> Self {
         Self {
-            game: GameMark::of::<G>(),
-            tick_rate: G::TICK_RATE,
-            input_bytes: G::Input::MAX_BYTES as u8,
+            game: (rules.mark)(),
+            tick_rate: rules.tick_rate,
+            input_bytes: rules.input_bytes as u8,
             tick_limit,
             seed,
             setup: setup.iter().copied().collect(),

@@ -7,10 +7,10 @@ use samestep_core::{Game, SetupError, State, Tick, WideRoster};
 
 use super::cursor::{Cursor, Entry};
 use super::{Format, Replay, ReplayError};
-use crate::notice::Notices;
+use crate::notice::NoticeQueue;
 use crate::rows::Row;
 use crate::seating::{Seating, roster};
-use crate::timeline::{Digest, Snapshot, Timeline};
+use crate::timeline::{Digest, Rules, Snapshot, Timeline};
 use crate::version::GameMark;
 
 /// Often enough for a bar to move in a slow game, and seldom enough to cost nothing in a fast one.
@@ -77,7 +77,7 @@ impl Bookmark {
 /// An offline run of a replay, one tick at a time.
 pub(crate) struct Rerun<G: Game> {
     pub timeline: Timeline<G>,
-    pub notices: Notices<G::Event>,
+    pub notices: NoticeQueue<G::Event>,
     pub(crate) replay: Replay,
     pub(super) setup: Arc<G::Setup>,
     /// For the next tick.
@@ -104,7 +104,7 @@ impl<G: Game> Rerun<G> {
         if (header.tick_rate, header.input_bytes.into()) != (G::TICK_RATE, G::Input::MAX_BYTES) {
             return Err(SetupError::new("its tick rate or input size is not the game's").into());
         }
-        if replay.start().format() != Format::of::<G>() {
+        if replay.start().format() != Format::of(Rules::of::<G>()) {
             return Err(SetupError::new("its number of seats is not the game's").into());
         }
         let setup = samestep_core::from_bytes(&header.setup)
@@ -128,7 +128,7 @@ impl<G: Game> Rerun<G> {
         let seating = replay.seating(&place)?;
         let mut rerun = Self {
             timeline,
-            notices: Notices::new(),
+            notices: NoticeQueue::new(),
             replay: replay.clone(),
             setup,
             roster: roster(&seating),
@@ -217,7 +217,7 @@ impl<G: Game> Rerun<G> {
         target: Tick,
         mut progress: impl FnMut(Tick),
     ) -> Result<(), ReplayError> {
-        let waiting = std::mem::replace(&mut self.notices, Notices::new());
+        let waiting = std::mem::replace(&mut self.notices, NoticeQueue::new());
         let mut stepped = Ok(true);
         while self.tick() < target && matches!(stepped, Ok(true)) {
             stepped = self.step(false);

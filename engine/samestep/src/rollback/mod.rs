@@ -13,7 +13,7 @@ use std::time::Duration;
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 use samestep_core::{Tick, WideSeat};
 
-use crate::rows::{EMPTY_ROW, Packed, Row};
+use crate::rows::{EMPTY_ROW, Guesser, Packed, Row};
 use crate::seats::SeatSet;
 use mirror::Input;
 
@@ -26,9 +26,6 @@ const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 const HANDSHAKE_POLLS: usize = 6;
 
 const WORD_BYTES: usize = size_of::<u32>();
-
-/// Gives the guess at the inputs that follow one.
-pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Packed + Send>;
 
 struct Config;
 
@@ -206,7 +203,7 @@ impl Predictor {
         for (address, Remote { seats, writer }) in self.remotes.iter_mut().enumerate() {
             let with_guess = |seat, frame| {
                 let input = input(seat, frame)?;
-                Some(words(input, (self.guesser)(input)).take(self.words))
+                Some(words(input, (self.guesser)(input).unwrap_or(input)).take(self.words))
             };
             if let Some(message) =
                 writer.write(*seats, with_guess, self.playing.len() * self.words, frame)
@@ -296,7 +293,13 @@ mod tests {
         last_row[REMOTE] = [9; 16];
         let [local, remote] = [LOCAL, REMOTE].map(|seat| [seat].into_iter().collect());
         let (remotes, start) = ([remote].into_iter(), (Tick(100), last_row));
-        Predictor::new(local, remotes, start, (Box::new(guesser), 16), depth)
+        Predictor::new(
+            local,
+            remotes,
+            start,
+            (Box::new(move |last| Some(guesser(last))), 16),
+            depth,
+        )
     }
 
     /// Each input is its tick's low byte. The remote seat's are known below `arrived`.
@@ -317,7 +320,7 @@ mod tests {
     fn short_inputs_are_guessed_and_corrected_too() {
         let [local, remote] = [LOCAL, REMOTE].map(SeatSet::only);
         let short = |tick: Tick| u128::from(tick.0 << 24 | 1).to_le_bytes();
-        let (start, guesser) = ((Tick(100), EMPTY_ROW), Box::new(|last| last));
+        let (start, guesser) = ((Tick(100), EMPTY_ROW), Box::new(|_| None));
         let mut predictor = Predictor::new(local, [remote].into_iter(), start, (guesser, 4), 3);
         for now in (100..200).map(Tick) {
             predictor.advance(|seat, tick| (seat == LOCAL || tick + 2 < now).then(|| short(tick)));

@@ -2,36 +2,45 @@
 
 use std::time::Duration;
 
-use samestep_core::{Bot, Game, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::history::History;
 use super::output::Output;
-use crate::rows::{HANDS_OFF, InputCodec, Packed};
+use super::pacing::FixedLatency;
+use crate::rows::{Guesser, HANDS_OFF, Packed};
 use crate::seats::SeatMap;
-use crate::{LocalPlayer, MissedInput, Options};
+use crate::timeline::{AnyBot, AnyBotMaker, Rules};
+use crate::{LocalPlayer, MissedInput};
+
+/// The options that say how this peer plays.
+pub(crate) struct Choices {
+    pub bot: Option<AnyBotMaker>,
+    pub autopilot: bool,
+    pub latency: FixedLatency,
+}
 
 /// One call of a session's update, as the program made it.
-pub(crate) struct Frame<'a, G: Game> {
+pub(crate) struct Frame<'a> {
     /// The time since the last one, and as much of it as counts.
     pub real: Duration,
     pub elapsed: Duration,
-    pub options: &'a Options<G>,
+    pub choices: &'a Choices,
     pub shows_predictions: bool,
     /// Reads a local player's controls.
-    pub controls: &'a mut dyn FnMut(LocalPlayer) -> G::Input,
+    pub controls: &'a mut dyn FnMut(LocalPlayer) -> Packed,
 }
 
 /// For one round.
-pub(super) struct Controls<G: Game> {
-    bots: SeatMap<Box<dyn Bot<G>>>,
-    codec: InputCodec<G>,
+pub(super) struct Controls {
+    bots: SeatMap<AnyBot>,
+    stand_in: Guesser,
 }
 
-impl<G: Game> Controls<G> {
-    pub fn new() -> Self {
+impl Controls {
+    pub fn new(rules: &Rules) -> Self {
         Self {
             bots: Default::default(),
-            codec: InputCodec::new(),
+            stand_in: (rules.stand_in)(),
         }
     }
 
@@ -39,9 +48,9 @@ impl<G: Game> Controls<G> {
     pub fn read(
         &mut self,
         (seat, tick): (WideSeat, Tick),
-        frame: &mut Frame<'_, G>,
-        history: &History<G>,
-        out: &mut Output<G>,
+        frame: &mut Frame<'_>,
+        history: &History,
+        out: &mut Output,
     ) -> Packed {
         let epoch = &history.log.last().epoch;
         let is_person = (epoch.seats[seat].as_ref()).is_some_and(|it| !it.holder.is_bot);
@@ -49,13 +58,13 @@ impl<G: Game> Controls<G> {
         let index = is_person
             .then(|| people.position(|player| player == seat))
             .flatten();
-        if let Some(index) = index.filter(|_| !frame.options.autopilot) {
+        if let Some(index) = index.filter(|_| !frame.choices.autopilot) {
             let player = LocalPlayer {
                 index,
                 seat: seat.folded(),
                 wide_seat: seat,
             };
-            let input = self.codec.pack((frame.controls)(player));
+            let input = (frame.controls)(player);
             let reading = MissedInput {
                 player,
                 tick,
@@ -65,15 +74,14 @@ impl<G: Game> Controls<G> {
             return input;
         }
         let seed = (history.terms.seed(epoch.round)).wrapping_add(seat.number().into());
-        let make = || frame.options.bot.map(|make| make(seed));
+        let make = || frame.choices.bot.as_ref().map(|make| make(seed));
         self.bots[seat] = self.bots[seat].take().or_else(make);
-        let played = (self.bots[seat].as_mut().zip(history.timeline.as_ref()))
-            .map(|(bot, timeline)| bot.play_wide(timeline.newest(), &history.setup, seat));
-        self.codec.pack(played.unwrap_or_default())
+        (self.bots[seat].as_mut().zip(history.timeline.as_deref()))
+            .map_or(HANDS_OFF, |(bot, timeline)| bot(timeline, seat))
     }
 
     /// What counts in place of a missing input.
     pub fn stand_in(&mut self, last: Packed) -> Packed {
-        self.codec.stand_in(last).unwrap_or(HANDS_OFF)
+        (self.stand_in)(last).unwrap_or(HANDS_OFF)
     }
 }

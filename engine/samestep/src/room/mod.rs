@@ -26,12 +26,13 @@ mod terms;
 
 pub(crate) use carried::Carried;
 pub(crate) use cheat::Cheat;
-pub(crate) use controls::Frame;
+pub(crate) use controls::{Choices, Frame};
 pub(crate) use guest::Guest;
 pub(crate) use handover::Turn;
 pub(crate) use history::{History, Owner};
 pub(crate) use member::Member;
 pub(crate) use mesh::{HEARTBEAT, Mesh};
 pub(crate) use output::Output;
+pub(crate) use pacing::FixedLatency;
 pub(crate) use reception::Reception;
 pub(crate) use terms::{SetupBytes, Terms};

@@ -14,8 +14,8 @@ use crate::replay::Recorder;
 use crate::stats::Meter;
 use crate::{Desync, Error, Notice, Options};
 
-pub(crate) struct Output<G: Game> {
-    pub notices: Notices<G::Event>,
+pub(crate) struct Output {
+    pub notices: Notices,
     pub recorder: Recorder,
     pub meter: Meter,
     pub readings: Readings,
@@ -30,10 +30,10 @@ pub(crate) struct Output<G: Game> {
     pub(super) announced_round: u32,
 }
 
-impl<G: Game> Output<G> {
-    pub fn new(options: &mut Options<G>) -> Self {
+impl Output {
+    pub fn new<G: Game>(options: &mut Options<G>) -> Self {
         Self {
-            notices: Notices::new(),
+            notices: Notices::new::<G::Event>(),
             recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
             readings: Readings::default(),

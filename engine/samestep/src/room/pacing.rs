@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
+use crate::Netcode;
 use crate::agreement::MAX_MEMBERS;
 use crate::clock::{self, NORMAL_SPEED, SUBTICKS};
 use crate::net::RttEstimator;
 use crate::options::MAX_LATENCY_TICKS;
-use crate::{Netcode, Options};
 
 /// Input delay in rollback never grows past this. Beyond it, corrections bother players less.
 const MAX_ROLLBACK_DELAY: Duration = Duration::from_millis(100);
@@ -77,15 +75,22 @@ pub(super) struct Latency {
     steady_since: Option<Duration>,
 }
 
+/// What the program has chosen. The rest follows the links.
+#[derive(Clone, Copy)]
+pub(crate) struct FixedLatency {
+    pub input_delay: Option<u32>,
+    pub prediction_window: Option<u32>,
+}
+
 impl Latency {
-    pub fn adapt<G: Game>(
+    pub fn adapt(
         &mut self,
         estimates: impl Iterator<Item = RttEstimator>,
-        netcode: Netcode,
-        options: &Options<G>,
+        (netcode, tick_rate): (Netcode, u32),
+        fixed: FixedLatency,
         now: Duration,
     ) {
-        let ticks = |duration| clock::ticks(duration, G::TICK_RATE);
+        let ticks = |duration| clock::ticks(duration, tick_rate);
         let (mut wanted, mut window) = (0, ticks(WINDOW_MARGIN));
         for estimate in estimates {
             let trip = estimate.rtt() / 2 + estimate.jitter();
@@ -96,10 +101,10 @@ impl Latency {
             });
             window = window.max(ticks(trip + WINDOW_MARGIN));
         }
-        self.window = options
+        self.window = fixed
             .prediction_window
             .unwrap_or(window.min(MAX_LATENCY_TICKS));
-        let wanted = options.input_delay.unwrap_or(wanted.min(MAX_LATENCY_TICKS));
+        let wanted = fixed.input_delay.unwrap_or(wanted.min(MAX_LATENCY_TICKS));
         self.delay = match self.steady_since.map(|since| now - since) {
             None => wanted,
             Some(steady) if wanted > self.delay && steady >= RAISE_DELAY_AFTER => self.delay + 1,

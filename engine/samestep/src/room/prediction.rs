@@ -1,13 +1,13 @@
-//! Runs the view ahead of the log, on the inputs that are known and GGRS's guesses at the rest.
+//! Runs the view ahead of the log, on the inputs that are known and GRS's guesses at the rest.
 
-use samestep_core::{Game, State, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::history::History;
 use super::output::Output;
 use crate::agreement::Log;
 use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
-use crate::rows::{EMPTY_ROW, InputCodec, Packed};
-use crate::seats::{SeatSet, seat_count};
+use crate::rows::{EMPTY_ROW, Packed};
+use crate::seats::SeatSet;
 
 /// Its predictor is made when one is first needed.
 #[derive(Default)]
@@ -20,20 +20,20 @@ impl Prediction {
     }
 
     /// Shows the confirmed state.
-    pub fn stop<G: Game>(&mut self, history: &mut History<G>) {
+    pub fn stop(&mut self, history: &mut History) {
         self.reset();
         (history.timeline.iter_mut()).for_each(|timeline| timeline.stop_predicting());
     }
 
     /// Predicts from the end of the log, which must be simulated, up to `target`, unless this machine
     /// is too slow for that. Our `own` seats' inputs are all `known`.
-    pub fn run<G: Game>(
+    pub fn run(
         &mut self,
         target: Tick,
         own: SeatSet,
         known: impl Fn(&Log, WideSeat, Tick) -> Option<Packed>,
-        history: &mut History<G>,
-        out: &mut Output<G>,
+        history: &mut History,
+        out: &mut Output,
     ) {
         let depth = target.since(history.log.end().tick);
         if out.steps.allow(depth) < depth {
@@ -57,13 +57,12 @@ impl Prediction {
             let others = (segment.members().iter())
                 .map(|rank| segment.seats_of(rank) - own)
                 .filter(|seats| !seats.is_empty());
-            let mut codec = InputCodec::<G>::new();
-            let guesser = Box::new(move |last| codec.stand_in(last).unwrap_or(last));
+            let guesser = (history.rules.stand_in)();
             Predictor::new(
                 own,
                 others,
                 (confirmed, last_row),
-                (guesser, G::Input::MAX_BYTES),
+                (guesser, history.rules.input_bytes),
                 depth,
             )
         });
@@ -74,7 +73,7 @@ impl Prediction {
         let guess = |tick| predictor.guess(tick);
         let ahead = target.since(timeline.shown_tick());
         let taken_back =
-            timeline.predict(target, &segment.roster, guess, revised, &mut out.notices);
+            timeline.predict(target, &segment.roster, &guess, revised, &mut out.notices);
         out.steps.spend(taken_back.map_or(ahead, |_| depth));
         if let Some(taken_back) = taken_back {
             out.meter.stats.rollbacks += 1;
@@ -82,17 +81,17 @@ impl Prediction {
         }
     }
 
-    /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
+    /// GRS corrects its guesses only when it advances. So that a stalled peer still shows the best
     /// picture it can, a predictor that a `known` input contradicts is replaced.
-    pub fn forget_wrong_guesses<G: Game>(
+    pub fn forget_wrong_guesses(
         &mut self,
-        confirmed: Tick,
+        (confirmed, seat_count): (Tick, usize),
         known: impl Fn(WideSeat, Tick) -> Option<Packed>,
     ) {
         self.0.take_if(|predictor| {
             let is_wrong = |tick| {
                 let guess = predictor.guess(tick);
-                (WideSeat::all().take(seat_count::<G>()))
+                (WideSeat::all().take(seat_count))
                     .any(|seat| known(seat, tick).is_some_and(|input| input != guess[seat]))
             };
             (confirmed.0..predictor.tick().0).map(Tick).any(is_wrong)

@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use samestep_core::Game;
-
 use crate::Notice;
 use crate::desync::Findings;
 use crate::replay::{Draft, create_unused, failure};
@@ -14,16 +12,16 @@ use crate::timeline::{Digest, Snapshot};
 
 /// Returns the file's path. `agreed` is the majority's digest of the bad tick, so verifying the
 /// report tells whether an offline run sides with the majority.
-pub(super) fn write<G: Game>(
+pub(super) fn write(
     findings: Findings,
     agreed: Digest,
-    history: &History<G>,
-    out: &mut Output<G>,
+    history: &History,
+    out: &mut Output,
 ) -> Option<PathBuf> {
-    let path =
-        out.report_folder
-            .as_ref()?
-            .join(format!("{}-desync-{}.replay", G::ID, findings.tick));
+    let path = out.report_folder.as_ref()?.join(format!(
+        "{}-desync-{}.replay",
+        history.rules.id, findings.tick
+    ));
     let mut draft = lead_up(&findings, agreed, history);
     draft.push_findings(findings);
     let written = create_unused(&path).and_then(|(path, mut file)| {
@@ -39,7 +37,7 @@ pub(super) fn write<G: Game>(
         .ok()
 }
 
-fn lead_up<G: Game>(findings: &Findings, agreed: Digest, history: &History<G>) -> Draft {
+fn lead_up(findings: &Findings, agreed: Digest, history: &History) -> Draft {
     let (round, tick) = (history.round(), findings.tick);
     let segments = || {
         history

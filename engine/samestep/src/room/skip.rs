@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::clock;
 use crate::identity::PeerId;
@@ -10,6 +10,7 @@ use crate::room::history::History;
 use crate::room::mesh::Mesh;
 use crate::room::message::{Download, Message, StateBytes};
 use crate::room::output::Output;
+use crate::timeline::Rules;
 
 /// With this much of the log still to simulate, a snapshot is asked for.
 const MAX_BACKLOG: Duration = Duration::from_millis(400);
@@ -23,9 +24,9 @@ pub(super) struct Skip {
 }
 
 impl Skip {
-    pub fn receive<G: Game>(&mut self, download: Download) {
+    pub fn receive(&mut self, download: Download, rules: &Rules) {
         self.snapshot = (download.state.filter(|_| self.asked_at.is_some())).and_then(|state| {
-            let checksum = samestep_core::checksum(&samestep_core::from_bytes::<G>(&state).ok()?);
+            let checksum = (rules.checksum)(&state)?;
             Some((state, checksum))
         });
     }
@@ -46,9 +47,9 @@ impl Skip {
     }
 
     /// The snapshot, once the log has its tick and that `is_wanted`.
-    pub fn take<G: Game>(
+    pub fn take(
         &mut self,
-        history: &History<G>,
+        history: &History,
         is_wanted: impl FnOnce(&Tick) -> bool,
     ) -> Option<(Tick, StateBytes)> {
         let tick = history
@@ -58,18 +59,20 @@ impl Skip {
     }
 
     /// Asks `donor` for a snapshot if we are far behind. Returns whether we have skipped to one.
-    pub fn update<G: Game>(
+    pub fn update(
         &mut self,
         donor: Option<PeerId>,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> bool {
         if let Some((tick, state)) = self.take(history, |&tick| tick > history.simulated.tick) {
             tracing::debug!(tick = tick.0, "skipping ahead");
             return history.skip_to(tick, state, out).is_some();
         }
-        if out.steps.is_rationed() && history.backlog() > clock::ticks(MAX_BACKLOG, G::TICK_RATE) {
+        if out.steps.is_rationed()
+            && history.backlog() > clock::ticks(MAX_BACKLOG, history.rules.tick_rate)
+        {
             self.ask(donor, None, history.now, mesh);
         }
         false

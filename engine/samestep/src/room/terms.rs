@@ -7,7 +7,7 @@ use samestep_core::{Game, List, MAX_SEATS, Rng, State, Tick};
 use crate::agreement::{Config, Hash, Keeping};
 use crate::options::in_range;
 use crate::random::random_bytes;
-use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS};
+use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS, Rules};
 use crate::{Error, Netcode, Room};
 
 const MAX_RANKED_SECONDS: u32 = 3600;
@@ -58,18 +58,18 @@ impl Terms {
             drop_after_ms: milliseconds(room.drop_after),
             grace_ms: milliseconds(room.grace),
         };
-        terms.validate::<G>()?;
+        terms.validate(Rules::of::<G>())?;
         Ok((terms, setup.into_iter().collect()))
     }
 
     /// What a keeper makes of the terms that a player asks for. No choice of theirs may void a ranked
     /// round, or keep its winner waiting.
-    pub fn kept<G: Game>(mut self, keeping: Keeping) -> Self {
+    pub fn kept(mut self, keeping: Keeping, rules: &Rules) -> Self {
         (self.keeping, self.carries) = (keeping, true);
         if keeping == Keeping::Ranked {
-            let tick_bytes = usize::from(self.capacity) * (G::Input::MAX_BYTES + 1) + 20;
+            let tick_bytes = usize::from(self.capacity) * (rules.input_bytes + 1) + 20;
             let longest =
-                (MAX_RANKED_SECONDS * G::TICK_RATE).min((MAX_RANKED_BYTES / tick_bytes) as u32);
+                (MAX_RANKED_SECONDS * rules.tick_rate).min((MAX_RANKED_BYTES / tick_bytes) as u32);
             self.tick_limit = self.tick_limit.min(Tick(longest));
             self.drop_after_ms = self.drop_after_ms.clamp(1000, 5000);
             self.grace_ms = self.grace_ms.clamp(10_000, 60_000);
@@ -81,9 +81,9 @@ impl Terms {
         self.keeping != Keeping::Players
     }
 
-    pub fn validate<G: Game>(&self) -> Result<(), Error> {
+    pub fn validate(&self, rules: &Rules) -> Result<(), Error> {
         let seconds = Duration::from_secs;
-        in_range("the capacity", self.capacity, 1, G::SEATS)?;
+        in_range("the capacity", self.capacity, 1, rules.seats)?;
         if !self.carries {
             let what = "the capacity of a room that waits for everyone";
             in_range(what, self.capacity.into(), 1, MAX_SEATS)?;
@@ -117,13 +117,13 @@ impl Terms {
         )
     }
 
-    pub fn config<G: Game>(&self) -> Config {
+    pub fn config(&self, rules: &Rules) -> Config {
         Config {
-            input_bytes: G::Input::MAX_BYTES,
+            input_bytes: rules.input_bytes,
             capacity: self.capacity,
             rounds: self.rounds,
             tick_limit: self.tick_limit,
-            joins_mid_round: G::JOIN_MID_ROUND && self.keeping != Keeping::Ranked,
+            joins_mid_round: rules.joins_mid_round && self.keeping != Keeping::Ranked,
             carries: self.carries,
             is_kept: self.is_kept(),
             drop_after: self.drop_after(),

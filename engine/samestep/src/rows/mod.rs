@@ -12,7 +12,7 @@ use std::borrow::Borrow;
 use samestep_core::{DecodeError, MAX_SEATS, WideSeat};
 
 use crate::seats::SeatSet;
-pub(crate) use codec::InputCodec;
+pub(crate) use codec::{Guesser, InputCodec};
 pub(crate) use row::{EMPTY_ROW, Row};
 
 /// Small enough that the unacknowledged inputs of a peer with several seats fit one datagram.

@@ -8,6 +8,7 @@ use crate::options::in_range;
 use crate::room::message::{MAX_OPENING_BYTES, Message, Opening};
 use crate::room::status::Status;
 use crate::room::{HEARTBEAT, Reception};
+use crate::timeline::Rules;
 use crate::transport::Transport;
 use crate::version::GameMark;
 use crate::{Error, Options};
@@ -65,8 +66,8 @@ impl<G: Game> Session<G> {
             return Ok(());
         };
         reception.opened_at = self.now;
-        let terms = terms.kept::<G>(reception.keeping);
-        terms.validate::<G>()?;
+        let terms = terms.kept(reception.keeping, Rules::of::<G>());
+        terms.validate(Rules::of::<G>())?;
         in_range(
             "the number of bots",
             bots,
@@ -78,7 +79,7 @@ impl<G: Game> Session<G> {
                 "a ranked room takes two or more players, and no bots".into(),
             ));
         }
-        if bots > 0 && self.options.bot.is_none() {
+        if bots > 0 && self.choices.bot.is_none() {
             return Err(Error::Options(
                 "this server has no bot for the game; open the room without bots".into(),
             ));

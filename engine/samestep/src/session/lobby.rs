@@ -93,7 +93,7 @@ impl<G: Game> Session<G> {
 
     /// The setup that the host chose, once the room is known.
     pub fn setup(&self) -> Option<&G::Setup> {
-        Some(&self.history.as_ref()?.setup)
+        self.history.as_ref()?.setup.downcast_ref()
     }
 
     /// The netcode that the host chose, once the room is known.

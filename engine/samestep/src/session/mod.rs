@@ -12,8 +12,9 @@ use samestep_core::{Game, MAX_SEATS, Tick};
 
 use crate::agreement::CutStep;
 use crate::clock::Stopwatch;
-use crate::room::{Carried, Cheat, Frame, Guest, History, Member, Mesh, Output, Turn};
-use crate::{Error, LocalPlayer, Notice, Options, SeatToken, Stats, View};
+use crate::room::{Carried, Cheat, Choices, Frame, Guest, History, Member, Mesh, Output, Turn};
+use crate::rows::InputCodec;
+use crate::{Error, LocalPlayer, Notice, SeatToken, Stats, View};
 
 /// A leaving peer waits this long at most for the others to hear its goodbye.
 const MAX_GOODBYE_TIME: Duration = Duration::from_secs(3);
@@ -42,12 +43,12 @@ pub enum Phase {
     Closed,
 }
 
-enum Role<G: Game> {
+enum Role {
     /// A keeper that is yet to be told what room to open.
     Vacant,
     Guest(Box<Guest>),
-    Member(Box<Member<G>>),
-    Carried(Box<Carried<G>>),
+    Member(Box<Member>),
+    Carried(Box<Carried>),
     Closed,
 }
 
@@ -90,13 +91,15 @@ pub struct Session<G: Game> {
     stopwatch: Stopwatch,
     /// When this program last woke from a sleep of more than the drop time.
     woke_at: Option<Duration>,
-    options: Options<G>,
+    choices: Choices,
+    codec: InputCodec<G>,
+
     shows_predictions: bool,
     token: SeatToken,
     mesh: Mesh,
-    history: Option<History<G>>,
-    role: Role<G>,
-    out: Output<G>,
+    history: Option<History>,
+    role: Role,
+    out: Output,
     departure: Option<Departure>,
     failure: Option<Error>,
 }
@@ -199,9 +202,9 @@ impl<G: Game> Session<G> {
         let mut frame = Frame {
             real,
             elapsed,
-            options: &self.options,
+            choices: &self.choices,
             shows_predictions: self.shows_predictions,
-            controls,
+            controls: &mut |player| self.codec.pack(controls(player)),
         };
         if let (Role::Carried(carried), Some(history)) = (&mut self.role, &mut self.history) {
             match carried.update(&mut frame, history, mesh, out)? {
@@ -344,13 +347,13 @@ impl<G: Game> Session<G> {
     ///
     /// The iterator doesn't borrow the session, so the loop over it is free to use that.
     pub fn notices(&mut self) -> impl Iterator<Item = Notice<G::Event>> + use<G> {
-        self.out.notices.drain()
+        self.out.notices.of().drain()
     }
 
     /// What to draw, once a round has begun. After a round it stays on the last state.
     pub fn view(&self) -> Option<View<'_, G>> {
         let timeline = self.history.as_ref()?.timeline.as_ref()?;
-        Some(timeline.view(match &self.role {
+        Some(timeline.of::<G>().view(match &self.role {
             Role::Member(member) => member.fraction(timeline.shown_tick()),
             Role::Carried(carried) => carried.fraction(timeline.shown_tick()),
             Role::Guest(guest) => guest.fraction(),

@@ -10,8 +10,11 @@ use crate::clock::Stopwatch;
 use crate::identity::Contact;
 use crate::net::Network;
 use crate::room::message::{Opening, Profile};
-use crate::room::{Guest, History, Member, Mesh, Output, Owner, SetupBytes, Terms};
-use crate::timeline::Snapshot;
+use crate::room::{
+    Choices, FixedLatency, Guest, History, Member, Mesh, Output, Owner, SetupBytes, Terms,
+};
+use crate::rows::InputCodec;
+use crate::timeline::{Rules, Snapshot, erase_bot};
 use crate::transport::{Address, Offline, Transport};
 use crate::{Error, Options, Room, SeatToken};
 
@@ -47,7 +50,7 @@ impl<G: Game> Session<G> {
                 "{players} players and {bots} bots don't fit in {seats} seats"
             )));
         }
-        if room.bots > 0 && session.options.bot.is_none() {
+        if room.bots > 0 && session.choices.bot.is_none() {
             return Err(Error::Options(
                 "bots need someone to play them; name one with Options::bot".into(),
             ));
@@ -97,9 +100,13 @@ impl<G: Game> Session<G> {
             wants_seat: true,
         };
         let start = (epoch.base, mark);
-        let history = self
-            .history
-            .insert(History::new((terms, setup), epoch, start, owner)?);
+        let history = self.history.insert(History::new(
+            Rules::of::<G>(),
+            (terms, setup),
+            epoch,
+            start,
+            owner,
+        )?);
         history.now = self.now;
         if let Some(snapshot) = snapshot {
             history.begin_from(snapshot, None, out)?;
@@ -160,12 +167,20 @@ impl<G: Game> Session<G> {
             token,
             history: None,
             role: Role::Guest(Box::new(Guest::new(
-                G::TICK_RATE,
+                Rules::of::<G>(),
                 wants_seat,
                 Duration::ZERO,
             ))),
             out: Output::new(&mut options),
-            options,
+            choices: Choices {
+                bot: options.bot.map(erase_bot),
+                autopilot: options.autopilot,
+                latency: FixedLatency {
+                    input_delay: options.input_delay,
+                    prediction_window: options.prediction_window,
+                },
+            },
+            codec: InputCodec::new(),
             departure: None,
             failure: None,
         })

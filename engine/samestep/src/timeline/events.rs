@@ -3,7 +3,7 @@
 use samestep_core::Tick;
 
 use crate::event::{EventId, EventStatus, GameEvent};
-use crate::notice::{Notice, Notices};
+use crate::notice::{Notice, NoticeQueue};
 
 struct Prediction<E> {
     tick: Tick,
@@ -35,7 +35,7 @@ impl<E: Clone + PartialEq> Ledger<E> {
         tick: Tick,
         emitted: &mut Vec<E>,
         status: EventStatus,
-        notices: &mut Notices<E>,
+        notices: &mut NoticeQueue<E>,
     ) {
         for value in emitted.drain(..) {
             // Equal values on one tick pair up in order.
@@ -79,7 +79,7 @@ impl<E: Clone + PartialEq> Ledger<E> {
     }
 
     /// Forgets the predictions of the chosen ticks, and cancels those that weren't confirmed.
-    pub fn close(&mut self, chosen: impl Fn(Tick) -> bool, notices: &mut Notices<E>) {
+    pub fn close(&mut self, chosen: impl Fn(Tick) -> bool, notices: &mut NoticeQueue<E>) {
         for Prediction {
             tick,
             value,
@@ -113,7 +113,7 @@ mod tests {
 
     /// Runs one tick several times, and returns each announcement's value, id, status and newness.
     fn announcements(runs: &[(&str, EventStatus)]) -> Vec<(char, u64, EventStatus, bool)> {
-        let (mut ledger, mut notices) = (Ledger::new(), Notices::new());
+        let (mut ledger, mut notices) = (Ledger::new(), NoticeQueue::new());
         for (values, status) in runs {
             ledger.post(
                 Tick(5),

@@ -5,6 +5,7 @@
 //! is saved, which makes a rollback of any depth cost two copies.
 
 mod corrupt;
+mod erased;
 mod events;
 mod smoother;
 mod view;
@@ -22,10 +23,11 @@ use crate::Outcome;
 pub(crate) use crate::digest::Digest;
 use crate::digest::MAX_STATE_BYTES;
 use crate::event::EventStatus;
-use crate::notice::Notices;
+use crate::notice::NoticeQueue;
 use crate::rows::{InputCodec, Row};
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
+pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, Rules, erase_bot};
 use events::Ledger;
 pub use smoother::Smoother;
 pub use view::View;
@@ -58,7 +60,7 @@ impl<G: Game> Stepper<G> {
         state: &mut G,
         (tick, roster, row): (Tick, &WideRoster, &Row),
         status: EventStatus,
-        notices: &mut Notices<G::Event>,
+        notices: &mut NoticeQueue<G::Event>,
     ) {
         for (seat, input) in WideSeat::all().zip(self.inputs.iter_mut()) {
             *input = self.codec.unpack(row[seat]);
@@ -171,15 +173,11 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Ends the round here, unless it is over.
-    pub fn forfeit(&mut self, notices: &mut Notices<G::Event>) {
+    pub fn forfeit(&mut self, notices: &mut NoticeQueue<G::Event>) {
         if !self.is_over() {
             (self.tick_limit, self.is_forfeit) = (self.tick, true);
             self.drop_prediction(notices);
         }
-    }
-
-    pub fn is_forfeit(&self) -> bool {
-        self.is_forfeit
     }
 
     pub fn outcome(&self, roster: &WideRoster) -> Outcome {
@@ -205,7 +203,7 @@ impl<G: Game> Timeline<G> {
         row: &Row,
         roster: &WideRoster,
         will_be_shown: bool,
-        notices: &mut Notices<G::Event>,
+        notices: &mut NoticeQueue<G::Event>,
     ) {
         if will_be_shown {
             self.previous.copy_from(&self.confirmed);
@@ -244,7 +242,7 @@ impl<G: Game> Timeline<G> {
         roster: &WideRoster,
         guess: impl Fn(Tick) -> &'a Row,
         revised: bool,
-        notices: &mut Notices<G::Event>,
+        notices: &mut NoticeQueue<G::Event>,
     ) -> Option<u32> {
         let outdated = (revised || self.guessed_roster != *roster) && !self.guesses.is_empty();
         let taken_back = self
@@ -285,11 +283,11 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Cancels every open event, because their ticks will never be confirmed here.
-    pub fn cancel_events(&mut self, notices: &mut Notices<G::Event>) {
+    pub fn cancel_events(&mut self, notices: &mut NoticeQueue<G::Event>) {
         self.stepper.ledger.close(|_| true, notices);
     }
 
-    fn drop_prediction(&mut self, notices: &mut Notices<G::Event>) {
+    fn drop_prediction(&mut self, notices: &mut NoticeQueue<G::Event>) {
         self.stop_predicting();
         self.cancel_events(notices);
     }

@@ -105,14 +105,14 @@ pub fn write<G: Game>(
             let mut progress = Progress::new("simulating", replay.info().first_tick..ticks.end);
             let document = replay.export::<G>(ticks.clone(), move |tick| progress.reach(tick));
             let document = document.map_err(|error| opened.blame(error))?;
-            write_whole(path, arguments.force, |out| {
+            write_whole(path, arguments.force, &|out| {
                 let written = serde_json::to_writer(&mut *out, &document).map_err(io::Error::from);
                 written
                     .and_then(|()| writeln!(out))
                     .map_err(|cause| unwritable(path, &cause))
             })
         }
-        Format::Pictures(format) => write_whole(path, arguments.force, |out| {
+        Format::Pictures(format) => write_whole(path, arguments.force, &|out| {
             let mut progress = Progress::new("drawing", ticks.clone());
             pictures(title, replay, ticks.clone(), format, out, |tick| {
                 progress.reach(tick)
@@ -133,7 +133,7 @@ pub fn write<G: Game>(
 fn write_whole(
     path: &Path,
     replaces: bool,
-    write: impl FnOnce(&mut BufWriter<File>) -> Result<(), Failure>,
+    write: &dyn Fn(&mut BufWriter<File>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let failed = |cause: io::Error| unwritable(path, &cause);
     let folder = path

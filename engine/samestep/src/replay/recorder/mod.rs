@@ -93,12 +93,7 @@ impl Recorder {
         }
     }
 
-    pub fn open<E>(
-        &mut self,
-        header: &(Format, Header),
-        seating: &Seating,
-        notices: &mut Notices<E>,
-    ) {
+    pub fn open(&mut self, header: &(Format, Header), seating: &Seating, notices: &mut Notices) {
         self.close(notices);
         self.await_syncs(JoinHandle::is_finished, notices);
         let mut sinks = Vec::new();
@@ -119,7 +114,7 @@ impl Recorder {
         }
     }
 
-    pub fn push_seating<E>(&mut self, seating: &Seating, notices: &mut Notices<E>) {
+    pub fn push_seating(&mut self, seating: &Seating, notices: &mut Notices) {
         self.write(false, notices, |draft| draft.push_seating(seating));
     }
 
@@ -128,7 +123,7 @@ impl Recorder {
         self.keyframe = keyframe;
     }
 
-    pub fn push_tick<E>(&mut self, row: &Row, digest: Digest, notices: &mut Notices<E>) {
+    pub fn push_tick(&mut self, row: &Row, digest: Digest, notices: &mut Notices) {
         let mut keyframe = self.keyframe.take();
         self.write(false, notices, |draft| {
             draft.push_tick(row, digest);
@@ -139,12 +134,12 @@ impl Recorder {
         self.keyframe = keyframe;
     }
 
-    pub fn finish<E>(&mut self, outcome: &Outcome, notices: &mut Notices<E>) {
+    pub fn finish(&mut self, outcome: &Outcome, notices: &mut Notices) {
         self.write(true, notices, |draft| draft.push_outcome(outcome));
     }
 
     /// Closes the recording, and waits until all files are on the disk.
-    pub fn shut<E>(&mut self, notices: &mut Notices<E>) {
+    pub fn shut(&mut self, notices: &mut Notices) {
         self.close(notices);
         self.await_syncs(|_| true, notices);
     }
@@ -156,10 +151,10 @@ impl Recorder {
         self.syncs.extend(std::thread::Builder::new().spawn(sync));
     }
 
-    fn await_syncs<E>(
+    fn await_syncs(
         &mut self,
         is_due: fn(&JoinHandle<Result<(), String>>) -> bool,
-        notices: &mut Notices<E>,
+        notices: &mut Notices,
     ) {
         for sync in self.syncs.extract_if(.., |sync| is_due(sync)) {
             if let Ok(Err(cause)) = sync.join() {
@@ -168,11 +163,11 @@ impl Recorder {
         }
     }
 
-    pub fn close<E>(&mut self, notices: &mut Notices<E>) {
+    pub fn close(&mut self, notices: &mut Notices) {
         self.write(true, notices, Draft::end_ticks);
     }
 
-    fn write<E>(&mut self, is_last: bool, notices: &mut Notices<E>, add: impl FnOnce(&mut Draft)) {
+    fn write(&mut self, is_last: bool, notices: &mut Notices, add: impl FnOnce(&mut Draft)) {
         let Some((draft, sinks)) = &mut self.recording else {
             return;
         };
@@ -198,6 +193,6 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        self.shut(&mut Notices::<()>::new());
+        self.shut(&mut Notices::new::<()>());
     }
 }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::agreement::MAX_MEMBERS;
 use crate::agreement::{Position, timeout};
@@ -73,7 +73,7 @@ impl Members {
     }
 
     /// Links up with the members of the log's last epoch.
-    pub fn enter<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    pub fn enter(&mut self, history: &History, mesh: &mut Mesh) {
         let mut before = std::mem::take(&mut self.known);
         for contact in &history.log.last().epoch.members {
             let link = mesh.net.connect(contact, history.now);
@@ -103,7 +103,7 @@ impl Members {
     }
 
     /// While other members are there, the first round may have begun without our knowing yet.
-    pub fn has_host_left<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> bool {
+    pub fn has_host_left(&self, history: &History, mesh: &Mesh) -> bool {
         let host = mesh.net.link(history.log.last().member_ids[0]);
         let mut present = self.present(mesh, (history.now, DONOR_TIMEOUT));
         !self.is_kept
@@ -149,7 +149,7 @@ impl Members {
     }
 
     /// Chooses the donor. Returns whether we had better rejoin.
-    pub fn update<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) -> bool {
+    pub fn update(&mut self, history: &History, mesh: &Mesh) -> bool {
         let (segment, now) = (history.log.last(), history.now);
         for known in &mut self.known {
             known.distrusted_at.take_if(|at| now >= *at + DISTRUST_TIME);
@@ -198,7 +198,7 @@ impl Members {
         let is_unconfirmed = history.in_round()
             && now >= self.began + MAX_UNCONFIRMED
             && history.simulated.tick.since(history.stable.tick)
-                > clock::ticks(MAX_UNCONFIRMED, G::TICK_RATE);
+                > clock::ticks(MAX_UNCONFIRMED, history.rules.tick_rate);
         let is_cut_off =
             now >= self.served_at + CUT_OFF_TIME.max(timeout(&segment.epoch, &history.log.config));
         let is_starved = self.is_kept && now >= self.fed_at + patience;
@@ -217,10 +217,10 @@ impl Members {
     }
 
     /// How far the log is known to be that of more than half of the members that we hear.
-    pub fn borne_out<G: Game>(
+    pub fn borne_out(
         &mut self,
         has_everything: bool,
-        history: &History<G>,
+        history: &History,
         mesh: &Mesh,
     ) -> Option<Position> {
         let (log, now) = (&history.log, history.now);
@@ -231,7 +231,7 @@ impl Members {
                 its_round != round as u8
                     || tick <= end
                     || has_everything
-                    || tick.since(end) > clock::ticks(MAX_UNCONFIRMED / 2, G::TICK_RATE)
+                    || tick.since(end) > clock::ticks(MAX_UNCONFIRMED / 2, history.rules.tick_rate)
             };
             if let Some((_, tick, check)) = known.waiting.take_if(is_due)
                 && let Some(at) = log.position(round, tick)
@@ -255,14 +255,14 @@ impl Members {
     }
 
     /// Where the members' clocks are in `round`, in subticks. One liar can't put it ahead.
-    pub fn clock<G: Game>(&self, round: u32, history: &History<G>, mesh: &Mesh) -> Option<i64> {
+    pub fn clock(&self, round: u32, history: &History, mesh: &Mesh) -> Option<i64> {
         let (mut clocks, mut count) = ([0; MAX_MEMBERS], 0);
         for (known, link) in self.present(mesh, (history.now, DONOR_TIMEOUT)) {
             let status = &link.peer.status;
             if status.round == round as u8 && (status.carrier.is_some() || !status.seats.is_empty())
             {
                 let age = (history.now - known.status_at).min(MAX_EXTRAPOLATION);
-                let since = clock::subticks(link.estimate.rtt() / 2 + age, G::TICK_RATE);
+                let since = clock::subticks(link.estimate.rtt() / 2 + age, history.rules.tick_rate);
                 // A countdown holds it on the first tick.
                 let is_running = status.clock() > 2 * SUBTICKS;
                 (clocks[count], count) =

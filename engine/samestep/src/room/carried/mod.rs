@@ -9,7 +9,7 @@ mod repair;
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::controls::Frame;
 use super::handover::{Handover, InputQueue, Turn};
@@ -23,7 +23,6 @@ use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
 use crate::identity::Credentials;
 use crate::net::Interest;
-use crate::version::GameMark;
 use crate::{Error, Trouble, clock};
 use members::Members;
 use play::Play;
@@ -38,9 +37,9 @@ const FAR: Duration = Duration::from_millis(300);
 /// After the round's end has come, how long we wait for the members to bear it out.
 const SETTLING_TIME: Duration = Duration::from_secs(3);
 
-pub(crate) struct Carried<G: Game> {
+pub(crate) struct Carried {
     members: Members,
-    play: Play<G>,
+    play: Play,
     skip: Skip,
     repair: Option<Repair>,
     /// Since when the round is over and we have been sent all of it.
@@ -52,18 +51,18 @@ pub(crate) struct Carried<G: Game> {
     pub has_left: bool,
 }
 
-impl<G: Game> Carried<G> {
+impl Carried {
     /// Goes on in the log's last epoch, which carries us. A peer that was a member brings its
     /// `handover`.
     pub fn new(
         handover: Option<Handover>,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Self {
         tracing::info!(tick = history.log.end().tick.0, "carried from here on");
         let handover = handover.unwrap_or_else(|| {
-            mesh.net.answer_knocks(GameMark::of::<G>());
+            mesh.net.answer_knocks((history.rules.mark)());
             history.take_carried_seat(out);
             let end = history.log.end().tick;
             Handover {
@@ -98,7 +97,7 @@ impl<G: Game> Carried<G> {
         self.play.hand_over()
     }
 
-    fn enter(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    fn enter(&mut self, history: &History, mesh: &mut Mesh) {
         for link in &mut mesh.net.links {
             (link.interest, link.is_peripheral, link.is_fed) = (Interest::Passing, false, false);
         }
@@ -107,7 +106,7 @@ impl<G: Game> Carried<G> {
     }
 
     /// Where most are carried, only what the player can feel counts.
-    pub fn trouble(&self, history: &History<G>) -> Option<Trouble> {
+    pub fn trouble(&self, history: &History) -> Option<Trouble> {
         let is_usual = history.terms.is_kept() || history.log.last().is_crowded();
         let is_felt = self
             .suffered_at
@@ -130,10 +129,10 @@ impl<G: Game> Carried<G> {
 
     pub fn update(
         &mut self,
-        frame: &mut Frame<'_, G>,
-        history: &mut History<G>,
+        frame: &mut Frame<'_>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         mesh.read_statuses(|id, status, _| self.members.note_status(id, status, history.now));
         if !self.has_left {
@@ -152,10 +151,10 @@ impl<G: Game> Carried<G> {
 
     fn play_part(
         &mut self,
-        frame: &mut Frame<'_, G>,
-        history: &mut History<G>,
+        frame: &mut Frame<'_>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         let (turn, now) = (self.read_messages(history, mesh, out)?, history.now);
         if turn != Turn::Stays {
@@ -199,9 +198,9 @@ impl<G: Game> Carried<G> {
     /// our state has left the log, and can't be repaired.
     fn follow_log(
         &mut self,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         let (donor, since) = (self.members.donor(), history.now);
         if self.repair.is_none() {
@@ -230,7 +229,7 @@ impl<G: Game> Carried<G> {
         Ok(true)
     }
 
-    fn note_trouble(&mut self, history: &History<G>, out: &Output<G>) {
+    fn note_trouble(&mut self, history: &History, out: &Output) {
         let (slow_at, is_behind, now) = (out.steps.slow_at, history.backlog() > 0, history.now);
         let is_slow = is_behind || slow_at.is_some_and(|at| now < at + AFTERMATH);
         let is_unsteady = self.play.is_missing_ticks() || self.members.is_donor_silent(now);
@@ -240,8 +239,8 @@ impl<G: Game> Carried<G> {
             _ if is_unsteady => Trouble::Connection,
             unchanged => unchanged,
         };
-        let is_far_behind =
-            history.backlog() > clock::ticks(FAR, G::TICK_RATE) && out.steps.is_rationed();
+        let is_far_behind = history.backlog() > clock::ticks(FAR, history.rules.tick_rate)
+            && out.steps.is_rationed();
         if is_unsteady || is_far_behind || out.meter.stats.ping >= FAR || slow_at == Some(now) {
             self.suffered_at = Some(now).filter(|_| history.in_round());
         }
@@ -252,9 +251,9 @@ impl<G: Game> Carried<G> {
 
     fn read_messages(
         &mut self,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         let (own, now) = (history.owner.id, history.now);
         for index in 0..mesh.net.links.len() {
@@ -278,7 +277,7 @@ impl<G: Game> Carried<G> {
                         None
                     }
                     Message::Download(download) if is_donor => {
-                        self.skip.receive::<G>(download);
+                        self.skip.receive(download, history.rules);
                         None
                     }
                     Message::Feed { slice, is_final } if is_donor => match admit(&slice) {
@@ -324,7 +323,7 @@ impl<G: Game> Carried<G> {
         Ok(Turn::Stays)
     }
 
-    fn transmit(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    fn transmit(&mut self, history: &History, mesh: &mut Mesh) {
         let (segment, now) = (history.log.last(), history.now);
         let (donor, carrier) = (
             self.members.donor(),
@@ -370,7 +369,7 @@ impl<G: Game> Carried<G> {
 }
 
 /// Ours may be the only address that a newcomer has.
-fn refer_guests<G: Game>(history: &History<G>, mesh: &mut Mesh) {
+fn refer_guests(history: &History, mesh: &mut Mesh) {
     let segment = history.log.last();
     for link in &mut mesh.net.links {
         if !segment.is_seated(link.id)
@@ -382,7 +381,7 @@ fn refer_guests<G: Game>(history: &History<G>, mesh: &mut Mesh) {
     }
 }
 
-fn leaves_branch<G: Game>(addition: &Addition, history: &History<G>) -> bool {
+fn leaves_branch(addition: &Addition, history: &History) -> bool {
     let branch = history.match_id().branch;
     (addition.new_segments().iter()).any(|segment| segment.epoch.branch != branch)
 }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State, Tick};
+use samestep_core::Tick;
 
 use super::members::Members;
 use crate::Netcode;
@@ -24,6 +24,7 @@ use crate::room::status::Status;
 use crate::room::step_budget::LONGEST_UPDATE;
 use crate::rows::{EMPTY_ROW, HANDS_OFF, Layout, Row};
 use crate::seats::SeatSet;
+use crate::timeline::Rules;
 
 /// Further from the members' clocks than this, ours jumps or stops. Nobody waits for it.
 const MAX_DRIFT: Duration = Duration::from_millis(100);
@@ -36,7 +37,8 @@ const EASE_AFTER: Duration = Duration::from_secs(2);
 /// Inputs that miss their ticks for this long are trouble, and for that long the carrier's fault.
 const MISSING_TIME: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(3)];
 
-pub(super) struct Play<G: Game> {
+pub(super) struct Play {
+    rules: &'static Rules,
     round: u32,
     seats: SeatSet,
     tick: Tick,
@@ -57,18 +59,19 @@ pub(super) struct Play<G: Game> {
     frame_time: Duration,
     delay: u32,
     prediction: Prediction,
-    controls: Controls<G>,
+    controls: Controls,
     /// Whether there is an input that no packet has carried yet.
     pub has_news: bool,
 }
 
-impl<G: Game> Play<G> {
-    pub fn new(handover: Handover, history: &History<G>) -> Self {
+impl Play {
+    pub fn new(handover: Handover, history: &History) -> Self {
         Self {
+            rules: history.rules,
             round: handover.round,
             seats: (history.log.last().epoch.players_of(history.owner.id)).collect(),
             tick: handover.tick,
-            clock: Clock::new(G::TICK_RATE),
+            clock: Clock::new(history.rules.tick_rate),
             lead: Lead::default(),
             countdown: handover.countdown,
             last_row: handover
@@ -84,7 +87,7 @@ impl<G: Game> Play<G> {
             frame_time: Duration::ZERO,
             delay: 0,
             prediction: Prediction::default(),
-            controls: Controls::new(),
+            controls: Controls::new(history.rules),
             has_news: false,
         }
     }
@@ -99,7 +102,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Goes on in the log's last epoch, or from another state.
-    pub fn enter(&mut self, history: &History<G>) {
+    pub fn enter(&mut self, history: &History) {
         let round = history.log.last().epoch.round;
         if round != self.round {
             let start = Handover {
@@ -125,12 +128,12 @@ impl<G: Game> Play<G> {
     }
 
     pub fn is_missing_ticks(&self) -> bool {
-        self.misses >= clock::ticks(MISSING_TIME[0], G::TICK_RATE).max(2)
+        self.misses >= clock::ticks(MISSING_TIME[0], self.rules.tick_rate).max(2)
     }
 
     /// Holds the new part of the log against our inputs. Returns a carrier that has put anything but
     /// a stand-in in their place, or has let none count for long.
-    pub fn compare_with_log(&mut self, history: &History<G>) -> Option<PeerId> {
+    pub fn compare_with_log(&mut self, history: &History) -> Option<PeerId> {
         let (log, mut culprit) = (&history.log, None);
         for tick in (self.compared.0..log.end().tick.0).map(Tick) {
             let Some((row, segment)) = log.row(self.round, tick) else {
@@ -152,11 +155,11 @@ impl<G: Game> Play<G> {
             }
             self.misses += u32::from(has_missed);
             if has_missed && tick >= self.margin_from {
-                let most = clock::ticks(MAX_MARGIN, G::TICK_RATE);
+                let most = clock::ticks(MAX_MARGIN, self.rules.tick_rate);
                 self.margin = ((self.margin.0 + 1).min(most), history.now);
                 self.margin_from = self.inputs.end();
             }
-            if self.misses >= clock::ticks(MISSING_TIME[1], G::TICK_RATE) {
+            if self.misses >= clock::ticks(MISSING_TIME[1], self.rules.tick_rate) {
                 (self.misses, culprit) = (0, carrier);
             }
         }
@@ -173,9 +176,9 @@ impl<G: Game> Play<G> {
     /// Runs the clock in step with the members'.
     pub fn run_clock(
         &mut self,
-        frame: &Frame<'_, G>,
+        frame: &Frame<'_>,
         members: &Members,
-        history: &History<G>,
+        history: &History,
         mesh: &Mesh,
     ) {
         let end = history.log.end().tick;
@@ -186,11 +189,12 @@ impl<G: Game> Play<G> {
         };
         let is_counting_down = theirs <= 2 * SUBTICKS;
         self.countdown *= u32::from(is_counting_down);
-        let drift = clock::subticks(MAX_DRIFT, G::TICK_RATE).max(2 * SUBTICKS);
+        let drift = clock::subticks(MAX_DRIFT, self.rules.tick_rate).max(2 * SUBTICKS);
         let speed = pacing::speed(self.lead.subticks().into_iter(), false);
         if self.clock.position(self.tick) < theirs + drift * i64::from(!is_counting_down) {
             self.clock.run(frame.elapsed, speed);
-            self.lead.discount(frame.elapsed, G::TICK_RATE, speed);
+            self.lead
+                .discount(frame.elapsed, self.rules.tick_rate, speed);
         }
         let lead = theirs - self.clock.position(self.tick);
         if lead > drift {
@@ -210,17 +214,17 @@ impl<G: Game> Play<G> {
     /// that an input can still reach it in time for.
     pub fn read_inputs(
         &mut self,
-        frame: &mut Frame<'_, G>,
+        frame: &mut Frame<'_>,
         members: &Members,
-        history: &History<G>,
+        history: &History,
         mesh: &Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) {
         let Some(link) = members.donor().and_then(|id| mesh.net.link(id)) else {
             return;
         };
         let (status, estimate) = (&link.peer.status, link.estimate);
-        let ticks = |duration| clock::ticks(duration, G::TICK_RATE);
+        let ticks = |duration| clock::ticks(duration, self.rules.tick_rate);
         self.frame_time = (self.frame_time.saturating_sub(frame.elapsed / 16))
             .max(frame.real * u32::from(frame.real <= 2 * LONGEST_UPDATE));
         // The carrier closes our ticks as it reads its own inputs, which is ahead of its clock.
@@ -234,7 +238,8 @@ impl<G: Game> Play<G> {
             + ticks(estimate.rtt() / 2 + 2 * estimate.jitter() + self.frame_time)
             + estimate.loss_percent().div_ceil(10).min(3)
             + self.margin.0;
-        let wanted = (wanted.max(frame.options.input_delay.unwrap_or(0))).min(MAX_DELAY_TICKS);
+        let wanted =
+            (wanted.max(frame.choices.latency.input_delay.unwrap_or(0))).min(MAX_DELAY_TICKS);
         // It would otherwise go up and down with every rounding.
         self.delay = self.delay.clamp(wanted, wanted + 1);
         let stats = &mut out.meter.stats;
@@ -257,7 +262,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Brings the view up to the clock.
-    pub fn predict(&mut self, frame: &Frame<'_, G>, history: &mut History<G>, out: &mut Output<G>) {
+    pub fn predict(&mut self, frame: &Frame<'_>, history: &mut History, out: &mut Output) {
         let end = history.log.end().tick;
         let target = (self.tick.min(end + (MAX_DEPTH_TICKS - 1))).min(self.inputs.end());
         let predicts = history.terms.netcode == Netcode::Rollback
@@ -290,7 +295,7 @@ impl<G: Game> Play<G> {
             .map_while(|ahead| self.inputs.get(status.rows_start + ahead));
         let layout = Layout {
             seats: status.seats,
-            input_bytes: G::Input::MAX_BYTES,
+            input_bytes: self.rules.input_bytes,
         };
         layout.write(rows, &mut out.news, MAX_STATUS_BYTES);
     }

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::agreement::Position;
 use crate::desync::Findings;
@@ -34,12 +34,12 @@ pub(super) enum Progress {
 impl Repair {
     /// Announces the desync, unless it is still waiting. The log is known to be the members' as far
     /// as it is `borne_out`.
-    pub fn update<G: Game>(
+    pub fn update(
         self,
         borne_out: Option<Position>,
         skip: &mut Skip,
-        history: &mut History<G>,
-        out: &mut Output<G>,
+        history: &mut History,
+        out: &mut Output,
     ) -> Result<Progress, Error> {
         let is_borne_out = |&tick: &Tick| history.log.position(history.round(), tick) <= borne_out;
         let Some((tick, state)) = skip.take(history, is_borne_out) else {
@@ -49,14 +49,13 @@ impl Repair {
             return self.abandon(history, out).map(|()| Progress::Failed);
         };
         let (mut desync, agreed) = (self.desync(history), history.digest_at(tick));
-        if let (Some(ours), Ok(theirs)) = (
-            history.stray_to(tick, out),
-            samestep_core::from_bytes(&state),
-        ) {
-            desync.fields = samestep_core::differences(ours, &theirs);
+        if let Some(ours) = history.stray_to(tick, out)
+            && let Some(fields) = (history.rules.differences)([&ours.state, &state])
+        {
+            desync.fields = fields;
             let findings = Findings {
                 tick,
-                ..Findings::new(&desync, &samestep_core::to_bytes(ours), &state)
+                ..Findings::new(&desync, &ours.state, &state)
             };
             desync.report = report::write(findings, agreed.unwrap_or_default(), history, out);
         }
@@ -66,11 +65,11 @@ impl Repair {
             .map_or(Progress::Failed, |()| Progress::Done))
     }
 
-    pub fn abandon<G: Game>(self, history: &History<G>, out: &mut Output<G>) -> Result<(), Error> {
+    pub fn abandon(self, history: &History, out: &mut Output) -> Result<(), Error> {
         out.own_desync(self.desync(history), history.now)
     }
 
-    fn desync<G: Game>(self, history: &History<G>) -> Desync {
+    fn desync(self, history: &History) -> Desync {
         let seats = history.current().epoch.players_of(history.owner.id);
         Desync::of(seats.collect(), self.tick)
     }

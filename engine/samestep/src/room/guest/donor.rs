@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::Guest;
 use crate::Error;
 use crate::identity::PeerId;
@@ -14,7 +12,6 @@ use crate::room::message::{Download, Follow, MAX_STATE_MESSAGE_BYTES, Message, R
 use crate::room::output::Output;
 use crate::room::status::Stance;
 use crate::token::{Claim, MatchId};
-use crate::version::GameMark;
 
 /// The member that feeds us is replaced when it has been silent or stranded for this long.
 pub(super) const DONOR_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -44,11 +41,11 @@ pub(super) struct Donor {
 
 impl Guest {
     /// Gives up on a donor that has gone, is cut off from the room, stalls or refused us.
-    pub(super) fn check_donor<G: Game>(
+    pub(super) fn check_donor(
         &mut self,
-        history: Option<&History<G>>,
+        history: Option<&History>,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         let (Some(donor), now) = (&mut self.donor, self.now) else {
             return Ok(());
@@ -79,7 +76,7 @@ impl Guest {
         }
         // A spectator's welcome is held back for as long as the host likes.
         let is_owed_welcome =
-            self.wants_seat && history.map_or(G::JOIN_MID_ROUND, History::expects_seat);
+            self.wants_seat && history.map_or(self.rules.joins_mid_round, History::expects_seat);
         let stalls =
             is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
         let is_stuck = now >= self.served_at.max(self.attempt_began) + ATTEMPT_TIME
@@ -99,14 +96,14 @@ impl Guest {
         mesh.net.start_afresh()
     }
 
-    pub(super) fn find_donor<G: Game>(
+    pub(super) fn find_donor(
         &mut self,
         claim: &mut Claim,
-        history: Option<&History<G>>,
+        history: Option<&History>,
         mesh: &mut Mesh,
     ) -> Result<(), Error> {
         let has_more_to_show =
-            |history: &History<G>| self.has_state && history.simulated < history.log.end();
+            |history: &History| self.has_state && history.simulated < history.log.end();
         if self.is_deserted && history.is_some_and(has_more_to_show) {
             return Ok(());
         }
@@ -127,7 +124,7 @@ impl Guest {
             self.search
                 .poll(&mut mesh.net, (claim, &self.known), self.now)?
         {
-            let ours = GameMark::of::<G>();
+            let ours = (self.rules.mark)();
             if card.game == ours && mesh.has_room_to_dial() {
                 claim.entry_point = mesh.net.entry_points().first().copied().unwrap_or_default();
                 mesh.net.dial(&card, address, self.now);
@@ -160,7 +157,7 @@ impl Guest {
     }
 
     /// Why it is no use to look any further.
-    fn failure<G: Game>(&self, history: Option<&History<G>>, mesh: &Mesh) -> Option<Error> {
+    fn failure(&self, history: Option<&History>, mesh: &Mesh) -> Option<Error> {
         let patience =
             history.map_or(ATTEMPT_TIME, |history| history.terms.grace()) + EXTRA_PATIENCE;
         let has_searched = self.search.has_failed(self.now);
@@ -187,12 +184,7 @@ impl Guest {
         Some(self.complaint.clone().unwrap_or(error))
     }
 
-    fn choose_donor<G: Game>(
-        &mut self,
-        home: Option<MatchId>,
-        history: Option<&History<G>>,
-        mesh: &mut Mesh,
-    ) {
+    fn choose_donor(&mut self, home: Option<MatchId>, history: Option<&History>, mesh: &mut Mesh) {
         let has_no_other =
             self.now >= self.attempt_began + DONOR_TIMEOUT || mesh.net.leads_to_keeper();
         let is_at_home = |theirs: MatchId| match home {
@@ -215,7 +207,7 @@ impl Guest {
             return;
         };
         // A member refuses a guest that is ahead of it, but another branch numbers its own epochs.
-        let can_resume = |history: &&History<G>| {
+        let can_resume = |history: &&History| {
             let theirs = &link.peer.status;
             let is_ahead = theirs.epoch_number < history.log.end().epoch;
             self.has_state && !(is_ahead && theirs.in_match != history.match_id())

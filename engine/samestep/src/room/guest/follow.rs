@@ -1,7 +1,5 @@
 //! Reads what members send a guest: a welcome, the log, and the epoch that seats it.
 
-use samestep_core::Game;
-
 use super::Guest;
 use crate::agreement::MAX_MEMBERS;
 use crate::agreement::gate::{self, Rejection};
@@ -20,12 +18,12 @@ use crate::{Error, Notice};
 
 impl Guest {
     /// Returns whether the log's last epoch now has us as a member, or carries us.
-    pub(super) fn read_messages<G: Game>(
+    pub(super) fn read_messages(
         &mut self,
         claim: &Claim,
-        history: &mut Option<History<G>>,
+        history: &mut Option<History>,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         for index in 0..mesh.net.links.len() {
             // A message can end all links.
@@ -49,17 +47,17 @@ impl Guest {
         Ok(false)
     }
 
-    fn read_message<G: Game>(
+    fn read_message(
         &mut self,
         (index, message): (usize, Message),
         claim: &Claim,
-        history: &mut Option<History<G>>,
+        history: &mut Option<History>,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         let is_from_keeper = mesh.net.leads_to_keeper();
         let link = &mut mesh.net.links[index];
-        let is_member = |history: &History<G>| history.log.last().member_ids.contains(&link.id);
+        let is_member = |history: &History| history.log.last().member_ids.contains(&link.id);
         let is_member =
             self.wants_seat && self.has_state && history.as_ref().is_some_and(is_member);
         let donor = self.donor.as_mut().filter(|donor| donor.id == link.id);
@@ -96,7 +94,7 @@ impl Guest {
             (Message::Download(download), Some(donor), _) if !donor.is_welcomed => {
                 donor.download = Some(download)
             }
-            (Message::Download(download), Some(_), _) => self.skip.receive::<G>(download),
+            (Message::Download(download), Some(_), _) => self.skip.receive(download, self.rules),
             (Message::Resumed, Some(donor), Some(history))
                 if !donor.is_welcomed && self.has_state =>
             {
@@ -158,20 +156,20 @@ impl Guest {
         Ok(false)
     }
 
-    fn is_seated<G: Game>(&self, history: &History<G>) -> bool {
+    fn is_seated(&self, history: &History) -> bool {
         self.wants_seat && self.has_state && history.log.last().is_seated(history.owner.id)
     }
 
-    fn admit<G: Game>(&self, slice: &Slice, history: &History<G>) -> Result<Addition, Rejection> {
+    fn admit(&self, slice: &Slice, history: &History) -> Result<Addition, Rejection> {
         gate::admit::<Credentials>(&history.log, history.stable, self.sent.as_ref(), slice)
     }
 
-    fn extend<G: Game>(
+    fn extend(
         &mut self,
         addition: Addition,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         let home = history.match_id();
         if (addition.new_segments().iter()).any(|segment| segment.epoch.branch != home.branch) {
@@ -201,13 +199,13 @@ impl Guest {
     }
 
     /// Starts a history from a member's welcome, in place of the `earlier` one.
-    fn begin<'a, G: Game>(
+    fn begin<'a>(
         &self,
         (welcome, download): (Welcome, Download),
         owner: Owner,
-        earlier: &'a mut Option<History<G>>,
-        out: &mut Output<G>,
-    ) -> Result<&'a mut History<G>, Error> {
+        earlier: &'a mut Option<History>,
+        out: &mut Output,
+    ) -> Result<&'a mut History, Error> {
         let Welcome {
             terms,
             epoch,
@@ -224,7 +222,13 @@ impl Guest {
         {
             return Err(Error::BadPeer("an impossible welcome"));
         }
-        let mut history = History::new((terms, download.setup), epoch, (tick, mark), owner)?;
+        let mut history = History::new(
+            self.rules,
+            (terms, download.setup),
+            epoch,
+            (tick, mark),
+            owner,
+        )?;
         history.now = self.now;
         match download.state {
             Some(state) => {
@@ -245,7 +249,7 @@ impl Guest {
         Ok(earlier.insert(history))
     }
 
-    fn note_welcome<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+    fn note_welcome(&mut self, history: &History, mesh: &Mesh) {
         tracing::debug!(tick = history.log.end().tick.0, "welcomed");
         self.donor
             .iter_mut()

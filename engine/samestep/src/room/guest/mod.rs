@@ -6,7 +6,7 @@ mod watch;
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::handover::Turn;
 use super::history::History;
@@ -20,6 +20,7 @@ use crate::agreement::{Keeping, timeout};
 use crate::identity::{Contact, PeerId};
 use crate::net::Interest;
 use crate::probe::Search;
+use crate::timeline::Rules;
 use crate::token::Claim;
 use crate::{Desync, Error, Notice};
 use donor::{ATTEMPT_TIME, DONOR_TIMEOUT, Donor};
@@ -29,6 +30,7 @@ use watch::Watch;
 const REACH_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Guest {
+    rules: &'static Rules,
     /// The time of the update that is running.
     now: Duration,
     wants_seat: bool,
@@ -63,8 +65,9 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
-    pub fn new(tick_rate: u32, wants_seat: bool, now: Duration) -> Self {
+    pub fn new(rules: &'static Rules, wants_seat: bool, now: Duration) -> Self {
         Self {
+            rules,
             now,
             wants_seat,
             search: Search::default(),
@@ -73,7 +76,7 @@ impl Guest {
             tried: Vec::new(),
             was_refused: false,
             complaint: None,
-            watch: Watch::new(tick_rate),
+            watch: Watch::new(rules.tick_rate),
             skip: Skip::default(),
             has_state: false,
             sent: None,
@@ -89,18 +92,18 @@ impl Guest {
     }
 
     /// A player whose update ended with `turn`, on its way back in. A member tells what it has `sent`.
-    pub fn returning<G: Game>(
+    pub fn returning(
         (turn, sent): (Turn, Option<Sent>),
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Self, Error> {
         tracing::info!(
             tick = history.stable.tick.0,
             "dropped from the match; rejoining"
         );
         out.notices.push(Notice::Dropped);
-        let mut guest = Self::new(G::TICK_RATE, true, history.now);
+        let mut guest = Self::new(history.rules, true, history.now);
         guest.remember_members(history, mesh);
         guest.tried.extend(out.doubted_donor);
         // Whoever told us may have come after our time.
@@ -144,13 +147,13 @@ impl Guest {
     }
 
     /// Returns whether the log's last epoch now has us as a member, or carries us.
-    pub fn update<G: Game>(
+    pub fn update(
         &mut self,
         (now, elapsed): (Duration, Duration),
         claim: &mut Claim,
-        history: &mut Option<History<G>>,
+        history: &mut Option<History>,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         self.now = now;
         mesh.read_statuses(|_, _, _| {});
@@ -186,7 +189,7 @@ impl Guest {
         Ok(false)
     }
 
-    fn transmit<G: Game>(&self, stance: Stance, history: Option<&History<G>>, mesh: &mut Mesh) {
+    fn transmit(&self, stance: Stance, history: Option<&History>, mesh: &mut Mesh) {
         let (mut status, mut mark) = (Status::default(), Default::default());
         if let Some(history) = history {
             let last = history.log.last();
@@ -212,11 +215,11 @@ impl Guest {
 
     /// Takes the log as stable. One that is about to play does so only once other members than its
     /// donor have shown that they agree: by seating it, or by ending the round alike.
-    fn settle<G: Game>(
+    fn settle(
         &mut self,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         if history.expects_seat() && history.in_round() {
             if !history.is_over() || history.simulated < history.log.end() {
@@ -248,7 +251,7 @@ impl Guest {
         Ok(())
     }
 
-    fn remember_members<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+    fn remember_members(&mut self, history: &History, mesh: &Mesh) {
         let members = history.log.last().epoch.members.iter();
         let others = members.filter(|member| member.identity.key != history.owner.key);
         let last_seen = |member: &Contact| {
@@ -264,12 +267,12 @@ impl Guest {
     }
 
     /// Asks for a new snapshot after our state has left the members'.
-    fn recover<G: Game>(
+    fn recover(
         &mut self,
         tick: Tick,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         out.own_desync(Desync::at(tick), self.now)?;
         history.log.truncate(history.stable);
@@ -278,10 +281,10 @@ impl Guest {
     }
 
     /// Links up with every member, and says whether we can be seated at once.
-    fn apply<G: Game>(
+    fn apply(
         &mut self,
         is_slow: bool,
-        history: &History<G>,
+        history: &History,
         mesh: &mut Mesh,
     ) -> Result<Stance, Error> {
         let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);

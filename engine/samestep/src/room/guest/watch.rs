@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::Error;
 use crate::clock::{self, Clock, NORMAL_SPEED};
@@ -33,18 +33,20 @@ impl Watch {
     }
 
     /// Returns the tick on which our state left the members', if it did.
-    pub fn run<G: Game>(
+    pub fn run(
         &mut self,
         elapsed: Duration,
-        history: &mut History<G>,
-        out: &mut Output<G>,
+        history: &mut History,
+        out: &mut Output,
     ) -> Result<Option<Tick>, Error> {
         let in_hand = history.backlog();
-        let buffer = clock::ticks(BUFFER, G::TICK_RATE);
+        let buffer = clock::ticks(BUFFER, history.rules.tick_rate);
         let mut due = 0;
         if history.expects_seat() || (history.owner.wants_seat && self.has_everything) {
             due = in_hand;
-        } else if in_hand > clock::ticks(MAX_BUFFER, G::TICK_RATE) && !self.has_everything {
+        } else if in_hand > clock::ticks(MAX_BUFFER, history.rules.tick_rate)
+            && !self.has_everything
+        {
             due = in_hand - buffer;
         } else {
             let surplus = if self.has_everything {

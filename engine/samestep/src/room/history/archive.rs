@@ -4,7 +4,9 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::{State, Tick};
+use samestep_core::Tick;
+
+use crate::timeline::AnyTimeline;
 
 /// With a larger backlog, only some states are kept, and the rest are simulated from those.
 const MAX_BYTES: usize = 64 << 20;
@@ -19,7 +21,8 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    pub fn keep(&mut self, tick: Tick, state: &impl State) {
+    pub fn keep(&mut self, timeline: &dyn AnyTimeline) {
+        let tick = timeline.tick();
         // The oldest stay, because a desync begins right after the stable tick. It takes two to
         // always have one that is stable.
         let has_room = |(last, bytes): &(Tick, Vec<u8>)| {
@@ -28,7 +31,7 @@ impl Archive {
         if self.states.back().is_none_or(has_room) {
             let mut bytes = self.spare.pop().unwrap_or_default();
             bytes.clear();
-            state.encode(&mut bytes);
+            timeline.encode_confirmed(&mut bytes);
             self.bytes += bytes.len();
             self.states.push_back((tick, bytes));
         }

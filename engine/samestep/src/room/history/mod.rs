@@ -8,17 +8,16 @@ mod archive;
 mod rewind;
 mod settle;
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use samestep_core::{Game, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::output::Output;
 use super::terms::{SetupBytes, Terms};
 use crate::agreement::{Epoch, Hash, Log, Mark, Position, Segment};
 use crate::identity::{PeerId, SeatKey};
-use crate::notice::Notices;
-use crate::timeline::{Snapshot, Timeline};
+
+use crate::timeline::{AnySetup, AnyTimeline, Rules, Snapshot};
 use crate::token::MatchId;
 use crate::{Error, Notice};
 use archive::Archive;
@@ -33,14 +32,15 @@ pub(crate) struct Owner {
     pub wants_seat: bool,
 }
 
-pub(crate) struct History<G: Game> {
+pub(crate) struct History {
     pub terms: Terms,
-    pub setup: Arc<G::Setup>,
+    pub rules: &'static Rules,
+    pub setup: AnySetup,
     pub(super) setup_bytes: SetupBytes,
     pub(super) owner: Owner,
     pub log: Log,
     /// Absent before the first round, and for a peer that came between two.
-    pub timeline: Option<Timeline<G>>,
+    pub timeline: Option<Box<dyn AnyTimeline>>,
     /// Where the timeline is. It stays on a round's last tick even if the log goes further.
     pub(super) simulated: Position,
     pub stable: Position,
@@ -63,30 +63,32 @@ pub(crate) struct History<G: Game> {
     pub planted_desyncs: Vec<Tick>,
 }
 
-impl<G: Game> History<G> {
+impl History {
     /// A history that begins at `tick` of `epoch`, between rounds unless it is
     /// [given a state](Self::begin_from).
     pub fn new(
+        rules: &'static Rules,
         (terms, setup_bytes): (Terms, SetupBytes),
         epoch: Epoch,
         (tick, mark): (Tick, Mark),
         owner: Owner,
     ) -> Result<Self, Error> {
-        let is_sound = terms.validate::<G>().is_ok()
+        let is_sound = terms.validate(rules).is_ok()
             && (epoch.terms, terms.setup) == (Hash::of(&terms), Hash::of_bytes(&setup_bytes))
-            && epoch.is_valid(&terms.config::<G>())
+            && epoch.is_valid(&terms.config(rules))
             && (epoch.base..=terms.tick_limit).contains(&tick);
         if !is_sound {
             return Err(Error::BadPeer("an impossible welcome"));
         }
-        let setup = samestep_core::from_bytes(&setup_bytes)
-            .map_err(|_| Error::BadPeer("a malformed setup"))?;
-        G::start(&setup, terms.seed(1))?;
+        let setup =
+            (rules.decode_setup)(&setup_bytes).ok_or(Error::BadPeer("a malformed setup"))?;
+        (rules.check_setup)(&setup, terms.seed(1))?;
         let round = epoch.round;
-        let log = Log::new(terms.config::<G>(), epoch, tick, mark);
+        let log = Log::new(terms.config(rules), epoch, tick, mark);
         Ok(Self {
             terms,
-            setup: Arc::new(setup),
+            rules,
+            setup,
             setup_bytes,
             owner,
             timeline: None,
@@ -111,11 +113,11 @@ impl<G: Game> History<G> {
         &mut self,
         snapshot: Snapshot,
         earlier: Option<&mut Self>,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         self.finished_round =
             (self.round.checked_sub(1)).ok_or(Error::BadPeer("a state too early"))?;
-        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit);
+        let timeline = (self.rules.resume)(&self.setup, &snapshot, self.terms.tick_limit);
         let timeline = timeline.map_err(|_| Error::BadPeer("a malformed state"))?;
         out.recorder.close(&mut out.notices);
         self.timeline = earlier.and_then(|earlier| earlier.timeline.take());
@@ -127,13 +129,15 @@ impl<G: Game> History<G> {
 
     /// Whether the confirmed state is the round's last.
     pub(super) fn is_over(&self) -> bool {
-        self.timeline.as_ref().is_none_or(Timeline::is_over)
+        self.timeline
+            .as_ref()
+            .is_none_or(|timeline| timeline.is_over())
     }
 
-    fn replace_timeline(&mut self, mut timeline: Timeline<G>, out: &mut Output<G>) {
+    fn replace_timeline(&mut self, mut timeline: Box<dyn AnyTimeline>, out: &mut Output) {
         if let Some(earlier) = &mut self.timeline {
             earlier.cancel_events(&mut out.notices);
-            timeline.succeed(earlier);
+            timeline.succeed(&**earlier);
         }
         self.archive.forget_from(timeline.tick());
         self.timeline = Some(timeline);
@@ -209,7 +213,7 @@ impl<G: Game> History<G> {
         &mut self,
         mut max_ticks: u32,
         shown: Tick,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Option<Tick>, Error> {
         while let Some(segment) = self.log.segment(self.simulated.epoch) {
             if self.simulated == segment.end() && self.simulated < self.log.end() {
@@ -226,18 +230,21 @@ impl<G: Game> History<G> {
                 continue;
             };
             if !timeline.is_over() {
-                timeline.planted_fault =
-                    (self.planted_desyncs.extract_if(.., |at| *at == tick)).last();
-                let mut muted = (tick <= self.muted_until).then(Notices::new);
-                let notices = muted.as_mut().unwrap_or(&mut out.notices);
+                timeline
+                    .plant_fault((self.planted_desyncs.extract_if(.., |at| *at == tick)).last());
+                let notices = (tick > self.muted_until).then_some(&mut out.notices);
                 timeline.confirm(&row, &segment.roster, tick >= shown, notices);
                 out.steps.spend(1);
                 if segment.member_ids.len() + segment.carried_ids.len() > 1
                     && segment.member_ids.contains(&self.owner.id)
                 {
-                    self.archive.keep(tick, timeline.view(0.0).confirmed());
+                    self.archive.keep(&**timeline);
                 }
-                if out.has_keyframes && tick.0.is_multiple_of(KEYFRAME_SECONDS * G::TICK_RATE) {
+                if out.has_keyframes
+                    && tick
+                        .0
+                        .is_multiple_of(KEYFRAME_SECONDS * self.rules.tick_rate)
+                {
                     out.recorder.offer_keyframe(timeline.snapshot());
                 }
             }
@@ -252,14 +259,14 @@ impl<G: Game> History<G> {
     }
 
     /// Simulates the whole log, as a member does. Its digests are its own, whatever it was sent.
-    pub(super) fn simulate(&mut self, shown: Tick, out: &mut Output<G>) -> Result<(), Error> {
+    pub(super) fn simulate(&mut self, shown: Tick, out: &mut Output) -> Result<(), Error> {
         while let (Some(_), Some(timeline)) = (self.follow(u32::MAX, shown, out)?, &self.timeline) {
             self.log.set_digest(self.simulated, timeline.digest());
         }
         Ok(())
     }
 
-    fn catch_up(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+    fn catch_up(&mut self, out: &mut Output) -> Result<(), Error> {
         self.simulate(self.log.end().tick, out)
     }
 
@@ -269,25 +276,25 @@ impl<G: Game> History<G> {
     }
 
     /// Gets ready to be carried in the log's last epoch, however far behind the timeline is.
-    pub(super) fn take_carried_seat(&mut self, out: &mut Output<G>) {
+    pub(super) fn take_carried_seat(&mut self, out: &mut Output) {
         self.muted_until = self.log.end().tick;
         self.announce(out);
     }
 
     /// Gets ready to be a member of the log's last epoch.
-    pub(super) fn take_seat(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+    pub(super) fn take_seat(&mut self, out: &mut Output) -> Result<(), Error> {
         self.catch_up(out)?;
         self.muted_until = Tick(0);
         match &self.timeline {
             Some(timeline) if self.log.last().member_ids.len() > 1 => {
-                (self.archive).keep(timeline.tick(), timeline.view(0.0).confirmed());
+                (self.archive).keep(&**timeline);
             }
             _ => self.archive.forget_from(Tick(0)),
         }
         Ok(())
     }
 
-    fn enter_next_epoch(&mut self, out: &mut Output<G>) -> Result<(), Error> {
+    fn enter_next_epoch(&mut self, out: &mut Output) -> Result<(), Error> {
         let next = (self.log.segment(self.simulated.epoch.next())).unwrap_or(self.log.last());
         let (start, round) = (next.start(), next.epoch.round);
         let (begins_round, is_forfeit) = (round != self.round, next.epoch.is_forfeit);
@@ -295,7 +302,7 @@ impl<G: Game> History<G> {
             // A round is only ever begun when the end of the one before is stable.
             self.settle(self.simulated, out);
             let timeline =
-                Timeline::start(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
+                (self.rules.start)(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
             self.replace_timeline(timeline, out);
             (self.round, self.finished_round, self.stable) = (round, round - 1, start);
             (self.origin, self.is_recording, self.muted_until) = (None, false, Tick(0));
@@ -314,14 +321,14 @@ impl<G: Game> History<G> {
         Ok(())
     }
 
-    fn announce_unless_seat_is_coming(&self, out: &mut Output<G>) {
+    fn announce_unless_seat_is_coming(&self, out: &mut Output) {
         if !self.expects_seat() || self.current().is_seated(self.owner.id) {
             self.announce(out);
         }
     }
 
     /// Tells the program that the round has started, unless it knows.
-    pub(super) fn announce(&self, out: &mut Output<G>) {
+    pub(super) fn announce(&self, out: &mut Output) {
         if self.in_round() && out.announced_round < self.round {
             out.announced_round = self.round;
             out.meter.start_round();

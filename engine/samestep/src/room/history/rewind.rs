@@ -1,23 +1,23 @@
 //! Going on from another state: an earlier one after a lie, a drop or a desync, or a later one.
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::History;
 use crate::Error;
 use crate::agreement::Addition;
 use crate::digest::Digest;
-use crate::notice::Notices;
+
 use crate::room::message::{DisputedState, StateBytes};
 use crate::room::output::Output;
-use crate::timeline::{Snapshot, Timeline};
+use crate::timeline::{AnyTimeline, Snapshot};
 
-impl<G: Game> History<G> {
+impl History {
     /// Adds what passed the gate. Returns false if that takes back ticks that we have simulated, and
     /// we have no state from before them.
     pub(in crate::room) fn extend(
         &mut self,
         addition: Addition,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         let (was_last, tick) = (
             self.simulated.epoch == self.log.end().epoch,
@@ -42,7 +42,7 @@ impl<G: Game> History<G> {
 
     /// Takes back what the others may not have. Returns false if we have no state to go with the
     /// rest. No events are announced until this peer has its seat again.
-    pub(in crate::room) fn rewind(&mut self, out: &mut Output<G>) -> Result<bool, Error> {
+    pub(in crate::room) fn rewind(&mut self, out: &mut Output) -> Result<bool, Error> {
         self.log.truncate(self.stable);
         let has_state = !self.in_round() || self.go_back_to(self.stable.tick, out)?;
         (self.simulated, self.undigested) = (self.stable, self.undigested.min(self.stable));
@@ -51,7 +51,7 @@ impl<G: Game> History<G> {
     }
 
     /// Announces no more events until this peer has its seat again.
-    pub(in crate::room) fn mute(&mut self, out: &mut Output<G>) {
+    pub(in crate::room) fn mute(&mut self, out: &mut Output) {
         self.muted_until = Tick(u32::MAX);
         if let Some(timeline) = &mut self.timeline {
             timeline.stop_predicting();
@@ -64,7 +64,7 @@ impl<G: Game> History<G> {
     pub(in crate::room) fn extend_as_carried(
         &mut self,
         addition: Addition,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         let announced = self.simulated.tick;
         if !self.extend(addition, out)? {
@@ -84,14 +84,14 @@ impl<G: Game> History<G> {
     }
 
     /// Steps a state that has diverged on to `tick`, unheard, and returns it.
-    pub(in crate::room) fn stray_to(&mut self, tick: Tick, out: &mut Output<G>) -> Option<&G> {
-        let (timeline, mut muted) = (self.timeline.as_mut()?, Notices::new());
+    pub(in crate::room) fn stray_to(&mut self, tick: Tick, out: &mut Output) -> Option<Snapshot> {
+        let timeline = self.timeline.as_mut()?;
         timeline.cancel_events(&mut out.notices);
         while timeline.tick() < tick && !timeline.is_over() {
             let (row, segment) = self.log.row(self.round, timeline.tick())?;
-            timeline.confirm(&row, &segment.roster, false, &mut muted);
+            timeline.confirm(&row, &segment.roster, false, None);
         }
-        Some(timeline.view(0.0).confirmed())
+        timeline.snapshot()
     }
 
     /// Goes on from `state`, which is [that of `tick`](Self::tick_with).
@@ -99,7 +99,7 @@ impl<G: Game> History<G> {
         &mut self,
         tick: Tick,
         state: StateBytes,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Option<()> {
         let digest = self.digest_at(tick)?;
         let snapshot = Snapshot {
@@ -107,13 +107,13 @@ impl<G: Game> History<G> {
             digest,
             state,
         };
-        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok()?;
+        let timeline = (self.rules.resume)(&self.setup, &snapshot, self.terms.tick_limit).ok()?;
         self.simulated = self.simulated.max(self.log.position(self.round, tick)?);
         self.replace_timeline(timeline, out);
         Some(())
     }
 
-    fn go_back_to(&mut self, tick: Tick, out: &mut Output<G>) -> Result<bool, Error> {
+    fn go_back_to(&mut self, tick: Tick, out: &mut Output) -> Result<bool, Error> {
         let Some(timeline) = self.archived_timeline(tick) else {
             return Ok(false);
         };
@@ -123,13 +123,20 @@ impl<G: Game> History<G> {
 
     /// Simulates the log again from `timeline`. Those ticks' events have been announced already,
     /// for better or worse.
-    fn go_on_from(&mut self, timeline: Timeline<G>, out: &mut Output<G>) -> Result<(), Error> {
-        let announced = self.timeline.as_ref().map_or(Tick(0), Timeline::tick);
+    fn go_on_from(
+        &mut self,
+        timeline: Box<dyn AnyTimeline>,
+        out: &mut Output,
+    ) -> Result<(), Error> {
+        let announced = self
+            .timeline
+            .as_ref()
+            .map_or(Tick(0), |timeline| timeline.tick());
         let at = self.log.position(self.round, timeline.tick());
         self.simulated = at.expect("a state to go on from is of a tick in the log");
         self.replace_timeline(timeline, out);
         if let Some(timeline) = &self.timeline {
-            (self.archive).keep(timeline.tick(), timeline.view(0.0).confirmed());
+            (self.archive).keep(&**timeline);
         }
         let muted_until = self.muted_until;
         self.muted_until = muted_until.max(announced);
@@ -144,9 +151,9 @@ impl<G: Game> History<G> {
         (tick, digest): (Tick, Digest),
         theirs: &DisputedState,
     ) -> bool {
-        let is_true = |state: G| theirs.previous.then(samestep_core::checksum(&state)) == digest;
+        let is_true = |checksum| theirs.previous.then(checksum) == digest;
         self.log.position(self.round, tick).is_some()
-            && samestep_core::from_bytes(&theirs.state).is_ok_and(is_true)
+            && (self.rules.checksum)(&theirs.state).is_some_and(is_true)
     }
 
     /// Takes over a [true state](Self::is_true_state) of an earlier tick.
@@ -156,14 +163,14 @@ impl<G: Game> History<G> {
         DisputedState {
             previous, state, ..
         }: DisputedState,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         let snapshot = Snapshot {
             tick,
             digest,
             state,
         };
-        let timeline = Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok();
+        let timeline = (self.rules.resume)(&self.setup, &snapshot, self.terms.tick_limit).ok();
         let (timeline, at) = (timeline.zip(self.log.position(self.round, tick)))
             .ok_or(Error::BadPeer("a malformed state"))?;
         if !self.is_recording || at <= self.stable || self.digest_at(tick - 1) != Some(previous) {
@@ -196,27 +203,30 @@ impl<G: Game> History<G> {
 
     /// Whether simulating from a stable state once more gives the digests that we have.
     pub(in crate::room) fn is_reproducible(&self) -> bool {
-        let end = self.timeline.as_ref().map_or(Tick(0), Timeline::tick);
+        let end = self
+            .timeline
+            .as_ref()
+            .map_or(Tick(0), |timeline| timeline.tick());
         self.is_recording && self.simulate_again(self.stable.tick, end).is_some()
     }
 
-    fn simulate_again(&self, from: Tick, to: Tick) -> Option<Timeline<G>> {
-        let (mut timeline, mut muted) = (self.archived_timeline(from)?, Notices::new());
+    fn simulate_again(&self, from: Tick, to: Tick) -> Option<Box<dyn AnyTimeline>> {
+        let mut timeline = self.archived_timeline(from)?;
         while timeline.tick() < to {
             let (row, segment) = self.log.row(self.round, timeline.tick())?;
-            timeline.confirm(&row, &segment.roster, false, &mut muted);
+            timeline.confirm(&row, &segment.roster, false, None);
         }
         (Some(timeline.digest()) == self.digest_at(to)).then_some(timeline)
     }
 
     /// The last kept state at or before `tick`.
-    fn archived_timeline(&self, tick: Tick) -> Option<Timeline<G>> {
+    fn archived_timeline(&self, tick: Tick) -> Option<Box<dyn AnyTimeline>> {
         let (tick, bytes) = self.archive.at_or_before(tick)?;
         let snapshot = Snapshot {
             tick,
             digest: self.digest_at(tick)?,
             state: bytes.to_vec().try_into().ok()?,
         };
-        Timeline::resume(&self.setup, &snapshot, self.terms.tick_limit).ok()
+        (self.rules.resume)(&self.setup, &snapshot, self.terms.tick_limit).ok()
     }
 }

@@ -1,17 +1,17 @@
 //! Records and announces what has become stable.
 
-use samestep_core::{Game, Presence, Tick, WideSeat};
+use samestep_core::{Presence, Tick, WideSeat};
 
 use super::History;
 use crate::agreement::{Position, Segment};
 use crate::replay::{Format, Header};
 use crate::room::output::Output;
-use crate::timeline::{Snapshot, Timeline};
+use crate::timeline::{AnyTimeline, Snapshot};
 use crate::{Notice, RosterChange, RoundResult};
 
-impl<G: Game> History<G> {
+impl History {
     /// Notes that the log is stable up to `to`. An epoch is final as soon as it is certified.
-    pub(in crate::room) fn settle(&mut self, to: Position, out: &mut Output<G>) {
+    pub(in crate::room) fn settle(&mut self, to: Position, out: &mut Output) {
         let to = to.min(self.simulated);
         while let Some(segment) = self.log.segment(self.stable.epoch) {
             if self.in_round() && !std::mem::replace(&mut self.is_recording, true) {
@@ -19,14 +19,14 @@ impl<G: Game> History<G> {
                 (out.recorder).open(&header, &segment.epoch.seating(), &mut out.notices);
             }
             // Several epochs can share a tick, and the scores depend on whose roster counts.
-            let is_at_end = |timeline: &&Timeline<G>| {
+            let is_at_end = |timeline: &&dyn AnyTimeline| {
                 timeline.tick() <= self.stable.tick
                     && timeline.is_over()
                     && (segment.epoch.is_forfeit || !timeline.is_forfeit())
             };
             if let Some(timeline) = self
                 .timeline
-                .as_ref()
+                .as_deref()
                 .filter(is_at_end)
                 .filter(|_| self.in_round())
             {
@@ -60,7 +60,7 @@ impl<G: Game> History<G> {
             }
         }
         // A carried peer finds its desync a round trip after we took that tick for stable.
-        let past = G::TICK_RATE * u32::from(!self.log.last().carried_ids.is_empty());
+        let past = self.rules.tick_rate * u32::from(!self.log.last().carried_ids.is_empty());
         match self.log.last().member_ids.contains(&self.owner.id) {
             true => self.archive.forget_before(self.stable.tick, past),
             false => self.archive.forget_from(Tick(0)),
@@ -72,16 +72,17 @@ impl<G: Game> History<G> {
 
     pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> (Format, Header) {
         let (terms, round) = (&self.terms, self.round);
-        let header = Header::new::<G>(
+        let header = Header::new(
+            self.rules,
             terms.tick_limit,
             terms.seed(round),
             &self.setup_bytes,
             origin,
         );
-        (Format::of::<G>(), header)
+        (Format::of(self.rules), header)
     }
 
-    fn finish(&self, timeline: &Timeline<G>, segment: &Segment, out: &mut Output<G>) {
+    fn finish(&self, timeline: &dyn AnyTimeline, segment: &Segment, out: &mut Output) {
         self.announce(out);
         let outcome = timeline.outcome(&segment.roster);
         tracing::info!(
@@ -105,7 +106,7 @@ impl<G: Game> History<G> {
     }
 }
 
-fn announce_roster<G: Game>(before: &Segment, after: &Segment, out: &mut Output<G>) {
+fn announce_roster(before: &Segment, after: &Segment, out: &mut Output) {
     for seat in WideSeat::all().filter(|_| out.announced_round == after.epoch.round) {
         let change = match (before.roster.presence(seat), after.roster.presence(seat)) {
             (was, is) if was == is => continue,

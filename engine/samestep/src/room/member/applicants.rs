@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, List, MAX_WIDE_SEATS};
+use samestep_core::{List, MAX_WIDE_SEATS};
 
 use super::carrier::Carrier;
 use super::failures::HoldUps;
@@ -38,11 +38,11 @@ pub(super) struct Applicants(Vec<Applicant>);
 
 impl Applicants {
     /// Returns whether to call a cut for one of them, if we `may_call`.
-    pub fn update<G: Game>(
+    pub fn update(
         &mut self,
         may_call: bool,
         (hold_ups, carrier): (&HoldUps, &Carrier),
-        history: &History<G>,
+        history: &History,
         mesh: &Mesh,
     ) -> bool {
         let segment = history.log.last();
@@ -83,11 +83,7 @@ impl Applicants {
     }
 
     /// Those that we vouch for, with players who are coming back first.
-    pub fn list<G: Game>(
-        &self,
-        history: &History<G>,
-        mesh: &Mesh,
-    ) -> List<Application, MAX_WIDE_SEATS> {
+    pub fn list(&self, history: &History, mesh: &Mesh) -> List<Application, MAX_WIDE_SEATS> {
         let links = (self.0.iter()).filter_map(|applicant| mesh.net.link(applicant.id));
         let application = |link: &Link<Peer>| {
             Some(Application {
@@ -109,7 +105,7 @@ impl Applicants {
 }
 
 /// The players at `link`, if it applies, has our log and state, and would fit in.
-fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> Option<&'a Players> {
+fn players_to_seat<'a>(link: &'a Link<Peer>, history: &History) -> Option<&'a Players> {
     let (status, segment) = (&link.peer.status, history.log.last());
     let is_asking = match status.stance {
         stance if segment.carried_ids.contains(&link.id) => stance == Stance::Recovered,
@@ -123,7 +119,7 @@ fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> O
     let players = &link.peer.profile.as_ref().filter(|_| is_applying)?.players;
     let at = history.log.locate(status.end)?;
     let is_current = history.log.segment(at.epoch)?.epoch.round == segment.epoch.round
-        && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, G::TICK_RATE)
+        && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, history.rules.tick_rate)
         && status.check.matches(history.log.mark_at(at)?);
     let (epoch, config) = (&segment.epoch, &history.log.config);
     let mut open = epoch.open_seats(history.in_round(), config);
@@ -135,7 +131,7 @@ fn players_to_seat<'a, G: Game>(link: &'a Link<Peer>, history: &History<G>) -> O
 }
 
 /// Whether this member would begin the next round.
-pub(super) fn is_ready<G: Game>(history: &History<G>, mesh: &Mesh) -> bool {
+pub(super) fn is_ready(history: &History, mesh: &Mesh) -> bool {
     let (segment, now) = (history.log.last(), history.now);
     // Someone who watched the last round should not miss this one for being a few ticks behind.
     let is_queueing = |link: &Link<Peer>| {
@@ -159,7 +155,7 @@ pub(super) fn is_ready<G: Game>(history: &History<G>, mesh: &Mesh) -> bool {
 }
 
 /// What our players and those that we carry have picked, by seat.
-pub(super) fn picks<G: Game>(history: &History<G>, mesh: &Mesh) -> List<u8, MAX_WIDE_SEATS> {
+pub(super) fn picks(history: &History, mesh: &Mesh) -> List<u8, MAX_WIDE_SEATS> {
     let epoch = &history.log.last().epoch;
     let picks = epoch.picked_by(history.owner.id).map(|(seat, occupant)| {
         let wish = || {

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::lag::majority_rtt;
 use super::remote::Remote;
@@ -119,13 +119,7 @@ impl Carrier {
     }
 
     /// Takes the rows of a status from `id`, if that is carried.
-    pub fn receive<G: Game>(
-        &mut self,
-        id: PeerId,
-        status: &Status,
-        rows: &[u8],
-        history: &History<G>,
-    ) {
+    pub fn receive(&mut self, id: PeerId, status: &Status, rows: &[u8], history: &History) {
         let is_sender = |peer: &&mut CarriedPeer| {
             let has_all_seats = peer.seats.iter().all(|seat| status.seats.contains(seat));
             peer.id == id && peer.round as u8 == status.round && has_all_seats
@@ -136,7 +130,7 @@ impl Carrier {
         let (mut tick, horizon) = (status.rows_start, history.log.end().tick + MAX_AHEAD_TICKS);
         let layout = Layout {
             seats: status.seats,
-            input_bytes: G::Input::MAX_BYTES,
+            input_bytes: history.rules.input_bytes,
         };
         peer.inputs.forget_before(history.log.end().tick);
         // The rows before a malformed one are as good as any.
@@ -159,7 +153,7 @@ impl Carrier {
         Some(self.peers.iter().find(|peer| peer.id == id)?.inputs.end())
     }
 
-    pub fn update<G: Game>(&mut self, remotes: &[Remote], history: &History<G>, mesh: &Mesh) {
+    pub fn update(&mut self, remotes: &[Remote], history: &History, mesh: &Mesh) {
         let (segment, now) = (history.log.last(), history.now);
         let usual = majority_rtt(remotes, remotes.len() + 2);
         for index in 0..self.peers.len() {
@@ -194,7 +188,7 @@ impl Carrier {
     }
 
     /// Whether to call a cut for a peer that has gone, or wants another carrier.
-    pub fn calls<G: Game>(&mut self, history: &History<G>) -> bool {
+    pub fn calls(&mut self, history: &History) -> bool {
         let (epoch, now) = (&history.log.last().epoch, history.now);
         let is_due = |peer: &&mut CarriedPeer| {
             let is_ours = epoch.carrier_of(peer.id) == Some(history.owner.id);
@@ -215,11 +209,7 @@ impl Carrier {
     }
 
     /// For our report.
-    pub fn heard<G: Game>(
-        &self,
-        history: &History<G>,
-        mesh: &Mesh,
-    ) -> impl Iterator<Item = (PeerId, Heard)> {
+    pub fn heard(&self, history: &History, mesh: &Mesh) -> impl Iterator<Item = (PeerId, Heard)> {
         (self.peers.iter()).filter_map(|peer| Some((peer.id, peer.heard(history, mesh)?)))
     }
 }
@@ -242,7 +232,7 @@ impl CarriedPeer {
     }
 
     /// `None` if it has been silent for the drop time.
-    fn heard<G: Game>(&self, history: &History<G>, mesh: &Mesh) -> Option<Heard> {
+    fn heard(&self, history: &History, mesh: &Mesh) -> Option<Heard> {
         let (segment, now) = (history.log.last(), history.now);
         let is_linked = |link: &&Link<Peer>| link.is_alive(now, Duration::MAX);
         let Some(link) = mesh.net.link(self.id).filter(is_linked) else {

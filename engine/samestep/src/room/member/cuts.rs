@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::repair::Side;
 use super::{Member, applicants};
@@ -64,9 +64,9 @@ pub(super) fn send(to: Ranks, statement: &Statement, segment: &Segment, mesh: &m
     }
 }
 
-impl<G: Game> Member<G> {
+impl Member {
     /// Makes the ticks stable for which all members' checks are ours.
-    pub(super) fn compare_checks(&mut self, history: &mut History<G>, out: &mut Output<G>) {
+    pub(super) fn compare_checks(&mut self, history: &mut History, out: &mut Output) {
         // Our report says what is stable, and must stay true until the cut ends.
         if self.agreement.step() != CutStep::Idle || self.repairs.is_repairing() {
             return;
@@ -87,7 +87,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    pub(super) fn call_cut_if_needed(&mut self, lagging: Ranks, history: &History<G>, mesh: &Mesh) {
+    pub(super) fn call_cut_if_needed(&mut self, lagging: Ranks, history: &History, mesh: &Mesh) {
         let (now, checkpoints) = (history.now, &self.checkpoints);
         let may_call = !self.agreement.is_frozen()
             && self.agreement.first_call().is_none()
@@ -132,7 +132,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn forfeits(&self, history: &History<G>) -> bool {
+    fn forfeits(&self, history: &History) -> bool {
         self.forfeited_round == Some(history.round()) && !history.is_over()
     }
 
@@ -140,9 +140,9 @@ impl<G: Game> Member<G> {
     pub(super) fn carry_out(
         &mut self,
         mut commits: Vec<(PeerId, Slice)>,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         loop {
             self.handle_early_statements(history, mesh);
@@ -201,7 +201,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn handle_early_statements(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    fn handle_early_statements(&mut self, history: &History, mesh: &mut Mesh) {
         for link in &mut mesh.net.links {
             while let Some(statement) = link
                 .peer
@@ -214,7 +214,7 @@ impl<G: Game> Member<G> {
     }
 
     /// The inputs that we have sent for the ticks that aren't stable.
-    pub fn sent(&self, history: &History<G>) -> Sent {
+    pub fn sent(&self, history: &History) -> Sent {
         let (round, from, end) = (history.round(), history.stable.tick, history.log.end().tick);
         let logged = (from.0..end.0).map_while(|tick| Some(history.log.row(round, Tick(tick))?.0));
         Sent {
@@ -225,7 +225,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn facts(&mut self, history: &History<G>, mesh: &Mesh) -> Facts {
+    fn facts(&mut self, history: &History, mesh: &Mesh) -> Facts {
         let epoch = &history.log.last().epoch;
         let members = (epoch.members.iter()).map(|member| (member.identity.id(), member.address));
         let carried =
@@ -244,7 +244,10 @@ impl<G: Game> Member<G> {
         let slowest = ids
             .filter_map(|id| Some(mesh.net.link(id)?.estimate.rtt()))
             .max();
-        let lead = clock::ticks(2 * slowest.unwrap_or_default() + SETTLING_IN, G::TICK_RATE);
+        let lead = clock::ticks(
+            2 * slowest.unwrap_or_default() + SETTLING_IN,
+            history.rules.tick_rate,
+        );
         self.checkpoints.was_reproducible =
             epoch.verdict == Verdict::Tie && history.is_reproducible();
         Facts {
@@ -269,9 +272,9 @@ impl<G: Game> Member<G> {
     fn enter_epoch(
         &mut self,
         addition: Addition,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<bool, Error> {
         let (before, now) = (history.log.last().epoch.clone(), history.now);
         let (next, timeout) = (&addition.new_segments()[0].epoch, self.agreement.timeout());
@@ -324,7 +327,8 @@ impl<G: Game> Member<G> {
         }
         self.enter(history, mesh, out)?;
         // The inputs that only a checkpoint brought were not sent to us, and so pay nothing back.
-        let played = Duration::from_secs(played.into()) * u32::from(call.is_some()) / G::TICK_RATE;
+        let played = Duration::from_secs(played.into()) * u32::from(call.is_some())
+            / history.rules.tick_rate;
         self.remotes
             .iter_mut()
             .for_each(|remote| remote.credit(played));
@@ -342,7 +346,7 @@ impl<G: Game> Member<G> {
         Ok(true)
     }
 
-    fn apply_verdict(&mut self, history: &mut History<G>, mesh: &mut Mesh, out: &mut Output<G>) {
+    fn apply_verdict(&mut self, history: &mut History, mesh: &mut Mesh, out: &mut Output) {
         let (epoch, now) = (&history.log.last().epoch, history.now);
         let Verdict::Decided {
             tick,

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::Member;
 use crate::Error;
 use crate::agreement::{Alibi, CutStep, Observation, Ranks};
@@ -37,16 +35,16 @@ impl HoldUps {
     }
 }
 
-impl<G: Game> Member<G> {
+impl Member {
     /// Decides which members to give up on.
     pub(super) fn observe(
         &mut self,
         elapsed: Duration,
-        history: &History<G>,
+        history: &History,
     ) -> Result<Observation, Error> {
         let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
-        let played =
-            Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into()) / G::TICK_RATE;
+        let played = Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into())
+            / history.rules.tick_rate;
         if !played.is_zero() {
             self.confirmed = (segment.ticks.end(), now);
         }
@@ -81,7 +79,7 @@ impl<G: Game> Member<G> {
     }
 
     /// What the room's server shows of who is still there, if there are two members.
-    pub(super) fn alibi(&mut self, history: &History<G>, mesh: &Mesh) -> Option<Alibi> {
+    pub(super) fn alibi(&mut self, history: &History, mesh: &Mesh) -> Option<Alibi> {
         let (now, timeout) = (history.now, self.agreement.timeout());
         let has_slept = self.suspended.is_some_and(|(at, _)| at == now);
         if mesh.net.server_silence()? >= SERVER_TIMEOUT.min(timeout * 3 / 4) || has_slept {
@@ -103,7 +101,7 @@ impl<G: Game> Member<G> {
     }
 
     /// Holds it against a remote that we couldn't play for `time`.
-    pub(super) fn charge(&mut self, index: usize, time: Duration, history: &History<G>) {
+    pub(super) fn charge(&mut self, index: usize, time: Duration, history: &History) {
         let (remote, now) = (&mut self.remotes[index], history.now);
         if remote.charge(time, self.agreement.timeout()) {
             tracing::debug!(rank = remote.rank, "a member holds up the match");

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::agreement::{Position, Reader, Segment};
 use crate::clock;
@@ -68,13 +68,7 @@ pub(super) struct Feed {
 
 impl Feed {
     /// Answers the request of the guest `id`.
-    pub fn accept<G: Game>(
-        &mut self,
-        id: PeerId,
-        request: &Follow,
-        history: &History<G>,
-        mesh: &mut Mesh,
-    ) {
+    pub fn accept(&mut self, id: PeerId, request: &Follow, history: &History, mesh: &mut Mesh) {
         let now = history.now;
         let is_asking = |link: &&crate::net::Link<_>| link.backlog() < MAX_BACKLOG_BYTES;
         let Some(key) = (mesh.net.link(id).filter(is_asking)).map(|link| link.contact.identity.key)
@@ -119,7 +113,7 @@ impl Feed {
     }
 
     /// Feeds the carried peers that name us in their statuses, from where their logs end.
-    pub fn follow_carried<G: Game>(&mut self, history: &History<G>, mesh: &Mesh) {
+    pub fn follow_carried(&mut self, history: &History, mesh: &Mesh) {
         let (segment, live_until) = (history.log.last(), history.now + FOLLOWER_TIMEOUT);
         for link in (segment.carried_ids.iter()).filter_map(|&id| mesh.net.link(id)) {
             let status = &link.peer.status;
@@ -146,11 +140,11 @@ impl Feed {
     }
 
     /// Answers a player that can't keep up, or has diverged on `bad_tick`.
-    pub fn send_snapshot<G: Game>(
+    pub fn send_snapshot(
         &mut self,
         id: PeerId,
         bad_tick: Option<Tick>,
-        history: &History<G>,
+        history: &History,
         mesh: &mut Mesh,
     ) {
         let is_asker = |follower: &&mut Follower| {
@@ -184,7 +178,7 @@ impl Feed {
     }
 
     /// `None` if the state is too large to send.
-    fn start<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh) -> Option<Start> {
+    fn start(&mut self, history: &History, mesh: &mut Mesh) -> Option<Start> {
         let (round, has_state) = (history.round(), history.in_round());
         let is_current =
             |(_, start): &(_, Start)| (start.round, start.has_state) == (round, has_state);
@@ -209,7 +203,7 @@ impl Feed {
     }
 
     /// Sends each guest what has become stable, and is old enough for it to see.
-    pub fn serve<G: Game>(&mut self, history: &History<G>, mesh: &mut Mesh, is_leaving: bool) {
+    pub fn serve(&mut self, history: &History, mesh: &mut Mesh, is_leaving: bool) {
         let now = history.now;
         self.newest_start
             .take_if(|(made_at, _)| now >= *made_at + SNAPSHOT_LIFE);
@@ -266,12 +260,7 @@ impl Feed {
 }
 
 impl Follower {
-    fn serve<G: Game>(
-        &mut self,
-        is_due: bool,
-        history: &History<G>,
-        mesh: &mut Mesh,
-    ) -> Option<()> {
+    fn serve(&mut self, is_due: bool, history: &History, mesh: &mut Mesh) -> Option<()> {
         let limit = match history.now < self.live_until {
             true => history.stable,
             false => delayed(history),
@@ -328,7 +317,7 @@ impl Follower {
 }
 
 /// Where the feed can go on from a guest's own log.
-fn resumable<G: Game>(resume: Resume, history: &History<G>) -> Option<Position> {
+fn resumable(resume: Resume, history: &History) -> Option<Position> {
     let from = history.log.locate(resume.end)?;
     let missed =
         |segment: &Segment| u64::from(segment.ticks.end().since(segment.start().max(from).tick));
@@ -340,15 +329,15 @@ fn resumable<G: Game>(resume: Resume, history: &History<G>) -> Option<Position> 
     .sum();
     let allowed = clock::ticks(
         MAX_RESUMED_GAP + history.terms.spectator_delay(),
-        G::TICK_RATE,
+        history.rules.tick_rate,
     );
     (history.log.mark_at(from)?.inputs == resume.inputs && gap <= u64::from(allowed))
         .then_some(from)
 }
 
 /// The newest point that spectators may see. When a round is over, nothing is left to give away.
-fn delayed<G: Game>(history: &History<G>) -> Position {
-    let delay = clock::ticks(history.terms.spectator_delay(), G::TICK_RATE);
+fn delayed(history: &History) -> Position {
+    let delay = clock::ticks(history.terms.spectator_delay(), history.rules.tick_rate);
     if delay == 0 || !history.in_round() {
         return history.stable;
     }

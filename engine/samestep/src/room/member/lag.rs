@@ -5,8 +5,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::Member;
 use super::remote::{Lag, Remote};
 use crate::Netcode;
@@ -37,8 +35,8 @@ pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duratio
     rtts.get((members / 2).checked_sub(1)?).copied()
 }
 
-impl<G: Game> Member<G> {
-    pub(super) fn find_laggards(&mut self, seen: &mut Observation, history: &History<G>) {
+impl Member {
+    pub(super) fn find_laggards(&mut self, seen: &mut Observation, history: &History) {
         let (segment, now) = (history.log.last(), history.now);
         let is_held_up = self.play.is_paused
             || (self.remotes.iter()).any(|remote| self.play.is_far_behind(remote.seats));
@@ -54,7 +52,7 @@ impl<G: Game> Member<G> {
             return (self.remotes.iter_mut()).for_each(|remote| remote.lag = None);
         };
         let trip = usual / 2 * u32::from(history.terms.netcode == Netcode::Rollback);
-        let late_ticks = clock::ticks(trip + LATE, G::TICK_RATE).max(2);
+        let late_ticks = clock::ticks(trip + LATE, history.rules.tick_rate).max(2);
         for remote in &mut self.remotes {
             if remote.status.is_held_up {
                 remote.waited_at = Some(now);
@@ -98,7 +96,7 @@ impl<G: Game> Member<G> {
     }
 
     /// The seats of the players that lag, for our status.
-    pub(super) fn lagging_seats(&self, history: &History<G>) -> SeatSet {
+    pub(super) fn lagging_seats(&self, history: &History) -> SeatSet {
         (self.remotes.iter().filter(|remote| remote.lag.is_some()))
             .flat_map(|remote| history.log.last().epoch.players_of(remote.id))
             .collect()

@@ -3,8 +3,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::feed::Feed;
 use crate::identity::PeerId;
 use crate::room::history::History;
@@ -22,7 +20,7 @@ pub(super) struct LobbyNews {
 }
 
 impl LobbyNews {
-    pub fn share<G: Game>(&mut self, feed: &Feed, history: &History<G>, mesh: &mut Mesh) {
+    pub fn share(&mut self, feed: &Feed, history: &History, mesh: &mut Mesh) {
         let segment = history.log.last();
         if history.in_round() || history.now < self.due_at || segment.carried_ids.len() < 2 {
             return;

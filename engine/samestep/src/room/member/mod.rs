@@ -17,7 +17,7 @@ mod waiting;
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::controls::Frame;
 use super::handover::{Handover, Turn};
@@ -29,7 +29,6 @@ use super::status::Flag;
 use crate::agreement::{Agreement, CutStep, MAX_MEMBERS, Slice};
 use crate::identity::{Credentials, PeerId};
 use crate::net::{Interest, Link};
-use crate::version::GameMark;
 use crate::{Error, PeerRole};
 use applicants::Applicants;
 use carrier::Carrier;
@@ -53,11 +52,11 @@ const LINGER: [Duration; 3] = [
     Duration::from_secs(60),
 ];
 
-pub(crate) struct Member<G: Game> {
+pub(crate) struct Member {
     agreement: Agreement<Credentials>,
     /// The other members, by rank.
     remotes: Vec<Remote>,
-    play: Play<G>,
+    play: Play,
     checkpoints: Checkpoints,
     applicants: Applicants,
     hold_ups: HoldUps,
@@ -82,21 +81,21 @@ pub(crate) struct Member<G: Game> {
     has_left: bool,
 }
 
-impl<G: Game> Member<G> {
+impl Member {
     /// Becomes a member of the log's last epoch. A peer that was carried brings its `handover`.
     pub fn new(
         handover: Option<Handover>,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Self, Error> {
-        mesh.net.answer_knocks(GameMark::of::<G>());
+        mesh.net.answer_knocks((history.rules.mark)());
         let capacity = usize::from(history.terms.capacity);
         (mesh.net).allow_more_strangers(capacity.saturating_sub(MAX_MEMBERS));
         let mut member = Self {
             agreement: Agreement::new(mesh.net.credentials().clone(), &history.log, history.now),
             remotes: Vec::new(),
-            play: Play::new(0, Duration::ZERO),
+            play: Play::new(0, Duration::ZERO, history),
             checkpoints: Checkpoints::new(history.now),
             applicants: Applicants::default(),
             hold_ups: HoldUps::default(),
@@ -123,16 +122,16 @@ impl<G: Game> Member<G> {
     }
 
     /// Ends its part, to be carried.
-    pub fn hand_over(&self, history: &History<G>) -> Handover {
+    pub fn hand_over(&self, history: &History) -> Handover {
         self.play.hand_over(history)
     }
 
     /// Brings everything but the agreement to the log's last epoch.
     fn enter(
         &mut self,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<(), Error> {
         history.take_seat(out)?;
         let (segment, now) = (history.log.last(), history.now);
@@ -142,6 +141,7 @@ impl<G: Game> Member<G> {
             self.play = Play::new(
                 segment.epoch.round,
                 history.terms.countdown() * u32::from(is_at_start),
+                history,
             );
         }
         self.play.enter(history, self.agreement.rank());
@@ -184,10 +184,10 @@ impl<G: Game> Member<G> {
 
     pub fn update(
         &mut self,
-        frame: &mut Frame<'_, G>,
-        history: &mut History<G>,
+        frame: &mut Frame<'_>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         let now = history.now;
         if frame.real >= self.agreement.timeout() {
@@ -223,10 +223,10 @@ impl<G: Game> Member<G> {
     fn play_part(
         &mut self,
         commits: Vec<(PeerId, Slice)>,
-        frame: &mut Frame<'_, G>,
-        history: &mut History<G>,
+        frame: &mut Frame<'_>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Turn, Error> {
         let mut seen = self.observe(frame.elapsed, history)?;
         self.find_laggards(&mut seen, history);
@@ -277,7 +277,7 @@ impl<G: Game> Member<G> {
         &self,
         waited: Duration,
         is_asked: bool,
-        history: &History<G>,
+        history: &History,
         mesh: &Mesh,
     ) -> bool {
         if is_asked {
@@ -299,7 +299,7 @@ impl<G: Game> Member<G> {
     }
 
     /// Says goodbye to the other members.
-    pub fn leave(&mut self, history: &History<G>, mesh: &mut Mesh, out: &mut Output<G>) {
+    pub fn leave(&mut self, history: &History, mesh: &mut Mesh, out: &mut Output) {
         self.has_left = true;
         self.repairs.abandon(history, out);
         self.agreement.leave();
@@ -340,7 +340,7 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn read_statuses(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    fn read_statuses(&mut self, history: &History, mesh: &mut Mesh) {
         let segment = history.log.last();
         mesh.read_statuses(|id, status, rows| {
             let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == id) else {
@@ -367,7 +367,7 @@ impl<G: Game> Member<G> {
     }
 
     /// Returns the slices that may end our epoch, at most one of each member's.
-    fn read_messages(&mut self, history: &History<G>, mesh: &mut Mesh) -> Vec<(PeerId, Slice)> {
+    fn read_messages(&mut self, history: &History, mesh: &mut Mesh) -> Vec<(PeerId, Slice)> {
         let mut commits: Vec<(PeerId, Slice)> = Vec::new();
         for index in 0..mesh.net.links.len() {
             while let Some(message) = mesh.net.links[index].receive() {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::remote::Remote;
 use crate::agreement::{Agreement, Alibi, CutStep, Position, Reader, Segment};
 use crate::identity::Credentials;
@@ -12,7 +10,6 @@ use crate::room::history::History;
 use crate::room::mesh::Mesh;
 use crate::room::message::Message;
 use crate::transport::Address;
-use crate::version::GameMark;
 
 /// How long a member may lag an epoch behind, beyond the round trip, before we send it ours.
 const HELP_AFTER: Duration = Duration::from_millis(100);
@@ -42,16 +39,16 @@ impl Outsiders {
     }
 
     /// Whether a player who went away may still be waiting out the grace time.
-    pub fn is_expecting<G: Game>(&self, history: &History<G>) -> bool {
+    pub fn is_expecting(&self, history: &History) -> bool {
         (self.away.iter()).any(|&(_, since)| history.now < since + history.terms.grace())
     }
 
     /// Calls back those who are away, and looks for our own match if we may be one of them. Returns
     /// whether it has gone on without us, among members that can't prove so.
-    pub fn update<G: Game>(
+    pub fn update(
         &mut self,
         (agreement, alibi): (&Agreement<Credentials>, Option<Alibi>),
-        history: &History<G>,
+        history: &History,
         mesh: &mut Mesh,
     ) -> bool {
         let (segment, now) = (history.log.last(), history.now);
@@ -68,7 +65,7 @@ impl Outsiders {
         while let Some(answer) = mesh.net.take_answer() {
             if let Answer::Card(address, card) = answer
                 && is_stranded
-                && card.game == GameMark::of::<G>()
+                && card.game == (history.rules.mark)()
                 && mesh.has_room_to_dial()
             {
                 mesh.net.dial(&card, address, now);
@@ -97,10 +94,10 @@ impl Outsiders {
 
 /// Sends the next epoch to each peer that should be in it or that it removes, and that is still in
 /// an older one.
-pub(super) fn pass_on_epochs<G: Game>(
+pub(super) fn pass_on_epochs(
     remotes: &[Remote],
     own_rank: usize,
-    history: &History<G>,
+    history: &History,
     mesh: &mut Mesh,
 ) {
     let (log, now) = (&history.log, history.now);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, State, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::remote::Remote;
 use super::tracks::{MAX_AHEAD_TICKS, Tracks};
@@ -13,17 +13,19 @@ use crate::room::controls::{Controls, Frame};
 use crate::room::handover::{Handover, InputQueue};
 use crate::room::history::History;
 use crate::room::output::Output;
-use crate::room::pacing::{self, Latency};
+use crate::room::pacing::{self, FixedLatency, Latency};
 use crate::room::prediction::Prediction;
 use crate::room::status::Status;
 use crate::rows::{Layout, Packed, Row};
-use crate::seats::{SeatSet, seat_count};
-use crate::{Error, Netcode, Options};
+use crate::seats::SeatSet;
+use crate::timeline::Rules;
+use crate::{Error, Netcode};
 
 /// The most lost time that the clock makes up for by sprinting.
 const MAX_LOST_TIME: Duration = Duration::from_secs(10);
 
-pub(super) struct Play<G: Game> {
+pub(super) struct Play {
+    rules: &'static Rules,
     round: u32,
     /// The ticks that the clock has counted. The log ends at or before it.
     pub tick: Tick,
@@ -36,7 +38,7 @@ pub(super) struct Play<G: Game> {
     tracks: Tracks,
     own_seats: SeatSet,
     prediction: Prediction,
-    controls: Controls<G>,
+    controls: Controls,
     /// Whether there is an input that no packet has carried yet.
     pub has_news: bool,
     /// Whether a tick was due in the last update, and couldn't be taken.
@@ -48,19 +50,20 @@ pub(super) struct Play<G: Game> {
     pub is_repairing: bool,
 }
 
-impl<G: Game> Play<G> {
-    pub fn new(round: u32, countdown: Duration) -> Self {
+impl Play {
+    pub fn new(round: u32, countdown: Duration, history: &History) -> Self {
         Self {
+            rules: history.rules,
             round,
             tick: Tick(0),
-            clock: Clock::new(G::TICK_RATE),
+            clock: Clock::new(history.rules.tick_rate),
             lost_time: MAX_LOST_TIME,
             countdown,
             latency: Latency::default(),
-            tracks: Tracks::new(seat_count::<G>()),
+            tracks: Tracks::new(history.rules.seat_count),
             own_seats: SeatSet::default(),
             prediction: Prediction::default(),
-            controls: Controls::new(),
+            controls: Controls::new(history.rules),
             has_news: false,
             is_stalled: false,
             is_paused: false,
@@ -73,7 +76,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Goes on in the log's last epoch.
-    pub fn enter(&mut self, history: &History<G>, own_rank: usize) {
+    pub fn enter(&mut self, history: &History, own_rank: usize) {
         let segment = history.log.last();
         self.tracks.enter(&history.log, own_rank);
         self.own_seats = segment.seats_of(own_rank);
@@ -82,7 +85,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Goes on from where this peer was while it was carried.
-    pub fn take_over(&mut self, handover: &Handover, history: &History<G>) {
+    pub fn take_over(&mut self, handover: &Handover, history: &History) {
         if handover.round == self.round {
             let furthest = history.log.end().tick + (MAX_DEPTH_TICKS - 1);
             self.tick = self.tick.max(handover.tick.min(furthest));
@@ -91,7 +94,7 @@ impl<G: Game> Play<G> {
         }
     }
 
-    pub fn hand_over(&self, history: &History<G>) -> Handover {
+    pub fn hand_over(&self, history: &History) -> Handover {
         let end = history.log.end().tick;
         Handover {
             round: self.round,
@@ -118,7 +121,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Whether the log can't grow for lack of an input from one of `seats`.
-    pub fn waits_for(&self, seats: SeatSet, history: &History<G>) -> bool {
+    pub fn waits_for(&self, seats: SeatSet, history: &History) -> bool {
         let is_lacking = |next| next <= history.log.end().tick && next < self.tick;
         self.is_running(history) && self.tracks.next(seats).is_some_and(is_lacking)
     }
@@ -133,7 +136,7 @@ impl<G: Game> Play<G> {
         (self.tracks.next(seats)).map_or(0, |next| self.tick.since(next))
     }
 
-    fn is_running(&self, history: &History<G>) -> bool {
+    fn is_running(&self, history: &History) -> bool {
         !history.is_over()
             || (self.is_repairing && history.log.end().tick < history.terms.tick_limit)
     }
@@ -154,7 +157,7 @@ impl<G: Game> Play<G> {
         let (mut tick, horizon) = (status.rows_start, confirmed + MAX_AHEAD_TICKS);
         let layout = Layout {
             seats: status.seats,
-            input_bytes: G::Input::MAX_BYTES,
+            input_bytes: self.rules.input_bytes,
         };
         let seats = (seats.iter())
             .filter(|&seat| status.seats.contains(seat))
@@ -203,7 +206,7 @@ impl<G: Game> Play<G> {
             .map_while(|tick| filter(tick, self.tracks.row(status.seats, tick)?));
         Layout {
             seats: status.seats,
-            input_bytes: G::Input::MAX_BYTES,
+            input_bytes: self.rules.input_bytes,
         }
         .write(rows, &mut out.news, MAX_STATUS_BYTES);
     }
@@ -211,14 +214,14 @@ impl<G: Game> Play<G> {
     /// Runs the ticks that are due. `carried` gives what the players of carried seats have sent.
     pub fn run(
         &mut self,
-        frame: &mut Frame<'_, G>,
+        frame: &mut Frame<'_>,
         remotes: &mut [Remote],
         carried: &dyn Fn(WideSeat, Tick) -> Option<Packed>,
-        history: &mut History<G>,
-        out: &mut Output<G>,
+        history: &mut History,
+        out: &mut Output,
     ) -> Result<(), Error> {
         let elapsed = self.count_down(frame.elapsed, remotes, out);
-        self.choose_latency(remotes, frame.options, history, out);
+        self.choose_latency(remotes, frame.choices.latency, history, out);
         self.lost_time = (self.lost_time + frame.real).min(MAX_LOST_TIME);
         self.run_clock(elapsed, remotes, history);
         let segment = history.log.last();
@@ -248,12 +251,13 @@ impl<G: Game> Play<G> {
                 self.clock.take_tick();
                 self.tick += 1;
                 self.lost_time =
-                    (self.lost_time).saturating_sub(Duration::from_secs(1) / G::TICK_RATE);
+                    (self.lost_time).saturating_sub(Duration::from_secs(1) / self.rules.tick_rate);
             } else {
                 self.is_stalled = true;
                 self.clock.stall();
                 let known = |seat, tick| self.tracks.get(seat, tick);
-                (self.prediction).forget_wrong_guesses::<G>(history.log.end().tick, known);
+                (self.prediction)
+                    .forget_wrong_guesses((history.log.end().tick, self.rules.seat_count), known);
             }
             self.confirm(predicts, history, out)?;
             if !has_room || !self.countdown.is_zero() {
@@ -273,12 +277,7 @@ impl<G: Game> Play<G> {
 
     /// Spends `elapsed` on the countdown, and returns the rest. A peer that entered the round late
     /// stops counting when most others have started, so that all start together.
-    fn count_down(
-        &mut self,
-        elapsed: Duration,
-        remotes: &[Remote],
-        out: &mut Output<G>,
-    ) -> Duration {
+    fn count_down(&mut self, elapsed: Duration, remotes: &[Remote], out: &mut Output) -> Duration {
         if self.countdown.is_zero() || self.tick == Tick(0) {
             return elapsed;
         }
@@ -292,7 +291,7 @@ impl<G: Game> Play<G> {
             self.countdown
         };
         self.countdown = left.saturating_sub(elapsed);
-        self.clock = Clock::new(G::TICK_RATE);
+        self.clock = Clock::new(self.rules.tick_rate);
         out.meter.excuse_stall();
         elapsed.saturating_sub(left)
     }
@@ -300,13 +299,18 @@ impl<G: Game> Play<G> {
     fn choose_latency(
         &mut self,
         remotes: &[Remote],
-        options: &Options<G>,
-        history: &History<G>,
-        out: &mut Output<G>,
+        fixed: FixedLatency,
+        history: &History,
+        out: &mut Output,
     ) {
         let awaited = (remotes.iter()).filter(|remote| !remote.is_excused(history.now));
         let estimates = || awaited.clone().map(|remote| remote.estimate);
-        (self.latency).adapt(estimates(), history.terms.netcode, options, history.now);
+        (self.latency).adapt(
+            estimates(),
+            (history.terms.netcode, self.rules.tick_rate),
+            fixed,
+            history.now,
+        );
         let stats = &mut out.meter.stats;
         stats.ping = estimates()
             .map(|estimate| estimate.rtt())
@@ -316,7 +320,7 @@ impl<G: Game> Play<G> {
     }
 
     /// Runs the clock in step with the others'.
-    fn run_clock(&mut self, elapsed: Duration, remotes: &mut [Remote], history: &History<G>) {
+    fn run_clock(&mut self, elapsed: Duration, remotes: &mut [Remote], history: &History) {
         let is_pacemaker = |remote: &&Remote| {
             let mut seats = history.log.last().epoch.occupants();
             let is_going =
@@ -327,14 +331,14 @@ impl<G: Game> Play<G> {
             (remotes.iter().filter(is_pacemaker)).filter_map(|remote| remote.lead.subticks());
         let speed = pacing::speed(
             leads,
-            self.lost_time > Duration::from_secs(2) / G::TICK_RATE,
+            self.lost_time > Duration::from_secs(2) / self.rules.tick_rate,
         );
         self.clock.run(elapsed, speed);
         // Their statuses tell of this moment, so they are held against our clock after it has run.
         for remote in remotes {
-            remote.lead.discount(elapsed, G::TICK_RATE, speed);
+            remote.lead.discount(elapsed, self.rules.tick_rate, speed);
             if let Some(sent_at) = remote.clock.take() {
-                let trip = clock::subticks(remote.estimate.rtt() / 2, G::TICK_RATE);
+                let trip = clock::subticks(remote.estimate.rtt() / 2, self.rules.tick_rate);
                 (remote.lead).add_sample(sent_at + trip - self.clock.position(self.tick));
             }
         }
@@ -344,10 +348,10 @@ impl<G: Game> Play<G> {
     /// the reading will be used, so a key tap is neither thrown away nor counted twice.
     fn read_inputs(
         &mut self,
-        frame: &mut Frame<'_, G>,
+        frame: &mut Frame<'_>,
         carried: &dyn Fn(WideSeat, Tick) -> Option<Packed>,
-        history: &History<G>,
-        out: &mut Output<G>,
+        history: &History,
+        out: &mut Output,
     ) {
         let (epoch, last) = (&history.log.last().epoch, self.tick + self.latency.delay);
         for seat in self.own_seats.iter().filter(|_| history.timeline.is_some()) {
@@ -368,8 +372,8 @@ impl<G: Game> Play<G> {
     fn confirm(
         &mut self,
         predicts: bool,
-        history: &mut History<G>,
-        out: &mut Output<G>,
+        history: &mut History,
+        out: &mut Output,
     ) -> Result<(), Error> {
         let segment = history.log.last();
         let playing = segment.ticks.layout.seats;

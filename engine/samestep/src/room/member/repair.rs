@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use crate::agreement::{Dissent, EpochId, Segment};
 use crate::desync::Findings;
@@ -81,12 +81,12 @@ pub(super) struct Repairs(Vec<Case>);
 impl Repairs {
     /// Takes up the `dissent` in the verdict of the log's last epoch, whose parent is `judged`.
     /// `struck_out` are the dissenters that have now diverged too often.
-    pub fn open<G: Game>(
+    pub fn open(
         &mut self,
         (dissent, judged): (Dissent, &Segment),
         side: Side,
         struck_out: Vec<PeerId>,
-        history: &History<G>,
+        history: &History,
     ) {
         let ids = |ranks: crate::agreement::Ranks| -> Vec<PeerId> {
             (ranks
@@ -208,11 +208,11 @@ impl Repairs {
     /// # Errors
     ///
     /// If this peer has diverged too often to go on.
-    pub fn update<G: Game>(
+    pub fn update(
         &mut self,
-        history: &mut History<G>,
+        history: &mut History,
         mesh: &mut Mesh,
-        out: &mut Output<G>,
+        out: &mut Output,
     ) -> Result<Option<RepairOutcome>, Error> {
         for case in self.0.iter_mut().filter(|case| !case.is_announced) {
             let theirs = case.received.take();
@@ -249,7 +249,7 @@ impl Repairs {
     }
 
     /// Announces what is known of the cases that are still open.
-    pub fn abandon<G: Game>(&mut self, history: &History<G>, out: &mut Output<G>) {
+    pub fn abandon(&mut self, history: &History, out: &mut Output) {
         for case in self.0.iter_mut().filter(|case| !case.is_announced) {
             case.announce(None, history, out);
         }
@@ -283,17 +283,12 @@ impl Case {
         self.fetch.is_some() && (self.side != Side::Majority || now < self.opened_at + REPORT_WAIT)
     }
 
-    fn announce<G: Game>(
-        &mut self,
-        theirs: Option<&[u8]>,
-        history: &History<G>,
-        out: &mut Output<G>,
-    ) {
+    fn announce(&mut self, theirs: Option<&[u8]>, history: &History, out: &mut Output) {
         self.is_announced = true;
         let states = [self.ours.as_ref().map(|(_, state)| &state[..]), theirs]
             .map(Option::unwrap_or_default);
-        if let [Ok(ours), Ok(theirs)] = states.map(samestep_core::from_bytes::<G>) {
-            self.desync.fields = samestep_core::differences(&ours, &theirs);
+        if let Some(fields) = (history.rules.differences)(states) {
+            self.desync.fields = fields;
         }
         if self.round == history.round() && self.desync.tick > Tick(0) {
             let findings = Findings::new(&self.desync, states[0], states[1]);

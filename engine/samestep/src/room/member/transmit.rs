@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::{Member, applicants};
 use crate::agreement::CutStep;
 use crate::room::history::History;
@@ -13,8 +11,8 @@ use crate::room::status::{Check, Flag, Flags, Stance, Status};
 /// A member that has lacked an input for this long says so.
 const WAITING_AFTER: Duration = Duration::from_millis(300);
 
-impl<G: Game> Member<G> {
-    fn status(&self, history: &History<G>, mesh: &Mesh) -> Status {
+impl Member {
+    fn status(&self, history: &History, mesh: &Mesh) -> Status {
         let (segment, now) = (history.log.last(), history.now);
         let is_waiting = history.in_round() && now >= self.confirmed.1 + WAITING_AFTER;
         Status {
@@ -44,14 +42,14 @@ impl<G: Game> Member<G> {
         }
     }
 
-    pub(super) fn transmit(&mut self, history: &History<G>, mesh: &mut Mesh) {
+    pub(super) fn transmit(&mut self, history: &History, mesh: &mut Mesh) {
         let (segment, own_rank) = (history.log.last(), self.agreement.rank());
         let common = self.status(history, mesh);
         // One packet a tick carries each new input. A stalled peer keeps nearly the same pace.
         let between_members = match std::mem::take(&mut self.play.has_news) {
             true => Duration::ZERO,
             false if history.in_round() || history.has_ended() || self.has_left => {
-                (Duration::from_millis(1250) / G::TICK_RATE).min(HEARTBEAT)
+                (Duration::from_millis(1250) / history.rules.tick_rate).min(HEARTBEAT)
             }
             false => HEARTBEAT,
         };

@@ -4,12 +4,12 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, WideSeat};
+use samestep_core::WideSeat;
 
 use super::Member;
 use super::remote::Remote;
 use crate::Wait;
-use crate::agreement::{Ranks, Segment};
+use crate::agreement::Ranks;
 use crate::clock;
 use crate::room::history::History;
 use crate::room::status::Flag;
@@ -68,13 +68,13 @@ impl WaitFilter {
     }
 }
 
-impl<G: Game> Member<G> {
-    pub(super) fn note_wait(&mut self, elapsed: Duration, history: &History<G>) {
-        let cause = (self.play.is_stalled).then(|| self.cause_of_stall(history.log.last()));
+impl Member {
+    pub(super) fn note_wait(&mut self, elapsed: Duration, history: &History) {
+        let cause = (self.play.is_stalled).then(|| self.cause_of_stall(history));
         self.wait.note(cause, elapsed);
     }
 
-    pub fn waiting_for(&self, history: &History<G>) -> Option<Wait> {
+    pub fn waiting_for(&self, history: &History) -> Option<Wait> {
         let seats = &history.log.last().epoch.seats;
         match self.wait.told.filter(|_| history.in_round())? {
             Cause::Players(named) => {
@@ -88,7 +88,8 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn cause_of_stall(&self, segment: &Segment) -> Cause {
+    fn cause_of_stall(&self, history: &History) -> Cause {
+        let segment = history.log.last();
         let those = |is_so: &dyn Fn(&Remote) -> bool| -> Ranks {
             let present = self.remotes.iter().filter(|remote| !remote.is_closing);
             (present.filter(|remote| is_so(remote)).map(|it| it.rank)).collect()
@@ -97,7 +98,7 @@ impl<G: Game> Member<G> {
         let silent = late & those(&|remote| remote.silence >= SILENT_AFTER);
         let heard = those(&|remote| remote.silence < SILENT_AFTER / 2);
         let (named, has_witness) = if silent.is_empty() {
-            let named = late - those(&waits_for_a_third::<G>);
+            let named = late - those(&|remote| waits_for_a_third(remote, history.rules.tick_rate));
             (named, !(heard - named).is_empty())
         } else {
             (silent, !heard.is_empty())
@@ -114,8 +115,8 @@ impl<G: Game> Member<G> {
 }
 
 /// Whether it lacks inputs, although it has ours.
-fn waits_for_a_third<G: Game>(remote: &Remote) -> bool {
+fn waits_for_a_third(remote: &Remote, tick_rate: u32) -> bool {
     let is_stalled = remote.status.is_held_up || remote.status.is(Flag::Waiting);
     let in_hand = remote.acked.since(remote.status.end.tick);
-    is_stalled && in_hand >= clock::ticks(IN_HAND, G::TICK_RATE)
+    is_stalled && in_hand >= clock::ticks(IN_HAND, tick_rate)
 }

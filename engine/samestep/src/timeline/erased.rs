@@ -1,0 +1,218 @@
+//! A game without its type. The room's code goes by these, and so is compiled once for all games.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use samestep_core::{
+    DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
+};
+
+use super::{Digest, Snapshot, Timeline};
+use crate::Outcome;
+use crate::notice::{NoticeQueue, Notices};
+use crate::options::BotMaker;
+use crate::rows::{Guesser, InputCodec, Packed, Row};
+use crate::seats::seat_count;
+use crate::version::GameMark;
+
+const ONE_GAME: &str = "a session's parts are all of one game";
+
+/// A game's decoded `Setup`.
+pub(crate) type AnySetup = Arc<dyn Any + Send + Sync>;
+/// Gives the input of a seat in the newest state.
+pub(crate) type AnyBot = Box<dyn FnMut(&dyn AnyTimeline, WideSeat) -> Packed + Send>;
+pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send>;
+
+type Begun<E> = Result<Box<dyn AnyTimeline>, E>;
+
+/// A game's constants, and what takes its types. States and setups come encoded.
+pub(crate) struct Rules {
+    pub id: &'static str,
+    pub tick_rate: u32,
+    pub seats: u8,
+    /// The seats that the rules can ask about.
+    pub seat_count: usize,
+    pub input_bytes: usize,
+    pub joins_mid_round: bool,
+    pub mark: fn() -> GameMark,
+    pub decode_setup: fn(&[u8]) -> Option<AnySetup>,
+    /// Takes the seed.
+    pub check_setup: fn(&AnySetup, u64) -> Result<(), SetupError>,
+    /// Takes the seed and the tick limit.
+    pub start: fn(&AnySetup, u64, Tick) -> Begun<SetupError>,
+    pub resume: fn(&AnySetup, &Snapshot, Tick) -> Begun<DecodeError>,
+    /// `None` if it is no state.
+    pub checksum: fn(&[u8]) -> Option<u64>,
+    pub differences: fn([&[u8]; 2]) -> Option<Vec<Difference>>,
+    pub stand_in: fn() -> Guesser,
+}
+
+impl Rules {
+    pub fn of<G: Game>() -> &'static Self {
+        &const {
+            Self {
+                id: G::ID,
+                tick_rate: G::TICK_RATE,
+                seats: G::SEATS,
+                seat_count: seat_count::<G>(),
+                input_bytes: G::Input::MAX_BYTES,
+                joins_mid_round: G::JOIN_MID_ROUND,
+                mark: GameMark::of::<G>,
+                decode_setup: |bytes| Some(Arc::new(from_bytes::<G::Setup>(bytes).ok()?)),
+                check_setup: |setup, seed| G::start(&typed::<G>(setup), seed).map(drop),
+                start: |setup, seed, limit| {
+                    Ok(Box::new(Timeline::<G>::start(
+                        &typed::<G>(setup),
+                        seed,
+                        limit,
+                    )?))
+                },
+                resume: |setup, snapshot, limit| {
+                    Ok(Box::new(Timeline::<G>::resume(
+                        &typed::<G>(setup),
+                        snapshot,
+                        limit,
+                    )?))
+                },
+                checksum: |bytes| Some(samestep_core::checksum(&from_bytes::<G>(bytes).ok()?)),
+                differences: |states| {
+                    let [ours, theirs] = states.map(from_bytes::<G>);
+                    Some(samestep_core::differences(&ours.ok()?, &theirs.ok()?))
+                },
+                stand_in: || {
+                    let mut codec = InputCodec::<G>::new();
+                    Box::new(move |last| codec.stand_in(last))
+                },
+            }
+        }
+    }
+}
+
+fn typed<G: Game>(setup: &AnySetup) -> Arc<G::Setup> {
+    setup.clone().downcast().expect(ONE_GAME)
+}
+
+pub(crate) fn erase_bot<G: Game>(make: BotMaker<G>) -> AnyBotMaker {
+    Box::new(move |seed| {
+        let (mut bot, mut codec) = (make(seed), InputCodec::<G>::new());
+        Box::new(move |timeline, seat| {
+            let timeline = timeline.of::<G>();
+            codec.pack(bot.play_wide(timeline.newest(), &timeline.stepper.setup, seat))
+        })
+    })
+}
+
+/// The methods of a [`Timeline`]. Without `notices`, nobody hears of the events.
+pub(crate) trait AnyTimeline: Any + Send {
+    fn succeed(&mut self, earlier: &dyn AnyTimeline);
+    fn tick(&self) -> Tick;
+    fn shown_tick(&self) -> Tick;
+    fn digest(&self) -> Digest;
+    fn is_over(&self) -> bool;
+    fn forfeit(&mut self, notices: &mut Notices);
+    fn is_forfeit(&self) -> bool;
+    fn outcome(&self, roster: &WideRoster) -> Outcome;
+    fn snapshot(&self) -> Option<Snapshot>;
+    fn encode_confirmed(&self, bytes: &mut Vec<u8>);
+    fn plant_fault(&mut self, tick: Option<Tick>);
+    fn confirm(
+        &mut self,
+        row: &Row,
+        roster: &WideRoster,
+        will_be_shown: bool,
+        notices: Option<&mut Notices>,
+    );
+    fn predict<'a>(
+        &mut self,
+        target: Tick,
+        roster: &WideRoster,
+        guess: &dyn Fn(Tick) -> &'a Row,
+        revised: bool,
+        notices: &mut Notices,
+    ) -> Option<u32>;
+    fn stop_predicting(&mut self);
+    fn cancel_events(&mut self, notices: &mut Notices);
+}
+
+impl dyn AnyTimeline {
+    pub fn of<G: Game>(&self) -> &Timeline<G> {
+        (self as &dyn Any).downcast_ref().expect(ONE_GAME)
+    }
+}
+
+impl<G: Game> AnyTimeline for Timeline<G> {
+    fn succeed(&mut self, earlier: &dyn AnyTimeline) {
+        self.succeed(earlier.of());
+    }
+
+    fn tick(&self) -> Tick {
+        self.tick()
+    }
+
+    fn shown_tick(&self) -> Tick {
+        self.shown_tick()
+    }
+
+    fn digest(&self) -> Digest {
+        self.digest()
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over()
+    }
+
+    fn forfeit(&mut self, notices: &mut Notices) {
+        self.forfeit(notices.of());
+    }
+
+    fn is_forfeit(&self) -> bool {
+        self.is_forfeit
+    }
+
+    fn outcome(&self, roster: &WideRoster) -> Outcome {
+        self.outcome(roster)
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        self.snapshot()
+    }
+
+    fn encode_confirmed(&self, bytes: &mut Vec<u8>) {
+        self.confirmed.encode(bytes);
+    }
+
+    fn plant_fault(&mut self, tick: Option<Tick>) {
+        self.planted_fault = tick;
+    }
+
+    fn confirm(
+        &mut self,
+        row: &Row,
+        roster: &WideRoster,
+        will_be_shown: bool,
+        notices: Option<&mut Notices>,
+    ) {
+        let mut unheard = None;
+        let notices = notices.map_or_else(|| unheard.insert(NoticeQueue::new()), Notices::of);
+        self.confirm(row, roster, will_be_shown, notices);
+    }
+
+    fn predict<'a>(
+        &mut self,
+        target: Tick,
+        roster: &WideRoster,
+        guess: &dyn Fn(Tick) -> &'a Row,
+        revised: bool,
+        notices: &mut Notices,
+    ) -> Option<u32> {
+        self.predict(target, roster, guess, revised, notices.of())
+    }
+
+    fn stop_predicting(&mut self) {
+        self.stop_predicting();
+    }
+
+    fn cancel_events(&mut self, notices: &mut Notices) {
+        self.cancel_events(notices.of());
+    }
+}
