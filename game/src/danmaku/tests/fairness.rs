@@ -76,8 +76,10 @@ fn nobody_fires_when_there_may_not_be_room_for_all() {
         "start_weapon=dream_catcher dream_catcher=99,0.02,48,0",
         &[(100, 100), (900, 100), (500, 600)],
     );
+    assert!(!m.game.is_too_full_to_fire());
     m.hold(&[A, B, C], Input::default().firing(true), 10);
     assert_eq!([A, B, C].map(|seat| m.fighter(seat).ammo), [98; 3]);
+    assert!(m.game.is_too_full_to_fire());
 }
 
 /// Nobody returns from a knock-out here, since the lots for that go by seat.
