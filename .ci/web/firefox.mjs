@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 import { Browser, SMALL_SCREEN, Tab } from "./tab.mjs";
@@ -13,11 +13,14 @@ const PREFERENCES = {
   "dom.w3c_touch_events.enabled": 1,
   "layout.frame_rate": 30,
   "network.proxy.type": 0,
-  // The namespace may have no other interface, and has no sound device.
+  // The namespace may have no other interface.
   "network.manage-offline-status": false,
   "media.peerconnection.ice.loopback": true,
-  "media.cubeb.force_null_context": true,
 };
+
+// Firefox makes no sound without a device.
+const SOUND_SERVER = `pulseaudio -n --exit-idle-time=-1 --disable-shm -L 'module-null-sink norewinds=1' \
+  -L "module-native-protocol-unix socket=$PULSE_SERVER auth-anonymous=1" 2>/dev/null`;
 
 // WebDriver's numbers for the keys that are no letters or digits.
 const KEYS = {
@@ -31,20 +34,21 @@ export class Firefox extends Browser {
 
   constructor(folder) {
     super();
-    const profile = mkdtempSync(join(folder, "profile-"));
+    const profile = mkdtempSync(resolve(folder, "profile-"));
     const lines = Object.entries(PREFERENCES).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`);
     writeFileSync(join(profile, "user.js"), lines.join(""));
-    this.start(process.env.FIREFOX ?? "firefox-esr", ["--profile", profile, "--no-remote", "--remote-debugging-port=0"], {
+    const firefox = [process.env.FIREFOX ?? "firefox-esr", "--profile", profile, "--no-remote", "--remote-debugging-port=0"];
+    this.start("sh", ["-c", `${SOUND_SERVER} & exec "$@"`, "sh", ...firefox], {
       stdio: ["ignore", "ignore", "pipe"],
-      env: { ...process.env, HOME: profile },
+      env: { ...process.env, HOME: profile, XDG_RUNTIME_DIR: profile, PULSE_SERVER: join(profile, "sound") },
     });
     this.#ready = this.#connect();
   }
 
   async #connect() {
-    const url = await new Promise((resolve, reject) => {
+    const url = await new Promise((found, reject) => {
       const lines = createInterface({ input: this.child.stderr });
-      lines.on("line", (line) => /BiDi listening/.test(line) && resolve(line.split(" ").at(-1)));
+      lines.on("line", (line) => /BiDi listening/.test(line) && found(line.split(" ").at(-1)));
       lines.on("close", () => reject(new Error("Firefox has ended")));
     });
     this.#socket = new WebSocket(`${url}/session`);
@@ -80,7 +84,8 @@ class FirefoxTab extends Tab {
     super();
     Object.assign(this, { browser, context });
     browser.on(`${context} log.entryAdded`, ({ params: { type, level, text } }) => {
-      if (type === "javascript" && level === "error") this.fail(`the page threw ${text}`);
+      // It logs a path that has failed as it does an exception.
+      if (type === "javascript" && level === "error" && !text.startsWith("WebRTC: ICE failed")) this.fail(`the page threw ${text}`);
       else this.add(text);
     });
   }

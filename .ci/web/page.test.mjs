@@ -297,7 +297,7 @@ test("a duplicated tab is a new player, and the first keeps its seat", async () 
   await tab.waitFor({ event: "lobby" });
   await tab.press("Enter");
   const copy = await tab.evaluate("JSON.stringify(sessionStorage)");
-  const twin = await open(first, "#twins", { prelude: `() => { Object.assign(sessionStorage, ${copy}); }` });
+  const twin = await open(first, "#twins", { prelude: `() => { if (location.hash) Object.assign(sessionStorage, ${copy}); }` });
   assert.notEqual(await twin.getReady(), (await tab.waitFor({ event: "started" })).seat);
   await assertOneChecksum(native, tab, twin);
 });

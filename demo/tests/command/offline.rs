@@ -41,7 +41,8 @@ fn a_headless_match_is_recorded_described_and_verified() {
 fn a_recording_that_cannot_be_written_does_not_stop_the_match() {
     let folder = tempfile::tempdir().unwrap();
     let played = run(folder.path(), "play tank --headless --ticks 60 --record .");
-    assert_eq!(played.only("finished")["ticks"], 60);
+    played.assert_refused(1, "can't write .");
+    assert_eq!(played.all("finished")[0]["ticks"], 60);
     assert!(
         played.stderr.contains("without a recording"),
         "{}",

@@ -8,6 +8,7 @@ use samestep_core::{Bot, Game, MAX_SEATS, MAX_WIDE_SEATS, State};
 
 use crate::name::Name;
 use crate::replay::Destination;
+use crate::timeline::BotMaker;
 use crate::{Error, SeatToken};
 
 /// The most ticks of input delay or prediction that can be asked for or chosen.
@@ -168,8 +169,6 @@ impl<G: Game> Clone for Room<G> {
         }
     }
 }
-
-pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
 
 /// What each peer decides for itself.
 pub struct Options<G: Game> {

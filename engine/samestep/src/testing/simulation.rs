@@ -9,7 +9,8 @@ use super::chaos::Chaos;
 use super::stage::Stage;
 use super::{Fault, FaultKind, Monkey, referee};
 use crate::agreement::MAX_MEMBERS;
-use crate::options::{BotMaker, in_range};
+use crate::options::in_range;
+use crate::timeline::BotMaker;
 use crate::transport::Conditions;
 use crate::{Desync, Error, Outcome, Room};
 

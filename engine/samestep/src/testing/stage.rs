@@ -7,8 +7,8 @@ use samestep_core::{Game, Rng, Tick, WideSeat};
 use super::journal::{Journal, Tapes};
 use super::liar::{Liar, Lie};
 use crate::agreement::Keeping;
-use crate::options::BotMaker;
 use crate::room::Reception;
+use crate::timeline::BotMaker;
 use crate::transport::{Address, Conditions, MemoryNetwork};
 use crate::{Error, Options, Phase, Room, SeatToken, Session};
 

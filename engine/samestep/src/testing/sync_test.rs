@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use samestep_core::{Bot, Game, Overflows, Presence, Step, Tick, WideRoster, WideSeat};
 
 use super::Monkey;
-use crate::options::BotMaker;
 use crate::seats::seat_count;
+use crate::timeline::BotMaker;
 use crate::{Desync, Error};
 
 const ROLLBACK_TICKS: usize = 8;

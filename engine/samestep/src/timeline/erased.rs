@@ -4,13 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use samestep_core::{
-    DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
+    Bot, DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
 };
 
 use super::{Digest, Snapshot, Timeline};
 use crate::Outcome;
 use crate::notice::{NoticeQueue, Notices};
-use crate::options::BotMaker;
 use crate::rows::{Guesser, InputCodec, Packed, Row};
 use crate::seats::seat_count;
 use crate::version::GameMark;
@@ -19,6 +18,7 @@ const ONE_GAME: &str = "a session's parts are all of one game";
 
 /// A game's decoded `Setup`.
 pub(crate) type AnySetup = Arc<dyn Any + Send + Sync>;
+pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
 /// Gives the input of a seat in the newest state.
 pub(crate) type AnyBot = Box<dyn FnMut(&dyn AnyTimeline, WideSeat) -> Packed + Send>;
 pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send>;

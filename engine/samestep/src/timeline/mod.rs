@@ -27,7 +27,7 @@ use crate::notice::NoticeQueue;
 use crate::rows::{InputCodec, Row};
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
-pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, Rules, erase_bot};
+pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, BotMaker, Rules, erase_bot};
 use events::Ledger;
 pub use smoother::Smoother;
 pub use view::View;
