@@ -97,12 +97,12 @@ impl Backend {
 }
 
 fn spawn(task: impl Future<Output = ()> + Send + 'static) -> Option<()> {
-    // matchbox panics if it can't join the mDNS group, as on a machine with no network.
+    // matchbox panics if it can't join the mDNS group, as on a machine with no network, or set its
+    // sockets' options, as under wine 8.
     let (any, group) = (Ipv4Addr::UNSPECIFIED, Ipv4Addr::new(224, 0, 0, 251));
-    (UdpSocket::bind((any, 0))
-        .ok()?
-        .join_multicast_v4(&group, &any))
-    .ok()?;
+    let trial = UdpSocket::bind((any, 0)).ok()?;
+    trial.join_multicast_v4(&group, &any).ok()?;
+    quinn_udp::UdpSocketState::new((&trial).into()).ok()?;
     let thread = std::thread::Builder::new().name("samestep webrtc".into());
     thread
         .spawn(|| futures_executor::block_on(task))
