@@ -31,7 +31,7 @@ fn count_exact_texts(value: &Value) -> usize {
     let beside = |(key, inner): (&String, &Value)| {
         let is_large = inner.as_u64().is_some_and(|number| number >= 1 << 53);
         assert!(
-            !is_large || value[format!("{key}_text")] == inner.to_string(),
+            !is_large || value[format!("{key}_text")].as_str() == Some(&inner.to_string()),
             "{key}"
         );
         usize::from(is_large) + count_exact_texts(inner)

@@ -150,10 +150,12 @@ impl Stage<'_> {
                 layer.upright(icon, at, ITEM_RADIUS * 0.48, WHITE.with_alpha(alpha));
                 let below = at + Vec2::Y * (ITEM_RADIUS + 5.0);
                 self.draw_bar(below, 2.0 * ITEM_RADIUS, share, palette::GOOD);
-                let name = plane.point(below) + Vec2::Y * 11.0 * canvas.scale();
+                let name = weapon_name(Some(item.weapon));
+                let (half, area) = (canvas.text_width(&name, 11.0) / 2.0, self.frame.area);
+                let place = plane.point(below) + Vec2::Y * 11.0 * canvas.scale();
                 canvas.label(
-                    &weapon_name(Some(item.weapon)),
-                    name,
+                    &name,
+                    place.with_x(place.x.min(area.right() - half).max(area.x + half)),
                     11.0,
                     palette::GOOD.with_alpha(alpha),
                 );

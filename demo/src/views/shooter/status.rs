@@ -15,7 +15,8 @@ use crate::views::plane::Surface;
 pub const DANGER: Color = Color::from_hex(0xff5a4a);
 const CARD: Vec2 = vec2(132.0, 42.0);
 const GAP: f32 = 6.0;
-const CARDS_IN_A_ROW: usize = 3;
+/// The buttons take the rest of a phone's width.
+const CARDS_IN_A_ROW: usize = 2;
 
 /// A bar and a name over each ship. Where names would overlap, only the topmost ship has one.
 pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>) {
@@ -52,30 +53,36 @@ pub fn draw_tags(poses: &[Pose], plane: Surface<'_>, frame: &Frame<'_, Shooter>)
 
 /// As a phone is held. There is no width to spare then, and the cards go above the field.
 fn is_upright(frame: &Frame<'_, Shooter>) -> bool {
-    frame.area.h > 1.4 * frame.area.w
+    let Rect { w, h, .. } = frame.area;
+    h > w || w < 4.0 * CARD.x * frame.canvas.scale()
 }
 
-/// The part of the frame's area that leaves a column for the cards. The other side loses as much,
-/// to keep the field in the middle.
+/// The part of the frame's area that leaves a row or a column for the cards. Beside a column the other
+/// side loses as much, to keep the field in the middle.
 pub fn room_between_cards(frame: &Frame<'_, Shooter>) -> Rect {
-    if is_upright(frame) {
-        return frame.area;
+    let Rect { x, y, w, h } = frame.area;
+    let (column, row) = ((CARD + 2.0 * GAP) * frame.canvas.scale()).into();
+    match is_upright(frame) {
+        true => Rect::new(x, y + row, w, h - row),
+        false => Rect::new(x + column, y, w - 2.0 * column, h),
     }
-    let (Rect { x, y, w, h }, column) = (frame.area, (CARD.x + 2.0 * GAP) * frame.canvas.scale());
-    Rect::new(x + column, y, w - 2.0 * column, h)
 }
 
-/// One card for each ship, in a column to the left of `field`, which is in pixels.
+/// One card for each ship, in a column to the left of `field`, which is in pixels. A row has
+/// the local ships first.
 pub fn draw_cards(field: Rect, frame: &Frame<'_, Shooter>) {
     let (size, gap) = (CARD * frame.canvas.scale(), GAP * frame.canvas.scale());
-    let ships = || frame.view.newest().ships();
+    let mut ships: Vec<_> = frame.view.newest().ships().collect();
+    if is_upright(frame) {
+        ships.sort_by_key(|&(seat, _)| !frame.is_local(seat));
+        ships.truncate(CARDS_IN_A_ROW);
+    }
     let top = field
         .y
-        .min(frame.area.bottom() - ships().count() as f32 * (size.y + gap));
-    for (index, (seat, ship)) in ships().enumerate() {
+        .min(frame.area.bottom() - ships.len() as f32 * (size.y + gap));
+    for (index, (seat, ship)) in ships.into_iter().enumerate() {
         let corner = if is_upright(frame) {
-            let cell = [index % CARDS_IN_A_ROW, index / CARDS_IN_A_ROW].map(|at| at as f32);
-            frame.area.point() + gap + Vec2::from(cell) * (size + gap)
+            frame.area.point() + gap + Vec2::X * index as f32 * (size.x + gap)
         } else {
             vec2(
                 field.x - size.x - 2.0 * gap,

@@ -42,7 +42,8 @@ fn score<G: Game>(player: &Player, frame: &Frame<'_, G>) -> i32 {
 fn draw_top<G: Game>(best: &[&Player], frame: &Frame<'_, G>) {
     let (canvas, unit) = (frame.canvas, frame.canvas.scale());
     let size = vec2(LIST_WIDTH, ROW * best.len() as f32 + 12.0) * unit;
-    let corner = vec2(frame.area.right() - size.x, frame.area.y) + vec2(-12.0, 12.0) * unit;
+    // The buttons have the other corner.
+    let corner = frame.area.point() + 12.0 * unit;
     let list = Rect::new(corner.x, corner.y, size.x, size.y);
     canvas.panel(list, palette::backdrop().with_alpha(0.72));
     for (index, player) in best.iter().enumerate() {

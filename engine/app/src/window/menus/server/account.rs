@@ -146,7 +146,11 @@ impl Page<Context> for AccountPage {
             }
         }
         if self.task != Task::Register {
-            sheet.field("Password", "", &mut self.password);
+            let label = match self.task {
+                Task::ChangePassword => "Old password",
+                _ => "Password",
+            };
+            sheet.field(label, "", &mut self.password);
         }
         if self.task.sets_password() {
             let [new, again] = &mut self.new_password;
@@ -162,7 +166,9 @@ impl Page<Context> for AccountPage {
         if self.pending.is_some() {
             sheet.status("Asking the server…", palette::muted());
         }
-        sheet.button(title, Action::Submit);
+        // A phone's button has room for two short words.
+        let is_change = self.task == Task::ChangePassword;
+        sheet.button(if is_change { "Change it" } else { title }, Action::Submit);
         sheet.button(other, Action::Switch(other_task));
         match self.cursor.show(sheet, ui) {
             Some(Action::Submit) => self.submit(),
