@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod nav;
 pub mod ours;
+pub mod plain;
 pub mod report;
 pub mod stopwatch;
 pub mod wide;

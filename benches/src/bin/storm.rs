@@ -53,7 +53,10 @@ fn main() {
 
     let mut counts = Vec::new();
     let storm_trial = Box::new(|| duel.frame().inspect(|_| counts.push(bullet_count(&duel))));
-    let [storm, plain] = medians([storm_trial, ours::rollback_trial(plain_bullets)]);
+    let [storm, plain] = medians([
+        storm_trial,
+        ours::rollback_trial::<ours::Bullets>(plain_bullets),
+    ]);
 
     counts.sort();
     let bullets = counts[counts.len() / 2];

@@ -67,19 +67,26 @@ impl Angle {
     }
 
     /// Returns the sine, less than 1.001 steps of [`Fx`] from the true value.
+    #[inline]
     pub fn sin(self) -> Fx {
         // Folding onto the first quadrant makes the symmetries exact.
         let in_half = i64::from(self.0) % (2 * QUARTER);
-        let size = sine(in_half.min(2 * QUARTER - in_half));
+        let steps = in_half.min(2 * QUARTER - in_half) as usize;
+        // The series may fall short of 1 by a hair, which rounding toward zero would make a step.
+        let size = SINES
+            .get(steps)
+            .map_or(Fx::ONE.to_bits(), |&bits| bits.into());
         Fx::from_bits(if self.0 < 1 << 15 { size } else { -size })
     }
 
     /// Returns the cosine, as exact as [`sin`](Self::sin).
+    #[inline]
     pub fn cos(self) -> Fx {
         (self + Self::QUARTER_TURN).sin()
     }
 
     /// Returns the unit vector that points this way.
+    #[inline]
     pub fn direction(self) -> Vec2 {
         Vec2::new(self.cos(), self.sin())
     }
@@ -106,21 +113,23 @@ const fn nearest(dividend: i64, divisor: i64) -> i64 {
     (dividend + dividend.signum() * (divisor / 2)) / divisor
 }
 
-/// The bits of the sine of up to a quarter turn, by its Taylor series to the 13th power.
-fn sine(steps: i64) -> i32 {
-    // The series may fall short of 1 by a hair, which rounding toward zero would make a step.
-    if steps == QUARTER {
-        return Fx::ONE.to_bits();
+/// The bits of the sine of each angle below a quarter turn, by its Taylor series to the 13th power.
+static SINES: [u16; QUARTER as usize] = {
+    let (mut sines, mut steps) = ([0; QUARTER as usize], 0);
+    while steps < QUARTER {
+        let x = steps * HALF_PI / QUARTER;
+        let (square, mut series, mut power) = ((x * x) >> BITS, ONE, 13);
+        while power > 1 {
+            series = ONE - ((square * series) >> BITS) / (power * (power - 1));
+            power -= 2;
+        }
+        let bits = (x * series) >> (2 * BITS - 16);
+        assert!(bits <= u16::MAX as i64);
+        sines[steps as usize] = bits as u16;
+        steps += 1;
     }
-    let x = steps * HALF_PI / QUARTER;
-    let square = (x * x) >> BITS;
-    let series = [12 * 13, 10 * 11, 8 * 9, 6 * 7, 4 * 5, 2 * 3]
-        .into_iter()
-        .fold(ONE, |tail, divisor| {
-            ONE - ((square * tail) >> BITS) / divisor
-        });
-    ((x * series) >> (2 * BITS - 16)) as i32
-}
+    sines
+};
 
 /// The steps in the arctangent of `rise` / `run`, where 0 < `rise` ≤ `run`.
 fn arctangent(rise: i64, run: i64) -> i64 {

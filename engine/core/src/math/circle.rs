@@ -41,8 +41,12 @@ impl Circle {
     /// Returns whether the circles overlap.
     #[inline]
     pub fn overlaps(self, other: Circle) -> bool {
-        let reach = self.reach() + other.reach();
-        Exact::between(other.center, self.center).length_squared() < reach * reach
+        // No length here reaches 2³², so each square fits 64 bits. Most pairs are settled by the first.
+        let square = |length: i64| length.wrapping_mul(length) as u64;
+        let (a, b) = (self.center, other.center);
+        let reach = square((self.reach() + other.reach()) as i64);
+        let across = square(a.x.long() - b.x.long());
+        across < reach && square(a.y.long() - b.y.long()) < reach - across
     }
 
     /// Returns whether the circle overlaps `rect`.

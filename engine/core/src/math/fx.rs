@@ -104,10 +104,23 @@ impl Fx {
     #[inline]
     #[track_caller]
     pub(super) fn narrow(bits: i64) -> Self {
-        if i32::try_from(bits).is_err() {
-            overflow::note();
+        Self::or_saturated(bits.try_into().ok(), bits)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn or_saturated(bits: Option<i32>, sign: i64) -> Self {
+        match bits {
+            Some(bits) => Self::from_bits(bits),
+            None => Self::saturated(sign),
         }
-        Self::clamped(bits)
+    }
+
+    #[cold]
+    #[track_caller]
+    fn saturated(sign: i64) -> Self {
+        overflow::note();
+        Self::infinity(sign)
     }
 
     #[inline]
@@ -132,8 +145,7 @@ impl Fx {
     #[track_caller]
     fn quotient(dividend: i64, divisor: i64, scale: i64) -> Self {
         if divisor == 0 {
-            overflow::note();
-            return Self::infinity(dividend);
+            return Self::saturated(dividend);
         }
         Self::narrow(dividend * scale / divisor)
     }
@@ -154,8 +166,8 @@ macro_rules! operator {
     };
 }
 
-operator!(Add<Fx> add: |a, b| Fx::narrow(a + b.long()));
-operator!(Sub<Fx> sub: |a, b| Fx::narrow(a - b.long()));
+operator!(Add<Fx> add: |a, b| Fx::or_saturated((a as i32).checked_add(b.to_bits()), b.long()));
+operator!(Sub<Fx> sub: |a, b| Fx::or_saturated((a as i32).checked_sub(b.to_bits()), -b.long()));
 operator!(Mul<Fx> mul: |a, b| Fx::narrow(a * b.long() / SCALE));
 operator!(Div<Fx> div: |a, b| Fx::quotient(a, b.long(), SCALE));
 operator!(Mul<i32> mul: |a, b| Fx::narrow(a * i64::from(b)));

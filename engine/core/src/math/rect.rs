@@ -45,7 +45,10 @@ impl Rect {
     /// Returns whether `point` is in the box or on its edge.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {
-        self.overlaps(Self::new(point, point))
+        let is_between = |low: Fx, at: Fx, high: Fx| {
+            (low.to_bits() <= at.to_bits()) & (at.to_bits() <= high.to_bits())
+        };
+        is_between(self.min.x, point.x, self.max.x) & is_between(self.min.y, point.y, self.max.y)
     }
 
     /// Returns whether the boxes share a point, if only on their edges.

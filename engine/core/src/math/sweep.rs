@@ -38,6 +38,14 @@ impl Circle {
 
 /// When a point that moves from the origin first gets closer to `target` than `reach`.
 fn enter_circle(motion: Exact, target: Exact, reach: i128) -> Option<Fx> {
+    // Most tests miss by far, and this settles them without a product.
+    let is_apart = |motion: i128, target: i128| {
+        let (motion, target, reach) = (motion as i64, target as i64, reach as i64);
+        (target - reach >= motion.max(0)) | (target + reach <= motion.min(0))
+    };
+    if is_apart(motion.x, target.x) | is_apart(motion.y, target.y) {
+        return None;
+    }
     let reach_squared = reach * reach;
     if target.length_squared() < reach_squared {
         return Some(Fx::ZERO);

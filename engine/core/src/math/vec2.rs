@@ -61,7 +61,8 @@ impl Vec2 {
     /// Returns the length.
     #[track_caller]
     pub fn length(self) -> Fx {
-        Fx::narrow(Exact::from(self).length_squared().isqrt() as i64)
+        // The square is at most 2⁶³.
+        Fx::narrow((Exact::from(self).length_squared() as u64).isqrt() as i64)
     }
 
     /// Returns a vector of the given length in the same direction. Zero stays zero.
@@ -80,6 +81,7 @@ impl Vec2 {
     }
 
     /// Returns the vector turned by `angle`.
+    #[inline]
     #[track_caller]
     pub fn rotated(self, angle: Angle) -> Self {
         let (sin, cos) = (angle.sin(), angle.cos());

@@ -61,6 +61,13 @@ impl Wide {
     pub fn sqrt(self) -> Fx {
         Fx::narrow(self.to_bits().max(0).isqrt())
     }
+
+    #[cold]
+    #[track_caller]
+    fn saturated(is_too_high: bool) -> Self {
+        overflow::note();
+        if is_too_high { Self::MAX } else { Self::MIN }
+    }
 }
 
 impl From<Fx> for Wide {
@@ -76,10 +83,10 @@ impl Add for Wide {
     #[inline]
     #[track_caller]
     fn add(self, rhs: Self) -> Self {
-        if self.0.checked_add(rhs.0).is_none() {
-            overflow::note();
+        match self.0.checked_add(rhs.0) {
+            Some(sum) => Self(sum),
+            None => Self::saturated(rhs > Self::ZERO),
         }
-        Self(self.0.saturating_add(rhs.0))
     }
 }
 
@@ -89,10 +96,10 @@ impl Sub for Wide {
     #[inline]
     #[track_caller]
     fn sub(self, rhs: Self) -> Self {
-        if self.0.checked_sub(rhs.0).is_none() {
-            overflow::note();
+        match self.0.checked_sub(rhs.0) {
+            Some(difference) => Self(difference),
+            None => Self::saturated(rhs < Self::ZERO),
         }
-        Self(self.0.saturating_sub(rhs.0))
     }
 }
 
