@@ -17,8 +17,10 @@ use samestep::testing::Monkey;
 use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Options, Room, Seat, Session, Tick};
 
-use crate::tally::Tally;
 use crate::{piece, pieces};
+
+/// A setup chooses the size of this game's state, and an export rightly takes 32 times as much.
+type Tally = crate::tally::Tally<true, 60, 8, { 1 << 20 }>;
 
 /// A host's recording with a keyframe, that of a late joiner, and a report.
 static FILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {

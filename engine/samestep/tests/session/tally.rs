@@ -12,6 +12,7 @@ pub struct Tally<
     const JOIN_MID_ROUND: bool = true,
     const TICK_RATE: u32 = 60,
     const SEATS: usize = 8,
+    const MAX_BALLAST: u32 = { 64 << 20 },
 > {
     pub rng: Rng,
     pub mix: u64,
@@ -26,8 +27,8 @@ pub struct Tally<
 #[derive(Clone, Debug, PartialEq)]
 pub struct Beep(pub Seat, pub u8);
 
-impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32, const SEATS: usize> Game
-    for Tally<JOIN_MID_ROUND, TICK_RATE, SEATS>
+impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32, const SEATS: usize, const MAX_BALLAST: u32>
+    Game for Tally<JOIN_MID_ROUND, TICK_RATE, SEATS, MAX_BALLAST>
 {
     const ID: &'static str = "tally";
     const RULES_VERSION: u32 = 1;
@@ -41,7 +42,7 @@ impl<const JOIN_MID_ROUND: bool, const TICK_RATE: u32, const SEATS: usize> Game
     type Event = Beep;
 
     fn start(ballast: &u32, seed: u64) -> Result<Self, SetupError> {
-        if *ballast > 64 << 20 {
+        if *ballast > MAX_BALLAST {
             return Err(SetupError::new("too much ballast"));
         }
         let mut rng = Rng::new(seed);
