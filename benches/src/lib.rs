@@ -9,3 +9,4 @@ pub mod stopwatch;
 pub mod wide;
 pub mod wire;
 pub mod workload;
+pub mod world;

@@ -6,6 +6,7 @@ use samestep::{Angle, Fx, Seat};
 use samestep_benches::ours::{self, Duel};
 use samestep_benches::report::Report;
 use samestep_benches::stopwatch::medians;
+use samestep_benches::workload::ROLLBACK_TICKS;
 use samestep_games::Tunable;
 use samestep_games::danmaku::{Danmaku, Input, Setup};
 use serde_json::json;
@@ -52,7 +53,10 @@ fn main() {
     assert!(plain_bullets >= 10_000, "the storm is at full strength");
 
     let mut counts = Vec::new();
-    let storm_trial = Box::new(|| duel.frame().inspect(|_| counts.push(bullet_count(&duel))));
+    let storm_trial = Box::new(|| {
+        duel.frame(ROLLBACK_TICKS)
+            .inspect(|_| counts.push(bullet_count(&duel)))
+    });
     let [storm, plain] = medians([
         storm_trial,
         ours::rollback_trial::<ours::Bullets>(plain_bullets),

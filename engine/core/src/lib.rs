@@ -49,6 +49,7 @@ mod game;
 mod list;
 mod math;
 pub mod nav;
+mod paged;
 mod projectiles;
 mod rng;
 mod room;
@@ -63,6 +64,7 @@ pub use list::{Full, List};
 pub use math::{Angle, Circle, Fx, ParseFxError, Rect, Vec2, Wide};
 #[cfg(feature = "std")]
 pub use math::{Overflows, take_overflows};
+pub use paged::{PagedGrid, PagedList};
 pub use projectiles::{Fate, Projectile, Projectiles};
 pub use rng::Rng;
 pub use samestep_derive::State;
@@ -74,10 +76,12 @@ pub use state::{
 pub use tick::Tick;
 pub use wide_seat::{MAX_WIDE_SEATS, WideRoster, WideSeat};
 
-/// What the derive's output needs. Not part of the API.
+/// What the derive's output and the engine need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use alloc::{boxed::Box, vec::Vec};
+
+    pub use crate::state::{Comparison, Pieces, pieces};
 
     pub const fn largest(mut sizes: &[usize]) -> usize {
         let mut largest = 0;

@@ -5,7 +5,7 @@ use core::ops::{Deref, DerefMut};
 use core::{fmt, slice};
 
 use crate::room::room_for;
-use crate::state::length;
+use crate::state::{Comparison, length};
 use crate::{Checksummer, DecodeError, Schema, State, Value};
 
 /// A list up to this size takes all its memory at once. It is modest, because lists can be nested.
@@ -217,5 +217,10 @@ impl<T: State, const N: usize> State for List<T, N> {
 
     fn inspect(&self) -> Value {
         Value::List(self.iter().map(T::inspect).collect())
+    }
+
+    fn compare(&self, other: &Self, out: &mut Comparison) {
+        out.lengths(self.len(), other.len());
+        out.elements(self, other, |index| [index]);
     }
 }

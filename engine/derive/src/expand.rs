@@ -16,7 +16,7 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
     let (encode, decode) = (body.encode(), body.decode());
     let (is_fixed_size, encode_fixed) = (body.is_fixed_size(), body.encode_fixed());
     let stream = body.stream();
-    let (describe, inspect) = (body.describe(), body.inspect());
+    let (describe, inspect, compare) = (body.describe(), body.inspect(), body.compare());
 
     let mut generics = input.generics.clone();
     for parameter in generics.type_params_mut() {
@@ -46,6 +46,10 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
             }
             fn describe(__schema: &mut ::#engine::Schema) { #describe }
             fn inspect(&self) -> ::#engine::Value { #inspect }
+            #[inline]
+            fn compare(&self, __other: &Self, __out: &mut ::#engine::__private::Comparison) {
+                #compare
+            }
         }
     })
 }
@@ -187,6 +191,28 @@ impl Body<'_> {
             .is_enum()
             .then(|| quote!(__schema.name("enum").bound(#count);));
         quote!(#header #(#variants)*)
+    }
+
+    /// Names each field as `inspect` does.
+    fn compare(&self) -> TokenStream {
+        let engine = self.engine;
+        let arms = self.variants.iter().map(|variant| {
+            let fields = variant.fields.iter().enumerate().map(|(index, field)| {
+                let (name, ours, theirs) = (&field.name, &field.ours, &field.theirs);
+                let ty = field.ty;
+                match (variant.has_names, variant.fields.len()) {
+                    (true, _) => quote!(__out.field::<#ty>(#name, #ours, #theirs);),
+                    (false, 1) => quote!(__out.whole::<#ty>(#ours, #theirs);),
+                    (false, _) => quote!(__out.element::<#ty>(#index, #ours, #theirs);),
+                }
+            });
+            let (ours, theirs) = (variant.our_pattern(), variant.their_pattern());
+            quote!((#ours, #theirs) => { #(#fields)* })
+        });
+        let inspect = quote!(::#engine::State::inspect);
+        let other_variant = (self.variants.len() > 1)
+            .then(|| quote!(_ => __out.values(&#inspect(self), &#inspect(__other)),));
+        quote!(match (self, __other) { #(#arms)* #other_variant })
     }
 
     fn inspect(&self) -> TokenStream {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use samestep_core::{Difference, List, Seat, State, Tick, WideSeat};
 
-use crate::digest::MAX_STATE_BYTES;
+use crate::digest::StateBytes;
 use crate::name::printable;
 use crate::seats::SeatSet;
 
@@ -67,8 +67,8 @@ pub(crate) struct Findings<Seats = SeatSet> {
     pub seats: Seats,
     /// Each field's path, our value and theirs, as text, so that they can be read without the rules.
     pub fields: List<[List<u8, 256>; 3], 64>,
-    pub ours: List<u8, MAX_STATE_BYTES>,
-    pub theirs: List<u8, MAX_STATE_BYTES>,
+    pub ours: StateBytes,
+    pub theirs: StateBytes,
 }
 
 impl<Seats> Findings<Seats> {

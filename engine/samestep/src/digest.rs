@@ -1,10 +1,12 @@
 //! The running hash that peers compare their states by.
 
-use samestep_core::State;
+use samestep_core::{List, State};
 use twox_hash::XxHash3_64;
 
 /// The largest state that can be sent to a joiner or start a recording.
-pub(crate) const MAX_STATE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_STATE_BYTES: usize = 128 << 20;
+
+pub(crate) type StateBytes = List<u8, MAX_STATE_BYTES>;
 
 /// A running hash of every confirmed state's checksum. Once two runs differ on one tick, their
 /// digests differ on all later ones, even if the states meet again.

@@ -81,6 +81,7 @@ mod notice;
 pub mod online;
 mod options;
 mod outcome;
+mod patch;
 mod player;
 mod probe;
 mod random;

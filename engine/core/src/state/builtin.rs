@@ -5,7 +5,7 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use super::{Checksummer, DecodeError, Schema, State, Value, encode_fixed_slice};
+use super::{Checksummer, Comparison, DecodeError, Schema, State, Value, encode_fixed_slice};
 
 macro_rules! integers {
     ($($int:ident),*) => {$(
@@ -197,6 +197,10 @@ impl<T: State, const N: usize> State for [T; N] {
     fn inspect(&self) -> Value {
         Value::List(self.iter().map(T::inspect).collect())
     }
+
+    fn compare(&self, other: &Self, out: &mut Comparison) {
+        out.elements(self, other, |index| [index]);
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -238,6 +242,13 @@ impl<T: State> State for Option<T> {
 
     fn inspect(&self) -> Value {
         Value::Option(self.as_ref().map(|value| Box::new(value.inspect())))
+    }
+
+    fn compare(&self, other: &Self, out: &mut Comparison) {
+        match (self, other) {
+            (Some(ours), Some(theirs)) => out.whole(ours, theirs),
+            _ => out.values(&self.inspect(), &other.inspect()),
+        }
     }
 }
 
@@ -284,6 +295,10 @@ macro_rules! tuple {
 
             fn inspect(&self) -> Value {
                 Value::List(vec![$(self.$index.inspect()),*])
+            }
+
+            fn compare(&self, other: &Self, out: &mut Comparison) {
+                $(out.element($index, &self.$index, &other.$index);)*
             }
         }
     };

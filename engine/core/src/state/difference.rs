@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::fmt;
 
-use super::{State, Value};
+use super::{BATCH_BYTES, State, Value};
 
 /// One wrong field soon spreads to thousands, and the first few tell the story.
 const MAX_DIFFERENCES: usize = 64;
@@ -41,40 +41,113 @@ impl fmt::Display for Difference {
 
 /// Returns the first 64 fields that differ, in the order they are declared.
 pub fn differences<T: State>(ours: &T, theirs: &T) -> Vec<Difference> {
-    let mut found = Vec::new();
-    compare("", &ours.inspect(), &theirs.inspect(), &mut found);
-    found
+    let mut comparison = Comparison {
+        path: String::new(),
+        found: Vec::new(),
+    };
+    comparison.whole(ours, theirs);
+    comparison.found
 }
 
-fn compare(path: &str, ours: &Value, theirs: &Value, found: &mut Vec<Difference>) {
-    if found.len() == MAX_DIFFERENCES || ours == theirs {
-        return;
+/// Walks two states. Only small parts become a [`Value`], which takes 32 bytes for each number.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Comparison {
+    path: String,
+    found: Vec<Difference>,
+}
+
+impl Comparison {
+    /// Compares two values at the current path.
+    pub fn whole<T: State>(&mut self, ours: &T, theirs: &T) {
+        if const { T::MAX_BYTES > BATCH_BYTES } {
+            ours.compare(theirs, self);
+        } else {
+            self.values(&ours.inspect(), &theirs.inspect());
+        }
     }
-    let dot = if path.is_empty() { "" } else { "." };
-    match (ours, theirs) {
-        (Value::Option(Some(ours)), Value::Option(Some(theirs))) => {
-            compare(path, ours, theirs, found);
-        }
-        (Value::Variant(name, ours), Value::Variant(other, theirs)) if name == other => {
-            compare(path, ours, theirs, found);
-        }
-        (Value::Record(ours), Value::Record(theirs)) if ours.len() == theirs.len() => {
-            for ((name, ours), (_, theirs)) in ours.iter().zip(theirs) {
-                compare(&format!("{path}{dot}{name}"), ours, theirs, found);
+
+    /// Compares a named field.
+    pub fn field<T: State>(&mut self, name: &str, ours: &T, theirs: &T) {
+        self.in_field(name, &mut |this| this.whole(ours, theirs));
+    }
+
+    /// Compares a field of a tuple.
+    pub fn element<T: State>(&mut self, index: usize, ours: &T, theirs: &T) {
+        self.in_element(&[index], &mut |this| this.whole(ours, theirs));
+    }
+
+    pub(crate) fn lengths(&mut self, ours: usize, theirs: usize) {
+        self.field("len()", &(ours as u64), &(theirs as u64));
+    }
+
+    /// Compares the elements that both have. `place_of` gives the indices that name one.
+    pub(crate) fn elements<T: State, const INDICES: usize>(
+        &mut self,
+        ours: &[T],
+        theirs: &[T],
+        place_of: impl Fn(usize) -> [usize; INDICES],
+    ) {
+        let count = (BATCH_BYTES / T::MAX_BYTES.max(1)).max(1);
+        for (batch, (ours, theirs)) in ours.chunks(count).zip(theirs.chunks(count)).enumerate() {
+            if self.is_full() {
+                return;
+            }
+            let mut encodings = [Vec::new(), Vec::new()];
+            T::encode_slice(ours, &mut encodings[0]);
+            T::encode_slice(theirs, &mut encodings[1]);
+            if encodings[0] != encodings[1] {
+                for (index, (ours, theirs)) in (batch * count..).zip(ours.iter().zip(theirs)) {
+                    self.in_element(&place_of(index), &mut |this| this.whole(ours, theirs));
+                }
             }
         }
-        (Value::List(ours), Value::List(theirs)) => {
-            let [our_len, their_len] =
-                [ours, theirs].map(|list| Value::Integer(list.len() as i128));
-            compare(&format!("{path}{dot}len()"), &our_len, &their_len, found);
-            for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
-                compare(&format!("{path}[{index}]"), ours, theirs, found);
-            }
+    }
+
+    /// Compares two trees at the current path.
+    pub fn values(&mut self, ours: &Value, theirs: &Value) {
+        if self.is_full() || ours == theirs {
+            return;
         }
-        _ => found.push(Difference {
-            path: path.to_string(),
-            ours: ours.to_string(),
-            theirs: theirs.to_string(),
-        }),
+        match (ours, theirs) {
+            (Value::Option(Some(ours)), Value::Option(Some(theirs))) => self.values(ours, theirs),
+            (Value::Variant(name, ours), Value::Variant(other, theirs)) if name == other => {
+                self.values(ours, theirs);
+            }
+            (Value::Record(ours), Value::Record(theirs)) if ours.len() == theirs.len() => {
+                for ((name, ours), (_, theirs)) in ours.iter().zip(theirs) {
+                    self.in_field(name, &mut |this| this.values(ours, theirs));
+                }
+            }
+            (Value::List(ours), Value::List(theirs)) => {
+                self.lengths(ours.len(), theirs.len());
+                for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
+                    self.in_element(&[index], &mut |this| this.values(ours, theirs));
+                }
+            }
+            _ => self.found.push(Difference {
+                path: self.path.clone(),
+                ours: ours.to_string(),
+                theirs: theirs.to_string(),
+            }),
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.found.len() == MAX_DIFFERENCES
+    }
+
+    fn in_field(&mut self, name: &str, compare: &mut dyn FnMut(&mut Self)) {
+        let outer = self.path.len();
+        self.path.extend([if outer == 0 { "" } else { "." }, name]);
+        compare(self);
+        self.path.truncate(outer);
+    }
+
+    fn in_element(&mut self, indices: &[usize], compare: &mut dyn FnMut(&mut Self)) {
+        let outer = self.path.len();
+        (self.path).extend(indices.iter().map(|index| format!("[{index}]")));
+        compare(self);
+        self.path.truncate(outer);
     }
 }

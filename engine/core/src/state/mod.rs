@@ -5,6 +5,7 @@ mod checksummer;
 mod derived;
 mod difference;
 pub(crate) mod length;
+mod pieces;
 mod schema;
 mod value;
 
@@ -13,7 +14,8 @@ use alloc::vec::Vec;
 use checksummer::BATCH_BYTES;
 pub use checksummer::Checksummer;
 pub use derived::{Derived, FromSource};
-pub use difference::{Difference, differences};
+pub use difference::{Comparison, Difference, differences};
+pub use pieces::{Pieces, pieces};
 pub use schema::{Schema, schema_hash};
 pub use value::Value;
 
@@ -81,6 +83,13 @@ pub trait State: Sized + Send + Sync + 'static {
 
     /// Returns the value as a tree of named fields. It is slow, and meant for diagnostics.
     fn inspect(&self) -> Value;
+
+    /// Finds what a comparison of the two [trees](State::inspect) would. A large value does so
+    /// part by part.
+    #[doc(hidden)]
+    fn compare(&self, other: &Self, out: &mut Comparison) {
+        out.values(&self.inspect(), &other.inspect());
+    }
 
     #[doc(hidden)]
     #[inline]
@@ -179,6 +188,9 @@ pub fn from_bytes<T: State>(mut bytes: &[u8]) -> Result<T, DecodeError> {
 }
 
 /// Returns XXH3-64, with seed 0, of the canonical encoding of `value`.
+///
+/// In a [`PagedList`](crate::PagedList) or a [`PagedGrid`](crate::PagedGrid), the same hash of each
+/// page stands for that page, as 8 little-endian bytes.
 pub fn checksum<T: State>(value: &T) -> u64 {
     Checksummer::new().checksum(value)
 }

@@ -5,6 +5,7 @@ mod collision;
 mod containers;
 mod nav;
 mod numbers;
+mod paged;
 mod pinned;
 mod random;
 mod rules;

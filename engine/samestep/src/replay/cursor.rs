@@ -4,11 +4,12 @@ use samestep_core::{MAX_SEATS, State, Tick};
 
 use super::ReplayError;
 use super::format::{
-    Chunk, ChunkReader, DESYNC, Format, HEADER, Header, KEYFRAME, MAX_CHUNK_TICKS, OUTCOME,
-    SEATING, TICKS,
+    Chunk, ChunkReader, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe, MAX_CHUNK_TICKS,
+    OUTCOME, PATCHED_KEYFRAME, SEATING, TICKS,
 };
 use crate::Outcome;
 use crate::desync::Findings;
+use crate::patch::Patch;
 use crate::rows::{Layout, MAX_INPUT_BYTES, Row};
 use crate::seating::{Seating, playing_seats};
 use crate::seats::SeatSet;
@@ -20,7 +21,7 @@ pub(super) enum Entry {
     /// The digest after the rows that were handed out.
     Ticks(Digest),
     Outcome(Outcome),
-    Keyframe(Snapshot),
+    Keyframe(Keyframe),
     Desync(Findings),
 }
 
@@ -106,7 +107,9 @@ impl Cursor {
             };
             return Ok(Some(match chunk.kind {
                 HEADER => return Err(chunk.damaged("there is a second header")),
-                SEATING | TICKS | OUTCOME | KEYFRAME | DESYNC if self.has_ended => {
+                SEATING | TICKS | OUTCOME | KEYFRAME | PATCHED_KEYFRAME | DESYNC
+                    if self.has_ended =>
+                {
                     return Err(chunk.damaged("the round goes on after its end"));
                 }
                 SEATING => {
@@ -116,14 +119,7 @@ impl Cursor {
                     Entry::Seating(seating)
                 }
                 TICKS => Entry::Ticks(self.read_ticks(&chunk, each_row)?),
-                KEYFRAME => {
-                    let snapshot: Snapshot = chunk.decode()?;
-                    if snapshot.tick != self.tick || self.has_keyframe {
-                        return Err(chunk.damaged("the keyframe is out of place"));
-                    }
-                    self.has_keyframe = true;
-                    Entry::Keyframe(snapshot)
-                }
+                KEYFRAME | PATCHED_KEYFRAME => Entry::Keyframe(self.read_keyframe(&chunk)?),
                 OUTCOME => {
                     self.has_ended = true;
                     Entry::Outcome(chunk.decode()?)
@@ -151,6 +147,24 @@ impl Cursor {
             Format::Narrow => chunk.decode::<[_; MAX_SEATS]>().map(Seating::from),
             Format::Wide => chunk.decode(),
         }
+    }
+
+    fn read_keyframe(&mut self, chunk: &Chunk<'_>) -> Result<Keyframe, ReplayError> {
+        let keyframe = match chunk.kind {
+            KEYFRAME => chunk.decode().map(|whole: Snapshot| Keyframe {
+                tick: whole.tick,
+                digest: whole.digest,
+                state: Patch::whole(whole.state),
+            })?,
+            _ => chunk.decode()?,
+        };
+        if keyframe.tick != self.tick || std::mem::replace(&mut self.has_keyframe, true) {
+            return Err(chunk.damaged("the keyframe is out of place"));
+        }
+        if !keyframe.state.fits(chunk.offset) {
+            return Err(chunk.damaged("the keyframe takes bytes that don't come before it"));
+        }
+        Ok(keyframe)
     }
 
     fn read_ticks(

@@ -4,7 +4,8 @@ use samestep_core::{List, MAX_SEATS, State, Tick};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
-use crate::timeline::{MAX_SETUP_BYTES, Rules, Snapshot};
+use crate::patch::Patch;
+use crate::timeline::{Digest, MAX_SETUP_BYTES, Rules, Snapshot};
 use crate::version::GameMark;
 
 const MAGIC: &[u8; 8] = b"SSREPLAY";
@@ -24,6 +25,22 @@ pub(super) const OUTCOME: u8 = 4;
 pub(super) const KEYFRAME: u8 = 5;
 /// What differed at the tick that the chunks before it have reached. It ends a desync report.
 pub(super) const DESYNC: u8 = 6;
+/// A [`Keyframe`] that leaves out pages which earlier ones have.
+pub(super) const PATCHED_KEYFRAME: u8 = 7;
+
+#[derive(State)]
+pub(super) struct Keyframe {
+    pub tick: Tick,
+    pub digest: Digest,
+    /// Its base is the file, so a seek reads no other keyframe's patch.
+    pub state: Patch,
+}
+
+impl Keyframe {
+    /// From the start of either kind of chunk to the state's own bytes.
+    pub const STATE_OFFSET: usize =
+        HEAD_BYTES + 2 + Tick::MAX_BYTES + Digest::MAX_BYTES + u32::MAX_BYTES;
+}
 
 /// How a replay holds seats. The number is its format's version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +111,8 @@ fn is_blank_from(offset: usize, file: &[u8]) -> bool {
 /// Collects chunks until they are written out.
 pub(super) struct ChunkWriter {
     pub bytes: Vec<u8>,
+    /// Of the file, with what has been taken out of `bytes`.
+    pub len: u64,
     check: u32,
 }
 
@@ -101,6 +120,7 @@ impl ChunkWriter {
     pub fn new(format: Format) -> Self {
         Self {
             bytes: [&MAGIC[..], &(format as u16).to_le_bytes()].concat(),
+            len: PREAMBLE_BYTES as u64,
             check: 0,
         }
     }
@@ -115,13 +135,14 @@ impl ChunkWriter {
         self.bytes[start + HEAD_BYTES..body].copy_from_slice(&check.to_le_bytes());
         self.check = chunk_check(self.check, &self.bytes[start..]);
         self.check.encode(&mut self.bytes);
+        self.len += (self.bytes.len() - start) as u64;
     }
 }
 
 pub(super) struct Chunk<'a> {
     pub kind: u8,
     pub body: &'a [u8],
-    offset: usize,
+    pub offset: usize,
 }
 
 impl Chunk<'_> {

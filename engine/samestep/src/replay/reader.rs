@@ -9,9 +9,10 @@ use samestep_core::Tick;
 
 use super::ReplayError;
 use super::cursor::{Cursor, Entry};
-use super::format::{ChunkReader, Header, MAX_FILE_BYTES};
+use super::format::{ChunkReader, Header, Keyframe, MAX_FILE_BYTES};
 use crate::rows::Row;
 use crate::seating::Seating;
+use crate::timeline::Snapshot;
 use crate::{Desync, GameInfo, Outcome, Player};
 
 /// What a replay says about itself. [`Replay::verify`] shows whether it is true.
@@ -173,10 +174,21 @@ impl Replay {
         let mut places = self.0.keyframes.iter().chain(&self.0.findings).copied();
         let mut place = places.find(|place| place.tick() >= tick)?;
         match self.next(&mut place, |_| {}).ok()?? {
-            Entry::Keyframe(snapshot) => Some((snapshot.tick, snapshot.state.to_vec())),
+            Entry::Keyframe(keyframe) => self
+                .snapshot(keyframe)
+                .map(|it| (it.tick, it.state.to_vec())),
             Entry::Desync(findings) => Some((findings.tick, findings.ours.to_vec())),
             _ => None,
         }
+    }
+
+    /// The whole state of one of this replay's keyframes.
+    pub(super) fn snapshot(&self, keyframe: Keyframe) -> Option<Snapshot> {
+        Some(Snapshot {
+            tick: keyframe.tick,
+            digest: keyframe.digest,
+            state: keyframe.state.apply(&self.0.bytes)?,
+        })
     }
 
     /// Who sits where at `cursor`.

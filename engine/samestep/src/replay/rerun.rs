@@ -68,7 +68,9 @@ impl Bookmark {
     /// Reads the keyframe that follows `place`.
     pub fn at_keyframe(replay: &Replay, mut place: Cursor) -> Option<Self> {
         match replay.next(&mut place, |_| {}) {
-            Ok(Some(Entry::Keyframe(snapshot))) => Some(Self { snapshot, place }),
+            Ok(Some(Entry::Keyframe(keyframe))) => {
+                (replay.snapshot(keyframe)).map(|snapshot| Self { snapshot, place })
+            }
             _ => None,
         }
     }
@@ -247,11 +249,15 @@ impl<G: Game> Rerun<G> {
                     (self.roster, self.seating) = (roster(&seating), seating)
                 }
                 Some(Entry::Ticks(digest)) => self.digest = digest,
-                Some(Entry::Keyframe(keyframe)) if self.is_at(&keyframe) => {}
+                Some(Entry::Keyframe(keyframe)) => {
+                    if !(self.replay.snapshot(keyframe)).is_some_and(|it| self.is_at(&it)) {
+                        return Err(self.fail());
+                    }
+                }
                 Some(Entry::Outcome(outcome))
                     if self.timeline.is_over()
                         && outcome == self.timeline.outcome(&self.roster) => {}
-                Some(Entry::Keyframe(_) | Entry::Outcome(_)) => return Err(self.fail()),
+                Some(Entry::Outcome(_)) => return Err(self.fail()),
             }
         }
         Ok(())

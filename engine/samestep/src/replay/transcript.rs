@@ -5,7 +5,7 @@ use std::ops::Range;
 use samestep_core::{State, Tick, WideSeat};
 
 use super::cursor::{Cursor, Entry};
-use super::format::{ChunkReader, ChunkWriter, KEYFRAME};
+use super::format::{ChunkReader, ChunkWriter, KEYFRAME, PATCHED_KEYFRAME};
 use super::{Header, Replay, ReplayError};
 use crate::seating::Seating;
 
@@ -62,7 +62,7 @@ impl KeyframeFilter {
             },
         };
         while let Some(chunk) = reader.next(&self.unread)? {
-            if chunk.kind != KEYFRAME {
+            if !matches!(chunk.kind, KEYFRAME | PATCHED_KEYFRAME) {
                 writer.push(chunk.kind, |bytes| bytes.extend_from_slice(chunk.body));
             }
         }

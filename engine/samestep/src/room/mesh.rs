@@ -12,7 +12,8 @@ use super::status::Status;
 use crate::agreement::statement::Statement;
 use crate::agreement::{EpochId, Hash};
 use crate::identity::PeerId;
-use crate::net::{Interest, Link, Network};
+use crate::net::{Bulk, Interest, Link, Network};
+use crate::patch::PageIndex;
 
 /// How often a link that carries no inputs is kept alive.
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(50);
@@ -41,8 +42,8 @@ pub(crate) struct Peer {
     pub(super) ahead_since: Option<Duration>,
     /// Whether we have asked it to open the room.
     pub(super) was_asked_to_open: bool,
-    /// The verdict under which it wants our state.
-    pub(super) wants_state: Option<EpochId>,
+    /// The verdict under which it wants our state, and the pages that it has.
+    pub(super) wants_state: Option<(EpochId, PageIndex)>,
 }
 
 impl Peer {
@@ -130,7 +131,13 @@ impl Mesh {
             None => Some(message),
         };
         if let (Some(link), Some(message)) = (self.net.link_mut(to), message) {
-            link.send(&message);
+            match &message {
+                // A long index would hold up the agreement's messages.
+                Message::AskState(_, pages) | Message::AskRepair(_, pages) if !pages.is_empty() => {
+                    link.send_bulk(Bulk::new(&message))
+                }
+                _ => link.send(&message),
+            }
         }
     }
 }

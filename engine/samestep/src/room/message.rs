@@ -6,16 +6,14 @@ use super::terms::{SetupBytes, Terms};
 use crate::agreement::MAX_MEMBERS;
 use crate::agreement::statement::Statement;
 use crate::agreement::{Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
-use crate::digest::Digest;
-use crate::digest::MAX_STATE_BYTES;
+use crate::digest::{Digest, MAX_STATE_BYTES, StateBytes};
 use crate::identity::Contact;
+use crate::patch::{PageIndex, Patch};
 use crate::timeline::MAX_SETUP_BYTES;
 
 /// The longest message that may hold a state, together with a setup.
 pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_OPENING_BYTES;
 pub(crate) const MAX_OPENING_BYTES: usize = MAX_SETUP_BYTES + 4096;
-
-pub(crate) type StateBytes = List<u8, MAX_STATE_BYTES>;
 
 /// A peer's players and their wishes.
 #[derive(State, Clone, Debug, Default, PartialEq, Eq)]
@@ -77,7 +75,8 @@ pub(crate) struct DisputedState {
     pub verdict: EpochId,
     /// The digest of the tick before.
     pub previous: Digest,
-    pub state: StateBytes,
+    /// Against the receiver's state of that tick.
+    pub state: Patch,
 }
 
 #[derive(State, Clone, Debug)]
@@ -100,12 +99,15 @@ pub(crate) enum Message {
     Statement(Statement),
     /// The log up to and including an epoch that the receiver has missed.
     Commit(Slice),
-    /// Asks for the receiver's [`DisputedState`] under this epoch's verdict.
-    AskState(EpochId),
+    /// Asks for the receiver's [`DisputedState`] under this epoch's verdict, without these pages.
+    AskState(EpochId, PageIndex),
     State(DisputedState),
-    /// A player can't keep up, and asks for a [`Download`] to skip ahead to. One that has diverged
-    /// names the first bad tick.
-    AskSnapshot(Option<Tick>),
+    /// A player can't keep up, and asks for a [`Download`] to skip ahead to.
+    AskSnapshot,
+    /// A carried player has diverged on this tick, and asks for a state without these pages.
+    AskRepair(Tick, PageIndex),
+    /// The state of that tick or a later one, against the asker's.
+    Repair(Patch),
     /// A carried peer's answer to a guest that has come to its address: the members to ask instead.
     Referral(List<Contact, MAX_MEMBERS>),
     /// What a carried peer's donor knows of the others that are carried.

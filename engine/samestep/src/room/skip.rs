@@ -5,10 +5,12 @@ use std::time::Duration;
 use samestep_core::Tick;
 
 use crate::clock;
+use crate::digest::StateBytes;
 use crate::identity::PeerId;
+use crate::patch::{PageIndex, Patch};
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
-use crate::room::message::{Download, Message, StateBytes};
+use crate::room::message::{Download, Message};
 use crate::room::output::Output;
 use crate::timeline::Rules;
 
@@ -19,13 +21,28 @@ const ASKING_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Skip {
     asked_at: Option<Duration>,
+    /// A few bytes of a patch cost a whole state's work, so each request takes one answer.
+    repairs_asked: u32,
     /// With its checksum. It may be of a tick that we have not been fed yet.
     snapshot: Option<(StateBytes, u64)>,
 }
 
 impl Skip {
     pub fn receive(&mut self, download: Download, rules: &Rules) {
-        self.snapshot = (download.state.filter(|_| self.asked_at.is_some())).and_then(|state| {
+        self.keep(download.state, rules);
+    }
+
+    /// Takes a patch against our state, which has stood still since it diverged.
+    pub fn receive_repair(&mut self, patch: Patch, history: &History) {
+        if self.repairs_asked > 0 {
+            self.repairs_asked -= 1;
+            let ours = (history.timeline.as_ref()).and_then(|it| it.confirmed().bytes());
+            self.keep(patch.apply(&ours.unwrap_or_default()), history.rules);
+        }
+    }
+
+    fn keep(&mut self, state: Option<StateBytes>, rules: &Rules) {
+        self.snapshot = (state.filter(|_| self.asked_at.is_some())).and_then(|state| {
             let checksum = (rules.checksum)(&state)?;
             Some((state, checksum))
         });
@@ -34,15 +51,23 @@ impl Skip {
     pub fn ask(
         &mut self,
         donor: Option<PeerId>,
-        tick: Option<Tick>,
-        now: Duration,
+        bad_tick: Option<Tick>,
+        history: &History,
         mesh: &mut Mesh,
     ) {
+        let now = history.now;
         if let Some(donor) = donor
             && (self.asked_at).is_none_or(|at| now >= at + ASKING_INTERVAL)
         {
             self.asked_at = Some(now);
-            mesh.send(donor, Message::AskSnapshot(tick));
+            let message = match bad_tick.zip(history.timeline.as_ref()) {
+                Some((tick, timeline)) => {
+                    self.repairs_asked += 1;
+                    Message::AskRepair(tick, PageIndex::of(timeline.confirmed()))
+                }
+                None => Message::AskSnapshot,
+            };
+            mesh.send(donor, message);
         }
     }
 
@@ -73,7 +98,7 @@ impl Skip {
         if out.steps.is_rationed()
             && history.backlog() > clock::ticks(MAX_BACKLOG, history.rules.tick_rate)
         {
-            self.ask(donor, None, history.now, mesh);
+            self.ask(donor, None, history, mesh);
         }
         false
     }

@@ -3,12 +3,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use samestep_core::__private::{Pieces, pieces};
 use samestep_core::{
     Bot, DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
 };
 
 use super::{Digest, Snapshot, Timeline};
 use crate::Outcome;
+use crate::digest::StateBytes;
 use crate::notice::{NoticeQueue, Notices};
 use crate::rows::{Guesser, InputCodec, Packed, Row};
 use crate::seats::seat_count;
@@ -22,6 +24,25 @@ pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
 /// Gives the input of a seat in the newest state.
 pub(crate) type AnyBot = Box<dyn FnMut(&dyn AnyTimeline, WideSeat) -> Packed + Send>;
 pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send>;
+
+pub(crate) type SharedState = Arc<dyn AnyState>;
+
+/// A game's state.
+pub(crate) trait AnyState: Any + Send + Sync {
+    /// Its encoding without the pages whose hashes are `known`.
+    fn pieces(&self, known: Vec<u64>) -> Pieces;
+
+    /// `None` if it is above the limit.
+    fn bytes(&self) -> Option<StateBytes> {
+        self.pieces(Vec::new()).bytes.try_into().ok()
+    }
+}
+
+impl<T: State> AnyState for T {
+    fn pieces(&self, known: Vec<u64>) -> Pieces {
+        pieces(self, known)
+    }
+}
 
 type Begun<E> = Result<Box<dyn AnyTimeline>, E>;
 
@@ -41,6 +62,8 @@ pub(crate) struct Rules {
     /// Takes the seed and the tick limit.
     pub start: fn(&AnySetup, u64, Tick) -> Begun<SetupError>,
     pub resume: fn(&AnySetup, &Snapshot, Tick) -> Begun<DecodeError>,
+    /// Takes the state's tick and digest, and the tick limit.
+    pub go_on_from: fn(&AnySetup, &dyn AnyState, (Tick, Digest), Tick) -> Box<dyn AnyTimeline>,
     /// `None` if it is no state.
     pub checksum: fn(&[u8]) -> Option<u64>,
     pub differences: fn([&[u8]; 2]) -> Option<Vec<Difference>>,
@@ -73,6 +96,11 @@ impl Rules {
                         snapshot,
                         limit,
                     )?))
+                },
+                go_on_from: |setup, state, (tick, digest), limit| {
+                    let state: &G = (state as &dyn Any).downcast_ref().expect(ONE_GAME);
+                    let timeline = Timeline::new(&typed::<G>(setup), state.duplicate(), limit);
+                    Box::new(timeline.at(tick, digest))
                 },
                 checksum: |bytes| Some(samestep_core::checksum(&from_bytes::<G>(bytes).ok()?)),
                 differences: |states| {
@@ -113,7 +141,10 @@ pub(crate) trait AnyTimeline: Any + Send {
     fn is_forfeit(&self) -> bool;
     fn outcome(&self, roster: &WideRoster) -> Outcome;
     fn snapshot(&self) -> Option<Snapshot>;
-    fn encode_confirmed(&self, bytes: &mut Vec<u8>);
+    fn confirmed(&self) -> &dyn AnyState;
+    /// About what a copy of the confirmed state takes beside one of the tick before.
+    fn unshared_bytes(&mut self) -> usize;
+    fn keep_confirmed(&mut self, spare: Option<SharedState>) -> SharedState;
     fn plant_fault(&mut self, tick: Option<Tick>);
     fn confirm(
         &mut self,
@@ -177,8 +208,21 @@ impl<G: Game> AnyTimeline for Timeline<G> {
         self.snapshot()
     }
 
-    fn encode_confirmed(&self, bytes: &mut Vec<u8>) {
-        self.confirmed.encode(bytes);
+    fn confirmed(&self) -> &dyn AnyState {
+        &self.confirmed
+    }
+
+    fn unshared_bytes(&mut self) -> usize {
+        // Before the first step, nothing is hashed yet.
+        if self.checksummer.hashed_bytes() == 0 {
+            self.checksummer.checksum(&self.confirmed);
+        }
+        self.checksummer.hashed_bytes()
+    }
+
+    fn keep_confirmed(&mut self, spare: Option<SharedState>) -> SharedState {
+        let typed = |state| (state as Arc<dyn Any + Send + Sync>).downcast().ok();
+        self.keep_confirmed(spare.and_then(typed))
     }
 
     fn plant_fault(&mut self, tick: Option<Tick>) {

@@ -15,19 +15,20 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use samestep_core::{
-    Checksummer, DecodeError, Game, List, Presence, SetupError, State, Step, Tick, WideRoster,
-    WideSeat,
+    Checksummer, DecodeError, Game, Presence, SetupError, State, Step, Tick, WideRoster, WideSeat,
 };
 
 use crate::Outcome;
 pub(crate) use crate::digest::Digest;
-use crate::digest::MAX_STATE_BYTES;
+use crate::digest::StateBytes;
 use crate::event::EventStatus;
 use crate::notice::NoticeQueue;
 use crate::rows::{InputCodec, Row};
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
-pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, BotMaker, Rules, erase_bot};
+pub(crate) use erased::{
+    AnyBot, AnyBotMaker, AnySetup, AnyState, AnyTimeline, BotMaker, Rules, SharedState, erase_bot,
+};
 use events::Ledger;
 pub use smoother::Smoother;
 pub use view::View;
@@ -41,7 +42,7 @@ pub(crate) const MAX_SETUP_BYTES: usize = 1 << 20;
 pub(crate) struct Snapshot {
     pub tick: Tick,
     pub digest: Digest,
-    pub state: List<u8, MAX_STATE_BYTES>,
+    pub state: StateBytes,
 }
 
 /// Steps states and announces their events.
@@ -93,6 +94,10 @@ pub(crate) struct Timeline<G: Game> {
     corrections: u32,
     previous: G,
     previous_tick: Option<Tick>,
+    /// Copies that were made for an archive: of the confirmed state, and of an earlier one that
+    /// stands in for `previous`.
+    kept: AssertUnwindSafe<Option<Arc<G>>>,
+    kept_previous: AssertUnwindSafe<Option<Arc<G>>>,
     checksummer: Checksummer,
     /// Alters the confirmed state on that tick, to test that the others notice.
     pub planted_fault: Option<Tick>,
@@ -112,11 +117,12 @@ impl<G: Game> Timeline<G> {
             return Err(DecodeError::Invalid);
         }
         let state = samestep_core::from_bytes(&snapshot.state)?;
-        Ok(Self {
-            tick: snapshot.tick,
-            digest: snapshot.digest,
-            ..Self::new(setup, state, tick_limit)
-        })
+        Ok(Self::new(setup, state, tick_limit).at(snapshot.tick, snapshot.digest))
+    }
+
+    fn at(mut self, tick: Tick, digest: Digest) -> Self {
+        (self.tick, self.digest) = (tick, digest);
+        self
     }
 
     fn new(setup: &Arc<G::Setup>, state: G, tick_limit: Tick) -> Self {
@@ -140,6 +146,8 @@ impl<G: Game> Timeline<G> {
             wrong_depth: None,
             corrections: 0,
             previous_tick: None,
+            kept: AssertUnwindSafe(None),
+            kept_previous: AssertUnwindSafe(None),
             checksummer: Checksummer::new(),
             planted_fault: None,
         }
@@ -197,6 +205,16 @@ impl<G: Game> Timeline<G> {
         })
     }
 
+    /// A copy of the confirmed state, in the memory of `spare` if nobody else has that.
+    fn keep_confirmed(&mut self, mut spare: Option<Arc<G>>) -> Arc<G> {
+        match spare.as_mut().and_then(Arc::get_mut) {
+            Some(state) => state.copy_from(&self.confirmed),
+            None => spare = None,
+        }
+        let copy = spare.unwrap_or_else(|| Arc::new(self.confirmed.duplicate()));
+        Arc::clone(self.kept.insert(copy))
+    }
+
     /// Steps the confirmed state. If it `will_be_shown`, the state before is kept for the view.
     pub fn confirm(
         &mut self,
@@ -205,8 +223,12 @@ impl<G: Game> Timeline<G> {
         will_be_shown: bool,
         notices: &mut NoticeQueue<G::Event>,
     ) {
+        let kept = self.kept.take();
         if will_be_shown {
-            self.previous.copy_from(&self.confirmed);
+            if kept.is_none() {
+                self.previous.copy_from(&self.confirmed);
+            }
+            *self.kept_previous = kept;
             self.previous_tick = Some(self.tick);
         }
         let depth = self.guesses.len() as u32;
@@ -262,6 +284,7 @@ impl<G: Game> Timeline<G> {
             }
             if tick + 1 == target {
                 self.previous.copy_from(&self.predicted);
+                *self.kept_previous = None;
                 self.previous_tick = Some(tick);
             }
             let row = guess(tick);
@@ -306,7 +329,7 @@ impl<G: Game> Timeline<G> {
             .is_some_and(|tick| tick + 1 == self.shown_tick());
         View {
             previous: if has_previous {
-                &self.previous
+                self.kept_previous.as_deref().unwrap_or(&self.previous)
             } else {
                 self.newest()
             },

@@ -7,6 +7,7 @@ mod lines;
 mod lobby;
 mod membership;
 mod netcode;
+mod paged;
 mod partitions;
 mod replays;
 mod spectators;

@@ -1,6 +1,6 @@
 //! Recording, reading and playing back.
 
-mod chunks;
+pub mod chunks;
 mod comparing;
 mod forgeries;
 mod reports;
@@ -14,6 +14,7 @@ use samestep::{Error, Game, Notice, Options, Phase, Room, Session};
 
 use crate::table::{Table, ms, room, rtt};
 use crate::tally::Tally;
+pub use seeking::straight_play;
 
 /// A recording of 200 ticks in which a player leaves.
 fn recording() -> Vec<u8> {
@@ -31,12 +32,12 @@ fn recording() -> Vec<u8> {
 }
 
 /// Inputs that change several times a second.
-fn wander(tick: u32) -> u8 {
+pub fn wander(tick: u32) -> u8 {
     (tick / 7 * 31) as u8
 }
 
 /// The recording of a local round, whose players give `input` of each tick.
-fn play_alone<G: Game<Input = u8>>(
+pub fn play_alone<G: Game<Input = u8>>(
     room: Room<G>,
     options: Options<G>,
     input: impl Fn(u32) -> u8,

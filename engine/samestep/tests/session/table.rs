@@ -9,6 +9,11 @@ use samestep::{Error, Game, Notice, Options, Outcome, Phase, Room, RosterChange,
 
 use super::tally::{STEPS, Tally};
 
+thread_local! {
+    /// The peer that is being updated, so that rules can go wrong for one alone.
+    pub static PEER: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
+}
+
 pub fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
@@ -243,7 +248,9 @@ impl<G: Game<Input = u8>> Table<G> {
                 peer.read += i32::from(peer.input);
                 peer.input + player.index as u8
             };
+            PEER.set(Some(index));
             peer.error = peer.session.update(self.now, controls).err();
+            PEER.set(None);
             peer.busy_until = self.now + peer.step_time * STEPS.get();
             peer.notices.extend(peer.session.notices());
         }

@@ -4,13 +4,18 @@ use samestep_core::{State, Tick};
 
 use crate::Outcome;
 use crate::desync::Findings;
+use crate::patch::{PageIndex, Patch};
 use crate::replay::format::{
-    ChunkWriter, DESYNC, Format, HEADER, Header, KEYFRAME, OUTCOME, SEATING, TICKS,
+    ChunkWriter, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe, MAX_FILE_BYTES, OUTCOME,
+    PATCHED_KEYFRAME, SEATING, TICKS,
 };
 use crate::rows::{Layout, Row};
 use crate::seating::{Seating, playing_seats};
 use crate::seats::SeatSet;
-use crate::timeline::{Digest, Snapshot};
+use crate::timeline::{AnyState, Digest, Snapshot};
+
+/// Past this no keyframe is added, so that a large state can't make the file too long to open.
+const MAX_BYTES_WITH_KEYFRAMES: u64 = MAX_FILE_BYTES / 2;
 
 pub(crate) struct Draft {
     chunks: ChunkWriter,
@@ -21,6 +26,8 @@ pub(crate) struct Draft {
     digest: Digest,
     /// Half a second's worth: the most that a crash can take from the file.
     ticks_per_chunk: usize,
+    /// Where the file has the pages of the last keyframe.
+    pages: PageIndex,
 }
 
 impl Draft {
@@ -44,6 +51,7 @@ impl Draft {
             tick,
             digest,
             ticks_per_chunk: header.tick_rate as usize / 2,
+            pages: PageIndex::default(),
         };
         draft.push_seating(seating);
         draft
@@ -65,13 +73,41 @@ impl Draft {
         self.layout.seats = playing_seats(seating);
     }
 
-    /// Whether `keyframe` is the state that the ticks so far lead to.
-    pub fn is_at(&self, keyframe: &Snapshot) -> bool {
-        (keyframe.tick, keyframe.digest) == (self.tick, self.digest)
+    /// The tick and the digest that the ticks so far lead to.
+    pub fn end(&self) -> (Tick, Digest) {
+        (self.tick, self.digest)
     }
 
-    pub fn push_keyframe(&mut self, keyframe: &Snapshot) {
-        self.push(KEYFRAME, keyframe);
+    /// Adds the state at the [end](Self::end), unless it or the file is too large.
+    pub fn push_keyframe(&mut self, state: &dyn AnyState) {
+        self.end_ticks();
+        let fresh_start = self.chunks.len + Keyframe::STATE_OFFSET as u64;
+        if fresh_start <= MAX_BYTES_WITH_KEYFRAMES
+            && let Some((state, pages)) = Patch::with_index(state, &self.pages, fresh_start as u32)
+        {
+            self.pages = pages;
+            let (tick, digest) = self.end();
+            if state.is_whole() {
+                let state = state.fresh;
+                self.push(
+                    KEYFRAME,
+                    &Snapshot {
+                        tick,
+                        digest,
+                        state,
+                    },
+                );
+            } else {
+                self.push(
+                    PATCHED_KEYFRAME,
+                    &Keyframe {
+                        tick,
+                        digest,
+                        state,
+                    },
+                );
+            }
+        }
     }
 
     pub fn push_outcome(&mut self, outcome: &Outcome) {

@@ -9,12 +9,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use samestep_core::Tick;
+
 use super::format::{Format, Header};
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::Seating;
 use crate::system::sync_file;
-use crate::timeline::{Digest, Snapshot};
+use crate::timeline::{Digest, SharedState};
 use crate::{Notice, Outcome};
 pub(crate) use draft::Draft;
 use file::BackgroundWriter;
@@ -78,7 +80,7 @@ pub(crate) struct Recorder {
     destinations: Vec<Destination>,
     recording: Option<(Draft, Vec<Sink>)>,
     /// Waits until its tick is stable.
-    keyframe: Option<Snapshot>,
+    keyframe: Option<((Tick, Digest), SharedState)>,
     /// Finished files on their way to the disk, which can take too long for a tick to wait.
     syncs: Vec<JoinHandle<Result<(), String>>>,
 }
@@ -119,16 +121,16 @@ impl Recorder {
     }
 
     /// Keeps a confirmed state, to be written if the stable ticks turn out to lead to it.
-    pub fn offer_keyframe(&mut self, keyframe: Option<Snapshot>) {
-        self.keyframe = keyframe;
+    pub fn offer_keyframe(&mut self, at: (Tick, Digest), state: SharedState) {
+        self.keyframe = Some((at, state));
     }
 
     pub fn push_tick(&mut self, row: &Row, digest: Digest, notices: &mut Notices) {
         let mut keyframe = self.keyframe.take();
         self.write(false, notices, |draft| {
             draft.push_tick(row, digest);
-            if let Some(keyframe) = keyframe.take_if(|keyframe| draft.is_at(keyframe)) {
-                draft.push_keyframe(&keyframe);
+            if let Some((_, state)) = keyframe.take_if(|(at, _)| *at == draft.end()) {
+                draft.push_keyframe(&*state);
             }
         });
         self.keyframe = keyframe;

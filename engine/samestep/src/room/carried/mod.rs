@@ -211,7 +211,7 @@ impl Carried {
         let has_everything = self.has_everything_since.is_some();
         let borne_out = self.members.borne_out(has_everything, history, mesh);
         if let Some(repair) = self.repair.take() {
-            self.skip.ask(donor, Some(repair.tick), history.now, mesh);
+            self.skip.ask(donor, Some(repair.tick), history, mesh);
             match repair.update(borne_out, &mut self.skip, history, out)? {
                 Progress::Waiting => {
                     self.repair = Some(repair);
@@ -278,6 +278,10 @@ impl Carried {
                     }
                     Message::Download(download) if is_donor => {
                         self.skip.receive(download, history.rules);
+                        None
+                    }
+                    Message::Repair(patch) if is_donor => {
+                        self.skip.receive_repair(patch, history);
                         None
                     }
                     Message::Feed { slice, is_final } if is_donor => match admit(&slice) {

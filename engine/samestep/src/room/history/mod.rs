@@ -238,14 +238,16 @@ impl History {
                 if segment.member_ids.len() + segment.carried_ids.len() > 1
                     && segment.member_ids.contains(&self.owner.id)
                 {
-                    self.archive.keep(&**timeline);
+                    self.archive.keep(&mut **timeline);
                 }
                 if out.has_keyframes
                     && tick
                         .0
                         .is_multiple_of(KEYFRAME_SECONDS * self.rules.tick_rate)
                 {
-                    out.recorder.offer_keyframe(timeline.snapshot());
+                    let state = timeline.keep_confirmed(None);
+                    out.recorder
+                        .offer_keyframe((tick, timeline.digest()), state);
                 }
             }
             if timeline.digest() != logged {
@@ -285,9 +287,9 @@ impl History {
     pub(super) fn take_seat(&mut self, out: &mut Output) -> Result<(), Error> {
         self.catch_up(out)?;
         self.muted_until = Tick(0);
-        match &self.timeline {
+        match &mut self.timeline {
             Some(timeline) if self.log.last().member_ids.len() > 1 => {
-                (self.archive).keep(&**timeline);
+                (self.archive).keep(&mut **timeline);
             }
             _ => self.archive.forget_from(Tick(0)),
         }

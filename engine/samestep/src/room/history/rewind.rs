@@ -5,11 +5,9 @@ use samestep_core::Tick;
 use super::History;
 use crate::Error;
 use crate::agreement::Addition;
-use crate::digest::Digest;
-
-use crate::room::message::{DisputedState, StateBytes};
+use crate::digest::{Digest, StateBytes};
 use crate::room::output::Output;
-use crate::timeline::{AnyTimeline, Snapshot};
+use crate::timeline::{AnyTimeline, SharedState, Snapshot};
 
 impl History {
     /// Adds what passed the gate. Returns false if that takes back ticks that we have simulated, and
@@ -135,8 +133,8 @@ impl History {
         let at = self.log.position(self.round, timeline.tick());
         self.simulated = at.expect("a state to go on from is of a tick in the log");
         self.replace_timeline(timeline, out);
-        if let Some(timeline) = &self.timeline {
-            (self.archive).keep(&**timeline);
+        if let Some(timeline) = &mut self.timeline {
+            (self.archive).keep(&mut **timeline);
         }
         let muted_until = self.muted_until;
         self.muted_until = muted_until.max(announced);
@@ -145,24 +143,22 @@ impl History {
         caught_up
     }
 
-    /// Whether `theirs` is a state that leads to the certified `digest` of `tick`.
+    /// Whether `state` leads from the `previous` digest to the certified `digest` of `tick`.
     pub(in crate::room) fn is_true_state(
         &self,
         (tick, digest): (Tick, Digest),
-        theirs: &DisputedState,
+        (previous, state): &(Digest, StateBytes),
     ) -> bool {
-        let is_true = |checksum| theirs.previous.then(checksum) == digest;
+        let is_true = |checksum| previous.then(checksum) == digest;
         self.log.position(self.round, tick).is_some()
-            && (self.rules.checksum)(&theirs.state).is_some_and(is_true)
+            && (self.rules.checksum)(state).is_some_and(is_true)
     }
 
     /// Takes over a [true state](Self::is_true_state) of an earlier tick.
     pub(in crate::room) fn repair(
         &mut self,
         (tick, digest): (Tick, Digest),
-        DisputedState {
-            previous, state, ..
-        }: DisputedState,
+        (previous, state): (Digest, StateBytes),
         out: &mut Output,
     ) -> Result<(), Error> {
         let snapshot = Snapshot {
@@ -191,14 +187,15 @@ impl History {
         )
     }
 
-    pub(in crate::room) fn kept_state(&self, tick: Tick) -> Option<StateBytes> {
-        let (_, bytes) = (self.archive.at_or_before(tick)).filter(|&(kept, _)| kept == tick)?;
-        bytes.to_vec().try_into().ok()
+    pub(in crate::room) fn kept_state(&self, tick: Tick) -> Option<&SharedState> {
+        let (kept, state) = self.archive.at_or_before(tick)?;
+        (kept == tick).then_some(state)
     }
 
     /// The state that we had on `tick`, if it is kept or can be simulated again.
-    pub(in crate::room) fn state_at(&self, tick: Tick) -> Option<StateBytes> {
-        (self.kept_state(tick)).or_else(|| Some(self.simulate_again(tick, tick)?.snapshot()?.state))
+    pub(in crate::room) fn state_at(&self, tick: Tick) -> Option<SharedState> {
+        (self.kept_state(tick).cloned())
+            .or_else(|| Some(self.simulate_again(tick, tick)?.keep_confirmed(None)))
     }
 
     /// Whether simulating from a stable state once more gives the digests that we have.
@@ -221,12 +218,8 @@ impl History {
 
     /// The last kept state at or before `tick`.
     fn archived_timeline(&self, tick: Tick) -> Option<Box<dyn AnyTimeline>> {
-        let (tick, bytes) = self.archive.at_or_before(tick)?;
-        let snapshot = Snapshot {
-            tick,
-            digest: self.digest_at(tick)?,
-            state: bytes.to_vec().try_into().ok()?,
-        };
-        (self.rules.resume)(&self.setup, &snapshot, self.terms.tick_limit).ok()
+        let (tick, state) = self.archive.at_or_before(tick)?;
+        let (at, limit) = ((tick, self.digest_at(tick)?), self.terms.tick_limit);
+        Some((self.rules.go_on_from)(&self.setup, &**state, at, limit))
     }
 }

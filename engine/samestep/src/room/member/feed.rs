@@ -10,6 +10,7 @@ use crate::agreement::{Position, Reader, Segment};
 use crate::clock;
 use crate::identity::PeerId;
 use crate::net::Bulk;
+use crate::patch::{PageIndex, Patch};
 use crate::room::history::History;
 use crate::room::mesh::{HEARTBEAT, Mesh};
 use crate::room::message::{Download, Follow, Message, Resume, Welcome};
@@ -63,7 +64,7 @@ struct Follower {
 pub(super) struct Feed {
     followers: Vec<Follower>,
     newest_start: Option<(Duration, Start)>,
-    next_past_state_at: Duration,
+    next_repair_at: Duration,
 }
 
 impl Feed {
@@ -139,11 +140,11 @@ impl Feed {
         }
     }
 
-    /// Answers a player that can't keep up, or has diverged on `bad_tick`.
+    /// Answers a player that can't keep up, or `has_diverged` on a tick and has these pages.
     pub fn send_snapshot(
         &mut self,
         id: PeerId,
-        bad_tick: Option<Tick>,
+        has_diverged: Option<(Tick, PageIndex)>,
         history: &History,
         mesh: &mut Mesh,
     ) {
@@ -158,14 +159,14 @@ impl Feed {
             && let Some(follower) = self.followers.iter_mut().find(is_asker)
         {
             follower.skipped_at = Some(history.now);
-            if history.now >= self.next_past_state_at
-                && let Some(mut state) = bad_tick.and_then(|tick| history.kept_state(tick))
-                && let Some(link) = mesh.net.link_mut(id)
-            {
-                self.next_past_state_at = history.now + FRESH_SNAPSHOT_LIFE;
-                (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut state));
-                let (setup, state) = (history.setup_bytes.clone(), Some(state));
-                return link.send_bulk(Bulk::new(&Message::Download(Download { setup, state })));
+            if let Some((tick, pages)) = has_diverged {
+                let is_sent = self
+                    .send_repair(id, (tick, &pages), history, mesh)
+                    .is_some();
+                // A paged state is too large to send whole to one who can ask again.
+                if is_sent || !pages.is_empty() {
+                    return;
+                }
             }
             let is_stale = |(made_at, _): &mut (Duration, Start)| {
                 history.now >= *made_at + FRESH_SNAPSHOT_LIFE
@@ -175,6 +176,24 @@ impl Feed {
                 link.send_bulk(start.download);
             }
         }
+    }
+
+    /// Sends the state of the bad `tick`, or our newest. `None` if it is too soon after the last.
+    fn send_repair(
+        &mut self,
+        id: PeerId,
+        (tick, pages): (Tick, &PageIndex),
+        history: &History,
+        mesh: &mut Mesh,
+    ) -> Option<()> {
+        let newest = history.timeline.as_ref()?.confirmed();
+        let state = history.kept_state(tick).map_or(newest, |state| &**state);
+        (history.now >= self.next_repair_at).then_some(())?;
+        self.next_repair_at = history.now + FRESH_SNAPSHOT_LIFE;
+        let mut patch = Patch::new(state, pages)?;
+        (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut patch.fresh));
+        (mesh.net.link_mut(id)?).send_bulk(Bulk::new(&Message::Repair(patch)));
+        Some(())
     }
 
     /// `None` if the state is too large to send.

@@ -401,8 +401,13 @@ impl Member {
                         commits.retain(|(sender, _)| *sender != id);
                         commits.push((id, slice));
                     }
-                    Message::AskSnapshot(tick) => self.feed.send_snapshot(id, tick, history, mesh),
-                    Message::AskState(verdict) => link.peer.wants_state = Some(verdict),
+                    Message::AskSnapshot => self.feed.send_snapshot(id, None, history, mesh),
+                    Message::AskRepair(tick, pages) => {
+                        (self.feed).send_snapshot(id, Some((tick, pages)), history, mesh)
+                    }
+                    Message::AskState(verdict, pages) => {
+                        link.peer.wants_state = Some((verdict, pages))
+                    }
                     Message::State(state) => self.repairs.receive(id, state),
                     _ => {}
                 }

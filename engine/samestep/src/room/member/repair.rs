@@ -7,21 +7,24 @@ use samestep_core::Tick;
 
 use crate::agreement::{Dissent, EpochId, Segment};
 use crate::desync::Findings;
-use crate::digest::Digest;
+use crate::digest::{Digest, StateBytes};
 use crate::identity::PeerId;
 use crate::net::Bulk;
+use crate::patch::{PageIndex, Patch};
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
-use crate::room::message::{DisputedState, Message, StateBytes};
+use crate::room::message::{DisputedState, Message};
 use crate::room::output::Output;
 use crate::room::report;
+use crate::timeline::SharedState;
 use crate::{Desync, Error};
 
 /// A member that sends less of its state than this in that time is given up on.
 const LEAST_PROGRESS: (u64, Duration) = (8 << 10, Duration::from_secs(3));
 /// So is one that takes longer than this in all, while another could be asked.
 const MAX_TRANSFER_TIME: Duration = Duration::from_secs(120);
-/// The majority needs a wrong state only for its report, and doesn't wait longer or fetch more.
+/// The majority needs a wrong state only for its report, and doesn't wait longer or fetch more
+/// than this outside of pages.
 const REPORT_WAIT: Duration = Duration::from_secs(5);
 const MAX_REPORTED_BYTES: usize = 8 << 20;
 /// How long our state is kept for those who may ask for it.
@@ -54,6 +57,48 @@ struct Fetch {
     progress: (u64, Duration),
 }
 
+/// Our state on the bad tick.
+struct Ours {
+    /// The digest of the tick before.
+    previous: Digest,
+    state: SharedState,
+    bytes: StateBytes,
+    pages: PageIndex,
+    /// The answer to all who have no pages.
+    whole: Option<Bulk>,
+}
+
+impl Ours {
+    fn of(tick: Tick, history: &History) -> Option<Self> {
+        let state = history.state_at(tick)?;
+        let (whole, pages) = Patch::with_index(&*state, &PageIndex::default(), 0)?;
+        Some(Self {
+            previous: history.digest_at(tick - 1).unwrap_or_default(),
+            state,
+            bytes: whole.fresh,
+            pages,
+            whole: None,
+        })
+    }
+
+    fn answer(&mut self, verdict: EpochId, pages: &PageIndex, mesh: &mut Mesh) -> Option<Bulk> {
+        if pages.is_empty() && self.whole.is_some() {
+            return self.whole.clone();
+        }
+        let (previous, mut state) = (self.previous, Patch::new(&*self.state, pages)?);
+        (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut state.fresh));
+        let answer = Bulk::new(&Message::State(DisputedState {
+            verdict,
+            previous,
+            state,
+        }));
+        if pages.is_empty() {
+            self.whole = Some(answer.clone());
+        }
+        Some(answer)
+    }
+}
+
 struct Case {
     verdict: EpochId,
     round: u32,
@@ -62,9 +107,7 @@ struct Case {
     desync: Desync,
     /// The true digest of the bad tick.
     digest: Digest,
-    /// Our state on that tick, and the digest before it.
-    ours: Option<(Digest, StateBytes)>,
-    packed: Option<Bulk>,
+    ours: Option<Ours>,
     /// The other side: those who may still ask us, and those whom we may still ask.
     askers: Vec<PeerId>,
     sources: Vec<PeerId>,
@@ -102,11 +145,7 @@ impl Repairs {
             is_final: !struck_out.is_empty(),
             ..Desync::of(seats.collect(), dissent.tick)
         };
-        let ours = (
-            history.digest_at(dissent.tick - 1).unwrap_or_default(),
-            history.state_at(dissent.tick),
-        );
-        let ours = ours.1.map(|state| (ours.0, state));
+        let ours = Ours::of(dissent.tick, history);
         let others = if side == Side::Majority {
             dissenters
         } else {
@@ -115,7 +154,7 @@ impl Repairs {
         let is_worth_fetching = side != Side::Majority
             || ours
                 .as_ref()
-                .is_some_and(|(_, state)| state.len() <= MAX_REPORTED_BYTES);
+                .is_some_and(|ours| ours.bytes.len() - ours.pages.bytes() <= MAX_REPORTED_BYTES);
         if self.0.len() >= MAX_CASES {
             let oldest_idle = self
                 .0
@@ -131,7 +170,6 @@ impl Repairs {
             desync,
             digest: dissent.digest,
             ours,
-            packed: None,
             sources: others
                 .iter()
                 .copied()
@@ -177,25 +215,15 @@ impl Repairs {
                 let Some(link) = mesh.net.link_mut(id) else {
                     return false;
                 };
-                let has_asked = link
-                    .peer
-                    .wants_state
-                    .take_if(|asked| *asked == case.verdict)
-                    .is_some();
-                if let Some((previous, state)) = case.ours.as_ref().filter(|_| has_asked) {
-                    let packed = case.packed.get_or_insert_with(|| {
-                        let (verdict, previous, mut state) =
-                            (case.verdict, *previous, state.clone());
-                        (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut state));
-                        Bulk::new(&Message::State(DisputedState {
-                            verdict,
-                            previous,
-                            state,
-                        }))
-                    });
-                    link.send_bulk(packed.clone());
+                let asked = (link.peer.wants_state).take_if(|(asked, _)| *asked == case.verdict);
+                let Some((verdict, pages)) = asked else {
+                    return true;
+                };
+                let answer = (case.ours.as_mut()).and_then(|it| it.answer(verdict, &pages, mesh));
+                if let Some((link, answer)) = mesh.net.link_mut(id).zip(answer) {
+                    link.send_bulk(answer);
                 }
-                !has_asked
+                false
             });
         }
         (self.0).retain(|case| {
@@ -215,7 +243,11 @@ impl Repairs {
         out: &mut Output,
     ) -> Result<Option<RepairOutcome>, Error> {
         for case in self.0.iter_mut().filter(|case| !case.is_announced) {
-            let theirs = case.received.take();
+            // A patch that doesn't fit gives no bytes, which are no true state either.
+            let theirs = case.received.take().map(|theirs| {
+                let state = theirs.state.apply(case.our_bytes());
+                (theirs.previous, state.unwrap_or_default())
+            });
             let is_ours_final = case.parting.contains(&history.owner.id);
             let takes_over = case.side == Side::Dissenter && !is_ours_final;
             if let Some(theirs) = &theirs.as_ref().filter(|_| takes_over)
@@ -228,11 +260,7 @@ impl Repairs {
             if theirs.is_none() && case.keep_fetching(mesh, history.now) {
                 continue;
             }
-            case.announce(
-                theirs.as_ref().map(|theirs| &theirs.state[..]),
-                history,
-                out,
-            );
+            case.announce(theirs.as_ref().map(|(_, state)| &state[..]), history, out);
             if is_ours_final {
                 return Err(Error::Desync(Box::new(case.desync.clone())));
             }
@@ -278,15 +306,23 @@ impl Case {
                 since: now,
                 progress,
             });
-            mesh.send(from, Message::AskState(self.verdict));
+            let pages = self.ours.as_ref().map(|ours| ours.pages.clone());
+            mesh.send(
+                from,
+                Message::AskState(self.verdict, pages.unwrap_or_default()),
+            );
         }
         self.fetch.is_some() && (self.side != Side::Majority || now < self.opened_at + REPORT_WAIT)
     }
 
+    fn our_bytes(&self) -> &[u8] {
+        self.ours.as_ref().map_or(&[], |ours| &ours.bytes)
+    }
+
     fn announce(&mut self, theirs: Option<&[u8]>, history: &History, out: &mut Output) {
         self.is_announced = true;
-        let states = [self.ours.as_ref().map(|(_, state)| &state[..]), theirs]
-            .map(Option::unwrap_or_default);
+        let states =
+            [self.ours.as_ref().map(|ours| &ours.bytes[..]), theirs].map(Option::unwrap_or_default);
         if let Some(fields) = (history.rules.differences)(states) {
             self.desync.fields = fields;
         }

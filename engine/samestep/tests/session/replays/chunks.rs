@@ -6,6 +6,7 @@ pub const HEADER: u8 = 1;
 pub const TICKS: u8 = 3;
 pub const OUTCOME: u8 = 4;
 pub const KEYFRAME: u8 = 5;
+pub const PATCHED_KEYFRAME: u8 = 7;
 const PREAMBLE: &[u8] = b"SSREPLAY\x01\x00";
 
 /// A kind and a body.

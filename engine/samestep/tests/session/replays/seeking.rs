@@ -58,7 +58,7 @@ fn counted(ticks: u32, options: Options<Counted>) -> Replay {
 }
 
 /// The checksum and the number of players at every tick, by plain playing.
-fn straight_play<G: Game>(replay: &Replay) -> Vec<(u64, usize)> {
+pub fn straight_play<G: Game>(replay: &Replay) -> Vec<(u64, usize)> {
     let (mut playback, mut now, mut seen) =
         (Playback::<G>::unindexed(replay).unwrap(), ms(0), Vec::new());
     while seen.len() <= replay.info().last_tick.0 as usize {
