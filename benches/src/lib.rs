@@ -1,6 +1,7 @@
 //! What the benchmarks share. docs/performance.md explains each one and holds the figures.
 
 pub mod baseline;
+pub mod bullets;
 pub mod nav;
 pub mod ours;
 pub mod plain;

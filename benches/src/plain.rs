@@ -2,7 +2,7 @@
 
 use samestep::{Circle, Fx, Game, Rect, Rng, SetupError, State, Step, Vec2};
 
-use crate::ours::{Tag, point};
+use crate::bullets::{Tag, point};
 use crate::workload::{self, BULLET_LIFE, BULLET_SPEED, HEIGHT, HIT_RADIUS, PLAYERS, WIDTH};
 
 #[derive(State, Clone, Copy)]

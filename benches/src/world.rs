@@ -5,9 +5,8 @@ use std::ops::Range;
 use samestep::{Game, PagedList, Rng, SetupError, State, Step};
 
 use crate::baseline::Rules;
-use crate::ours::Duel;
+use crate::ours::{Duel, WARM_UP_TICKS};
 use crate::stopwatch::Trial;
-use crate::workload::ROLLBACK_TICKS;
 
 const RUN_CELLS: usize = 4096;
 
@@ -88,7 +87,7 @@ impl Rules for Flat {
 
 /// A tick through a session that is eight ticks ahead and guesses right. The rules' time counts too.
 pub fn steady_trial(mib: u32) -> Trial<'static> {
-    let mut duel = Duel::<Paged>::new(mib, |_, _| [0; 2], 2 * ROLLBACK_TICKS);
+    let mut duel = Duel::<Paged>::new(mib, |_, _| [0; 2], WARM_UP_TICKS);
     Box::new(move || duel.frame(0))
 }
 

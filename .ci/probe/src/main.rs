@@ -8,6 +8,8 @@ mod vectors;
 use std::env::consts::ARCH;
 use std::process::ExitCode;
 
+use fearless_simd::Level;
+
 fn main() -> ExitCode {
     // On wasm32, the standard hook has nowhere to write.
     std::panic::set_hook(Box::new(|panic| print_line(&panic.to_string())));
@@ -42,14 +44,12 @@ fn platform() -> String {
     } else {
         "release"
     });
-    #[cfg(target_arch = "x86_64")]
-    words.push(if cfg!(target_feature = "avx2") {
-        "v3"
-    } else if is_x86_feature_detected!("avx2") {
-        "avx2"
-    } else {
-        "sse2"
-    });
+    // As the engine chooses it. Only the name before the parenthesis counts.
+    let level = format!("{:?}", Level::try_detect().unwrap_or(Level::baseline())).to_lowercase();
+    words.extend(level.split('(').next());
+    if cfg!(target_feature = "avx2") {
+        words.push("v3");
+    }
     words.join(" ")
 }
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use samestep::{Angle, Fx, Seat};
+use samestep_benches::bullets::Bullets;
 use samestep_benches::ours::{self, Duel};
 use samestep_benches::report::Report;
 use samestep_benches::stopwatch::medians;
@@ -57,10 +58,7 @@ fn main() {
         duel.frame(ROLLBACK_TICKS)
             .inspect(|_| counts.push(bullet_count(&duel)))
     });
-    let [storm, plain] = medians([
-        storm_trial,
-        ours::rollback_trial::<ours::Bullets>(plain_bullets),
-    ]);
+    let [storm, plain] = medians([storm_trial, ours::rollback_trial::<Bullets>(plain_bullets)]);
 
     counts.sort();
     let bullets = counts[counts.len() / 2];

@@ -21,6 +21,8 @@ pub fn build(package: &str, bin: Option<&str>, profile: &str) -> Result<Game> {
         .args(["build", "--message-format=json-render-diagnostics"])
         .args(["--target", TARGET, "--package", package])
         .args(["--profile", profile])
+        // For `Projectiles`. Flags that the user has set for the target take its place.
+        .args(["--config", "build.rustflags=['-Ctarget-feature=+simd128']"])
         .args(bin.map(|name| format!("--bin={name}")))
         .stderr(Stdio::inherit())
         .output()

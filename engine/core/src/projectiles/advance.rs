@@ -1,9 +1,7 @@
 //! One tick of flight: the exact rules, applied to the few projectiles that the kernel suspects.
 
-use alloc::vec::Vec;
-
-use super::columns::{Lanes, vector};
-use super::kernel::{BLOCK, Kernel, STRETCH, Suspects, Version};
+use super::block::{Flight, LANES};
+use super::kernel::{Found, STRETCH, Suspects, Version};
 use super::zones::Zones;
 use super::{Fate, Projectile, Projectiles};
 use crate::{Rect, State};
@@ -48,52 +46,59 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
         if len == 0 {
             return;
         }
-        let padded = len.next_multiple_of(BLOCK);
-        let mut lanes = self.columns.lanes(padded);
-        self.speed_limit.age(&lanes.vx[..len], &lanes.vy[..len]);
-        let kernel = Kernel::new(version, field, zones, len, self.speed_limit.bits());
+        let kernel = self.flights.fly(len, version, field, zones);
         let zones = Zones::new(zones);
-        let mut suspects = Suspects::new();
+        let mut found = Found {
+            suspect: [0; _],
+            doomed: [0; _],
+        };
         // Going backward, whatever fills the place of a removed projectile has had its turn.
         for start in (0..len).step_by(STRETCH).rev() {
-            kernel.advance(
-                lanes.part(start..padded.min(start + STRETCH)),
-                &mut suspects,
-            );
-            suspects.truncate(len - start);
-            while let Some(lane) = suspects.pop() {
-                let index = start + lane;
-                let mut projectile = lanes.get(index, self.data[index]);
-                let Some(swept) = swept(&projectile) else {
-                    swap_remove(&mut lanes, &mut self.data, index);
-                    continue;
-                };
-                let near = zones.near(swept);
-                let hit = near != 0 && touch(&mut projectile, near) == Fate::Remove;
-                if hit || projectile.ticks_left == 0 || !field.contains(projectile.position) {
-                    swap_remove(&mut lanes, &mut self.data, index);
-                } else if near != 0 {
-                    self.speed_limit.allow(projectile.velocity);
-                    lanes.set(index, &projectile);
-                    self.data[index] = projectile.data;
+            let stretch = start..len.min(start + STRETCH);
+            self.flights
+                .find(&kernel, &zones, stretch.clone(), &mut found);
+            let mut suspects = Suspects::new(&mut found.suspect, stretch.len());
+            while let Some(lane) = suspects.pop_last() {
+                let is_doomed = found.doomed[lane / LANES] >> (lane % LANES) & 1 == 1;
+                if is_doomed
+                    || self.judge(start + lane, (field, &zones), &mut touch) == Fate::Remove
+                {
+                    self.data.swap_remove(start + lane);
+                    self.flights.fill_gap(start + lane, self.data.len());
                 }
             }
         }
     }
-}
 
-#[inline(always)]
-fn swap_remove<T>(lanes: &mut Lanes<'_>, data: &mut Vec<T>, index: usize) {
-    data.swap_remove(index);
-    lanes.set(index, &lanes.get(data.len(), ()));
-}
-
-/// The box around a move that was made with wrapping arithmetic, or `None` if it wrapped.
-#[inline(always)]
-fn swept<T>(projectile: &Projectile<T>) -> Option<Rect> {
-    let (end, by) = (projectile.position, projectile.velocity);
-    // The way back overflows exactly when the way there wrapped.
-    let x = end.x.to_bits().checked_sub(by.x.to_bits())?;
-    let y = end.y.to_bits().checked_sub(by.y.to_bits())?;
-    Some(Rect::spanning(vector(x, y), end))
+    /// Applies the rules to a projectile that has just moved.
+    #[inline(always)]
+    fn judge(
+        &mut self,
+        index: usize,
+        (field, zones): (Rect, &Zones<'_>),
+        touch: &mut impl FnMut(&mut Projectile<T>, u64) -> Fate,
+    ) -> Fate {
+        let flight = self.flights.get(index);
+        let Some(swept) = flight.swept() else {
+            return Fate::Remove;
+        };
+        let mut after = Flight {
+            ticks_left: flight.ticks_left.wrapping_add(1).saturating_sub(1),
+            ..flight
+        };
+        if let near @ 1.. = zones.near(swept) {
+            let mut projectile = after.with(self.data[index]);
+            if touch(&mut projectile, near) == Fate::Remove {
+                return Fate::Remove;
+            }
+            (after, self.data[index]) = (Flight::of(&projectile), projectile.data);
+            if after != flight {
+                self.flights.set(index, after, self.data.len());
+            }
+        }
+        match after.ticks_left > 0 && field.contains(after.with(()).position) {
+            true => Fate::Keep,
+            false => Fate::Remove,
+        }
+    }
 }

@@ -1,7 +1,10 @@
 //! Many small things that fly in straight lines.
 
 mod advance;
-mod columns;
+mod block;
+mod changes;
+mod encoding;
+mod flights;
 mod kernel;
 mod speed;
 #[cfg(test)]
@@ -14,8 +17,8 @@ use core::fmt;
 use crate::room::room_for;
 use crate::state::length;
 use crate::{Checksummer, DecodeError, Full, Schema, State, Value, Vec2};
-use columns::{Columns, vector};
-use speed::SpeedLimit;
+use block::Flight;
+use flights::Flights;
 
 /// A store up to this size takes all its memory at once.
 const BYTES_AT_ONCE: usize = 64 << 10;
@@ -43,7 +46,8 @@ pub enum Fate {
     Remove,
 }
 
-/// Up to `N` projectiles, stored as columns so that they move, copy and encode at vector speed.
+/// Up to `N` projectiles, tested at vector speed. One that flies straight is never written, and
+/// copies of a large store share those. [`retain`](Self::retain) and its like write them all.
 ///
 /// Each takes 18 bytes and its `T`. Their order is the same on every peer, but
 /// [`advance`](Self::advance) changes it: put an id in `T` to follow one from tick to tick.
@@ -68,37 +72,31 @@ pub enum Fate {
 /// # Ok::<(), samestep_core::Full>(())
 /// ```
 pub struct Projectiles<T, const N: usize> {
-    columns: Columns,
+    flights: Flights,
     /// Its length is that of the store.
     data: Vec<T>,
-    speed_limit: SpeedLimit,
+    room: usize,
 }
 
 impl<T, const N: usize> Projectiles<T, N> {
-    /// Replaces the memory with enough for `len` projectiles, and keeps those that there are.
+    const EMPTY: Self = Self {
+        flights: Flights::new(),
+        data: Vec::new(),
+        room: 0,
+    };
+
     #[cold]
     fn grow(&mut self, len: usize) {
-        let room = room_for(len, N, size_of::<Projectile<T>>(), BYTES_AT_ONCE);
-        let mut columns = Columns::with_room(room);
-        columns.write(self.read());
-        self.data.reserve_exact(columns.room() - self.data.len());
-        self.columns = columns;
-    }
-
-    #[inline]
-    fn read(&self) -> ([&[i32]; 4], &[u16]) {
-        self.columns.read(self.data.len())
+        self.room = room_for(len, N, size_of::<Projectile<T>>(), BYTES_AT_ONCE);
+        self.data.reserve_exact(self.room - self.data.len());
+        self.flights.reserve(self.room);
     }
 }
 
 impl<T: State + Copy, const N: usize> Projectiles<T, N> {
     /// Returns an empty store. It takes up to about 64 KiB on first use, and doubles from there.
     pub const fn new() -> Self {
-        Self {
-            columns: Columns::new(),
-            data: Vec::new(),
-            speed_limit: SpeedLimit::ZERO,
-        }
+        Self::EMPTY
     }
 
     /// Returns the number of projectiles.
@@ -118,27 +116,17 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
         if len == N {
             return Err(Full);
         }
-        if len == self.columns.room() {
+        if len == self.room {
             self.grow(len + 1);
         }
-        self.columns.lanes(len + 1).set(len, &projectile);
+        self.flights.set(len, Flight::of(&projectile), len + 1);
         self.data.push(projectile.data);
-        self.speed_limit.allow(projectile.velocity);
         Ok(())
     }
 
     /// Returns a copy of each projectile, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Projectile<T>> {
-        let ([x, y, vx, vy], ticks_left) = self.read();
-        self.data
-            .iter()
-            .enumerate()
-            .map(|(index, &data)| Projectile {
-                position: vector(x[index], y[index]),
-                velocity: vector(vx[index], vy[index]),
-                ticks_left: ticks_left[index],
-                data,
-            })
+        (self.data.iter().enumerate()).map(|(index, &data)| self.flights.get(index).with(data))
     }
 
     /// Keeps the projectiles that `keep` accepts, in order.
@@ -149,37 +137,26 @@ impl<T: State + Copy, const N: usize> Projectiles<T, N> {
     /// Like [`retain`](Self::retain), but `keep` may change them, for example to steer them.
     pub fn retain_mut(&mut self, mut keep: impl FnMut(&mut Projectile<T>) -> bool) {
         let data = &mut self.data[..];
-        let mut lanes = self.columns.lanes(data.len());
-        let mut kept = 0;
-        for index in 0..data.len() {
-            let mut projectile = lanes.get(index, data[index]);
-            let velocity = projectile.velocity;
-            if keep(&mut projectile) {
-                if projectile.velocity != velocity {
-                    self.speed_limit.allow(projectile.velocity);
-                }
-                lanes.set(kept, &projectile);
-                data[kept] = projectile.data;
-                kept += 1;
-            }
-        }
+        let kept = self.flights.retain(data.len(), |index, place, flight| {
+            let mut projectile = flight.with(data[index]);
+            keep(&mut projectile).then(|| {
+                data[place] = projectile.data;
+                Flight::of(&projectile)
+            })
+        });
         self.data.truncate(kept);
     }
 
     /// Removes every projectile.
     pub fn clear(&mut self) {
         self.data.clear();
-        self.speed_limit = SpeedLimit::ZERO;
+        self.flights.clear();
     }
 }
 
 impl<T: Clone, const N: usize> Clone for Projectiles<T, N> {
     fn clone(&self) -> Self {
-        let mut copy = Self {
-            columns: Columns::new(),
-            data: Vec::new(),
-            speed_limit: SpeedLimit::ZERO,
-        };
+        let mut copy = Self::EMPTY;
         copy.grow(self.data.len());
         copy.clone_from(self);
         copy
@@ -187,18 +164,18 @@ impl<T: Clone, const N: usize> Clone for Projectiles<T, N> {
 
     fn clone_from(&mut self, source: &Self) {
         self.data.clear();
-        if source.data.len() > self.columns.room() {
+        if source.data.len() > self.room {
             self.grow(source.data.len());
         }
-        self.columns.write(source.read());
+        self.flights.copy_from(&source.flights, source.data.len());
         self.data.extend_from_slice(&source.data);
-        self.speed_limit = source.speed_limit;
     }
 }
 
 impl<T: PartialEq, const N: usize> PartialEq for Projectiles<T, N> {
     fn eq(&self, other: &Self) -> bool {
-        self.data == other.data && self.read() == other.read()
+        self.data == other.data
+            && (0..self.data.len()).all(|index| self.flights.get(index) == other.flights.get(index))
     }
 }
 
@@ -234,38 +211,22 @@ impl<T: State + Copy, const N: usize> State for Projectiles<T, N> {
             length::width(N) + self.len() * Projectile::<()>::MAX_BYTES + size_of_val(&*self.data),
         );
         length::encode::<N>(self.len(), out);
-        let (wide, ticks_left) = self.read();
-        wide.iter()
-            .for_each(|column| i32::encode_slice(column, out));
-        u16::encode_slice(ticks_left, out);
+        self.flights.encode(self.len(), out);
         T::encode_slice(&self.data, out);
     }
 
     fn stream(&self, out: &mut Checksummer) {
         length::encode::<N>(self.len(), out.batch());
-        let (wide, ticks_left) = self.read();
-        wide.iter()
-            .for_each(|column| i32::stream_slice(column, out));
-        u16::stream_slice(ticks_left, out);
+        self.flights.stream(self.len(), out);
         T::stream_slice(&self.data, out);
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         let len = length::decode::<N>(input)?;
-        let mut wide = || i32::decode_slice(input, len);
-        let [x, y, vx, vy] = [wide()?, wide()?, wide()?, wide()?];
-        let ticks_left = u16::decode_slice(input, len)?;
-        let data = T::decode_slice(input, len)?;
-        // No headroom yet: a few hostile bytes must not stand for many large allocations.
-        let mut columns = match len {
-            0 => Columns::new(),
-            _ => Columns::with_room(len),
-        };
-        columns.write(([&x, &y, &vx, &vy], &ticks_left));
         Ok(Self {
-            columns,
-            data,
-            speed_limit: SpeedLimit::measure(&vx, &vy),
+            flights: Flights::decode(input, len)?,
+            data: T::decode_slice(input, len)?,
+            room: len,
         })
     }
 

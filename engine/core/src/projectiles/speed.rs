@@ -1,6 +1,6 @@
 //! A bound on the speeds in a store, which lets the kernel ignore where a move began.
 
-use crate::Vec2;
+use super::block::{Block, Flight, LANES};
 
 /// Measuring takes about as long as a tick's flight, so this keeps it under a hundredth.
 const TICKS_BETWEEN_MEASURES: u8 = 255;
@@ -8,7 +8,7 @@ const TICKS_BETWEEN_MEASURES: u8 = 255;
 /// No projectile moves further in a tick along either axis.
 ///
 /// It is no part of the state. One that is too high costs time, but changes no result.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SpeedLimit {
     bits: u32,
     ticks_since_measured: u8,
@@ -20,32 +20,32 @@ impl SpeedLimit {
         ticks_since_measured: 0,
     };
 
-    pub fn measure(vx: &[i32], vy: &[i32]) -> Self {
+    /// Of the first `len` lanes.
+    pub fn measure(blocks: &[Block], len: usize) -> Self {
         let fastest = |column: &[i32]| column.iter().fold(0, |most, v| v.unsigned_abs().max(most));
+        let speeds = (0..len).step_by(LANES).zip(blocks).map(|(start, block)| {
+            let lanes = LANES.min(len - start);
+            fastest(&block.vx[..lanes]).max(fastest(&block.vy[..lanes]))
+        });
         Self {
-            bits: fastest(vx).max(fastest(vy)),
+            bits: speeds.max().unwrap_or(0),
             ticks_since_measured: 0,
         }
     }
 
     /// The limit as the bits of an `Fx`.
-    #[inline]
     pub fn bits(self) -> u32 {
         self.bits
     }
 
     #[inline]
-    pub fn allow(&mut self, velocity: Vec2) {
-        let [x, y] = [velocity.x.to_bits(), velocity.y.to_bits()];
-        self.bits = self.bits.max(x.unsigned_abs().max(y.unsigned_abs()));
+    pub fn allow(&mut self, Flight { vx, vy, .. }: Flight) {
+        self.bits = self.bits.max(vx.unsigned_abs().max(vy.unsigned_abs()));
     }
 
-    /// Counts a tick. Now and then it measures again, to forget fast projectiles that are gone.
-    #[inline]
-    pub fn age(&mut self, vx: &[i32], vy: &[i32]) {
+    /// Counts a tick. Now and then it is time to measure again, to forget fast ones that are gone.
+    pub fn is_due(&mut self) -> bool {
         self.ticks_since_measured += 1;
-        if self.ticks_since_measured == TICKS_BETWEEN_MEASURES {
-            *self = Self::measure(vx, vy);
-        }
+        self.ticks_since_measured == TICKS_BETWEEN_MEASURES
     }
 }

@@ -4,9 +4,12 @@ use alloc::vec::Vec;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
+use twox_hash::XxHash3_64;
 
-use super::kernel::{STRETCH, Version};
-use crate::{Fate, Fx, Projectile, Projectiles, Rect, Rng, State, Vec2, from_bytes, to_bytes};
+use super::kernel::{FORECAST_TICKS, STRETCH, Version};
+use crate::{
+    Checksummer, Fate, Fx, Projectile, Projectiles, Rect, Rng, State, Vec2, from_bytes, to_bytes,
+};
 
 type Shot = Projectile<u16>;
 type Store = Projectiles<u16, 20_000>;
@@ -128,6 +131,24 @@ proptest! {
             }
         }
     }
+
+    /// The store is left as it is, as one in a prediction would be, to the end of its forecast.
+    #[test]
+    fn so_does_a_forecast((shots, field, mut zones) in scene(), choice: usize, wider_on in 1..40u8) {
+        let versions = Vec::from_iter(Version::all());
+        let version = versions[choice % versions.len()];
+        // Those that never end keep the share of changes low.
+        let idle = Shot { position: field.min, velocity: Vec2::ZERO, ticks_left: 99, data: 5 };
+        let mut store = store_of(&[&shots[..], &[idle; 1000]].concat());
+        store.flights.share_anew(store.len(), version, field);
+        zones.retain(|zone| !zone.contains(idle.position));
+        for tick in 0..FORECAST_TICKS + 2 {
+            let field = field.expanded(if tick == wider_on { Fx::MAX } else { Fx::ZERO });
+            let shown = &zones[usize::from(tick) % 3 * zones.len() / 4..];
+            store = store.duplicate();
+            assert_follows_reference(&mut store, version, field, shown);
+        }
+    }
 }
 
 /// Slow shots all over a field with small zones, which is what the sieve is for.
@@ -198,7 +219,7 @@ fn the_sieve_learns_of_fast_shots_however_they_get_into_a_store() {
 fn a_store_that_has_levelled_off_keeps_its_memory() {
     let (shots, ..) = crowd(9000);
     let mut store = store_of(&shots[..5000]).duplicate();
-    let addresses = |store: &Store| (store.read().1.as_ptr(), store.data.as_ptr());
+    let addresses = |store: &Store| (store.flights.blocks(0).as_ptr(), store.data.as_ptr());
     let before = addresses(&store);
     shots[5000..]
         .iter()
@@ -206,4 +227,68 @@ fn a_store_that_has_levelled_off_keeps_its_memory() {
     store.copy_from(&store_of(&shots));
     assert_eq!(addresses(&store), before);
     assert!(store.iter().eq(shots));
+}
+
+/// As a session does: one store is stepped for good, and copies of it run ahead and are taken back.
+#[test]
+fn copies_that_share_their_flights_each_follow_the_plain_rules() {
+    let (shots, field, zones) = crowd(2 * STRETCH + 70);
+    let (mut rng, mut checksummer) = (Rng::new(1), Checksummer::new());
+    let mut step = |(store, plain): &mut (Store, Vec<Shot>), version, tick: u32| {
+        // Now and then so many are touched that sharing stops in mid-tick.
+        let zones = if tick % 100 == 70 {
+            &[field][..]
+        } else {
+            &zones
+        };
+        let (mut log, mut expected_log) = (Vec::new(), Vec::new());
+        reference(plain, field, zones, &mut expected_log);
+        store.advance_on(version, field, zones, |shot, near| {
+            touch(&mut log, shot, near)
+        });
+        for _ in 0..rng.below(if tick % 100 < 50 { 100 } else { 10 }) {
+            let shot = shots[rng.below(shots.len() as u32) as usize];
+            plain.extend(store.spawn(shot).map(|()| shot));
+        }
+        if tick % 100 == 95 {
+            store.retain(|shot| shot.data % 50 > 0);
+            plain.retain(|shot| shot.data % 50 > 0);
+        }
+        assert!(
+            log == expected_log && store.iter().eq(plain.iter().copied()),
+            "{tick}"
+        );
+        let bytes = to_bytes(store);
+        assert!(bytes == to_bytes(&store_of(plain)), "{tick}");
+        assert_eq!(checksummer.checksum(store), XxHash3_64::oneshot(&bytes));
+    };
+    let [mut confirmed, mut predicted] = [(); 2].map(|()| (store_of(&shots), shots.clone()));
+    let (versions, mut shared_ticks) = (Vec::from_iter(Version::all()), 0);
+    for (tick, &version) in (0..290).zip(versions.iter().cycle()) {
+        if tick % 4 == 0 {
+            predicted.0.copy_from(&confirmed.0);
+            predicted.1.clone_from(&confirmed.1);
+        }
+        step(&mut confirmed, version, tick);
+        step(&mut predicted, version, tick + 1);
+        shared_ticks += u32::from(predicted.0.flights.is_sharing());
+    }
+    assert!((100..250).contains(&shared_ticks), "{shared_ticks}");
+}
+
+#[test]
+fn a_large_store_and_its_copies_settle_on_their_memory() {
+    let (shots, field, zones) = crowd(10_000);
+    let (mut store, mut fresh) = (store_of(&shots), shots.iter().cycle());
+    let mut copies = [(); 4].map(|()| store.duplicate());
+    let mut play = |ticks| {
+        for tick in 0..ticks {
+            store.advance(field, &zones, |_, _| Fate::Remove);
+            (store.len()..10_000).for_each(|_| store.spawn(*fresh.next().unwrap()).unwrap());
+            copies[tick % 4].copy_from(&store);
+        }
+    };
+    play(400);
+    assert_eq!(allocation_counter::measure(|| play(400)).count_total, 0);
+    assert!(store.flights.is_sharing());
 }

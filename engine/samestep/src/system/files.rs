@@ -19,11 +19,10 @@ pub fn replace_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let write = || {
         let mut file = private_file().create(true).truncate(true).open(&draft)?;
         file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&draft, path)
+        file.sync_all()
     };
-    write().inspect_err(|_| _ = fs::remove_file(&draft))?;
+    (write().and_then(|()| fs::rename(&draft, path)))
+        .inspect_err(|_| _ = fs::remove_file(&draft))?;
     sync_folder_of(path);
     Ok(())
 }

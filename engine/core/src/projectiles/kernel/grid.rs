@@ -91,7 +91,6 @@ impl Cells {
     }
 }
 
-#[inline(always)]
-pub fn cell(coordinate: i32, shift: u32) -> i16 {
+fn cell(coordinate: i32, shift: u32) -> i16 {
     (coordinate >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }

@@ -1,41 +1,37 @@
-//! The vectorised part of a tick: move projectiles and pick out those that need a look.
+//! The vectorised part of a tick: pick out the projectiles that need a look. It writes none.
 //!
 //! There are two tests. The sweep compares each move with each zone, and suits any scene. The sieve
 //! looks up only where a move ends, for eight zones at once, and suits slow projectiles. Either may
-//! suspect too many projectiles but never too few.
+//! suspect too many projectiles but never too few. Each is written once, for vectors of any width.
 
-#[cfg(all(feature = "std", target_arch = "x86_64"))]
-mod avx2;
+mod forecast;
 mod grid;
-mod portable;
+mod sieve;
 mod suspects;
+mod sweep;
+mod tables;
 
-use super::columns::Lanes;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::block::{Block, LANES};
+use super::zones::Zones;
 use crate::Rect;
+use forecast::Move;
+pub use forecast::{FORECAST_TICKS, Forecast};
 use grid::Grid;
+use suspects::Masks;
 pub use suspects::Suspects;
+use tables::Tables;
 
-/// One projectile for each bit of a mask.
-pub const BLOCK: usize = 64;
-/// The projectiles that are moved in one go. Their suspects are then still in the cache.
-pub const STRETCH: usize = 64 * BLOCK;
-
-struct Block<'a> {
-    x: &'a mut [i32; BLOCK],
-    y: &'a mut [i32; BLOCK],
-    vx: &'a [i32; BLOCK],
-    vy: &'a [i32; BLOCK],
-    ticks_left: &'a mut [u16; BLOCK],
-}
+/// The projectiles that are scanned in one go. Their suspects are then still in the cache.
+pub const STRETCH: usize = 64 * LANES;
 
 /// A version of the kernel that this processor can run.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Version {
-    /// Private, so that only `best` can set it.
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    avx2: bool,
+    pub level: Level,
     /// Whether to use the sieve where it is valid, or `None` to use it where it pays.
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
     sieve: Option<bool>,
 }
 
@@ -43,101 +39,141 @@ impl Version {
     #[inline]
     pub fn best() -> Self {
         Self {
-            #[cfg(all(feature = "std", target_arch = "x86_64"))]
-            avx2: std::is_x86_feature_detected!("avx2"),
-            #[cfg(all(feature = "std", target_arch = "x86_64"))]
+            level: Level::try_detect().unwrap_or(Level::baseline()),
             sieve: None,
         }
     }
 
-    /// The portable code, the best, and the best held to each of its tests.
+    /// Each instruction set of this processor, free to choose and held to each of the tests.
     #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Self> {
-        let versions = [Self::default(), Self::best()].into_iter();
-        #[cfg(all(feature = "std", target_arch = "x86_64"))]
-        let versions = versions.chain([Some(false), Some(true)].map(|sieve| Self {
-            sieve,
-            ..Self::best()
-        }));
-        versions
+        let best = Self::best().level;
+        let mut levels = alloc::vec![best, Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            (best.as_sse4_2().map(Level::Sse4_2).into_iter())
+                .chain(best.as_avx512().and(best.as_avx2()).map(Level::Avx2)),
+        );
+        let held = |level| [Some(false), Some(true)].map(|sieve| Self { level, sieve });
+        levels.into_iter().flat_map(held).chain([Self::best()])
     }
+}
+
+/// What a tick may do to a stretch.
+pub struct Found {
+    /// Those that it may end or touch.
+    pub suspect: Masks,
+    /// Those of them that it surely ends without a touch, so that they needn't be read.
+    pub doomed: Masks,
 }
 
 enum Test {
     Sweep(Grid),
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    Sieve(avx2::Tables),
+    /// With the move of a forecast, if the tables are wide enough for that.
+    Sieve(Tables, Option<Move>),
 }
 
 /// One tick's field and zones, prepared for the cheapest test.
 pub struct Kernel {
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    avx2: bool,
+    level: Level,
     test: Test,
+    /// The store's, before the move.
+    clock: i32,
 }
 
 impl Kernel {
     /// For `count` projectiles, none of which moves further than `speed` bits along an axis.
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    #[expect(unsafe_code)]
-    pub fn new(version: Version, field: Rect, zones: &[Rect], count: usize, speed: u32) -> Self {
-        let Version { avx2, sieve } = version;
-        if avx2
-            && sieve.unwrap_or(count >= avx2::Tables::LEAST_PROJECTILES)
-            // SAFETY: as in `advance`, the flag is set only where `best` has detected AVX2.
-            && let Some(tables) = unsafe { avx2::Tables::new(field, zones, speed) }
-            && sieve.unwrap_or(tables.pays())
+    pub fn new(
+        Version { level, sieve }: Version,
+        (field, zones): (Rect, &[Rect]),
+        (count, speed): (usize, u32),
+        clock: i32,
+        forecast: Option<&Forecast>,
+    ) -> Self {
+        let tables = |ticks: u32| {
+            sieve
+                .unwrap_or(count >= Tables::LEAST_PROJECTILES)
+                .then_some(())?;
+            Tables::new(field, zones, speed.checked_mul(ticks)?)
+                .filter(|tables| sieve.unwrap_or(tables.pays()))
+        };
+        let test = if let Some(this_move) = forecast.and_then(|it| it.move_from(field, clock))
+            && let Some(tables) = tables(this_move.reach())
         {
-            return Self {
-                avx2,
-                test: Test::Sieve(tables),
-            };
-        }
-        Self {
-            avx2,
-            test: Test::Sweep(Grid::new(field, zones)),
-        }
+            Test::Sieve(tables, Some(this_move))
+        } else if let Some(tables) = tables(1) {
+            Test::Sieve(tables, None)
+        } else {
+            Test::Sweep(Grid::new(field, zones))
+        };
+        Self { level, test, clock }
     }
 
-    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
-    pub fn new(_: Version, field: Rect, zones: &[Rect], _count: usize, _speed: u32) -> Self {
-        Self {
-            test: Test::Sweep(Grid::new(field, zones)),
-        }
+    /// Marks up to a stretch in blank `masks`. A lane's bit stays clear only if its move leaves it ticks, ends in the
+    /// field, doesn't wrap and comes near no zone.
+    pub fn scan(&self, blocks: &[Block], masks: &mut Masks) {
+        dispatch!(self.level, simd => match &self.test {
+            Test::Sweep(grid) => sweep::scan(simd, grid, self.clock, blocks, masks),
+            Test::Sieve(tables, _) => sieve::scan(simd, tables, self.clock, blocks, masks),
+        });
     }
 
-    /// Moves and ages whole blocks, at most a stretch of them. A projectile is left out of
-    /// `suspects` only if it has ticks left, is in the field, did not wrap and came near no zone.
-    pub fn advance(&self, lanes: Lanes<'_>, suspects: &mut Suspects) {
-        match &self.test {
-            #[cfg(all(feature = "std", target_arch = "x86_64"))]
-            // SAFETY: the function is safe code that only needs a processor with AVX2, and the flag
-            // is set only where `best` has detected it. No safe call can switch instruction sets.
-            #[expect(unsafe_code)]
-            test if self.avx2 => unsafe { avx2::advance(lanes, test, suspects) },
-            #[cfg(all(feature = "std", target_arch = "x86_64"))]
-            Test::Sieve(_) => unreachable!("the sieve is chosen only with AVX2"),
-            Test::Sweep(grid) => each_block(lanes, suspects, |block| portable::sweep(block, grid)),
-        }
+    /// The same, by the `forecast` if it serves. The `blocks` are its own from the `first` on.
+    pub fn find(
+        &self,
+        forecast: Option<&Forecast>,
+        (first, blocks): (usize, &[Block]),
+        zones: &Zones<'_>,
+        Found { suspect, doomed }: &mut Found,
+    ) {
+        doomed.fill(0);
+        let (&Test::Sieve(ref tables, Some(this_move)), Some(forecast)) = (&self.test, forecast)
+        else {
+            return self.scan(blocks, suspect);
+        };
+        let (range, clock) = (first..first + blocks.len(), self.clock.wrapping_add(1));
+        let mut maybe_near = [0; _];
+        dispatch!(self.level, simd => {
+            match *tables.in_use() {
+                [only] => forecast.scan(simd, &[only], this_move, range, [&mut maybe_near, suspect]),
+                ref all => forecast.scan(simd, all, this_move, range, [&mut maybe_near, suspect]),
+            }
+            if !this_move.may_start_anywhere() {
+                *doomed = *suspect;
+            }
+            // They lie far apart. Without a branch on each, the processor fetches many at once.
+            let mut maybe_near = Suspects::new(&mut maybe_near, blocks.len() * LANES);
+            while let Some(index) = maybe_near.pop_first() {
+                let (block, lane) = (index / LANES, index % LANES);
+                let swept = blocks[block].get(lane).after(clock).swept();
+                let near = u64::from(swept.is_some_and(|swept| zones.near(swept) != 0)) << lane;
+                suspect[block] |= near;
+                doomed[block] &= !near;
+            }
+        });
     }
 }
 
-/// Goes backward like the stretches do, so that the processor sees one stream in each column.
+/// The coordinates at `clock` of a vector of 16-bit lanes from `first` on, cut down to cells.
 #[inline(always)]
-fn each_block(lanes: Lanes<'_>, suspects: &mut Suspects, mut test: impl FnMut(Block<'_>) -> u64) {
-    let count = lanes.x.len() / BLOCK;
-    let x = &mut lanes.x.as_chunks_mut().0[..count];
-    let y = &mut lanes.y.as_chunks_mut().0[..count];
-    let vx = &lanes.vx.as_chunks().0[..count];
-    let vy = &lanes.vy.as_chunks().0[..count];
-    let ticks_left = &mut lanes.ticks_left.as_chunks_mut().0[..count];
-    suspects.fill(count, |index| {
-        test(Block {
-            x: &mut x[index],
-            y: &mut y[index],
-            vx: &vx[index],
-            vy: &vy[index],
-            ticks_left: &mut ticks_left[index],
-        })
-    });
+fn cells<S: Simd>(
+    simd: S,
+    [positions, velocities]: [&[i32; LANES]; 2],
+    first: usize,
+    (clock, shift): (i32, u32),
+) -> S::i16s {
+    let half = S::i32s::LEN;
+    let (low, high) = (first..first + half, first + half..first + 2 * half);
+    let low = S::i32s::from_slice(simd, &velocities[low.clone()]) * clock
+        + S::i32s::from_slice(simd, &positions[low]);
+    let high = S::i32s::from_slice(simd, &velocities[high.clone()]) * clock
+        + S::i32s::from_slice(simd, &positions[high]);
+    (low >> shift).saturating_narrow(high >> shift)
+}
+
+/// The ticks that the lanes from `first` on have left after the move from `clock`.
+#[inline(always)]
+fn ticks_left<S: Simd>(simd: S, block: &Block, first: usize, clock: i32) -> S::u16s {
+    let stored = S::u16s::from_slice(simd, &block.ticks_left[first..first + S::u16s::LEN]);
+    (stored - clock as u16).saturating_sub(1)
 }

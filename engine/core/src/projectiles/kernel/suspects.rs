@@ -1,53 +1,49 @@
-//! The projectiles of a stretch that need an exact test.
+//! Some of the projectiles of a stretch.
 
-use super::{BLOCK, STRETCH};
+use super::{LANES, STRETCH};
 
-const BLOCKS: usize = STRETCH / BLOCK;
+/// A mask for each block of a stretch.
+pub type Masks = [u64; STRETCH / LANES];
 
 /// A set of lanes in two levels, so that neither filling nor emptying it branches on each block.
-pub struct Suspects {
+pub struct Suspects<'a> {
     /// Bit `i` is set if block `i` has any.
     blocks: u64,
-    lanes: [u64; BLOCKS],
+    lanes: &'a mut Masks,
 }
 
-impl Suspects {
+impl<'a> Suspects<'a> {
+    /// Those in `lanes` that are among the first `len`. Taking one clears its bit.
     #[inline]
-    pub fn new() -> Self {
-        Self {
-            blocks: 0,
-            lanes: [0; BLOCKS],
+    pub fn new(lanes: &'a mut Masks, len: usize) -> Self {
+        let masks = &mut lanes[..len.div_ceil(LANES)];
+        if let Some(last) = masks.get_mut(len / LANES) {
+            *last &= (1 << (len % LANES)) - 1;
         }
-    }
-
-    /// Takes the masks of the first `count` blocks, from the last to the first.
-    #[inline(always)]
-    pub(super) fn fill(&mut self, count: usize, mut mask_of: impl FnMut(usize) -> u64) {
-        let mut blocks = 0;
-        for (block, lanes) in self.lanes[..count].iter_mut().enumerate().rev() {
-            *lanes = mask_of(block);
-            blocks = blocks << 1 | u64::from(*lanes != 0);
-        }
-        self.blocks = blocks;
-    }
-
-    /// Drops the padding in the block where `len` lanes end.
-    #[inline]
-    pub fn truncate(&mut self, len: usize) {
-        if let Some(lanes) = self.lanes.get_mut(len / BLOCK) {
-            *lanes &= (1 << (len % BLOCK)) - 1;
-            self.blocks &= !(u64::from(*lanes == 0) << (len / BLOCK));
-        }
+        let blocks = (masks.iter().rev()).fold(0, |all, &mask| all << 1 | u64::from(mask != 0));
+        Self { blocks, lanes }
     }
 
     /// Takes the highest lane.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<usize> {
-        let block = self.blocks.checked_ilog2()? as usize;
-        let lanes = &mut self.lanes[block];
-        let lane = lanes.ilog2() as usize;
+    pub fn pop_last(&mut self) -> Option<usize> {
+        let block = self.blocks.checked_ilog2()?;
+        Some(self.take(block, self.lanes[block as usize].ilog2()))
+    }
+
+    /// Takes the lowest lane, which some processors find much faster.
+    #[inline(always)]
+    pub fn pop_first(&mut self) -> Option<usize> {
+        let block = self.blocks.trailing_zeros();
+        let lane = self.lanes.get(block as usize)?.trailing_zeros();
+        Some(self.take(block, lane))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, block: u32, lane: u32) -> usize {
+        let lanes = &mut self.lanes[block as usize];
         *lanes ^= 1 << lane;
         self.blocks ^= u64::from(*lanes == 0) << block;
-        Some(block * BLOCK + lane)
+        block as usize * LANES + lane as usize
     }
 }

@@ -1,16 +1,12 @@
 //! The sieve's look-up tables: which zones a projectile may have met, by where its move ended.
 //!
-//! The field is cut into 256 by 256 tiles, and each zone is widened by the greatest speed. A byte
+//! The field is cut into up to 256 by 256 tiles, and each zone is widened by the greatest speed. A byte
 //! shuffle looks up 16 entries, so each axis has one table for a tile's high four bits and one for
 //! its low four. An entry has a bit for each of eight zones, and a zone is suspected if all four
 //! entries name it.
 
-use core::arch::x86_64::*;
-
-use bytemuck::cast;
-
-use super::super::grid::{MAX_ZONES, NO_WRAP, cut};
-use crate::Rect;
+use super::grid::{MAX_ZONES, NO_WRAP, cut};
+use crate::{Fx, Rect};
 
 const ZONES_PER_TABLE: usize = 8;
 
@@ -38,9 +34,9 @@ pub struct Axis {
     /// The first cell that lies wholly in the field.
     pub origin: i16,
     /// The number of such cells.
-    pub cells: i16,
-    /// Tiles per cell, in 32,768ths.
-    pub scale: i16,
+    pub cells: u16,
+    /// Tiles per cell, in 256ths.
+    pub scale: u16,
 }
 
 /// Eight zones along one axis.
@@ -50,9 +46,27 @@ pub struct Table {
     pub low: [u8; 16],
 }
 
-pub struct Tables {
+/// How coordinates map to cells, and those to tiles.
+#[derive(Clone, Copy)]
+pub struct Tiling {
     pub shift: u32,
     pub axes: [Axis; 2],
+}
+
+impl Tiling {
+    /// Returns `None` if the field has no inside.
+    pub fn new(field: Rect) -> Option<Self> {
+        let (shift, field) = cut(field);
+        let axes = [
+            Axis::between(field.left, field.right)?,
+            Axis::between(field.bottom, field.top)?,
+        ];
+        Some(Self { shift, axes })
+    }
+}
+
+pub struct Tables {
+    pub tiling: Tiling,
     tables: [[Table; 2]; MAX_ZONES / ZONES_PER_TABLE],
     zone_count: usize,
     /// Tiles that are suspected although no zone covers them.
@@ -64,24 +78,17 @@ impl Tables {
     pub const LEAST_PROJECTILES: usize = 512;
 
     /// Returns `None` if the field has no inside, or if a move of `speed` could wrap into it.
-    #[target_feature(enable = "avx2")]
     pub fn new(field: Rect, zones: &[Rect], speed: u32) -> Option<Self> {
         let speed = i32::try_from(speed)
             .ok()
             .filter(|&speed| speed <= NO_WRAP)?;
-        let (shift, field) = cut(field);
-        let axes = [
-            Axis::between(field.left, field.right)?,
-            Axis::between(field.bottom, field.top)?,
-        ];
+        let tiling @ Tiling { shift, axes } = Tiling::new(field)?;
         let mut sieve = Self {
-            shift,
-            axes,
+            tiling,
             tables: Default::default(),
             zone_count: zones.len().min(MAX_ZONES),
             wasted_tiles: 0,
         };
-        let tiler = Tiler::new(axes, shift, speed);
         for (index, zone) in zones
             .iter()
             .enumerate()
@@ -89,12 +96,14 @@ impl Tables {
         {
             // Zones that share a bit only suspect more.
             let tables = &mut sieve.tables[index % MAX_ZONES / ZONES_PER_TABLE];
-            let [x, y] = tiler.tiles(*zone);
-            let bit = 1 << (index % ZONES_PER_TABLE);
-            let marked = tables[0].mark(x[0], x[1], bit) * tables[1].mark(y[0], y[1], bit);
-            let covered = (x[3] - x[2] + 1) * (y[3] - y[2] + 1);
-            let wasted = marked - covered as usize;
-            sieve.wasted_tiles = sieve.wasted_tiles.saturating_add(wasted);
+            let spans = [[zone.min.x, zone.max.x], [zone.min.y, zone.max.y]];
+            let (bit, mut marked, mut covered) = (1 << (index % ZONES_PER_TABLE), 1, 1);
+            for ((table, axis), span) in tables.iter_mut().zip(axes).zip(spans) {
+                marked *= table.mark(axis.tiles(span, speed, shift), bit);
+                let [first, last] = axis.tiles(span, 0, shift);
+                covered *= usize::from(last - first) + 1;
+            }
+            sieve.wasted_tiles = sieve.wasted_tiles.saturating_add(marked - covered);
         }
         Some(sieve)
     }
@@ -113,73 +122,39 @@ impl Tables {
 
 impl Axis {
     fn between(before: i16, after: i16) -> Option<Self> {
-        let cells = i16::try_from(i32::from(after) - i32::from(before) - 1)
-            .ok()
-            .filter(|&cells| cells > 0)?;
-        let scale = ((255 << 15) / i32::from(cells)).min(i16::MAX.into()) as i16;
+        let cells = u16::try_from(i32::from(after) - i32::from(before) - 1).ok()?;
         Some(Self {
+            scale: u16::MAX.checked_div(cells)?,
             origin: before + 1,
             cells,
-            scale,
         })
     }
-}
 
-/// Finds the tiles of a zone's sides, all in one register: four lanes for x, and four for y.
-struct Tiler {
-    /// How far each side is moved outward, and the bounds within which that doesn't overflow.
-    widening: __m256i,
-    sides: [__m256i; 2],
-    shift: __m256i,
-    /// The first and the last cell.
-    cells: [__m256i; 2],
-    scale: __m256i,
-}
-
-impl Tiler {
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn new(axes: [Axis; 2], shift: u32, speed: i32) -> Self {
-        // No `map` here or below: it can't inline a closure that has a target feature.
-        let by_axis = |[x, y]: [i16; 2]| cast([[i32::from(x); 4], [i32::from(y); 4]]);
-        let by_side = |sides: [i32; 4]| cast([sides; 2]);
-        let ([x, y], min, max) = (axes, i32::MIN, i32::MAX);
-        let origins = by_axis([x.origin, y.origin]);
-        let lengths = by_axis([x.cells - 1, y.cells - 1]);
-        Self {
-            widening: by_side([-speed, speed, 0, 0]),
-            sides: [
-                by_side([min + speed, min, min, min]),
-                by_side([max, max - speed, max, max]),
-            ],
-            shift: _mm256_set1_epi32(shift as i32),
-            cells: [origins, _mm256_add_epi32(origins, lengths)],
-            scale: by_axis([x.scale, y.scale]),
-        }
+    /// The last cell that lies wholly in the field.
+    pub fn last(self) -> i16 {
+        self.origin + (self.cells - 1) as i16
     }
 
-    /// For each axis, the first and the last tile of the widened zone, and then of the zone itself.
-    /// Outside the field all is suspect anyway, so the nearest tile will do.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn tiles(&self, Rect { min, max }: Rect) -> [[u32; 4]; 2] {
-        let clamp =
-            |lanes, [low, high]: [_; 2]| _mm256_min_epi32(_mm256_max_epi32(lanes, low), high);
-        let x = [min.x.to_bits(), max.x.to_bits()];
-        let y = [min.y.to_bits(), max.y.to_bits()];
-        let sides = clamp(cast([x, x, y, y]), self.sides);
-        let cells = _mm256_srav_epi32(_mm256_add_epi32(sides, self.widening), self.shift);
-        let offsets = _mm256_sub_epi32(clamp(cells, self.cells), self.cells[0]);
-        // The sieve's own multiplication. The upper half of each lane is zero.
-        cast(_mm256_mulhrs_epi16(offsets, self.scale))
+    /// The first and the last tile of a span that is widened `by` so much on both sides. Outside
+    /// the field all is suspect anyway, so the nearest tile will do.
+    fn tiles(self, [min, max]: [Fx; 2], by: i32, shift: u32) -> [u8; 2] {
+        let (first, last) = (i32::from(self.origin), i32::from(self.last()));
+        let tile = |side: i32| {
+            let offset = (side >> shift).max(first).min(last) - first;
+            ((offset * i32::from(self.scale)) >> 8) as u8
+        };
+        [
+            tile(min.to_bits().saturating_sub(by)),
+            tile(max.to_bits().saturating_add(by)),
+        ]
     }
 }
 
 impl Table {
     /// Sets `bit` for the tiles from `first` to `last`, and returns how many tiles that catches.
     #[inline(always)]
-    fn mark(&mut self, first: u32, last: u32, bit: u8) -> usize {
-        let (first, last) = (usize::from(first as u8), usize::from(last as u8));
+    fn mark(&mut self, tiles: [u8; 2], bit: u8) -> usize {
+        let [first, last] = tiles.map(usize::from);
         let (highs, lows) = (last / 16 - first / 16 + 1, (last - first + 1).min(16));
         set(&mut self.high, first / 16, highs, bit);
         set(&mut self.low, first % 16, lows, bit);
