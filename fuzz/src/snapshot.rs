@@ -1,10 +1,17 @@
-//! Each game's state, as a joiner or a replay gets it. The first byte chooses the game.
+//! Each game's state, as a joiner or a replay gets it. The first byte chooses the game, or
+//! the paged containers, which none of them has.
 
-use samestep::{State, checksum, differences, from_bytes, to_bytes};
+use std::any::TypeId;
+
+use samestep::{PagedGrid, PagedList, State, checksum, differences, from_bytes, to_bytes};
 use samestep_games::{arpg, danmaku, shooter, snake, snakepit, tank};
 use twox_hash::XxHash3_64;
 
 use crate::game::played;
+
+/// Elements of 512 bytes at most, so that a short input has several pages.
+type Paged = (PagedList<Cell, 100>, PagedGrid<Cell, 20, 20>);
+type Cell = Option<[u8; 511]>;
 
 /// Whatever decodes has these very bytes as its encoding, and can be copied and shown.
 fn read<T: State>(bytes: &[u8]) -> bool {
@@ -13,19 +20,24 @@ fn read<T: State>(bytes: &[u8]) -> bool {
     };
     assert!(bytes.len() <= T::MAX_BYTES);
     assert_eq!(to_bytes(&value), bytes);
-    assert_eq!(checksum(&value), XxHash3_64::oneshot(bytes));
+    assert_eq!(checksum(&value), checksum(&value.duplicate()));
+    assert!(
+        TypeId::of::<T>() == TypeId::of::<Paged>()
+            || checksum(&value) == XxHash3_64::oneshot(bytes)
+    );
     assert_eq!(differences(&value, &value.duplicate()), []);
     serde_json::to_vec(&value.inspect()).unwrap();
     true
 }
 
-const READERS: [fn(&[u8]) -> bool; 6] = [
+const READERS: [fn(&[u8]) -> bool; 7] = [
     read::<tank::TankWar>,
     read::<snake::Snake>,
     read::<danmaku::Danmaku>,
     read::<shooter::Shooter>,
     read::<arpg::Arpg>,
     read::<snakepit::Snakepit>,
+    read::<Paged>,
 ];
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -36,6 +48,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         to_bytes(&played::<shooter::Shooter, shooter::ShooterBot>(4, 300)),
         to_bytes(&played::<arpg::Arpg, arpg::ArpgBot>(4, 300)),
         to_bytes(&played::<snakepit::Snakepit, snakepit::SnakepitBot>(4, 300)),
+        to_bytes::<Paged>(&(
+            [None; 19].into_iter().collect(),
+            PagedGrid::filled(5, 3, None).unwrap(),
+        )),
     ];
     (0..)
         .zip(states)

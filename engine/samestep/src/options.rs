@@ -304,8 +304,8 @@ impl<G: Game> Options<G> {
         self
     }
 
-    /// Adds the whole state to recordings every ten seconds. They grow, and a viewer can seek in
-    /// them without simulating them first.
+    /// Adds the state to recordings every ten seconds, less the pages that haven't changed. They
+    /// grow, and a viewer can seek in them without simulating them first.
     #[must_use]
     pub fn keyframes(self) -> Self {
         Self {

@@ -44,7 +44,8 @@ impl<T: State> AnyState for T {
     }
 }
 
-type Begun<E> = Result<Box<dyn AnyTimeline>, E>;
+type Boxed = Box<dyn AnyTimeline>;
+type Begun<E> = Result<Boxed, E>;
 
 /// A game's constants, and what takes its types. States and setups come encoded.
 pub(crate) struct Rules {
@@ -63,7 +64,7 @@ pub(crate) struct Rules {
     pub start: fn(&AnySetup, u64, Tick) -> Begun<SetupError>,
     pub resume: fn(&AnySetup, &Snapshot, Tick) -> Begun<DecodeError>,
     /// Takes the state's tick and digest, and the tick limit.
-    pub go_on_from: fn(&AnySetup, &dyn AnyState, (Tick, Digest), Tick) -> Box<dyn AnyTimeline>,
+    pub go_on_from: fn(&AnySetup, &dyn AnyState, Tick, Digest, Tick) -> Boxed,
     /// `None` if it is no state.
     pub checksum: fn(&[u8]) -> Option<u64>,
     pub differences: fn([&[u8]; 2]) -> Option<Vec<Difference>>,
@@ -97,7 +98,7 @@ impl Rules {
                         limit,
                     )?))
                 },
-                go_on_from: |setup, state, (tick, digest), limit| {
+                go_on_from: |setup, state, tick, digest, limit| {
                     let state: &G = (state as &dyn Any).downcast_ref().expect(ONE_GAME);
                     let timeline = Timeline::new(&typed::<G>(setup), state.duplicate(), limit);
                     Box::new(timeline.at(tick, digest))

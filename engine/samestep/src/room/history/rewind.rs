@@ -219,7 +219,13 @@ impl History {
     /// The last kept state at or before `tick`.
     fn archived_timeline(&self, tick: Tick) -> Option<Box<dyn AnyTimeline>> {
         let (tick, state) = self.archive.at_or_before(tick)?;
-        let (at, limit) = ((tick, self.digest_at(tick)?), self.terms.tick_limit);
-        Some((self.rules.go_on_from)(&self.setup, &**state, at, limit))
+        let (digest, limit) = (self.digest_at(tick)?, self.terms.tick_limit);
+        Some((self.rules.go_on_from)(
+            &self.setup,
+            &**state,
+            tick,
+            digest,
+            limit,
+        ))
     }
 }
