@@ -229,6 +229,24 @@ fn a_store_that_has_levelled_off_keeps_its_memory() {
     assert!(store.iter().eq(shots));
 }
 
+#[test]
+fn a_forecast_misses_no_touch_of_a_shot_that_is_about_to_wrap() {
+    let (mut shots, field, _) = crowd(100);
+    let velocity = Vec2::new(Fx::ONE, Fx::ZERO);
+    let position = Vec2::new(Fx::MAX, Fx::ZERO) - velocity * 2;
+    shots[0] = Shot {
+        position,
+        velocity,
+        ticks_left: 9,
+        data: 0,
+    };
+    for version in Version::all() {
+        let mut store = store_of(&shots);
+        store.flights.share_anew(store.len(), version, field);
+        assert_follows_reference(&mut store, version, field, &[Rect::new(position, position)]);
+    }
+}
+
 /// As a session does: one store is stepped for good, and copies of it run ahead and are taken back.
 #[test]
 fn copies_that_share_their_flights_each_follow_the_plain_rules() {
