@@ -198,13 +198,13 @@ impl Body<'_> {
         let engine = self.engine;
         let arms = self.variants.iter().map(|variant| {
             let fields = variant.fields.iter().enumerate().map(|(index, field)| {
-                let (name, ours, theirs) = (&field.name, &field.ours, &field.theirs);
-                let ty = field.ty;
-                match (variant.has_names, variant.fields.len()) {
-                    (true, _) => quote!(__out.field::<#ty>(#name, #ours, #theirs);),
-                    (false, 1) => quote!(__out.whole::<#ty>(#ours, #theirs);),
-                    (false, _) => quote!(__out.element::<#ty>(#index, #ours, #theirs);),
-                }
+                let (state, Field { ours, theirs, .. }) = (self.state_of(field), field);
+                let name = match (variant.has_names, variant.fields.len()) {
+                    (true, _) => field.name.clone(),
+                    (false, 1) => String::new(),
+                    (false, _) => format!("[{index}]"),
+                };
+                quote!(#state::compare_field(#ours, #theirs, #name, __out);)
             });
             let (ours, theirs) = (variant.our_pattern(), variant.their_pattern());
             quote!((#ours, #theirs) => { #(#fields)* })

@@ -298,7 +298,7 @@ macro_rules! tuple {
             }
 
             fn compare(&self, other: &Self, out: &mut Comparison) {
-                $(out.element($index, &self.$index, &other.$index);)*
+                $(out.field(concat!("[", $index, "]"), &self.$index, &other.$index);)*
             }
         }
     };

@@ -59,7 +59,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares two values at the current path.
-    pub fn whole<T: State>(&mut self, ours: &T, theirs: &T) {
+    pub(crate) fn whole<T: State>(&mut self, ours: &T, theirs: &T) {
         if const { T::MAX_BYTES > BATCH_BYTES } {
             ours.compare(theirs, self);
         } else {
@@ -67,14 +67,9 @@ impl Comparison {
         }
     }
 
-    /// Compares a named field.
-    pub fn field<T: State>(&mut self, name: &str, ours: &T, theirs: &T) {
+    /// Compares a field. A tuple's is named like `[0]`, and a newtype's has no name.
+    pub(crate) fn field<T: State>(&mut self, name: &str, ours: &T, theirs: &T) {
         self.in_field(name, &mut |this| this.whole(ours, theirs));
-    }
-
-    /// Compares a field of a tuple.
-    pub fn element<T: State>(&mut self, index: usize, ours: &T, theirs: &T) {
-        self.in_element(&[index], &mut |this| this.whole(ours, theirs));
     }
 
     pub(crate) fn lengths(&mut self, ours: usize, theirs: usize) {
@@ -139,7 +134,8 @@ impl Comparison {
 
     fn in_field(&mut self, name: &str, compare: &mut dyn FnMut(&mut Self)) {
         let outer = self.path.len();
-        self.path.extend([if outer == 0 { "" } else { "." }, name]);
+        let has_dot = outer > 0 && name.starts_with(|first| first != '[');
+        self.path.extend([if has_dot { "." } else { "" }, name]);
         compare(self);
         self.path.truncate(outer);
     }

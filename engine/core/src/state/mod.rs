@@ -91,6 +91,12 @@ pub trait State: Sized + Send + Sync + 'static {
         out.values(&self.inspect(), &other.inspect());
     }
 
+    /// For the derive, in which only a call through this trait adds no error for a bad field.
+    #[doc(hidden)]
+    fn compare_field(&self, other: &Self, name: &str, out: &mut Comparison) {
+        out.field(name, self, other);
+    }
+
     #[doc(hidden)]
     #[inline]
     fn copy_slice(target: &mut [Self], source: &[Self]) {
