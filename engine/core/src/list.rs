@@ -5,7 +5,7 @@ use core::ops::{Deref, DerefMut};
 use core::{fmt, slice};
 
 use crate::room::room_for;
-use crate::state::{Comparison, length};
+use crate::state::{Comparison, copy_elements, length};
 use crate::{Checksummer, DecodeError, Schema, State, Value};
 
 /// A list up to this size takes all its memory at once. It is modest, because lists can be nested.
@@ -189,11 +189,8 @@ impl<T: State, const N: usize> State for List<T, N> {
     }
 
     fn copy_from(&mut self, source: &Self) {
-        self.items.truncate(source.len());
         self.make_room(source.len());
-        let (shared, extra) = source.split_at(self.len());
-        T::copy_slice(self, shared);
-        self.items.extend(extra.iter().map(T::duplicate));
+        copy_elements(&mut self.items, source);
     }
 
     fn encode(&self, out: &mut Vec<u8>) {

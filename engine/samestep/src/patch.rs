@@ -150,8 +150,11 @@ impl Patch {
 
     /// `None` unless it [fits](Self::fits).
     pub fn apply(self, base: &[u8]) -> Option<StateBytes> {
-        if self.is_whole() || !self.fits(base.len()) {
-            return self.is_whole().then_some(self.fresh);
+        if self.is_whole() {
+            return Some(self.fresh);
+        }
+        if !self.fits(base.len()) {
+            return None;
         }
         let (mut bytes, mut taken) = (Vec::with_capacity(self.len()), 0);
         for run in &self.runs {

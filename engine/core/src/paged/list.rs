@@ -5,7 +5,7 @@ use core::ops::{Index, IndexMut, Range};
 use core::{fmt, iter};
 
 use super::{Pages, page_len};
-use crate::state::{Comparison, length};
+use crate::state::{Comparison, copy_elements, length};
 use crate::{Checksummer, DecodeError, Full, Schema, State, Value};
 
 /// A list of at most `N` elements, of which a tick writes few.
@@ -151,8 +151,7 @@ impl<T: State, const N: usize> PagedList<T, N> {
     /// Makes the page at `index` the tail, if there is one. The caller takes something off it.
     fn end_with_page(&mut self, index: usize) {
         if let Some(page) = self.pages.all().get(index) {
-            self.tail.clear();
-            self.tail.extend(page.iter().map(T::duplicate));
+            copy_elements(&mut self.tail, page);
             self.pages.truncate(index);
         }
     }
@@ -257,10 +256,7 @@ impl<T: State, const N: usize> State for PagedList<T, N> {
 
     fn copy_from(&mut self, source: &Self) {
         self.pages.copy_from(&source.pages);
-        self.tail.truncate(source.tail.len());
-        let (shared, extra) = source.tail.split_at(self.tail.len());
-        T::copy_slice(&mut self.tail, shared);
-        self.tail.extend(extra.iter().map(T::duplicate));
+        copy_elements(&mut self.tail, &source.tail);
     }
 
     fn encode(&self, out: &mut Vec<u8>) {

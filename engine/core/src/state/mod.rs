@@ -151,6 +151,15 @@ pub trait State: Sized + Send + Sync + 'static {
     }
 }
 
+/// Makes `target` a copy of `source`, and reuses the memory of the elements that it has.
+#[inline]
+pub(crate) fn copy_elements<T: State>(target: &mut Vec<T>, source: &[T]) {
+    target.truncate(source.len());
+    let (shared, extra) = source.split_at(target.len());
+    T::copy_slice(target, shared);
+    target.extend(extra.iter().map(T::duplicate));
+}
+
 #[inline]
 fn encode_fixed_slice<T: State>(values: &[T], out: &mut [u8]) {
     for (value, out) in values.iter().zip(out.chunks_exact_mut(T::MAX_BYTES.max(1))) {

@@ -6,7 +6,6 @@ use core::ops::Range;
 use super::{Checksummer, State};
 
 /// An encoding, and where the pages of its paged containers are in it.
-#[derive(Default)]
 pub struct Pieces {
     /// The encoding, less the known pages.
     pub bytes: Vec<u8>,

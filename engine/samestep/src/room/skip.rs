@@ -36,7 +36,7 @@ impl Skip {
     pub fn receive_repair(&mut self, patch: Patch, history: &History) {
         if self.repairs_asked > 0 {
             self.repairs_asked -= 1;
-            let ours = (history.timeline.as_ref()).and_then(|it| it.confirmed().bytes());
+            let ours = (history.timeline.as_ref()).and_then(|it| Some(it.snapshot()?.state));
             self.keep(patch.apply(&ours.unwrap_or_default()), history.rules);
         }
     }

@@ -10,7 +10,6 @@ use samestep_core::{
 
 use super::{Digest, Snapshot, Timeline};
 use crate::Outcome;
-use crate::digest::StateBytes;
 use crate::notice::{NoticeQueue, Notices};
 use crate::rows::{Guesser, InputCodec, Packed, Row};
 use crate::seats::seat_count;
@@ -31,11 +30,6 @@ pub(crate) type SharedState = Arc<dyn AnyState>;
 pub(crate) trait AnyState: Any + Send + Sync {
     /// Its encoding without the pages whose hashes are `known`.
     fn pieces(&self, known: Vec<u64>) -> Pieces;
-
-    /// `None` if it is above the limit.
-    fn bytes(&self) -> Option<StateBytes> {
-        self.pieces(Vec::new()).bytes.try_into().ok()
-    }
 }
 
 impl<T: State> AnyState for T {

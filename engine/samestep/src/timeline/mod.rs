@@ -207,6 +207,9 @@ impl<G: Game> Timeline<G> {
 
     /// A copy of the confirmed state, in the memory of `spare` if nobody else has that.
     fn keep_confirmed(&mut self, mut spare: Option<Arc<G>>) -> Arc<G> {
+        if let Some(kept) = &*self.kept {
+            return Arc::clone(kept);
+        }
         match spare.as_mut().and_then(Arc::get_mut) {
             Some(state) => state.copy_from(&self.confirmed),
             None => spare = None,

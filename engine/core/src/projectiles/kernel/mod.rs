@@ -109,8 +109,8 @@ impl Kernel {
         Self { level, test, clock }
     }
 
-    /// Marks up to a stretch in blank `masks`. A lane's bit stays clear only if its move leaves it ticks, ends in the
-    /// field, doesn't wrap and comes near no zone.
+    /// Marks up to a stretch in blank `masks`. A lane's bit stays clear only if its move leaves it
+    /// ticks, ends in the field, doesn't wrap and comes near no zone.
     pub fn scan(&self, blocks: &[Block], masks: &mut Masks) {
         dispatch!(self.level, simd => match &self.test {
             Test::Sweep(grid) => sweep::scan(simd, grid, self.clock, blocks, masks),

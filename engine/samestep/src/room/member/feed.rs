@@ -186,9 +186,11 @@ impl Feed {
         history: &History,
         mesh: &mut Mesh,
     ) -> Option<()> {
+        if history.now < self.next_repair_at {
+            return None;
+        }
         let newest = history.timeline.as_ref()?.confirmed();
         let state = history.kept_state(tick).map_or(newest, |state| &**state);
-        (history.now >= self.next_repair_at).then_some(())?;
         self.next_repair_at = history.now + FRESH_SNAPSHOT_LIFE;
         let mut patch = Patch::new(state, pages)?;
         (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut patch.fresh));
