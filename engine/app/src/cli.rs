@@ -22,6 +22,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a program has one")]
 pub enum Command {
     /// Play on this machine, against bots or side by side
     Play(Play),
@@ -127,6 +128,15 @@ pub struct Peer {
     /// Your choice in games that have one, such as a character or a team
     #[arg(long, value_name = "NAME")]
     pub pick: Option<String>,
+    /// What you bring in games that have such a thing, such as a deck
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// Write the match here on leaving it, or on reaching --ticks. An earlier save is replaced
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Read chat and requests such as /pause from stdin, and wait in the lobby for /ready
+    #[arg(long, requires = "headless")]
+    pub console: bool,
     /// Where the replay goes. An existing file is kept, and a number added to the name
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -150,10 +160,22 @@ pub struct Peer {
     pub prediction_window: Option<u32>,
 }
 
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
+pub struct Resume {
+    /// Go on from a saved match, or from a replay. --ticks still counts from the match's first tick
+    #[arg(long = "resume", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The tick of that replay to go on from [default: its last]
+    #[arg(long, value_name = "TICK", requires = "file")]
+    pub at: Option<u32>,
+}
+
 #[derive(Args, Clone, Default)]
 pub struct Play {
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub resume: Resume,
     /// How many bots play too [default: depends on the game]
     #[arg(long, value_name = "N")]
     pub bots: Option<u8>,

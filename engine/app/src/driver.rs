@@ -1,5 +1,10 @@
 //! Runs a session for the command, with or without a window, and reports what happens in it.
 
+mod console;
+mod requests;
+mod room_news;
+
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -9,12 +14,19 @@ use samestep::{
 };
 use serde_json::json;
 
+use crate::cli::Peer;
 use crate::endpoint::Invitation;
 use crate::failure::Failure;
 use crate::output::{Output, complain, hex, score_of};
 use crate::platform::note_lost_output;
+use crate::request::Request;
+use crate::storage::DataDir;
+use crate::title::Title;
 use crate::visit::Visit;
 use crate::way_back::WayBack;
+use console::Console;
+pub use requests::store;
+use room_news::RoomNews;
 
 /// How often a headless peer looks at the network.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -50,6 +62,17 @@ pub fn leads_to_keeper(link: &LinkStats) -> bool {
 pub struct Driver<G: Game> {
     pub session: Session<G>,
     pub output: Output,
+    pub title: &'static Title<G>,
+    data: DataDir,
+    /// What this peer has last set the room's setup by.
+    pub settings: Vec<String>,
+    /// The one that the local players came with.
+    pub profile: Option<String>,
+    save_to: Option<PathBuf>,
+    /// Whether a round has begun whose end has not come.
+    is_in_round: bool,
+    has_console: bool,
+    room_news: RoomNews,
     /// The file that the current round is recorded to.
     pub replay: Option<String>,
     /// What others can join, in an online room.
@@ -59,7 +82,7 @@ pub struct Driver<G: Game> {
     pub is_host: bool,
     pub way_back: Option<WayBack<Self>>,
     /// Whether a recording was asked for, so that the command fails without it.
-    pub must_record: bool,
+    must_record: bool,
     /// Why the session was given up, if that isn't its own error.
     failure: Option<Failure>,
     #[cfg(feature = "webrtc")]
@@ -75,16 +98,24 @@ pub struct Driver<G: Game> {
 }
 
 impl<G: Game> Driver<G> {
-    pub fn new(session: Session<G>, output: Output) -> Self {
+    pub fn new(title: &'static Title<G>, session: Session<G>, peer: &Peer, output: Output) -> Self {
         Self {
             session,
             output,
+            title,
+            data: DataDir::new(peer.data_dir.as_deref()),
+            settings: Vec::new(),
+            profile: peer.profile.clone(),
+            save_to: peer.save.clone(),
+            is_in_round: false,
+            has_console: peer.console,
+            room_news: RoomNews::default(),
             replay: None,
             invitation: None,
             visit: None,
             is_host: false,
             way_back: None,
-            must_record: false,
+            must_record: peer.record.is_some(),
             failure: None,
             #[cfg(feature = "webrtc")]
             ranking: None,
@@ -111,6 +142,11 @@ impl<G: Game> Driver<G> {
             self.update_cast(&notice);
             self.report(&notice);
             on_notice(notice);
+        }
+        self.room_news
+            .follow((self.session.paused(), self.session.speed()), self.output);
+        if self.session.phase() == Phase::Closed && std::mem::take(&mut self.is_in_round) {
+            self.save_as_asked();
         }
         self.report_routes(now);
         self.report_trouble();
@@ -222,16 +258,44 @@ impl<G: Game> Driver<G> {
 
     /// Runs in real time until the session has closed and the server has given its verdicts.
     pub fn run_headless(mut self) -> Result<(), Failure> {
-        let start = Instant::now();
+        let (start, console) = (Instant::now(), self.has_console.then(Console::open));
         while self.phase() != Phase::Closed || self.awaits_verdict() {
             self.update(start.elapsed(), |_| G::Input::default(), drop)?;
+            if let Some(console) = &console {
+                self.attend(console);
+            }
             std::thread::sleep(POLL_INTERVAL);
         }
         Ok(())
     }
 
+    /// Lines wait until this peer is in the room, with its seat if it is to have one.
+    fn attend(&mut self, console: &Console) {
+        let players = self.session.players();
+        let own = players.iter().find(|player| player.is_local);
+        match self.phase() {
+            Phase::Lobby if own.is_some() || !self.wants_seat() => {
+                self.room_news
+                    .list(&players, self.session.is_locked(), self.output)
+            }
+            Phase::Playing | Phase::Watching => {}
+            _ => return,
+        }
+        let is_news = |request: &Result<Request, String>| {
+            *request != Ok(Request::Ready(true)) || own.is_some_and(|it| !it.is_ready)
+        };
+        if let Some(Err(cause)) =
+            (console.next().filter(is_news)).map(|request| self.carry_out(request?))
+        {
+            room_news::refusal(&cause, self.output);
+        }
+    }
+
     /// Runs a local session as fast as it goes.
     pub fn run_flat_out(mut self) -> Result<(), Failure> {
+        if self.has_console {
+            return self.run_headless();
+        }
         self.wall_clock = Some(Instant::now());
         let mut now = Duration::ZERO;
         while self.session.phase() != Phase::Closed {
@@ -293,6 +357,7 @@ impl<G: Game> Driver<G> {
                 if let Some(ranking) = &mut self.ranking {
                     ranking.verdict = None;
                 }
+                self.is_in_round = true;
                 let role = seat.map_or("watching".to_owned(), |seat| format!("in seat {seat}"));
                 let keys =
                     json!({"seat": seat.map(|seat| seat.number()), "tick": tick.0, "round": round});
@@ -323,7 +388,13 @@ impl<G: Game> Driver<G> {
                 "the others stay out of reach; going on without them",
             ),
             Notice::Desync(desync) => output.desync(desync),
-            Notice::Finished(result) => self.report_result(result),
+            Notice::Finished(result) => {
+                self.report_result(result);
+                self.is_in_round = false;
+                self.save_as_asked();
+            }
+            Notice::Chat(line) => room_news::chat(line, output),
+            Notice::Refused(refusal) => room_news::refusal(&refusal.to_string(), output),
             Notice::Recording(path) => {
                 let path = self.replay.insert(path.display().to_string());
                 output.emit(

@@ -3,7 +3,7 @@
 use macroquad::prelude::*;
 use samestep::settings::Tunable;
 use samestep::testing::Monkey;
-use samestep::{Game, LocalPlayer, Seat, SetupError, State, Step};
+use samestep::{Game, LocalPlayer, Profiled, Seat, SetupError, State, Step, Uses};
 
 use crate::{Controls, Frame, Scene, Title};
 
@@ -34,10 +34,15 @@ impl Setup {
     }
 }
 
+impl Profiled for Dots {
+    type Profile = u8;
+}
+
 impl Game for Dots {
     const ID: &'static str = "Dots";
     const RULES_VERSION: u32 = 1;
     const PICKS: &'static [&'static str] = &["round", "square"];
+    const USES: Uses<Self> = Uses::NOTHING.profiles();
     type Setup = Setup;
     type Input = bool;
     type Event = ();
@@ -86,6 +91,11 @@ pub fn title() -> &'static Title<Dots> {
         calls_macroquad: false,
     });
     Box::leak(Box::new(
-        title.bot::<Monkey>(3).settings().hints(["Space", "Enter"]),
+        title
+            .bot::<Monkey>(3)
+            .settings()
+            .profile("Light", 1)
+            .profile("Heavy", 9)
+            .hints(["Space", "Enter"]),
     ))
 }

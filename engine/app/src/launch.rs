@@ -5,33 +5,69 @@ use std::time::Duration;
 use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Game, MAX_SEATS, Options, Room, Session};
 
-use crate::cli::{Mode, Peer, Play, RoomSettings, Rules};
+use crate::cli::{Mode, Peer, Play, Resume, RoomSettings, Rules};
 use crate::title::Title;
 
 use crate::driver::Driver;
 use crate::failure::Failure;
 use crate::output::{Output, complain};
 use crate::platform::IS_PAGE;
+use crate::saves;
 use crate::storage::DataDir;
 use crate::visit::Opening;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 
 /// A match on this machine.
-pub fn local<G: Game>(title: &Title<G>, play: &Play, output: Output) -> Result<Driver<G>, Failure> {
-    let (peer, options) = (&play.peer, options(title, &play.peer)?);
+pub fn local<G: Game>(
+    title: &'static Title<G>,
+    play: &Play,
+    output: Output,
+) -> Result<Driver<G>, Failure> {
+    let (peer, mut options) = (&play.peer, options(title, &play.peer)?);
     warn_of_webrtc_options(peer, "offline");
     let free = G::SEATS.saturating_sub(local_players(peer));
     let bots = play.bots.unwrap_or(title.card.bots.unwrap_or(0).min(free));
-    let room = room(title, &play.rules, (play.netcode.mode, bots), peer)?
-        .rounds(default_rounds(&play.rules, peer));
+    warn_of_saved_options(&play.resume, &play.rules, play.bots.is_some());
+    (peer.save.as_deref().map_or(Ok(()), saves::check_path)).map_err(Failure::Usage)?;
+    // A save finds its players by their tokens.
+    if play.resume.file.is_some() || peer.save.is_some() {
+        options = options.seat_token(DataDir::new(peer.data_dir.as_deref()).seat_token()?);
+    }
+    let room = room(
+        title,
+        (&play.rules, &play.resume),
+        (play.netcode.mode, bots),
+        peer,
+    )?
+    .rounds(default_rounds(&play.rules, peer));
+    let room = if title.card.bots.is_some() {
+        room.stand_ins()
+    } else {
+        room
+    };
     let mut session = Session::local(room, options)?;
     if !peer.headless {
         session.set_ready(true);
     }
-    let mut driver = Driver::new(session, output);
-    driver.must_record = peer.record.is_some();
+    let mut driver = Driver::new(title, session, peer, output);
+    driver.settings.clone_from(&play.rules.settings);
     Ok(driver)
+}
+
+pub fn warn_of_saved_options(resume: &Resume, rules: &Rules, has_bots: bool) {
+    for (flag, is_given) in [
+        ("--seed", rules.seed.is_some()),
+        ("--set", !rules.settings.is_empty()),
+        ("--bots", has_bots),
+    ] {
+        if is_given && resume.file.is_some() {
+            complain(
+                "warning",
+                &format!("{flag} does nothing with --resume; the saved match has its own"),
+            );
+        }
+    }
 }
 
 pub fn warn_of_webrtc_options(peer: &Peer, place: &str) {
@@ -70,23 +106,29 @@ pub fn hosted_room<G: Game>(
     title: &Title<G>,
     Opening {
         rules,
+        resume,
         room_settings,
         ..
     }: &Opening,
     peer: &Peer,
 ) -> Result<Room<G>, Failure> {
-    let room = room(
+    let mut room = room(
         title,
-        rules,
+        (rules, resume),
         (room_settings.netcode.mode, room_settings.bots),
         peer,
     )?
-    .peers(room_settings.players)
     .capacity(capacity::<G>(room_settings))
     .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
     .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
     .drop_after(Duration::from_millis(room_settings.drop_after))
     .grace(Duration::from_millis(room_settings.grace));
+    if room_settings.players.is_some() || resume.file.is_none() {
+        room = room.peers(room_settings.peers());
+    }
+    if title.card.bots.is_some() && !room_settings.no_stand_ins {
+        room = room.stand_ins();
+    }
     Ok(match room_settings.wait_for_everyone {
         true => room.wait_for_everyone(),
         false => room,
@@ -95,19 +137,21 @@ pub fn hosted_room<G: Game>(
 
 fn room<G: Game>(
     title: &Title<G>,
-    rules: &Rules,
+    (rules, resume): (&Rules, &Resume),
     (mode, bots): (Mode, u8),
     peer: &Peer,
 ) -> Result<Room<G>, Failure> {
     if bots > 0 && title.card.bots.is_none() {
         return Err(Failure::Usage(format!("{} has no bot", G::ID)));
     }
-    let mut room = Room::new(title.setup(&rules.settings)?)
-        .netcode(mode.into())
-        .bots(bots);
-    if let Some(seed) = rules.seed {
-        room = room.seed(seed);
+    let mut room = match (saves::room(resume)?, rules.seed) {
+        (Some(saved), _) => saved,
+        (None, None) => Room::new(title.setup(&rules.settings)?).bots(bots),
+        (None, Some(seed)) => Room::new(title.setup(&rules.settings)?)
+            .bots(bots)
+            .seed(seed),
     }
+    .netcode(mode.into());
     if let Some(ticks) = rules.ticks {
         room = room.tick_limit(ticks);
     }
@@ -148,11 +192,15 @@ fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Fail
     }
     let names = (0..count).map(|index| peer.names.get(index).cloned().unwrap_or_default());
     let mut options = title.options().players(names);
-    options = if peer.headless {
-        options.autopilot()
-    } else {
-        options.wait_in_lobby()
-    };
+    options = title
+        .with_profile(options, peer.profile.as_deref())
+        .map_err(Failure::Usage)?;
+    if peer.headless {
+        options = options.autopilot();
+    }
+    if !peer.headless || peer.console {
+        options = options.wait_in_lobby();
+    }
     if let Some(pick) = &peer.pick {
         let Some(index) = G::PICKS
             .iter()

@@ -78,6 +78,8 @@ mod platform;
 mod preferences;
 #[cfg(feature = "webrtc")]
 mod ranking;
+mod request;
+mod saves;
 mod scene;
 mod sound;
 #[cfg_attr(target_arch = "wasm32", path = "storage/web/mod.rs")]

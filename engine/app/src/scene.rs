@@ -1,7 +1,7 @@
 //! What a game provides to be seen and played.
 
 use macroquad::math::{Rect, Vec2};
-use samestep::{Game, GameEvent, LocalPlayer, Player, View, WideSeat};
+use samestep::{Command, Game, GameEvent, LocalPlayer, Player, View, WideSeat};
 
 use crate::brand::brand;
 use crate::canvas::Canvas;
@@ -14,6 +14,13 @@ use crate::theme::Theme;
 pub trait Scene<G: Game>: 'static {
     /// Returns a player's input for one tick.
     fn input(&mut self, controls: &Controls, player: LocalPlayer) -> G::Input;
+
+    /// Returns a player's [commands](samestep::Commanded). It is asked after each frame's first
+    /// input, with the same controls. A command that can't be sent is told to the player.
+    fn commands(&mut self, controls: &Controls, player: LocalPlayer) -> Vec<Command<G>> {
+        let _ = (controls, player);
+        Vec::new()
+    }
 
     /// Draws the game within the frame's area.
     ///
@@ -63,7 +70,7 @@ pub struct Frame<'a, G: Game> {
     pub players: &'a [Player],
     /// The part of the window that is the game's, in pixels.
     pub area: Rect,
-    /// The time since the last frame, for effects. It is 0 while a replay is paused.
+    /// The time since the last frame, for effects. It is 0 in a pause.
     pub seconds: f32,
     /// What to draw on.
     pub canvas: &'a Canvas,

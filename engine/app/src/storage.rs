@@ -13,7 +13,7 @@ use samestep::{Error, Game, Options, SeatToken};
 
 use crate::brand::brand;
 
-pub use replays::StoredReplay;
+pub use replays::{StoredReplay, open_replay};
 
 #[derive(Clone)]
 pub struct DataDir(PathBuf);

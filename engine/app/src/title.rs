@@ -2,7 +2,7 @@
 
 use samestep::settings::{Key, Tunable};
 use samestep::testing::{Monkey, Simulation, SyncTest};
-use samestep::{Bot, Game, Options, SetupError};
+use samestep::{Bot, Game, Options, Profiled, Session, SetupError};
 
 use crate::controls::Thumbs;
 use crate::failure::Failure;
@@ -19,6 +19,25 @@ pub struct Title<G: Game> {
     pub(crate) bot: BotSetters<G>,
     scene: Box<dyn Fn() -> Box<dyn Scene<G>> + Send + Sync>,
     tune: fn(&Changes<'_>) -> Result<G::Setup, Refusal>,
+    profiles: Vec<Box<dyn AnyProfile<G>>>,
+}
+
+/// A `G::Profile`, for code that doesn't know that `G` has one.
+trait AnyProfile<G: Game>: Send + Sync {
+    fn add_to(&self, options: Options<G>) -> Options<G>;
+    fn bring(&self, session: &mut Session<G>, player: usize) -> Result<(), samestep::Refusal>;
+}
+
+struct Offered<G: Profiled>(G::Profile);
+
+impl<G: Profiled> AnyProfile<G> for Offered<G> {
+    fn add_to(&self, options: Options<G>) -> Options<G> {
+        options.profile(&self.0)
+    }
+
+    fn bring(&self, session: &mut Session<G>, player: usize) -> Result<(), samestep::Refusal> {
+        session.set_profile(player, &self.0)
+    }
 }
 
 /// What is known of a game without its type.
@@ -29,6 +48,8 @@ pub struct Card {
     /// How many play offline by default. `None` if the game has no bot.
     pub bots: Option<u8>,
     pub picks: &'static [&'static str],
+    /// The names of those that are offered.
+    pub profiles: Vec<String>,
     /// Those of each local player that it has room for.
     pub hints: Vec<String>,
     pub thumbs: Thumbs,
@@ -36,6 +57,19 @@ pub struct Card {
     /// The default setup, encoded.
     pub standard: Vec<u8>,
     pub check: fn(&Changes<'_>) -> Option<Refusal>,
+}
+
+impl Card {
+    pub fn profile_named(&self, name: &str) -> Result<usize, String> {
+        let is_named = |it: &String| it.to_lowercase() == name.trim().to_lowercase();
+        self.profiles
+            .iter()
+            .position(is_named)
+            .ok_or_else(|| match &*self.profiles.join(", ") {
+                "" => format!("{} has no profiles", self.id),
+                names => format!("{} has no profile {name:?}; it has {names}", self.id),
+            })
+    }
 }
 
 /// Keys with their values.
@@ -85,6 +119,7 @@ impl<G: Game> Title<G> {
                 seats: G::SEATS.into(),
                 bots: None,
                 picks: G::PICKS,
+                profiles: Vec::new(),
                 hints: vec![String::new()],
                 thumbs: Thumbs::Point,
                 keys: &[],
@@ -92,6 +127,7 @@ impl<G: Game> Title<G> {
                 check: |_| None,
             },
             bot: BotSetters::of::<Monkey>(),
+            profiles: Vec::new(),
             scene: Box::new(move || Box::new(scene())),
             tune: |changes| match changes {
                 [] => Ok(G::Setup::default()),
@@ -119,6 +155,17 @@ impl<G: Game> Title<G> {
     {
         (self.tune, self.card.keys) = (tune::<G::Setup>, G::Setup::KEYS);
         self.card.check = |changes| tune::<G::Setup>(changes).err();
+        self
+    }
+
+    /// Offers a [profile](Profiled) under this name, in the lobby and to `--profile`. A player brings
+    /// the first unless they choose another. Read your players' own, such as their decks, before this.
+    pub fn profile(mut self, name: impl Into<String>, profile: G::Profile) -> Self
+    where
+        G: Profiled,
+    {
+        self.card.profiles.push(name.into());
+        self.profiles.push(Box::new(Offered(profile)));
         self
     }
 
@@ -151,6 +198,31 @@ impl<G: Game> Title<G> {
     /// Options with the bot.
     pub(crate) fn options(&self) -> Options<G> {
         (self.bot.options)(Options::new())
+    }
+
+    /// Adds the profile with this name, or else the first.
+    pub(crate) fn with_profile(
+        &self,
+        options: Options<G>,
+        name: Option<&str>,
+    ) -> Result<Options<G>, String> {
+        let index = name.map_or(Ok(0), |name| self.card.profile_named(name))?;
+        Ok(self
+            .profiles
+            .iter()
+            .skip(index)
+            .take(1)
+            .fold(options, |options, it| it.add_to(options)))
+    }
+
+    pub(crate) fn bring(
+        &self,
+        session: &mut Session<G>,
+        player: usize,
+        name: &str,
+    ) -> Result<(), String> {
+        (self.profiles[self.card.profile_named(name)?].bring(session, player))
+            .map_err(|refusal| refusal.to_string())
     }
 
     /// The default setup with each `KEY=VALUE` applied.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::{RoomSettings, Rules};
+use crate::cli::{Resume, RoomSettings, Rules};
 
 #[derive(Serialize, Deserialize, Clone, Default)]
 pub struct Visit {
@@ -19,6 +19,7 @@ pub struct Visit {
 #[derive(Serialize, Deserialize, Clone)]
 pub struct Opening {
     pub rules: Rules,
+    pub resume: Resume,
     pub room_settings: RoomSettings,
     pub is_kept: bool,
     pub is_ranked: bool,

@@ -2,7 +2,9 @@
 
 use alloc::{string::String, vec::Vec};
 
+use crate::extras::{Parcel, ProfileBytes};
 use crate::seat::Place;
+use crate::{Command, Commanded, Extras, OldSave, Profiled, Uses, from_bytes};
 use crate::{MAX_SEATS, Presence, Roster, Seat, State, Tick, WideRoster, WideSeat};
 
 /// Events are kept for every unconfirmed tick, so a runaway rule must not fill the memory.
@@ -26,6 +28,8 @@ pub trait Game: State {
     const JOIN_MID_ROUND: bool = false;
     /// What a player chooses between in the lobby, such as characters or vehicles.
     const PICKS: &'static [&'static str] = &[];
+    /// Whether the game has [commands](Commanded) or [profiles](Profiled). One without pays nothing.
+    const USES: Uses<Self> = Uses::NOTHING;
 
     /// Options and tuning: agreed in the lobby, stored in the replay, fixed for the match.
     type Setup: State;
@@ -69,6 +73,15 @@ pub trait Game: State {
         let _ = last;
         None
     }
+
+    /// Finishes a saved match that a build with other rules or fields has written.
+    ///
+    /// `self` and `setup` already hold the `old` fields that have their names, or the names in
+    /// `#[state(was = "…")]`, and the `#[state(default)]` of the rest. Only the host runs this.
+    fn migrate(&mut self, setup: &mut Self::Setup, old: &OldSave<'_>) -> Result<(), SetupError> {
+        let _ = (setup, old);
+        Ok(())
+    }
 }
 
 /// All that the rules may know about a tick, and the place for their events.
@@ -77,6 +90,8 @@ pub struct Step<'a, G: Game> {
     tick: Tick,
     places: &'a [Place],
     inputs: &'a [G::Input],
+    commands: &'a [(WideSeat, Parcel)],
+    profiles: &'a [(WideSeat, ProfileBytes)],
     events: &'a mut Vec<G::Event>,
     emitted: usize,
 }
@@ -123,6 +138,8 @@ impl<'a, G: Game> Step<'a, G> {
             tick,
             places: &roster.seats,
             inputs,
+            commands: &[],
+            profiles: &[],
             events,
             emitted: 0,
         }
@@ -141,8 +158,30 @@ impl<'a, G: Game> Step<'a, G> {
             tick,
             places: &roster.seats[..inputs.len().min(roster.seats.len())],
             inputs,
+            commands: &[],
+            profiles: &[],
             events,
             emitted: 0,
+        }
+    }
+
+    /// Adds commands and profiles.
+    #[must_use]
+    pub fn with(self, extras: &'a Extras<G>) -> Self {
+        self.with_encoded(&extras.commands, &extras.profiles)
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_encoded(
+        self,
+        commands: &'a [(WideSeat, Parcel)],
+        profiles: &'a [(WideSeat, ProfileBytes)],
+    ) -> Self {
+        Self {
+            commands,
+            profiles,
+            ..self
         }
     }
 
@@ -202,6 +241,46 @@ impl<'a, G: Game> Step<'a, G> {
         (WideSeat::all().zip(self.places).zip(self.inputs))
             .filter(|((_, place), _)| place.presence == Presence::Playing)
             .map(|((seat, _), &input)| (seat, input))
+    }
+
+    /// Returns this tick's commands: by seat, and for each in the order that it sent them.
+    pub fn commands(&self) -> impl Iterator<Item = (Seat, G::Command)> + use<'a, G>
+    where
+        G: Commanded,
+    {
+        (self.wide_commands()).map_while(|(seat, command)| Some((seat.narrow()?, command)))
+    }
+
+    /// As [`commands`](Self::commands), for all seats of a [wide](WideSeat) game.
+    pub fn wide_commands(&self) -> impl Iterator<Item = (WideSeat, G::Command)> + use<'a, G>
+    where
+        G: Commanded,
+    {
+        const {
+            assert!(
+                G::USES.command.is_some(),
+                "add `const USES: Uses<Self> = Uses::NOTHING.commands();` to the game"
+            );
+        }
+        self.commands.iter().flat_map(|(seat, parcel)| {
+            parcel.read(move |input| Some((*seat, G::Command::decode(input).ok()?)))
+        })
+    }
+
+    /// Returns what the player in `seat` brought, or else the default. Each call decodes it.
+    pub fn profile(&self, seat: impl Into<WideSeat>) -> G::Profile
+    where
+        G: Profiled,
+    {
+        const {
+            assert!(
+                G::USES.profile.is_some(),
+                "add `const USES: Uses<Self> = Uses::NOTHING.profiles();` to the game"
+            );
+        }
+        let seat = seat.into();
+        let brought = self.profiles.iter().find(|(owner, _)| *owner == seat);
+        (brought.and_then(|(_, bytes)| from_bytes(bytes).ok())).unwrap_or_default()
     }
 
     /// Announces an event. Those beyond the first 1,024 of a tick are dropped.
@@ -278,5 +357,12 @@ pub trait Bot<G: Game>: Send + 'static {
     /// [played](Bot::play), and the rest keep their hands off.
     fn play_wide(&mut self, game: &G, setup: &G::Setup, seat: WideSeat) -> G::Input {
         (seat.narrow()).map_or_else(G::Input::default, |seat| self.play(game, setup, seat))
+    }
+
+    /// Returns the [commands](Commanded) of `seat` for the next tick. It is asked after each input,
+    /// once all its earlier commands show in `game`.
+    fn commands(&mut self, game: &G, setup: &G::Setup, seat: WideSeat) -> Vec<Command<G>> {
+        let _ = (game, setup, seat);
+        Vec::new()
     }
 }

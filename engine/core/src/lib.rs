@@ -45,9 +45,11 @@ extern crate self as samestep_core;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod extras;
 mod game;
 mod list;
 mod math;
+mod migration;
 pub mod nav;
 mod paged;
 mod projectiles;
@@ -59,11 +61,13 @@ mod state;
 mod tick;
 mod wide_seat;
 
+pub use extras::{Command, Commanded, Extras, MAX_COMMAND_BYTES, Profiled, Uses};
 pub use game::{Bot, Game, SetupError, Step};
 pub use list::{Full, List};
 pub use math::{Angle, Circle, Fx, ParseFxError, Rect, Vec2, Wide};
 #[cfg(feature = "std")]
 pub use math::{Overflows, take_overflows};
+pub use migration::OldSave;
 pub use paged::{PagedGrid, PagedList};
 pub use projectiles::{Fate, Projectile, Projectiles};
 pub use rng::Rng;
@@ -81,7 +85,9 @@ pub use wide_seat::{MAX_WIDE_SEATS, WideRoster, WideSeat};
 pub mod __private {
     pub use alloc::{boxed::Box, vec::Vec};
 
-    pub use crate::state::{Comparison, Pieces, pieces};
+    pub use crate::extras::{Kind, Parcel, ProfileBytes};
+    pub use crate::migration::{Stored, describe};
+    pub use crate::state::{Bytes, Comparison, Field, Layout, Pieces, pieces};
 
     pub const fn largest(mut sizes: &[usize]) -> usize {
         let mut largest = 0;

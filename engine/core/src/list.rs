@@ -5,6 +5,7 @@ use core::ops::{Deref, DerefMut};
 use core::{fmt, slice};
 
 use crate::room::room_for;
+use crate::state::Layout;
 use crate::state::{Comparison, copy_elements, length};
 use crate::{Checksummer, DecodeError, Schema, State, Value};
 
@@ -206,6 +207,10 @@ impl<T: State, const N: usize> State for List<T, N> {
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         let len = length::decode::<N>(input)?;
         T::decode_slice(input, len).map(|items| Self { items })
+    }
+
+    fn layout() -> Layout {
+        Layout::list(N, 0, T::layout())
     }
 
     fn describe(schema: &mut Schema) {

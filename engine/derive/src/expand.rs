@@ -15,7 +15,7 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
     let (max_bytes, duplicate, copy_from) = (body.max_bytes(), body.duplicate(), body.copy_from());
     let (encode, decode) = (body.encode(), body.decode());
     let (is_fixed_size, encode_fixed) = (body.is_fixed_size(), body.encode_fixed());
-    let stream = body.stream();
+    let (stream, layout) = (body.stream(), body.layout());
     let (describe, inspect, compare) = (body.describe(), body.inspect(), body.compare());
 
     let mut generics = input.generics.clone();
@@ -45,6 +45,11 @@ pub fn state(input: &DeriveInput, engine: &Ident) -> syn::Result<TokenStream> {
                 #decode
             }
             fn describe(__schema: &mut ::#engine::Schema) { #describe }
+            #[inline]
+            fn layout() -> ::#engine::__private::Layout {
+                #layout
+            }
+
             fn inspect(&self) -> ::#engine::Value { #inspect }
             #[inline]
             fn compare(&self, __other: &Self, __out: &mut ::#engine::__private::Comparison) {
@@ -191,6 +196,36 @@ impl Body<'_> {
             .is_enum()
             .then(|| quote!(__schema.name("enum").bound(#count);));
         quote!(#header #(#variants)*)
+    }
+
+    fn layout(&self) -> TokenStream {
+        let engine = self.engine;
+        let private = quote!(::#engine::__private);
+        let record = |variant: &Variant<'_>| {
+            let fields = variant.fields.iter().map(|field| {
+                let (state, Field { name, member, .. }) = (self.state_of(field), field);
+                let of_struct = (variant.earlier.default.as_ref())
+                    .map(|_| quote!(<Self as ::core::default::Default>::default().#member));
+                let default = match field.earlier.default.clone().or(of_struct) {
+                    Some(value) => {
+                        quote!(::core::option::Option::Some(|__out| #state::encode(&(#value), __out)))
+                    }
+                    None => quote!(::core::option::Option::None),
+                };
+                let names = &field.earlier.names;
+                quote!(#private::Field::new(#name, &[#(#names),*], #default, #state::layout()))
+            });
+            quote!(#private::Layout::record(#private::Vec::from([#(#fields),*])))
+        };
+        if !self.is_enum() {
+            return record(&self.variants[0]);
+        }
+        let variants = self.variants.iter().map(|variant| {
+            let name = variant.tag.as_ref().map(|(_, name)| name);
+            let (names, record) = (&variant.earlier.names, record(variant));
+            quote!(#private::Field::new(#name, &[#(#names),*], ::core::option::Option::None, #record))
+        });
+        quote!(#private::Layout::choice(#private::Vec::from([#(#variants),*])))
     }
 
     /// Names each field as `inspect` does.

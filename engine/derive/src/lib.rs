@@ -1,5 +1,6 @@
 //! The derives of samestep. Use them through `samestep` or `samestep-core`, which document the traits.
 
+mod earlier;
 mod expand;
 mod shape;
 mod tunable;
@@ -13,7 +14,15 @@ use syn::{DeriveInput, Ident, parse_macro_input};
 ///
 /// Fields are encoded in the order they are declared, and none can opt out. An enum has 1 to 256
 /// variants and starts with one byte: the variant's position, whatever its discriminant is.
-#[proc_macro_derive(State)]
+///
+/// `#[state(…)]` says how a match that an earlier build saved is read. It changes no encoding.
+///
+/// | On | Option | Means |
+/// |---|---|---|
+/// | a field | `default`, or `default = …` | its value, if the save lacks it |
+/// | a struct | `default` | the same for all its fields, from the struct's `Default` |
+/// | a field or a variant | `was = "…"` | an earlier name; there can be several |
+#[proc_macro_derive(State, attributes(state))]
 pub fn derive_state(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     expand::state(&input, &engine_crate())

@@ -6,6 +6,8 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Member, Type};
 
+use crate::earlier::{Earlier, Place};
+
 /// An enum's variant, or the whole of a struct.
 pub struct Variant<'a> {
     /// `Self` or `Self::Name`.
@@ -13,6 +15,7 @@ pub struct Variant<'a> {
     /// The tag and the name, in an enum.
     pub tag: Option<(u8, String)>,
     pub has_names: bool,
+    pub earlier: Earlier,
     pub fields: Vec<Field<'a>>,
 }
 
@@ -20,6 +23,7 @@ pub struct Field<'a> {
     pub member: Member,
     pub name: String,
     pub ty: &'a Type,
+    pub earlier: Earlier,
     /// What a pattern binds this field of `self` to.
     pub ours: Ident,
     /// What a pattern binds this field of a second value to.
@@ -29,25 +33,41 @@ pub struct Field<'a> {
 pub fn variants(input: &DeriveInput) -> syn::Result<Vec<Variant<'_>>> {
     let refuse = |message| Err(Error::new(input.ident.span(), message));
     match &input.data {
-        Data::Struct(data) => Ok(vec![Variant::new(quote!(Self), None, &data.fields)]),
-        Data::Enum(data) if (1..=256).contains(&data.variants.len()) => Ok((0..=u8::MAX)
-            .zip(&data.variants)
-            .map(|(tag, variant)| {
+        Data::Struct(data) => {
+            let earlier = Earlier::parse(&input.attrs, Place::Struct)?;
+            Ok(vec![Variant::new(
+                quote!(Self),
+                None,
+                &data.fields,
+                earlier,
+            )?])
+        }
+        Data::Enum(data) if (1..=256).contains(&data.variants.len()) => {
+            Earlier::parse(&input.attrs, Place::Enum)?;
+            let variants = (0..=u8::MAX).zip(&data.variants).map(|(tag, variant)| {
                 let name = &variant.ident;
                 let tag = Some((tag, name.unraw().to_string()));
-                Variant::new(quote!(Self::#name), tag, &variant.fields)
-            })
-            .collect()),
+                let earlier = Earlier::parse(&variant.attrs, Place::Variant)?;
+                Variant::new(quote!(Self::#name), tag, &variant.fields, earlier)
+            });
+            variants.collect()
+        }
         Data::Enum(_) => refuse("an enum in a state needs 1 to 256 variants: its tag is one byte"),
         Data::Union(_) => refuse("a union cannot be part of a state; use an enum"),
     }
 }
 
 impl<'a> Variant<'a> {
-    fn new(path: TokenStream, tag: Option<(u8, String)>, fields: &'a Fields) -> Self {
+    fn new(
+        path: TokenStream,
+        tag: Option<(u8, String)>,
+        fields: &'a Fields,
+        earlier: Earlier,
+    ) -> syn::Result<Self> {
         let field = |(index, (field, member)): (usize, (&'a syn::Field, Member))| {
             let span = Span::call_site().located_at(field.ty.span());
-            Field {
+            Ok(Field {
+                earlier: Earlier::parse(&field.attrs, Place::Field)?,
                 name: match &member {
                     Member::Named(name) => name.unraw().to_string(),
                     Member::Unnamed(_) => index.to_string(),
@@ -56,15 +76,16 @@ impl<'a> Variant<'a> {
                 ty: &field.ty,
                 ours: format_ident!("__ours_{index}", span = span),
                 theirs: format_ident!("__theirs_{index}", span = span),
-            }
+            })
         };
         let members = fields.iter().zip(fields.members());
-        Self {
+        Ok(Self {
             path,
             tag,
+            earlier,
             has_names: matches!(fields, Fields::Named(_)),
-            fields: members.enumerate().map(field).collect(),
-        }
+            fields: members.enumerate().map(field).collect::<syn::Result<_>>()?,
+        })
     }
 
     /// `Path { member: value, .. }`, which builds or matches named, tuple and unit forms alike.

@@ -36,6 +36,10 @@ impl Clock {
         Self { rate, phase: 0 }
     }
 
+    pub fn set_rate(&mut self, rate: u32) {
+        self.rate = rate;
+    }
+
     /// Lets `elapsed` pass at `speed` thousandths of real time.
     pub fn run(&mut self, elapsed: Duration, speed: u32) {
         self.phase += elapsed.as_nanos() as u64 * u64::from(self.rate) * u64::from(speed)

@@ -52,6 +52,12 @@ pub enum Error {
         /// All seats.
         capacity: u8,
     },
+    /// The host has locked the room.
+    #[error("the host has locked the room; ask them to open it")]
+    Locked,
+    /// The host has removed this player.
+    #[error("the host has removed you from the room")]
+    Removed,
     /// The room has all the spectators that it can serve.
     #[error("the room can't serve more spectators; try again when one has left")]
     TooManySpectators,
@@ -86,6 +92,17 @@ pub enum Error {
         "dropped for diverging again and again, last with a {0}; the rules are not deterministic, or this build was changed"
     )]
     Desync(Box<Desync>),
+}
+
+/// Why the room or the session won't do what was asked, in words for the player. The session goes on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub(crate) String);
+
+impl Refusal {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
 }
 
 impl fmt::Debug for Error {

@@ -66,6 +66,7 @@
 extern crate self as samestep;
 
 mod agreement;
+mod chat;
 mod clock;
 mod desync;
 mod digest;
@@ -92,6 +93,7 @@ pub mod replay;
 mod rollback;
 mod room;
 mod rows;
+mod seat_key;
 mod seating;
 mod seats;
 mod session;
@@ -108,16 +110,17 @@ mod token;
 pub mod transport;
 mod version;
 
+pub use chat::ChatLine;
 pub use desync::Desync;
-pub use error::Error;
+pub use error::{Error, Refusal};
 pub use event::{EventId, EventStatus, GameEvent};
 pub use notice::{Notice, RosterChange, RoundResult};
 pub use options::{Netcode, Options, Room};
 pub use outcome::Outcome;
-pub use player::{LocalPlayer, MissedInput, Player};
+pub use player::{LocalPlayer, MissedInput, Player, ReturnedCommand};
 pub use probe::Probe;
 pub use samestep_core::*;
-pub use session::{Phase, Session};
+pub use session::{Pause, Phase, Session};
 pub use stats::{LinkStats, PeerRole, Stats, Trouble, Wait};
 pub use timeline::{Smoother, View};
 pub use token::SeatToken;

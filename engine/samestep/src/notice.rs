@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use samestep_core::{Seat, Tick, WideSeat};
 
-use crate::{Desync, GameEvent, Outcome, Stats};
+use crate::{ChatLine, Desync, GameEvent, Outcome, Refusal, Stats};
 
 /// Something that happened in a session. `E` is the game's event type.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +54,10 @@ pub enum Notice<E> {
     Desync(Desync),
     /// A round is over, and every player has confirmed how it ended.
     Finished(RoundResult),
+    /// Someone said this. A peer is told its own lines too, and none of a player that it has muted.
+    Chat(ChatLine),
+    /// The room didn't make a change that this peer [asked for](crate::Session::pause).
+    Refused(Refusal),
     /// A round is being recorded to this file.
     Recording(PathBuf),
     /// The recording stopped for this reason. The round goes on.
@@ -73,7 +77,8 @@ pub enum RosterChange {
     Joined,
     /// Its player left for good.
     Left,
-    /// Its player went silent. The seat is kept for them until the next round.
+    /// Its player went silent. The seat is kept for them until the next round, and a bot may
+    /// [stand in](crate::Room::stand_ins).
     Away,
     /// Its player returned.
     Back,
@@ -192,6 +197,8 @@ impl<E: Send + 'static> AnyQueue for NoticeQueue<E> {
                 change,
             },
             Notice::Dropped => Notice::Dropped,
+            Notice::Chat(line) => Notice::Chat(line),
+            Notice::Refused(cause) => Notice::Refused(cause),
             Notice::Split => Notice::Split,
             Notice::Desync(desync) => Notice::Desync(desync),
             Notice::Finished(result) => Notice::Finished(result),

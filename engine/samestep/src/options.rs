@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use samestep_core::{Bot, Game, MAX_SEATS, MAX_WIDE_SEATS, State};
+use samestep_core::__private::ProfileBytes;
+use samestep_core::{Bot, Game, MAX_SEATS, MAX_WIDE_SEATS, Profiled, State};
 
 use crate::name::Name;
-use crate::replay::Destination;
+use crate::replay::{Destination, Replay, ReplayError, SavedMatch};
 use crate::timeline::BotMaker;
 use crate::{Error, SeatToken};
 
@@ -40,6 +42,9 @@ pub struct Room<G: Game> {
     pub(crate) drop_after: Duration,
     pub(crate) grace: Duration,
     pub(crate) carries: bool,
+    pub(crate) has_stand_ins: bool,
+    pub(crate) pauses: (u8, Duration),
+    pub(crate) saved: Option<Arc<SavedMatch>>,
 }
 
 impl<G: Game> Room<G> {
@@ -59,7 +64,33 @@ impl<G: Game> Room<G> {
             drop_after: Duration::from_secs(1),
             grace: Duration::from_secs(10),
             carries: true,
+            has_stand_ins: false,
+            pauses: (3, Duration::from_secs(300)),
+            saved: None,
         }
+    }
+
+    /// A room whose first round goes on from the end of `saved`: a [saved match](crate::Session::save),
+    /// or any replay. It waits for as many peers as were playing, and keeps the seed, the setup, and a
+    /// tick limit that lies ahead.
+    ///
+    /// Each player gets their seat back by their [token](Options::seat_token). A newcomer gets a
+    /// missing player's, and makes way if that one comes in time. A seat that is left is kept.
+    ///
+    /// # Errors
+    ///
+    /// If it is of another game or of newer rules, if its match is over, or if a field can't be
+    /// [migrated](Game::migrate).
+    pub fn resume(saved: &Replay) -> Result<Self, ReplayError> {
+        let (setup, point) = saved.point_to_resume::<G>()?;
+        let (info, tick) = (saved.info(), point.snapshot.tick);
+        Ok(Self {
+            seed: Some(info.seed),
+            tick_limit: Some(info.tick_limit.0).filter(|&limit| limit > tick.0),
+            peers: point.peers(),
+            saved: Some(Arc::new(point)),
+            ..Self::new(setup)
+        })
     }
 
     /// The first round's seed; later rounds' follow from it. Random by default.
@@ -145,6 +176,26 @@ impl<G: Game> Room<G> {
         Self { grace, ..self }
     }
 
+    /// Has a [bot](Options::bot) play for whoever is away, until they are back. The rules then see the
+    /// seat as playing throughout. A ranked room has no stand-ins.
+    #[must_use]
+    pub fn stand_ins(self) -> Self {
+        Self {
+            has_stand_ins: true,
+            ..self
+        }
+    }
+
+    /// How often each player may [pause](crate::Session::pause) in a round, and for how long at most,
+    /// up to an hour. By default that is 3 times, for 5 minutes. A ranked room allows 2, for 1 minute.
+    #[must_use]
+    pub fn pauses(self, count: u8, longest: Duration) -> Self {
+        Self {
+            pauses: (count, longest),
+            ..self
+        }
+    }
+
     /// Has every tick wait for every player, so that no input is ever replaced.
     ///
     /// By default a player who is far away, hitches or can't keep up is
@@ -165,6 +216,7 @@ impl<G: Game> Clone for Room<G> {
     fn clone(&self) -> Self {
         Self {
             setup: self.setup.duplicate(),
+            saved: self.saved.clone(),
             ..*self
         }
     }
@@ -174,6 +226,7 @@ impl<G: Game> Clone for Room<G> {
 pub struct Options<G: Game> {
     pub(crate) names: Vec<String>,
     pub(crate) pick: u8,
+    pub(crate) profile: ProfileBytes,
     pub(crate) waits_in_lobby: bool,
     pub(crate) bot: Option<BotMaker<G>>,
     pub(crate) autopilot: bool,
@@ -197,6 +250,7 @@ impl<G: Game> Options<G> {
         Self {
             names: vec![String::new()],
             pick: 0,
+            profile: ProfileBytes::default(),
             waits_in_lobby: false,
             bot: None,
             autopilot: false,
@@ -223,6 +277,18 @@ impl<G: Game> Options<G> {
     #[must_use]
     pub fn pick(self, pick: u8) -> Self {
         Self { pick, ..self }
+    }
+
+    /// The [profile](Profiled) that this peer's players start with.
+    #[must_use]
+    pub fn profile(self, profile: &G::Profile) -> Self
+    where
+        G: Profiled,
+    {
+        Self {
+            profile: encode_profile::<G>(profile),
+            ..self
+        }
     }
 
     /// Holds up each round until [`Session::set_ready`](crate::Session::set_ready) is called.
@@ -376,6 +442,16 @@ impl<G: Game> Options<G> {
             .map(|name| Name::new(name).ok_or_else(|| too_long(name)))
             .collect()
     }
+}
+
+pub(crate) fn encode_profile<G: Profiled>(profile: &G::Profile) -> ProfileBytes {
+    const {
+        assert!(
+            G::USES.profile.is_some(),
+            "add `const USES: Uses<Self> = Uses::NOTHING.profiles();` to the game"
+        );
+    }
+    ProfileBytes::new(&samestep_core::to_bytes(profile)).unwrap_or_default()
 }
 
 pub(crate) fn in_range<T: PartialOrd + std::fmt::Debug>(

@@ -30,6 +30,18 @@ pub struct MissedInput<I> {
     pub input: I,
 }
 
+/// A command that [didn't get through](crate::Session::returned_commands).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReturnedCommand<C> {
+    /// Who sent it.
+    pub player: LocalPlayer,
+    /// What they sent.
+    pub command: C,
+    /// Whether it was under way when the session closed, so that the others may have applied it.
+    pub may_have_counted: bool,
+}
+
 /// Someone with a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,6 +60,12 @@ pub struct Player {
     pub is_local: bool,
     /// Whether they have lost their connection, and may come back.
     pub is_away: bool,
+    /// Whether a bot [stands in](crate::Room::stand_ins) for them while they are away.
+    pub has_stand_in: bool,
+    /// Whether they [run the lobby](crate::Session::set_setup).
+    pub is_host: bool,
+    /// Whether this peer has [muted](crate::Session::set_muted) them.
+    pub is_muted: bool,
     /// Whether another player [carries](crate::Session::trouble) them, so that nobody waits for them.
     pub is_carried: bool,
     /// Whether they are ready for the next round.
@@ -65,11 +83,14 @@ impl Player {
             wide_seat: seat,
             name: holder.name.to_string(),
             pick: holder.pick,
-            is_bot: holder.is_bot,
+            is_bot: !holder.is_person(),
             is_local: false,
-            is_away: holder.is_away,
+            is_away: holder.is_absent(),
+            has_stand_in: holder.is_stand_in,
+            is_host: false,
+            is_muted: false,
             is_carried: false,
-            is_ready: holder.is_bot,
+            is_ready: !holder.is_person(),
             ping: None,
             is_relayed: false,
         };

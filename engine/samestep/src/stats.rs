@@ -33,6 +33,8 @@ pub struct Stats {
     pub desyncs: u32,
     /// The longest time for which the shown tick stood still.
     pub longest_stall: Duration,
+    /// The longest time from sending a [command](crate::Commanded) to its confirmation here.
+    pub longest_command: Option<Duration>,
     /// Bytes sent to all peers.
     pub bytes_sent: u64,
     /// Datagrams sent to all peers.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use samestep_core::{Game, List, State, schema_hash};
+use samestep_core::{Game, List, State, checksum, schema_hash};
 
 use crate::name::printable;
 
@@ -17,7 +17,7 @@ pub struct GameInfo {
     pub id: String,
     /// [`Game::RULES_VERSION`].
     pub rules_version: u32,
-    /// A hash of the fields of the state, the setup and the input.
+    /// A hash of the fields of the state, the setup and the input, and of any command and profile.
     pub schema: u64,
 }
 
@@ -49,7 +49,12 @@ impl GameMark {
                 "a game's ID is at most 32 bytes long"
             )
         };
-        let schema = schema_hash::<(G, G::Setup, G::Input)>();
+        let mut schema = schema_hash::<(G, G::Setup, G::Input)>();
+        for (tag, kind) in [(0u8, G::USES.command), (1, G::USES.profile)] {
+            if let Some(kind) = kind {
+                schema = checksum(&(schema, tag, (kind.schema)()));
+            }
+        }
         Self {
             id: G::ID.bytes().collect(),
             rules_version: G::RULES_VERSION,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 use serde::{Deserialize, Serialize};
 
-use super::{NetcodeFlag, Peer, Rules, peers_parser};
+use super::{NetcodeFlag, Peer, Resume, Rules, peers_parser};
 use crate::endpoint::{Endpoint, RoomUrl};
 
 #[derive(Args, Clone, Default)]
@@ -14,6 +14,8 @@ use crate::endpoint::{Endpoint, RoomUrl};
 pub struct Host {
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub resume: Resume,
     /// ws://HOST:PORT for WebRTC or udp://HOST:PORT. Host 0.0.0.0 is every interface, port 0 any free one
     #[arg(long, value_name = "URL")]
     pub listen: Option<Endpoint>,
@@ -27,7 +29,7 @@ pub struct Host {
     #[arg(long, conflicts_with_all = ["listen", "wait_for_everyone"])]
     pub kept: bool,
     /// Let in accounts only, and have the server keep the room and rate each match
-    #[arg(long, conflicts_with = "listen")]
+    #[arg(long, conflicts_with_all = ["listen", "file"])]
     pub ranked: bool,
     /// The code that the room had before the page was reloaded
     #[arg(skip)]
@@ -41,9 +43,9 @@ pub struct Host {
 /// What a host decides for everyone, beside the rules.
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct RoomSettings {
-    /// How many peers to wait for, this one included
-    #[arg(long, value_name = "N", default_value_t = RoomSettings::default().players, value_parser = peers_parser(1))]
-    pub players: u8,
+    /// How many peers to wait for, this one included [default: 2, or as many as played in a saved match]
+    #[arg(long, value_name = "N", value_parser = peers_parser(1))]
+    pub players: Option<u8>,
     /// How many bots play on top of them
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u8,
@@ -67,12 +69,22 @@ pub struct RoomSettings {
     /// Have all wait for a player who lags, instead of replacing that player's late inputs
     #[arg(long)]
     pub wait_for_everyone: bool,
+    /// Have no bot play for those who are away
+    #[arg(long)]
+    pub no_stand_ins: bool,
+}
+
+impl RoomSettings {
+    /// In a room that is not resumed.
+    pub fn peers(&self) -> u8 {
+        self.players.unwrap_or(2)
+    }
 }
 
 impl Default for RoomSettings {
     fn default() -> Self {
         Self {
-            players: 2,
+            players: None,
             bots: 0,
             capacity: None,
             rounds: None,
@@ -81,6 +93,7 @@ impl Default for RoomSettings {
             drop_after: 1000,
             grace: 10_000,
             wait_for_everyone: false,
+            no_stand_ins: false,
         }
     }
 }

@@ -15,13 +15,13 @@ use crate::{driver, launch};
 
 /// Playing without a window.
 pub trait Headless {
-    fn play_headless(&self, play: &Play, output: Output) -> Result<(), Failure>;
+    fn play_headless(&'static self, play: &Play, output: Output) -> Result<(), Failure>;
 
     fn enter_headless(&'static self, room: Connected, output: Output) -> Result<(), Failure>;
 }
 
 impl<G: Game> Headless for Title<G> {
-    fn play_headless(&self, play: &Play, output: Output) -> Result<(), Failure> {
+    fn play_headless(&'static self, play: &Play, output: Output) -> Result<(), Failure> {
         launch::local(self, play, output)?.run_flat_out()
     }
 

@@ -21,6 +21,7 @@ struct Totals {
     failures: Vec<(u64, String)>,
     checksum: u64,
     longest_stall: Duration,
+    longest_command: Option<Duration>,
     finished: u64,
     bytes: u64,
     packets: u64,
@@ -112,6 +113,7 @@ impl Totals {
             self.fail(seed, cause, output);
         }
         self.longest_stall = self.longest_stall.max(report.longest_stall);
+        self.longest_command = self.longest_command.max(report.longest_command);
         if let Some(outcome) = &report.outcome {
             // A single match's checksum is its own, so that it can be compared with other commands'.
             self.checksum = if self.finished == 0 {
@@ -145,12 +147,14 @@ impl Totals {
             self.bytes / self.finished.max(1),
             self.packets / self.finished.max(1),
         );
+        let command_ms = self.longest_command.map(|time| time.as_millis() as u64);
         let keys = json!({
             "matches": matches,
             "failed_seeds": self.failures.iter().map(|(seed, _)| seed).collect::<Vec<_>>(),
             "failed_seeds_text": self.failures.iter().map(|(seed, _)| seed.to_string()).collect::<Vec<_>>(),
         "checksum": checksum,
             "longest_stall_ms": stall_ms,
+            "longest_command_ms": command_ms,
             "bytes_per_link_second": bytes,
             "packets_per_link_second": packets,
             "most_bytes_received_second": self.most_received,
@@ -158,8 +162,11 @@ impl Totals {
         let sentence = format!(
             "{matches} simulated, {failed} failed; checksum {checksum}\n\
              longest stall {stall_ms} ms; {bytes} bytes and {packets} packets a second on each link\n\
-             a player downloads at most {} bytes a second",
-            self.most_received
+             a player downloads at most {} bytes a second{}",
+            self.most_received,
+            command_ms
+                .map(|ms| format!("\nthe slowest command took {ms} ms"))
+                .unwrap_or_default()
         );
         output.emit("simulated", keys, sentence);
         let Some((seed, cause)) = self.failures.first() else {

@@ -78,6 +78,7 @@ impl Connecting {
     pub fn host<G: Game>(title: &Title<G>, host: &Host) -> Result<Self, Failure> {
         let mut opening = Opening {
             rules: host.rules.clone(),
+            resume: host.resume.clone(),
             room_settings: host.room_settings.clone(),
             is_kept: host.kept,
             is_ranked: host.ranked,
@@ -86,9 +87,10 @@ impl Connecting {
         };
         if host.ranked {
             check_ranked(&host.room_settings, &host.peer)?;
-            (opening.room_settings.capacity).get_or_insert(host.room_settings.players);
+            (opening.room_settings.capacity).get_or_insert(host.room_settings.peers());
         }
         launch::check(title, &opening, &host.peer)?;
+        launch::warn_of_saved_options(&host.resume, &host.rules, host.room_settings.bots > 0);
         let visit = Visit {
             code: host.old_code.clone(),
             password: host.password.clone(),
@@ -122,8 +124,9 @@ impl Connecting {
                 game: G::ID.to_owned(),
                 ..Default::default()
             },
+            resume: Default::default(),
             room_settings: RoomSettings {
-                players: quick.players,
+                players: Some(quick.players),
                 capacity: Some(quick.players),
                 ..RoomSettings::default()
             },
@@ -220,6 +223,11 @@ impl Plan {
     fn new(game: Option<&'static str>, visit: Visit, peer: &Peer) -> Result<Self, Failure> {
         #[cfg(feature = "webrtc")]
         web::options(peer)?;
+        (peer
+            .save
+            .as_deref()
+            .map_or(Ok(()), crate::saves::check_path))
+        .map_err(Failure::Usage)?;
         let token = DataDir::new(peer.data_dir.as_deref()).seat_token()?;
         Ok(Self {
             game,
@@ -290,9 +298,14 @@ impl Connected {
             None if visit.spectates => Session::watch(transport, options)?,
             None => Session::join(transport, options)?,
         };
-        let mut driver = Driver::new(session, output);
+        let mut driver = Driver::new(title, session, &peer, output);
+        driver.settings = (visit
+            .opening
+            .iter()
+            .flat_map(|it| it.rules.settings.clone()))
+        .collect();
         (driver.way_back, driver.is_host) = (way_back, is_host);
-        driver.must_record = peer.record.is_some();
+
         let (url, code) = (invitation.url.to_string(), invitation.code.clone());
         driver.visit = Some(Visit { url, code, ..visit });
         driver.invitation = Some(invitation);
@@ -308,7 +321,7 @@ impl Connected {
 }
 
 fn check_ranked(room_settings: &RoomSettings, peer: &Peer) -> Result<(), Failure> {
-    if room_settings.bots > 0 || room_settings.players < 2 || launch::local_players(peer) > 1 {
+    if room_settings.bots > 0 || room_settings.peers() < 2 || launch::local_players(peer) > 1 {
         return Err(Failure::Usage(
             "a ranked match takes two or more players, one a machine, and no bots".into(),
         ));

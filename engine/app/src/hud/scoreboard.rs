@@ -149,7 +149,9 @@ fn draw_cards<G: Game>(players: &[&Player], frame: &Frame<'_, G>) {
             Align::Right,
             palette::text().with_alpha(alpha),
         );
-        let name = if player.is_away {
+        let name = if player.has_stand_in {
+            format!("{} (bot)", player.name)
+        } else if player.is_away {
             format!("{} (away)", player.name)
         } else {
             player.name.clone()

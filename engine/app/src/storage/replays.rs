@@ -1,6 +1,6 @@
 //! The recordings in the data folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
@@ -27,6 +27,11 @@ impl StoredReplay {
             .to_string()
     }
 
+    /// What [`open_replay`] takes.
+    pub fn path(&self) -> PathBuf {
+        self.path.clone()
+    }
+
     pub fn open(&self) -> Result<Replay, ReplayError> {
         Replay::open(&self.path)
     }
@@ -40,7 +45,23 @@ impl StoredReplay {
     }
 }
 
+pub fn open_replay(path: &Path) -> Result<Replay, ReplayError> {
+    Replay::open(path)
+}
+
 impl DataDir {
+    /// Puts it among the replays, under a name that is not taken.
+    pub fn keep_save(&self, save: &Replay) -> io::Result<PathBuf> {
+        let folder = self.0.join("replays");
+        fs::create_dir_all(&folder)?;
+        let mut paths = (1..u32::MAX)
+            .map(|number| folder.join(format!("{}-saved-{number}.replay", save.info().game.id)));
+        let path = paths
+            .find(|path| !path.exists())
+            .ok_or(io::ErrorKind::AlreadyExists)?;
+        save.write(&path).map(|()| path)
+    }
+
     /// Newest first.
     pub fn replays(&self) -> io::Result<Vec<StoredReplay>> {
         let entries = match fs::read_dir(self.0.join("replays")) {

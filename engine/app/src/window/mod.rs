@@ -1,5 +1,6 @@
 //! The window: everything on screen that is the same for all games.
 
+mod chat_log;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 mod devices;
@@ -12,6 +13,7 @@ mod roster;
 mod screen;
 mod session_screen;
 mod showcase;
+mod tuning;
 mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]

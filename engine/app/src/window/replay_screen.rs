@@ -11,17 +11,19 @@ use samestep::replay::{Playback, Replay, ReplayError};
 use samestep::{Game, Notice, Tick, WideSeat};
 use web_time::Instant;
 
+use super::chat_log::ChatLog;
 use super::roster::{self, standings, verdict};
 use super::screen::Home;
 use super::session_screen::SessionScreen;
-use super::ui::{Cursor, Icon, Input, Key, Sheet, Ui};
+use super::ui::{Cursor, Icon, Input, Key, Sheet, Ui, sentence};
 
 use crate::hud;
 use crate::palette;
 use crate::scene::Scene;
 use crate::window::screen::{Screen, is_closing};
 
-use crate::driver::Driver;
+use crate::cli::Peer;
+use crate::driver::{Driver, store};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::sound::Speaker;
@@ -37,6 +39,7 @@ const INDEXING_TIME: Duration = Duration::from_millis(8);
 const INDEXING_TICKS: u32 = 16;
 /// Things pop up and fade in. After a seek they get this long to do so, even in a pause.
 const SETTLING_SECONDS: f32 = 0.6;
+const SAVED_TIME: Duration = Duration::from_secs(3);
 
 pub struct ReplayScreen<G: Game> {
     title: &'static Title<G>,
@@ -46,6 +49,9 @@ pub struct ReplayScreen<G: Game> {
     output: Output,
     scene: Box<dyn Scene<G>>,
     speaker: Speaker,
+    chat: ChatLog,
+    /// Until when it is told that the match was saved.
+    saved_until: Duration,
     keys: Keys,
     timeline: Timeline,
     speed_percent: u32,
@@ -84,6 +90,8 @@ impl<G: Game> ReplayScreen<G> {
             title,
             scene: title.scene(),
             speaker: Speaker::open(),
+            chat: ChatLog::default(),
+            saved_until: Duration::ZERO,
             keys: Keys::default(),
             speed_percent: 100,
             is_paused: false,
@@ -163,7 +171,7 @@ impl<G: Game> ReplayScreen<G> {
     /// Seeks, and drops the effects that belong to where we were.
     fn jump(&mut self, tick: Tick) {
         self.seek(tick);
-        self.scene = self.title.scene();
+        (self.scene, self.chat) = (self.title.scene(), ChatLog::default());
     }
 
     fn seek(&mut self, tick: Tick) {
@@ -188,9 +196,13 @@ impl<G: Game> ReplayScreen<G> {
         let played = self.playback.update(now);
         self.note(played);
         for notice in self.playback.notices() {
-            if let Notice::Event(event) = notice {
-                self.speaker.follow(&event, |it| self.scene.sound(it));
-                self.scene.on_event(&event);
+            match notice {
+                Notice::Event(event) => {
+                    self.speaker.follow(&event, |it| self.scene.sound(it));
+                    self.scene.on_event(&event);
+                }
+                Notice::Chat(line) => self.chat.push(line, now),
+                _ => {}
             }
         }
         let settled = self.settling.min(get_frame_time());
@@ -204,7 +216,11 @@ impl<G: Game> ReplayScreen<G> {
         let options = self.data.record(options, true);
         match self.playback.take_over_wide(seat, options) {
             Ok(session) => {
-                let driver = Driver::new(session, self.output);
+                let peer = Peer {
+                    data_dir: Some(self.data.path().to_owned()),
+                    ..Peer::default()
+                };
+                let driver = Driver::new(self.title, session, &peer, self.output);
                 self.live = Some(SessionScreen::new(self.title, driver, self.home));
             }
             Err(error) => self.trouble = Some(error.to_string()),
@@ -237,14 +253,21 @@ impl<G: Game> ReplayScreen<G> {
         } else {
             self.show_buttons(ui);
         }
+        self.chat.draw(timeline::footer(canvas), ui);
+        if now < self.saved_until {
+            hud::draw_banner(
+                "Saved. Go on from it under Replays",
+                1,
+                palette::good(),
+                canvas,
+            );
+        }
         if let Some(trouble) = &self.trouble {
             hud::draw_banner(trouble, 0, palette::warning(), canvas);
         }
         match (&self.take_over, chosen) {
             _ if timeline::is_for_fingers(canvas) => {}
-            (None, _) => {
-                hud::draw_hints(keys::HINTS, "T take over    M sound    Esc leave", canvas)
-            }
+            (None, _) => hud::draw_hints(keys::HINTS, "T take over    S save    Esc leave", canvas),
             (_, None) => hud::draw_hints(
                 "Press a player's number, or click the name",
                 "Esc cancel",
@@ -266,6 +289,7 @@ impl<G: Game> ReplayScreen<G> {
         let heading = match (&info.outcome, &info.desync) {
             (Some(_), _) => verdict(&lines, |_| true),
             (None, Some(desync)) => format!("Desync at tick {}", desync.tick),
+            (None, None) if info.is_saved_match => "A saved match".to_owned(),
             (None, None) => "The recording stops here".to_owned(),
         };
         let mut sheet = Sheet::new(heading);
@@ -282,13 +306,21 @@ impl<G: Game> ReplayScreen<G> {
         }
     }
 
-    /// What Esc and Space do, for a finger.
+    /// What Esc, Space and S do, for a finger.
     fn show_buttons(&mut self, ui: Ui<'_>) {
         let has_cross = self.home != Home::Terminal;
         ui.sound_switch(usize::from(has_cross) + 1);
         self.is_closing |= has_cross && ui.floating_button(0, Icon::Cross);
         let is_still = self.is_paused || self.playback.is_at_end();
         let icon = if is_still { Icon::Play } else { Icon::Pause };
+        if ui.floating_button(usize::from(has_cross) + 2, Icon::Save)
+            | (is_key_pressed(KeyCode::S) || ui.inputs.contains(&Input::Start))
+        {
+            match store(self.playback.save(), None, &self.data, self.output) {
+                Ok(()) => self.saved_until = ui.now + SAVED_TIME,
+                Err(cause) => self.trouble = Some(sentence(&cause)),
+            }
+        }
         if ui.floating_button(has_cross.into(), icon) {
             self.play_or_pause();
         }

@@ -107,7 +107,7 @@ pub fn fill<A>(
             Some(_) if is_crowd => format!("{place}. {}", player.name),
             _ => player.name.clone(),
         };
-        let entry = Entry::new(name, detail(line, picks)).dot(color);
+        let entry = Entry::new(name, detail(line, picks, shows_readiness)).dot(color);
         let entry = entry.tag(status(line, shows_readiness)).figure(line.score);
         sheet.entry(entry.tint(player.is_local.then_some(color)));
     }
@@ -120,6 +120,9 @@ fn status(line: &Standing, shows_readiness: bool) -> Option<(&'static str, Color
     match line.player {
         Player { is_bot: true, .. } => Some(("bot", palette::muted())),
         _ if line.is_gone => Some(("left", palette::muted())),
+        Player {
+            has_stand_in: true, ..
+        } => Some(("a bot stands in", palette::warning())),
         Player { is_away: true, .. } => Some(("away", palette::warning())),
         _ if !shows_readiness => None,
         Player { is_ready: true, .. } => Some(("ready", palette::good())),
@@ -135,6 +138,7 @@ fn detail(
         ..
     }: &Standing,
     picks: &[&str],
+    has_company: bool,
 ) -> String {
     let pick = (picks.get(usize::from(player.pick))).map(|pick| pick.to_string());
     let path = if player.is_relayed {
@@ -144,7 +148,12 @@ fn detail(
     };
     let link =
         (player.ping.filter(|_| !is_gone)).map(|ping| format!("{} ms {path}", ping.as_millis()));
-    let parts: Vec<String> = link.into_iter().chain(team.clone().or(pick)).collect();
+    let host = (player.is_host && !is_gone && has_company).then(|| "host".to_owned());
+    let parts: Vec<String> = host
+        .into_iter()
+        .chain(link)
+        .chain(team.clone().or(pick))
+        .collect();
     parts.join(" · ")
 }
 

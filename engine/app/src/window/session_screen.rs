@@ -2,24 +2,27 @@
 
 mod lobby;
 mod overlay;
+mod panel;
 mod round;
 mod understudy;
 mod waiting;
 
 use std::time::Duration;
 
+use macroquad::input::{KeyCode, is_key_pressed};
 use samestep::{Game, LocalPlayer, Notice, Phase};
 use web_time::Instant;
 
 use super::devices::Devices;
 use super::screen::{Home, Screen, is_closing};
-use super::ui::{Cursor, Icon, Input, Key, Sheet, Ui};
+use super::ui::{Icon, Input, Key, Ui};
 use crate::driver::Driver;
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
-use crate::palette;
+use crate::request::Request;
 use crate::title::Title;
-use lobby::{Lobby, Situation};
+use lobby::{Exit, Lobby, Situation};
+use panel::{Panel, Place, RoomState};
 use round::Round;
 use understudy::{Attended, Shared};
 
@@ -46,11 +49,11 @@ struct Visitor<G: Game> {
     round: Round<G>,
     lobby: Lobby,
     ending: Result<(), Failure>,
-    /// Present while the player is asked whether to leave.
-    question: Option<Cursor>,
+    panel: Panel,
+    was_running: bool,
     wish: Wish,
     start: Instant,
-    /// The session's time. An offline match doesn't spend it on that question.
+    /// The session's time. An offline match doesn't spend it while its menu is open.
     clock: Duration,
     updated_at: Option<Duration>,
     open_at: Duration,
@@ -65,16 +68,23 @@ enum Wish {
 
 impl<G: Game> SessionScreen<G> {
     pub fn new(title: &'static Title<G>, driver: Driver<G>, home: Home) -> Self {
+        let mut panel = Panel::default();
+        panel.first_profile = (driver
+            .profile
+            .as_ref()
+            .and_then(|name| title.card.profile_named(name).ok()))
+        .unwrap_or(0);
         let visitor = Visitor {
             title,
             home,
             room: (driver.invitation.as_ref()).map(|invitation| invitation.url.clone()),
             restart: None,
             devices: Devices::new(title.card.thumbs),
-            round: Round::new(title),
+            round: Round::new(title, home),
             lobby: Lobby::default(),
             ending: Ok(()),
-            question: None,
+            panel,
+            was_running: false,
             wish: Wish::Stay,
             start: Instant::now(),
             clock: Duration::ZERO,
@@ -123,23 +133,49 @@ impl<G: Game> Screen for SessionScreen<G> {
 impl<G: Game> Visitor<G> {
     fn update(&mut self, session: &mut Attended<G>, now: Duration) {
         let elapsed = now - self.updated_at.replace(now).unwrap_or(now);
-        self.clock = match (&self.room, &self.question) {
-            (Some(_), _) => self.start.elapsed(),
-            (None, None) => self.clock + elapsed,
-            (None, Some(_)) => return self.devices.forget_taps(),
+        self.clock = match &self.room {
+            Some(_) => self.start.elapsed(),
+            None if self.panel.is_open() && self.was_running => return self.devices.forget_taps(),
+            None => self.clock + elapsed,
         };
+        let (mut asked, mut commands) = (Vec::new(), Vec::new());
         let (locals, mut was_read) = (self.round.locals().count(), false);
         let read = |player: LocalPlayer| {
             was_read = true;
-            match self.question {
-                Some(_) => G::Input::default(),
-                None => {
-                    (self.round.scene).input(&self.devices.controls(player.index, locals), player)
-                }
+            if self.panel.is_open() {
+                return G::Input::default();
             }
+            let controls = self.devices.controls(player.index, locals);
+            let input = self.round.scene.input(&controls, player);
+            // One update can read several ticks, and a tap is to give one command.
+            if !asked.contains(&player.index) {
+                asked.push(player.index);
+                commands.extend(
+                    self.round
+                        .scene
+                        .commands(&controls, player)
+                        .into_iter()
+                        .map(|it| (player.index, it.bytes)),
+                );
+            }
+            input
         };
         let (notices, ending) = session.update(self.clock, read);
         self.ending = ending;
+        for (player, command) in commands {
+            if let Err(refusal) = session
+                .driver
+                .session
+                .send_encoded_command(player, &command)
+            {
+                self.round.tell(&refusal.to_string(), now);
+            }
+        }
+        for notice in &notices {
+            if let Notice::Refused(refusal) = notice {
+                self.panel.news = Some(Err(refusal.to_string()));
+            }
+        }
         // The lobby reads the taps that are left, to turn the picks.
         if was_read
             || !matches!(
@@ -161,62 +197,107 @@ impl<G: Game> Visitor<G> {
     fn show(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
         self.round.draw(driver, &self.devices, ui);
         let phase = driver.phase();
-        if !round::is_running(phase) {
-            self.question = None;
-            let situation = Situation {
-                card: &self.title.card,
-                home: self.home,
-                players: &self.round.players,
-                results: self.round.results.as_ref(),
-                failure: self.ending.as_ref().err(),
+        let is_running = round::is_running(phase);
+        // What was open belongs to the lobby or the round that has ended.
+        if std::mem::replace(&mut self.was_running, is_running) != is_running
+            || !(is_running || phase == Phase::Lobby)
+        {
+            self.panel.close();
+        }
+        if self.panel.is_open() {
+            return self.show_panel(driver, ui);
+        }
+        if is_running {
+            return self.show_buttons(driver, ui);
+        }
+        let situation = Situation {
+            card: &self.title.card,
+            home: self.home,
+            players: &self.round.players,
+            results: self.round.results.as_ref(),
+            failure: self.ending.as_ref().err(),
+            chat: &self.round.chat,
+        };
+        match (self.wish == Wish::Stay)
+            .then(|| self.lobby.show(&situation, driver, &self.devices, ui))
+            .flatten()
+        {
+            Some(Exit::Leave) => self.wish = Wish::Leave,
+            Some(Exit::Open(place)) => self.panel.open(place, &RoomState::of(driver, false)),
+            None => {}
+        }
+        self.devices.forget_taps();
+    }
+
+    fn show_panel(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
+        let room = RoomState::of(driver, self.restart.is_some());
+        let mut carry_out = |request| {
+            self.wish = if request == Request::Leave {
+                Wish::Leave
+            } else {
+                self.wish
             };
-            if self.wish == Wish::Stay && self.lobby.show(&situation, driver, &self.devices, ui) {
-                self.wish = Wish::Leave;
-            }
-            return self.devices.forget_taps();
+            driver.carry_out(request)
+        };
+        if self
+            .panel
+            .show((&room, &self.round.chat), &mut carry_out, ui)
+        {
+            self.wish = Wish::StartOver;
+            self.panel.close();
         }
-        if self.question.is_some() {
-            return self.ask_whether_to_leave(ui);
-        }
+        self.devices.forget_taps();
+    }
+
+    /// The keys and buttons on top of a running round.
+    fn show_buttons(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
+        let room = |driver: &Driver<G>| RoomState::of(driver, false);
+        let is_seated = self.round.locals().count() > 0;
+        let mut pauses = ui
+            .inputs
+            .iter()
+            .any(|it| matches!(it, Input::Text(text) if text.eq_ignore_ascii_case("p")));
         if let Some(left) = driver.session.grace_left() {
             let note = format!("You play on alone in {} s", left.as_secs_f32().ceil());
             if waiting::offer(&note, "Play on alone now", "G", ui) {
                 driver.session.go_on_alone();
             }
+        } else if is_seated
+            && driver
+                .session
+                .paused()
+                .is_some_and(|pause| pause.by.is_some())
+        {
+            pauses |= waiting::offer("Any player can go on", "Resume", "P", ui);
         } else if self.restart.is_some()
             && self.round.is_out(driver)
             && waiting::offer("The others play on", "Try again", "R", ui)
         {
             self.wish = Wish::StartOver;
         }
-        let has_cross = self.home != Home::Terminal;
-        ui.sound_switch(has_cross.into());
-        let escapes = ui.has_key(Key::Escape);
-        if escapes && !has_cross {
-            self.wish = Wish::Leave;
-        } else if (has_cross && ui.floating_button(0, Icon::Cross))
-            || escapes
-            || ui.inputs.contains(&Input::Start)
+        if pauses
+            && is_seated
+            && let Err(cause) = driver.carry_out(room(driver).pause_or_resume())
         {
-            self.question = Some(Cursor::default());
+            self.round.tell(&cause, ui.now);
         }
-    }
-
-    fn ask_whether_to_leave(&mut self, ui: Ui<'_>) {
-        let mut sheet = Sheet::new("Leave the match?").back(Wish::Stay);
-        let note = match self.room {
-            Some(_) => "The match goes on while you decide.",
-            None => "The match is paused.",
-        };
-        sheet.note(note, palette::muted());
-        sheet.button("Play on", Wish::Stay);
-        sheet.button("Leave", Wish::Leave);
-        if self.restart.is_some() {
-            sheet.button("Start over", Wish::StartOver);
-        }
-        ui.dim();
-        if let Some(wish) = (self.question.as_mut()).and_then(|cursor| cursor.show(sheet, ui)) {
-            (self.question, self.wish) = (None, wish);
+        ui.sound_switch(1);
+        let escapes = ui.has_key(Key::Escape);
+        let asks_for_menu = ui.floating_button(0, Icon::Menu)
+            | (escapes || ui.inputs.contains(&Input::Start) || is_key_pressed(KeyCode::F1));
+        let asks_for_chat =
+            self.room.is_some() && (ui.floating_button(2, Icon::Chat) || ui.has_key(Key::Tab));
+        if escapes && self.home == Home::Terminal {
+            self.wish = Wish::Leave;
+        } else if asks_for_menu || asks_for_chat {
+            self.panel.open(
+                if asks_for_menu {
+                    Place::Menu
+                } else {
+                    Place::Chat(None)
+                },
+                &room(driver),
+            );
         }
     }
 

@@ -5,7 +5,7 @@ use core::fmt;
 use core::ops::{Index, IndexMut};
 
 use super::{Pages, page_len};
-use crate::state::{Comparison, length};
+use crate::state::{Comparison, Layout, Shape, length};
 use crate::{Checksummer, DecodeError, Schema, SetupError, State, Value};
 
 /// A map of up to `W` by `H` cells, of which a tick writes few.
@@ -232,6 +232,14 @@ impl<T: State, const W: usize, const H: usize> State for PagedGrid<T, W, H> {
             grid.pages.push(T::decode_slice(input, tile.len)?.into());
         }
         Ok(grid)
+    }
+
+    fn layout() -> Layout {
+        Layout::new(Shape::Grid {
+            bounds: [W as u32, H as u32],
+            tile: [Self::TILE_WIDTH as u32, Self::TILE_HEIGHT as u32],
+            element: T::layout().into(),
+        })
     }
 
     fn describe(schema: &mut Schema) {

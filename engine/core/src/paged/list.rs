@@ -5,6 +5,7 @@ use core::ops::{Index, IndexMut, Range};
 use core::{fmt, iter};
 
 use super::{Pages, page_len};
+use crate::state::Layout;
 use crate::state::{Comparison, copy_elements, length};
 use crate::{Checksummer, DecodeError, Full, Schema, State, Value};
 
@@ -278,6 +279,10 @@ impl<T: State, const N: usize> State for PagedList<T, N> {
         }
         let tail = T::decode_slice(input, len % Self::PAGE_LEN)?;
         Ok(Self { pages, tail })
+    }
+
+    fn layout() -> Layout {
+        Layout::list(N, 0, T::layout())
     }
 
     fn describe(schema: &mut Schema) {

@@ -15,6 +15,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::room::room_for;
+use crate::state::Layout;
 use crate::state::length;
 use crate::{Checksummer, DecodeError, Full, Schema, State, Value, Vec2};
 use block::Flight;
@@ -228,6 +229,10 @@ impl<T: State + Copy, const N: usize> State for Projectiles<T, N> {
             data: T::decode_slice(input, len)?,
             room: len,
         })
+    }
+
+    fn layout() -> Layout {
+        Layout::list(N, Projectile::<()>::MAX_BYTES, T::layout())
     }
 
     fn describe(schema: &mut Schema) {

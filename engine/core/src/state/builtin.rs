@@ -5,7 +5,10 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use super::{Checksummer, Comparison, DecodeError, Schema, State, Value, encode_fixed_slice};
+use super::{
+    Checksummer, Comparison, DecodeError, Field, Layout, Schema, Shape, State, Value,
+    encode_fixed_slice,
+};
 
 macro_rules! integers {
     ($($int:ident),*) => {$(
@@ -34,6 +37,11 @@ macro_rules! integers {
                 let (bytes, rest) = input.split_first_chunk().ok_or(DecodeError::Truncated)?;
                 *input = rest;
                 Ok(Self::from_le_bytes(*bytes))
+            }
+
+            fn layout() -> Layout {
+                let (bytes, is_signed) = (size_of::<$int>() as u8, $int::MIN != 0);
+                Layout::new(Shape::Integer { bytes, is_signed })
             }
 
             fn describe(schema: &mut Schema) {
@@ -98,6 +106,10 @@ impl State for () {
 
     fn decode(_input: &mut &[u8]) -> Result<Self, DecodeError> {
         Ok(())
+    }
+
+    fn layout() -> Layout {
+        Layout::record(Vec::new())
     }
 
     fn describe(schema: &mut Schema) {
@@ -190,6 +202,10 @@ impl<T: State, const N: usize> State for [T; N] {
         failure.map(|()| elements.map(|element| element.expect("none has failed")))
     }
 
+    fn layout() -> Layout {
+        Layout::new(Shape::Array(N as u32, T::layout().into()))
+    }
+
     fn describe(schema: &mut Schema) {
         T::describe(schema.name("array").bound(N));
     }
@@ -234,6 +250,10 @@ impl<T: State> State for Option<T> {
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         bool::decode(input)?.then(|| T::decode(input)).transpose()
+    }
+
+    fn layout() -> Layout {
+        Layout::new(Shape::Option(T::layout().into()))
     }
 
     fn describe(schema: &mut Schema) {
@@ -286,6 +306,10 @@ macro_rules! tuple {
 
             fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
                 Ok(($($element::decode(input)?),*))
+            }
+
+            fn layout() -> Layout {
+                Layout::record(vec![$(Field::new(stringify!($index), &[], None, $element::layout())),*])
             }
 
             fn describe(schema: &mut Schema) {

@@ -4,7 +4,7 @@ use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 use core::ops::Deref;
 
-use super::{Checksummer, DecodeError, Schema, State, Value};
+use super::{Checksummer, DecodeError, Layout, Schema, State, Value};
 use crate::SetupError;
 
 /// Data that every peer can build for itself from a smaller source. See [`Derived`].
@@ -111,6 +111,10 @@ impl<T: FromSource> State for Derived<T> {
 
     fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
         Self::new(T::Source::decode(input)?).map_err(|_| DecodeError::Invalid)
+    }
+
+    fn layout() -> Layout {
+        T::Source::layout().checked_as::<Self>()
     }
 
     fn describe(schema: &mut Schema) {

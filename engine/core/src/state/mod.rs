@@ -1,9 +1,11 @@
 //! The [`State`] trait, and what can be done with any state.
 
 mod builtin;
+mod bytes;
 mod checksummer;
 mod derived;
 mod difference;
+mod layout;
 pub(crate) mod length;
 mod pieces;
 mod schema;
@@ -11,10 +13,13 @@ mod value;
 
 use alloc::vec::Vec;
 
+pub use bytes::Bytes;
 use checksummer::BATCH_BYTES;
 pub use checksummer::Checksummer;
 pub use derived::{Derived, FromSource};
 pub use difference::{Comparison, Difference, differences};
+pub(crate) use layout::Shape;
+pub use layout::{Field, Layout};
 pub use pieces::{Pieces, pieces};
 pub use schema::{Schema, schema_hash};
 pub use value::Value;
@@ -83,6 +88,13 @@ pub trait State: Sized + Send + Sync + 'static {
 
     /// Returns the value as a tree of named fields. It is slow, and meant for diagnostics.
     fn inspect(&self) -> Value;
+
+    /// Where the fields lie in the encoding, so that a save outlives changes to them.
+    #[doc(hidden)]
+    #[inline]
+    fn layout() -> Layout {
+        Layout::opaque::<Self>()
+    }
 
     /// Finds what a comparison of the two [trees](State::inspect) would. A large value does so
     /// part by part.

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
+use samestep_core::__private::{Bytes, ProfileBytes};
 use samestep_core::{List, MAX_SEATS, State, Tick, WideSeat};
 
+use super::arrangement::{Arrangement, SPEED_PERCENTS};
 use super::hash::Hash;
 use super::ranks::MAX_MEMBERS;
 use super::ranks::Ranks;
 use super::span::MAX_PACKED_TICKS;
 use super::verdict::Verdict;
-use crate::identity::{Contact, Identity, PeerId, SeatKey};
+use crate::clock::SUBTICKS;
+use crate::identity::{Contact, PeerId, SeatKey};
 use crate::name::Name;
+use crate::rows::CommandRate;
 use crate::seating::{SeatHolder, Seating};
 use crate::seats::{SeatMap, SeatSet};
 use crate::transport::Address;
@@ -18,8 +22,19 @@ use crate::transport::Address;
 /// The furthest that a new owner's first input may lie after its epoch's start.
 pub(super) const MAX_LEAD_TICKS: u32 = 180;
 
-/// The name and the pick of each of a peer's players.
-pub(crate) type Players = List<(Name, u8), MAX_SEATS>;
+/// A setup that the host has chosen since the room opened. It travels in a cut's messages.
+pub(crate) type NewSetup = Bytes<{ 256 << 10 }>;
+
+/// What a player comes to a room with.
+#[derive(State, Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Entrant {
+    pub name: Name,
+    pub pick: u8,
+    pub profile: ProfileBytes,
+}
+
+/// Those at one peer.
+pub(crate) type Players = List<Entrant, MAX_SEATS>;
 
 /// Who closes a room's ticks.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +47,20 @@ pub(crate) enum Keeping {
 }
 
 /// What the agreement needs to know of a room's terms.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Config {
     pub input_bytes: usize,
+    pub profile_bytes: usize,
+    /// `None` in a game without commands.
+    pub commands: Option<CommandRate>,
+    /// The game's own.
+    pub tick_rate: u32,
+    /// Where the first round begins: above 0 in a saved match.
+    pub first_tick: Tick,
+    /// For each player in a round.
+    pub pauses: u8,
+    pub has_stand_ins: bool,
+    pub is_ranked: bool,
     pub capacity: u8,
     pub rounds: u32,
     pub tick_limit: Tick,
@@ -47,6 +73,21 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    pub fn start_of(&self, round: u32) -> Tick {
+        Tick(self.first_tick.0 * u32::from(round == 1))
+    }
+
+    /// A clock that is past these subticks has left its round's countdown behind.
+    pub fn end_of_countdown(&self, round: u32) -> i64 {
+        i64::from((self.start_of(round) + 2).0) * SUBTICKS
+    }
+
+    pub fn takes(&self, players: &Players) -> bool {
+        players
+            .iter()
+            .all(|it| it.profile.len() <= self.profile_bytes)
+    }
+
     /// The most ticks in a message, which stays under the limit for messages even if no input
     /// compresses. A member confirms no more that are neither stable nor in a closed epoch.
     pub fn max_packed_ticks(&self) -> u32 {
@@ -72,27 +113,48 @@ impl EpochNumber {
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Occupant {
     pub holder: SeatHolder,
-    /// Only this key can take the seat back.
-    pub key: SeatKey,
+
     /// Only this peer's inputs count.
     pub owner: PeerId,
     /// The peer that plays it, if that is no member. The owner is then its carrier.
     pub carried: Option<PeerId>,
+    /// The peer that its bot stands in for.
+    pub absent: Option<PeerId>,
     /// Inputs before this tick are the default, so nobody waits while a new owner gets going.
     pub first_input: Tick,
+    /// The epoch in which it last changed hands, or its round began. Commands that are not in the log
+    /// when that happens again never will be.
+    pub tenure: EpochNumber,
     /// Where its player was last seen, while that is no member.
     pub last_address: Address,
 }
 
 impl Occupant {
-    fn new(holder: SeatHolder, owner: &Contact, first_input: Tick) -> Self {
+    pub(super) fn new(holder: SeatHolder, owner: PeerId, first_input: Tick) -> Self {
         Self {
             holder,
-            key: owner.identity.key,
-            owner: owner.identity.id(),
+            owner,
             carried: None,
+            absent: None,
             first_input,
+            tenure: EpochNumber::default(),
             last_address: Address::default(),
+        }
+    }
+
+    /// The seat of a player who is away, with a bot of `member`'s in it.
+    pub(super) fn stood_in_for(&self, member: PeerId, first_input: Tick) -> Self {
+        Self {
+            holder: SeatHolder {
+                is_bot: true,
+                is_away: false,
+                is_stand_in: true,
+                ..self.holder.clone()
+            },
+            owner: member,
+            absent: Some(self.owner),
+            first_input,
+            ..*self
         }
     }
 
@@ -115,7 +177,7 @@ pub(crate) struct Epoch {
     pub branch: u32,
     /// 0 before the first round.
     pub round: u32,
-    /// The first tick. A new round starts at 0.
+    /// The first tick. A new round starts at 0, unless it was saved.
     pub base: Tick,
     /// The present peers by rank, which is by lowest player's seat.
     pub members: List<Contact, MAX_MEMBERS>,
@@ -128,51 +190,12 @@ pub(crate) struct Epoch {
     pub is_forfeit: bool,
     /// What comparing the members' states in the cut showed.
     pub verdict: Verdict,
+    pub arrangement: Arrangement,
+    /// It takes the place of the room's first, from the next round on.
+    pub setup: Option<NewSetup>,
 }
 
 impl Epoch {
-    /// A new room with its host, which has no `players` if it is a keeper. Bots sit behind the seats
-    /// of those and of the `expected` ones.
-    pub fn founded_by(
-        host: Contact,
-        players: &Players,
-        expected: u8,
-        bot_picks: impl Iterator<Item = u8>,
-    ) -> Self {
-        let mut epoch = Self::default();
-        epoch.admit(host, players, WideSeat::all().collect(), Tick(0));
-        epoch.members = [host].into_iter().collect();
-        let seats = WideSeat::all().skip(players.len() + usize::from(expected));
-        for ((number, pick), seat) in (1..).zip(bot_picks).zip(seats) {
-            let holder = SeatHolder {
-                name: Name::new(&format!("Bot {number}")).unwrap_or_default(),
-                pick,
-                is_bot: true,
-                is_away: false,
-            };
-            epoch.seats[seat] = Some(Occupant::new(holder, &host, Tick(0)));
-        }
-        epoch
-    }
-
-    /// A round in progress in which `host` plays `seat`, and its bots the other seats.
-    pub fn taken_over(host: Contact, seating: &Seating, seat: WideSeat, base: Tick) -> Self {
-        let mut epoch = Self {
-            round: 1,
-            base,
-            members: [host].into_iter().collect(),
-            ..Self::default()
-        };
-        for (other, holder) in seating.iter() {
-            let holder = SeatHolder {
-                is_bot: other != seat,
-                ..holder.clone()
-            };
-            epoch.seats[other] = Some(Occupant::new(holder, &host, base));
-        }
-        epoch
-    }
-
     /// The member that `receiver` takes the inputs of `owner` from: the owner, or else one that
     /// hears it and that the receiver hears.
     pub fn source(&self, receiver: usize, owner: usize) -> usize {
@@ -210,12 +233,21 @@ impl Epoch {
 
     /// Whether a member or a carried peer holds `key`.
     pub fn has_player_with(&self, key: SeatKey) -> bool {
-        (self.occupants()).any(|(_, occupant)| occupant.key == key && occupant.player().is_some())
+        (self.occupants()).any(|(_, it)| it.holder.key == key && it.player().is_some())
+    }
+
+    pub fn key_of(&self, peer: PeerId) -> Option<SeatKey> {
+        Some(
+            self.seats[self.players_of(peer).next()?]
+                .as_ref()?
+                .holder
+                .key,
+        )
     }
 
     pub fn keeps_seat_for(&self, key: SeatKey) -> bool {
-        self.occupants()
-            .any(|(_, occupant)| occupant.key == key && !occupant.holder.is_bot)
+        (self.occupants()).any(|(_, it)| it.holder.key == key && it.holder.is_person())
+            || !self.reserved_for(key).is_empty()
     }
 
     /// Whether an epoch from a peer can be played.
@@ -225,8 +257,21 @@ impl Epoch {
             .iter()
             .map(|member| member.identity.id())
             .collect();
-        let seats_are_valid = self.occupants().all(|(seat, occupant)| {
+        let fits = |(seat, holder): (WideSeat, &SeatHolder)| {
             seat.number() < config.capacity
+                && holder.profile.len() <= config.profile_bytes
+                && (!holder.is_stand_in || (holder.is_bot && !holder.is_away))
+        };
+        let room = &self.arrangement;
+        let is_arranged = room.reserved.iter().all(fits)
+            && (room.speed_percent).is_none_or(|percent| SPEED_PERCENTS.contains(&percent))
+            && if self.round == 0 {
+                !room.is_paused()
+            } else {
+                !room.is_resuming()
+            };
+        let seats_are_valid = self.occupants().all(|(seat, occupant)| {
+            fits((seat, &occupant.holder))
                 && occupant.holder.is_away != ids.contains(&occupant.owner)
                 && occupant.first_input <= self.base + MAX_LEAD_TICKS
                 && occupant.carried.is_none_or(|id| {
@@ -238,6 +283,7 @@ impl Epoch {
             !ids[..rank].contains(id) && self.players_of(*id).next().is_none() == config.is_kept
         });
         seats_are_valid
+            && is_arranged
             && members_are_valid
             && !ids.is_empty()
             && if config.is_kept {
@@ -272,7 +318,7 @@ impl Epoch {
         }
     }
 
-    fn vacate(&mut self, seat: WideSeat) {
+    pub(super) fn vacate(&mut self, seat: WideSeat) {
         self.seats[seat] = None;
         self.vacated = self.vacated | SeatSet::only(seat);
     }
@@ -322,110 +368,11 @@ impl Epoch {
         }
     }
 
-    /// The empty seats that a newcomer may take.
-    pub fn open_seats(&self, is_in_round: bool, config: &Config) -> SeatSet {
-        let seats = WideSeat::all().take(config.capacity.into());
-        seats
-            .filter(|&seat| {
-                !is_in_round || (config.joins_mid_round && !self.vacated.contains(seat))
-            })
-            .collect()
-    }
-
     /// Where the players who are away were last seen.
     pub fn away_addresses(&self) -> impl Iterator<Item = Address> {
-        let away = self.occupants().filter(|(_, seat)| seat.holder.is_away);
+        let away = self.occupants().filter(|(_, seat)| seat.holder.is_absent());
         away.map(|(_, seat)| seat.last_address)
-    }
-
-    /// The seats that are carried for a peer or kept for its key, or else the lowest empty ones of
-    /// `open`. `None` if there are too few, or another peer plays with that key.
-    pub fn seats_for(&self, identity: Identity, players: usize, open: SeatSet) -> Option<SeatSet> {
-        let (id, mut own) = (identity.id(), SeatSet::default());
-        for (seat, occupant) in self.occupants() {
-            if occupant.key == identity.key && !occupant.holder.is_bot {
-                (occupant.holder.is_away || occupant.carried == Some(id)).then_some(())?;
-                own = own | SeatSet::only(seat);
-            }
-        }
-        if !own.is_empty() {
-            return Some(own);
-        }
-        let free = open.iter().filter(|&seat| self.seats[seat].is_none());
-        Some(free.take(players).collect()).filter(|free: &SeatSet| free.len() == players.max(1))
-    }
-
-    /// Gives a peer [its seats](Self::seats_for), or else changes nothing and returns false.
-    fn seat(
-        &mut self,
-        contact: &Contact,
-        players: &Players,
-        open: SeatSet,
-        first_input: Tick,
-    ) -> bool {
-        let Some(seats) = self.seats_for(contact.identity, players.len(), open) else {
-            return false;
-        };
-        let (owner, mut players) = (contact.identity.id(), players.iter().cloned());
-        for seat in seats.iter() {
-            match &mut self.seats[seat] {
-                // It has been sending its inputs to all members, so there is no gap.
-                Some(own) if own.carried.is_some() => {
-                    (own.owner, own.carried, own.first_input) = (owner, None, self.base)
-                }
-                Some(kept) => {
-                    (kept.owner, kept.first_input, kept.holder.is_away) =
-                        (owner, first_input, false)
-                }
-                empty => {
-                    let (name, pick) = players.next().unwrap_or_default();
-                    let unnamed =
-                        || Name::new(&format!("Player {}", seat.number() + 1)).unwrap_or_default();
-                    let holder = SeatHolder {
-                        name: if name.is_empty() { unnamed() } else { name },
-                        pick,
-                        is_bot: false,
-                        is_away: false,
-                    };
-                    *empty = Some(Occupant::new(holder, contact, first_input));
-                }
-            }
-        }
-        true
-    }
-
-    /// Makes a peer a member, if there is room for it.
-    pub fn admit(
-        &mut self,
-        contact: Contact,
-        players: &Players,
-        open: SeatSet,
-        first_input: Tick,
-    ) -> bool {
-        if self.members.is_full() || !self.seat(&contact, players, open, first_input) {
-            return false;
-        }
-        let mut members: Vec<Contact> = self.members.iter().copied().chain([contact]).collect();
-        members.sort_by_key(|member| self.players_of(member.identity.id()).next());
-        self.members = members.into_iter().collect();
-        true
-    }
-
-    /// Has `carrier` carry a guest from the start, if there are seats for it.
-    pub(super) fn admit_carried(
-        &mut self,
-        contact: Contact,
-        players: &Players,
-        open: SeatSet,
-        carrier: PeerId,
-    ) -> bool {
-        let is_seated = !self.has_player_with(contact.identity.key)
-            && self.seat(&contact, players, open, self.base);
-        if is_seated {
-            self.demote(&contact);
-            (self.carried_mut(contact.identity.id())).for_each(|seat| seat.owner = carrier);
-        }
-        is_seated
+            .filter(|address| address.is_known())
     }
 
     /// The seats whose picks a member reports: its players', and those that it carries.
@@ -443,12 +390,30 @@ impl Epoch {
         }
     }
 
-    pub fn begin_next_round(&mut self) {
-        self.round += 1;
-        (self.base, self.vacated, self.is_forfeit) = Default::default();
-        self.seats.retain(|_, occupant| !occupant.holder.is_away);
-        self.seats
-            .values_mut()
-            .for_each(|occupant| occupant.first_input = Tick(0));
+    /// Notes which seats have changed hands since `parent`.
+    pub(super) fn note_tenures(&mut self, parent: &Self) {
+        let hands = |it: &Occupant| {
+            (
+                it.owner,
+                it.carried,
+                it.first_input,
+                it.holder.is_away,
+                it.holder.is_bot,
+            )
+        };
+        for seat in self
+            .occupants()
+            .map(|(seat, _)| seat)
+            .collect::<SeatSet>()
+            .iter()
+        {
+            let before = parent.seats[seat]
+                .as_ref()
+                .filter(|_| parent.round == self.round);
+            for now in self.seats[seat].iter_mut() {
+                let unchanged = before.filter(|before| hands(before) == hands(now));
+                now.tenure = unchanged.map_or(self.number, |before| before.tenure);
+            }
+        }
     }
 }

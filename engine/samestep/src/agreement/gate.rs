@@ -19,6 +19,8 @@ use crate::rows::{EMPTY_ROW, HANDS_OFF, Row};
 /// the highest tick rate, is 144,000 ticks.
 const MAX_UNSTABLE_TICKS: u32 = 1 << 18;
 const MAX_UNSTABLE_EPOCHS: u32 = 4 * MAX_KEPT_EPOCHS as u32;
+/// In the whole log. No replay could hold more.
+const MAX_COMMAND_BYTES: usize = 1 << 30;
 
 /// The inputs that we sent as a member, for the ticks that aren't stable.
 #[derive(Clone, Debug)]
@@ -99,6 +101,14 @@ pub(crate) fn admit<K: Keys>(
             return Err(Rejection::Forged(signers.unwrap_or_default()));
         }
     }
+    for segment in segments
+        .iter()
+        .filter(|it| it.epoch.arrangement.is_paused())
+    {
+        if segment.ticks.end() > segment.epoch.base {
+            return Err(Rejection::Invalid("ticks in a pause"));
+        }
+    }
     check_backlog(log, stable, &segments)?;
     let overlap = segments.remove(0).ticks;
     Ok(Addition { overlap, segments })
@@ -153,7 +163,8 @@ fn check_certificate<K: Keys>(
     let require = |holds: bool, fault| holds.then_some(()).ok_or(Rejection::Invalid(fault));
     let (before, vote) = (&parent.epoch, certificate.vote);
     let goes_on = (epoch.round, epoch.base) == (before.round, epoch.parent_end);
-    let starts_round = (epoch.round.checked_sub(1), epoch.base) == (Some(before.round), Tick(0));
+    let starts_round = (epoch.round.checked_sub(1), epoch.base)
+        == (Some(before.round), log.config.start_of(epoch.round));
     require(
         (epoch.parent, epoch.number, epoch.terms)
             == (parent.id, before.number.next(), before.terms)
@@ -200,7 +211,13 @@ fn check_backlog(log: &Log, stable: Position, added: &[Segment]) -> Result<(), R
         .sum();
     let newest = added.last().map(|segment| segment.epoch.number);
     let allowed = EpochNumber(stable.epoch.0.saturating_add(MAX_UNSTABLE_EPOCHS));
-    match ticks > u64::from(MAX_UNSTABLE_TICKS) || newest > Some(allowed) {
+    let commands: usize = (log.segments().chain(added))
+        .map(|it| it.ticks.command_bytes_from(Tick(0)))
+        .sum();
+    match ticks > u64::from(MAX_UNSTABLE_TICKS)
+        || commands > MAX_COMMAND_BYTES * usize::from(log.config.commands.is_some())
+        || newest > Some(allowed)
+    {
         true => Err(Rejection::Invalid("more log than can have been played")),
         false => Ok(()),
     }
@@ -218,8 +235,10 @@ impl Sent {
                 .filter(|_| epoch.round == self.round);
             let sent = index.and_then(|index| self.rows.get(index as usize));
             seats.iter().all(|seat| match &epoch.seats[seat] {
-                Some(occupant) if tick < occupant.first_input => row[seat] == HANDS_OFF,
-                _ => sent.is_some_and(|sent| sent[seat] == row[seat]),
+                Some(occupant) if tick < occupant.first_input => {
+                    row.of_seat(seat) == (HANDS_OFF, None)
+                }
+                _ => sent.is_some_and(|sent| sent.of_seat(seat) == row.of_seat(seat)),
             })
         };
         (ticks.start().0..)

@@ -16,6 +16,11 @@ impl Hash {
         Self(std::array::from_fn(|index| hash.as_bytes()[index]))
     }
 
+    /// One that no hash of bytes is, so that a tick with a command can't pass for two ticks.
+    pub fn marked(self) -> Self {
+        Self(self.0.map(|byte| !byte))
+    }
+
     pub fn low_bits(self) -> u64 {
         u128::from_le_bytes(self.0) as u64
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::{List, State, Tick, WideRoster, WideSeat};
+use samestep_core::{List, State, Tick, WideSeat};
 
 use super::epoch::{Config, Epoch, EpochId, EpochNumber};
 use super::hash::Hash;
@@ -13,10 +13,13 @@ use super::statement::Certificate;
 use crate::digest::Digest;
 use crate::identity::PeerId;
 use crate::rows::{EMPTY_ROW, Layout, Packed, Row};
-use crate::seating;
+use crate::seating::{self, Lineup};
 use crate::seats::SeatSet;
 
 const MAX_SLICE_EPOCHS: usize = 64;
+/// A feed's slice stays within the ordinary lane, which keeps its order, by having no more of commands
+/// and setups than this, or else those of one tick.
+const MAX_FED_BYTES: usize = 128 << 10;
 /// Older epochs are forgotten. A peer that needs them starts from a snapshot.
 pub(super) const MAX_KEPT_EPOCHS: usize = 512;
 
@@ -45,9 +48,11 @@ pub(crate) struct Run {
 /// An epoch for a peer that has its parent. A cut changes few of a wide room's seats.
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct NextEpoch {
-    /// Without the occupants of the `unchanged` seats.
+    /// Without the occupants of the `unchanged` seats, and without a setup that its parent has.
     pub epoch: Epoch,
     pub unchanged: SeatSet,
+    /// Its arrangement is then left empty.
+    pub keeps_arrangement: bool,
 }
 
 impl NextEpoch {
@@ -57,11 +62,26 @@ impl NextEpoch {
             .map(|(seat, _)| seat)
             .collect();
         epoch.seats.retain(|seat, _| !unchanged.contains(seat));
-        Self { epoch, unchanged }
+        epoch
+            .setup
+            .take_if(|setup| Some(&*setup) == parent.setup.as_ref());
+        let keeps_arrangement = epoch.arrangement == parent.arrangement;
+        if keeps_arrangement {
+            epoch.arrangement = Default::default();
+        }
+        Self {
+            epoch,
+            unchanged,
+            keeps_arrangement,
+        }
     }
 
     pub(super) fn whole(&self, parent: &Epoch) -> Option<Epoch> {
         let mut epoch = self.epoch.clone();
+        epoch.setup = epoch.setup.or_else(|| parent.setup.clone());
+        if self.keeps_arrangement {
+            epoch.arrangement = parent.arrangement.clone();
+        }
         for seat in self.unchanged.iter() {
             epoch.seats[seat] = Some(parent.seats[seat].clone()?);
         }
@@ -95,7 +115,7 @@ pub(crate) struct Segment {
     pub epoch: Epoch,
     pub hash: Hash,
     pub id: EpochId,
-    pub roster: WideRoster,
+    pub roster: Lineup,
     /// By rank.
     pub member_ids: Vec<PeerId>,
     pub carried_ids: Vec<PeerId>,
@@ -148,6 +168,7 @@ impl Segment {
             epoch: self.epoch.clone(),
             member_ids: self.member_ids.clone(),
             carried_ids: self.carried_ids.clone(),
+            roster: self.roster.clone(),
             certificate: None,
             ticks,
             ..*self
@@ -157,6 +178,7 @@ impl Segment {
     /// Whether ticks of this epoch would be the same ticks in `next`.
     fn is_like(&self, next: &Self) -> bool {
         (self.epoch.round, &self.epoch.seats) == (next.epoch.round, &next.epoch.seats)
+            && !next.epoch.arrangement.is_paused()
     }
 
     pub fn at(&self, tick: Tick) -> Position {
@@ -320,10 +342,26 @@ impl Log {
         let before = self.segment(from.epoch)?.ticks.row_before(from.tick);
         let mut before = before.filter(|_| reader == Reader::Follower);
         let goes_on = before.is_some();
+        let mut bytes_left = if reader == Reader::Member {
+            usize::MAX
+        } else {
+            MAX_FED_BYTES
+        };
         let segments = self.segments.iter().skip(self.index(from.epoch)?);
         for segment in segments.take(1 + MAX_SLICE_EPOCHS) {
             let start = segment.start().max(from).tick;
             let end = segment.end().min(to).tick.clamp(start, start + room);
+            let last_fitting = segment.ticks.outgrows(start, bytes_left);
+            let end = last_fitting.map_or(end, |tick| {
+                end.min(tick.max(start + u32::from(runs.is_empty())))
+            });
+            let parent = runs.last().map(|&(parent, _): &(&Segment, Run)| parent);
+            let new_setup = (segment.epoch.setup.as_ref())
+                .filter(|&setup| parent.is_some_and(|it| it.epoch.setup.as_ref() != Some(setup)));
+            let commands =
+                segment.ticks.command_bytes_from(start) - segment.ticks.command_bytes_from(end);
+            bytes_left =
+                bytes_left.saturating_sub(commands + new_setup.map_or(0, |setup| setup.len()));
             let ticks = (start.0..end.0).map(Tick);
             let rows = ticks.clone().filter_map(|tick| segment.ticks.row(tick));
             let digests = ticks.filter_map(|tick| segment.ticks.digest_at(tick + 1));
@@ -338,7 +376,7 @@ impl Log {
             runs.push((segment, run));
             room -= end.since(start);
             reached = segment.at(end);
-            if reached < segment.end() || reached.epoch >= to.epoch {
+            if reached < segment.end() || reached.epoch >= to.epoch || bytes_left == 0 {
                 break;
             }
         }

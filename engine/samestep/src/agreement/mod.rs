@@ -4,6 +4,8 @@
 //! times go in, and [effects](Effect) come out. Whatever would extend the [`Log`] with another
 //! peer's epochs or inputs must first pass [`gate::admit`].
 
+mod arrangement;
+mod change;
 mod epoch;
 pub(crate) mod gate;
 mod hash;
@@ -15,6 +17,7 @@ mod proposal;
 mod quorum;
 mod ranks;
 mod report;
+mod seats;
 mod span;
 pub(crate) mod statement;
 mod suspicion;
@@ -22,7 +25,9 @@ mod suspicion;
 mod tests;
 mod verdict;
 
-pub(crate) use epoch::{Config, Epoch, EpochId, EpochNumber, Keeping, Players};
+pub(crate) use arrangement::{Arrangement, Pause};
+pub(crate) use change::{Asked, Change};
+pub(crate) use epoch::{Config, Entrant, Epoch, EpochId, EpochNumber, Keeping, NewSetup, Players};
 pub(crate) use hash::Hash;
 pub(crate) use log::{Addition, Bookmark, Log, NextEpoch, Position, Reader, Run, Segment, Slice};
 pub(crate) use machine::{

@@ -3,6 +3,8 @@
 
 use samestep_core::Tick;
 
+use super::arrangement::Pause;
+use super::change::Change;
 use super::epoch::{Config, Epoch, MAX_LEAD_TICKS};
 use super::hash::Hash;
 use super::log::Segment;
@@ -55,9 +57,19 @@ impl Proposal<'_> {
         self.place_carried(&mut epoch);
         if self.splits {
             epoch.branch = Hash::of(&epoch).low_bits() as u32;
-        } else if !self.seat_applicants(&mut epoch, first_input) && !has_removed {
-            self.begin_round_if_ready(&mut epoch);
+        } else {
+            let has_changed = self.make_changes(&mut epoch);
+            // A member that the host has removed has reported, and would be taken for a carrier.
+            let has_seated = epoch.members.len() == self.reports.len()
+                && self.seat_applicants(&mut epoch, first_input);
+            if !has_removed && !has_changed && !has_seated {
+                self.begin_round_if_ready(&mut epoch);
+            }
         }
+        self.end_pause(&mut epoch);
+        self.appoint_stand_ins(&mut epoch, first_input);
+        epoch.pass_on_rights();
+        epoch.note_tenures(before);
         epoch.unheard = self.unheard(&epoch);
         epoch
     }
@@ -77,8 +89,11 @@ impl Proposal<'_> {
             && !(self.reports.iter()).all(|report| report.body().wishes.has_finished)
     }
 
-    /// The median wish.
+    /// The median wish. In a pause there is time enough.
     fn first_input(&self) -> Tick {
+        if self.segment.epoch.arrangement.is_paused() {
+            return self.merged.end();
+        }
         let wishes = self
             .reports
             .iter()
@@ -190,6 +205,66 @@ impl Proposal<'_> {
         members.min_by_key(load).expect("somebody stays")
     }
 
+    /// A member speaks for itself. For a carried peer more than half must, and for a setup too, which
+    /// each has tried.
+    fn make_changes(&self, epoch: &mut Epoch) -> bool {
+        let lists = || {
+            self.reports
+                .iter()
+                .map(|it| (it.signed.signer, &it.body().wishes.changes))
+        };
+        let mut askers = Vec::new();
+        for (signer, entry @ (id, asked)) in
+            lists().flat_map(|(signer, list)| list.iter().map(move |entry| (signer, entry)))
+        {
+            let is_own_word = signer == *id && !matches!(asked.change, Change::Setup(_));
+            if !askers.contains(id)
+                && !epoch.arrangement.has_answered(*id, asked.serial)
+                && (is_own_word
+                    || 2 * lists().filter(|(_, list)| list.contains(entry)).count()
+                        > self.reports.len())
+                && epoch
+                    .allows((*id, &asked.change), self.is_in_round(), self.config)
+                    .is_ok()
+            {
+                epoch.change(*id, asked, self.config);
+                askers.push(*id);
+            }
+        }
+        !askers.is_empty()
+    }
+
+    fn end_pause(&self, epoch: &mut Epoch) {
+        let vouchers = self
+            .reports
+            .iter()
+            .filter(|report| report.body().wishes.is_pause_over);
+        let pause = &mut epoch.arrangement.pause;
+        if *pause == self.segment.epoch.arrangement.pause
+            && Self::is_vouched(vouchers.count(), self.reports.len())
+        {
+            *pause = match pause {
+                Pause::Held(_) => Pause::Ending,
+                Pause::Ending | Pause::None => Pause::None,
+            };
+        }
+    }
+
+    fn appoint_stand_ins(&self, epoch: &mut Epoch, first_input: Tick) {
+        let is_new_round = epoch.round != self.segment.epoch.round;
+        let first_input = if is_new_round {
+            epoch.base
+        } else {
+            first_input
+        };
+        let member = epoch.members[0].identity.id();
+        for occupant in epoch.seats.values_mut() {
+            if self.config.has_stand_ins && occupant.holder.is_away {
+                *occupant = occupant.stood_in_for(member, first_input);
+            }
+        }
+    }
+
     fn seat_applicants(&self, epoch: &mut Epoch, first_input: Tick) -> bool {
         let lists = || {
             self.reports
@@ -213,6 +288,7 @@ impl Proposal<'_> {
             let id = contact.identity.id();
             let is_carried = before.carrier_of(id).and(epoch.carrier_of(id)).is_some();
             let is_admitted = Self::is_vouched(vouchers.count(), self.reports.len())
+                && self.config.takes(&application.players)
                 && (is_carried || !before.has_player_with(contact.identity.key))
                 && if carries_all || application.is_slow {
                     let carrier = self.least_loaded(epoch, id);
@@ -238,7 +314,7 @@ impl Proposal<'_> {
             && epoch.round < self.config.rounds
         {
             (picks.into_iter()).for_each(|(id, picks)| epoch.apply_picks(id, picks));
-            epoch.begin_next_round();
+            epoch.begin_next_round(self.config.start_of(epoch.round + 1));
             epoch.verdict = Verdict::None;
         }
     }

@@ -9,6 +9,9 @@ use super::statement::{Keys, Report, Signed, Wishes};
 use crate::digest::Digest;
 use crate::rows::{Layout, Row};
 
+/// An honest member's rows take no more, with the commands that it may have unstable and under way.
+const MAX_ROWS_BYTES: usize = 4 << 20;
+
 /// What a member must supply for its report.
 pub(crate) struct Facts {
     pub stable: Position,
@@ -75,6 +78,7 @@ impl OpenReport {
             ..Mark::default()
         };
         let mut ticks = Span::new(segment.ticks.layout, anchor, mark);
+        (report.rows.len() + report.sent.len() <= MAX_ROWS_BYTES).then_some(())?;
         let rows = report.rows.unpack(ticks.layout)?;
         let is_sound = anchor >= segment.epoch.base
             && anchor + rows.len() as u32 <= tick_limit
@@ -124,7 +128,9 @@ impl OpenReport {
         };
         let seats = segment.seats_of(self.rank);
         let differs = |tick| match (self.own_row(tick), own.ticks.row(tick)) {
-            (Some(told), Some(logged)) => seats.iter().any(|seat| told[seat] != logged[seat]),
+            (Some(told), Some(logged)) => seats
+                .iter()
+                .any(|seat| told.of_seat(seat) != logged.of_seat(seat)),
             // We stop confirming as soon as a member says that it has reported for a cut.
             _ => !self.body().call.body.is_checkpoint(),
         };

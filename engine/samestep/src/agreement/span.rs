@@ -4,7 +4,10 @@ use samestep_core::{List, State, Tick, WideSeat};
 
 use super::hash::Hash;
 use crate::digest::Digest;
-use crate::rows::{EMPTY_ROW, HANDS_OFF, Layout, MAX_INPUT_BYTES, MAX_ROW_BYTES, Packed, Row};
+use crate::rows::{
+    COMMANDS_FOLLOW, EMPTY_ROW, HANDS_OFF, Layout, MAX_INPUT_BYTES, MAX_ROW_BYTES, Packed, Parcel,
+    Row, RunCommands, cost,
+};
 
 /// The most ticks in a message. A room with wide rows [allows fewer](super::Config::max_packed_ticks).
 pub(super) const MAX_PACKED_TICKS: u32 = 2048;
@@ -18,9 +21,9 @@ pub(crate) struct Mark {
     pub digest: Digest,
 }
 
-/// Rows for sending, coded as their [`Layout`] has it.
+/// Rows for sending: their commands, if they have any, and their inputs as their [`Layout`] has it.
 #[derive(State, Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PackedRows(List<u8, { 1 << 19 }>);
+pub(crate) struct PackedRows(List<u8, { 64 << 20 }>);
 
 impl PackedRows {
     pub fn new(layout: Layout, rows: impl Iterator<Item = Row>) -> Self {
@@ -29,9 +32,22 @@ impl PackedRows {
 
     /// For a reader that has the row `before` them.
     pub fn after(before: &Row, layout: Layout, rows: impl Iterator<Item = Row>) -> Self {
-        let mut bytes = Vec::new();
-        layout.write_after(before, rows, &mut bytes, usize::MAX);
-        Self(bytes.into_iter().collect())
+        let (mut inputs, mut commands, mut bytes) =
+            (Vec::new(), RunCommands::default(), Vec::new());
+        let rows = rows.enumerate().map(|(place, row)| {
+            commands.add(place, &row, layout.seats);
+            row
+        });
+        layout.write_after(before, rows, &mut inputs, usize::MAX);
+        if !commands.is_empty() {
+            bytes.push(COMMANDS_FOLLOW);
+            commands.write(&mut bytes);
+        }
+        Self(bytes.into_iter().chain(inputs).collect())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
     }
 
     /// `None` if they are malformed or too many.
@@ -40,12 +56,17 @@ impl PackedRows {
     }
 
     pub fn unpack_after(&self, before: &Row, layout: Layout) -> Option<Vec<Row>> {
-        let mut rows = Vec::new();
-        (layout.read_after(before, &self.0, MAX_PACKED_TICKS, |row| {
+        let (mut rows, mut input, mut commands) = (Vec::new(), &self.0[..], RunCommands::default());
+        if let [COMMANDS_FOLLOW, rest @ ..] = input {
+            input = rest;
+            commands = RunCommands::read(&mut input, layout.seats)?;
+        }
+        (layout.read_after(before, input, MAX_PACKED_TICKS, |row| {
             rows.push(row.clone())
         }))
         .ok()?;
-        Some(rows)
+        (rows.iter_mut().enumerate()).for_each(|(place, row)| commands.fill(place, row));
+        commands.is_empty().then_some(rows)
     }
 }
 
@@ -54,6 +75,8 @@ pub(crate) struct Span {
     pub layout: Layout,
     start: Tick,
     inputs: Vec<u8>,
+    /// By tick and seat, each with the [cost] of all up to and including it.
+    commands: Vec<(Tick, WideSeat, Parcel, usize)>,
     /// One for `start`, and one after each tick.
     marks: Vec<Mark>,
 }
@@ -64,6 +87,7 @@ impl Span {
             layout,
             start,
             inputs: Vec::new(),
+            commands: Vec::new(),
             marks: vec![mark],
         }
     }
@@ -118,7 +142,36 @@ impl Span {
         let bytes = &self.inputs[index * self.layout.width()..];
         let mut row = EMPTY_ROW;
         self.layout.unflatten(bytes, &mut row);
+        let commands = self.commands[self.first_command(tick)..]
+            .iter()
+            .take_while(|it| it.0 == tick);
+        (row.commands).extend(commands.map(|(_, seat, parcel, _)| (*seat, parcel.clone())));
         Some(row)
+    }
+
+    fn first_command(&self, from: Tick) -> usize {
+        self.commands.partition_point(|&(tick, ..)| tick < from)
+    }
+
+    fn cost_before(&self, index: usize) -> usize {
+        self.commands[..index].last().map_or(0, |it| it.3)
+    }
+
+    /// The [cost] of the commands from this tick on.
+    pub fn command_bytes_from(&self, tick: Tick) -> usize {
+        self.cost_before(self.commands.len()) - self.cost_before(self.first_command(tick))
+    }
+
+    /// The first tick from `from` on with which the commands cost more than `bytes`.
+    pub(super) fn outgrows(&self, from: Tick, bytes: usize) -> Option<Tick> {
+        let limit = self
+            .cost_before(self.first_command(from))
+            .saturating_add(bytes);
+        Some(
+            self.commands
+                .get(self.commands.partition_point(|it| it.3 <= limit))?
+                .0,
+        )
     }
 
     pub fn input(&self, seat: WideSeat, tick: Tick) -> Option<Packed> {
@@ -155,7 +208,17 @@ impl Span {
         before.copy_from_slice(&self.last_mark().inputs.0);
         self.layout.flatten(row, added);
         self.inputs.extend_from_slice(&added[..self.layout.width()]);
-        let inputs = Hash::of_bytes(&chained[..size_of::<Hash>() + self.layout.width()]);
+        let mut inputs = Hash::of_bytes(&chained[..size_of::<Hash>() + self.layout.width()]);
+        for (seat, parcel) in row
+            .commands
+            .iter()
+            .filter(|(seat, _)| self.layout.seats.contains(*seat))
+        {
+            inputs = Hash::of(&(inputs, *seat, parcel.clone())).marked();
+            let total = self.cost_before(self.commands.len()) + cost(parcel);
+            self.commands
+                .push((self.end(), *seat, parcel.clone(), total));
+        }
         self.marks.push(Mark { inputs, digest });
     }
 
@@ -175,6 +238,7 @@ impl Span {
     pub fn truncate(&mut self, to: Tick) {
         let ticks = to.since(self.start) as usize;
         self.inputs.truncate(ticks * self.layout.width());
+        self.commands.truncate(self.first_command(to));
         self.marks.truncate(ticks + 1);
     }
 }

@@ -2,6 +2,7 @@
 
 use samestep_core::{List, MAX_WIDE_SEATS, State, Tick};
 
+use super::change::Asked;
 use super::epoch::{EpochId, EpochNumber, Players};
 use super::hash::Hash;
 use super::ranks::MAX_MEMBERS;
@@ -134,6 +135,10 @@ pub(crate) struct Wishes {
     pub addresses: List<(PeerId, Address), MAX_WIDE_SEATS>,
     /// In a room that carries seats: the members and carried peers that aren't silent.
     pub heard: List<(PeerId, Heard), MAX_WIDE_SEATS>,
+    /// What it asks for itself, and what it vouches that other players ask for.
+    pub changes: List<(PeerId, Asked), MAX_WIDE_SEATS>,
+    /// Whether the pause, or the countdown after it, has had its time.
+    pub is_pause_over: bool,
 }
 
 /// A guest's request for seats, or a carried peer's to be a member.

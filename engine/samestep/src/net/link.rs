@@ -206,6 +206,11 @@ impl<T> Link<T> {
         self.connection.stream.backlog() + self.connection.bulk_sender.backlog()
     }
 
+    /// That of the bulk lane alone.
+    pub fn bulk_backlog(&self) -> usize {
+        self.connection.bulk_sender.backlog()
+    }
+
     /// The compressed bytes of bulk that have come on this link, each counted once.
     pub fn bulk_received(&self) -> u64 {
         self.bulk_received

@@ -4,15 +4,16 @@ use samestep_core::{MAX_SEATS, State, Tick};
 
 use super::ReplayError;
 use super::format::{
-    Chunk, ChunkReader, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe, MAX_CHUNK_TICKS,
-    OUTCOME, PATCHED_KEYFRAME, SEATING, TICKS,
+    CHAT, COMMANDS, Chunk, ChunkReader, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe,
+    LAYOUTS, Layouts, MAX_CHUNK_TICKS, OUTCOME, PATCHED_KEYFRAME, SEAT_DETAILS, SEATING, Said,
+    SeatBasics, SeatDetails, TICKS,
 };
 use crate::Outcome;
 use crate::desync::Findings;
 use crate::patch::Patch;
-use crate::rows::{Layout, MAX_INPUT_BYTES, Row};
-use crate::seating::{Seating, playing_seats};
-use crate::seats::SeatSet;
+use crate::rows::{Layout, MAX_INPUT_BYTES, Row, RunCommands};
+use crate::seating::{SeatHolder, Seating, playing_seats};
+use crate::seats::{SeatMap, SeatSet};
 use crate::timeline::{Digest, MAX_TICKS, Snapshot};
 
 /// What a chunk after the header holds.
@@ -23,6 +24,8 @@ pub(super) enum Entry {
     Outcome(Outcome),
     Keyframe(Keyframe),
     Desync(Findings),
+    Chat(Said),
+    Layouts(Layouts),
 }
 
 /// A place between two entries.
@@ -83,13 +86,9 @@ impl Cursor {
     }
 
     pub fn seating(&self, file: &[u8]) -> Result<Seating, ReplayError> {
-        match self
-            .seating
-            .map(|mut place| place.next(file))
-            .transpose()?
-            .flatten()
-        {
-            Some(chunk) => self.read_seating(&chunk),
+        let pair = self.seating.map(|mut place| next_pair(&mut place, file));
+        match pair.transpose()?.flatten() {
+            Some((details, chunk)) => self.read_seating(details, &chunk),
             None => Ok(Seating::default()),
         }
     }
@@ -102,23 +101,26 @@ impl Cursor {
     ) -> Result<Option<Entry>, ReplayError> {
         loop {
             let before = self.chunks;
-            let Some(chunk) = self.chunks.next(file)? else {
+            let Some((addition, chunk)) = next_pair(&mut self.chunks, file)? else {
                 return Ok(None);
             };
             return Ok(Some(match chunk.kind {
                 HEADER => return Err(chunk.damaged("there is a second header")),
-                SEATING | TICKS | OUTCOME | KEYFRAME | PATCHED_KEYFRAME | DESYNC
+                SEATING | TICKS | OUTCOME | KEYFRAME | PATCHED_KEYFRAME | DESYNC | CHAT
+                | LAYOUTS
                     if self.has_ended =>
                 {
                     return Err(chunk.damaged("the round goes on after its end"));
                 }
                 SEATING => {
-                    let seating = self.read_seating(&chunk)?;
+                    let seating = self.read_seating(addition, &chunk)?;
                     self.seating = Some(before);
                     self.layout.seats = playing_seats(&seating);
                     Entry::Seating(seating)
                 }
-                TICKS => Entry::Ticks(self.read_ticks(&chunk, each_row)?),
+                TICKS => Entry::Ticks(self.read_ticks(addition, &chunk, each_row)?),
+                CHAT => Entry::Chat(chunk.decode()?),
+                LAYOUTS => Entry::Layouts(chunk.decode()?),
                 KEYFRAME | PATCHED_KEYFRAME => Entry::Keyframe(self.read_keyframe(&chunk)?),
                 OUTCOME => {
                     self.has_ended = true;
@@ -142,11 +144,31 @@ impl Cursor {
         self.chunks.format
     }
 
-    fn read_seating(&self, chunk: &Chunk<'_>) -> Result<Seating, ReplayError> {
-        match self.format() {
-            Format::Narrow => chunk.decode::<[_; MAX_SEATS]>().map(Seating::from),
-            Format::Wide => chunk.decode(),
-        }
+    fn read_seating(
+        &self,
+        details: Option<Chunk<'_>>,
+        chunk: &Chunk<'_>,
+    ) -> Result<Seating, ReplayError> {
+        let basics: SeatMap<SeatBasics> = match self.format() {
+            Format::Narrow => chunk.decode::<[_; MAX_SEATS]>()?.into(),
+            Format::Wide => chunk.decode()?,
+        };
+        let mut details: SeatMap<SeatDetails> =
+            details.map_or(Ok(SeatMap::default()), |it| it.decode())?;
+        let holder = |(seat, basics): (_, &SeatBasics)| {
+            let details = details[seat].take().unwrap_or_default();
+            let holder = SeatHolder {
+                name: basics.name.clone(),
+                pick: basics.pick,
+                is_bot: basics.is_bot,
+                is_away: basics.is_away,
+                is_stand_in: details.is_stand_in && basics.is_bot && !basics.is_away,
+                key: details.key.unwrap_or_default(),
+                profile: details.profile,
+            };
+            (seat, holder)
+        };
+        Ok(basics.iter().map(holder).collect())
     }
 
     fn read_keyframe(&mut self, chunk: &Chunk<'_>) -> Result<Keyframe, ReplayError> {
@@ -169,6 +191,7 @@ impl Cursor {
 
     fn read_ticks(
         &mut self,
+        commands: Option<Chunk<'_>>,
         chunk: &Chunk<'_>,
         mut each_row: impl FnMut(&Row),
     ) -> Result<Digest, ReplayError> {
@@ -180,14 +203,50 @@ impl Cursor {
             return Err(malformed());
         }
         let allowed = MAX_CHUNK_TICKS.min(self.tick_limit.since(self.tick));
+        let read_commands = |Chunk { mut body, .. }| {
+            RunCommands::read(&mut body, self.layout.seats).filter(|_| body.is_empty())
+        };
+        let mut commands = commands
+            .map_or(Some(RunCommands::default()), read_commands)
+            .ok_or_else(|| chunk.damaged("the commands before this are malformed"))?;
+        let first = self.tick;
         let count = |row: &Row| {
+            if commands.is_empty() {
+                each_row(row);
+            } else {
+                let mut row = row.clone();
+                commands.fill(self.tick.since(first) as usize, &mut row);
+                each_row(&row);
+            }
             self.tick += 1;
-            each_row(row);
         };
         self.layout
             .read(body, allowed, count)
             .map_err(|_| malformed())?;
+        if !commands.is_empty() {
+            return Err(chunk.damaged("the commands before this are for later ticks"));
+        }
         self.has_keyframe = false;
         Ok(digest)
+    }
+}
+
+/// The next chunk, with the one before it that only adds to it. A file that ends between the two
+/// ends before both.
+fn next_pair<'a>(
+    chunks: &mut ChunkReader,
+    file: &'a [u8],
+) -> Result<Option<(Option<Chunk<'a>>, Chunk<'a>)>, ReplayError> {
+    let Some(first) = chunks.next(file)? else {
+        return Ok(None);
+    };
+    let expected = match first.kind {
+        COMMANDS => TICKS,
+        SEAT_DETAILS => SEATING,
+        _ => return Ok(Some((None, first))),
+    };
+    match chunks.next(file)? {
+        Some(second) if second.kind != expected => Err(first.damaged("the chunk is out of place")),
+        second => Ok(second.map(|second| (Some(first), second))),
     }
 }

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use samestep_core::{Game, Seat, State, Tick, WideSeat, differences, from_bytes};
+use samestep_core::{Game, Seat, State, Tick, Value, WideSeat, differences, from_bytes};
 
 use super::{Replay, ReplayError, Rerun};
 use crate::rows::InputCodec;
-use crate::seating::roster;
+use crate::seating::{profile_of, roster};
+use crate::seats::SeatSet;
 
 /// The first thing that differs between two replays. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,10 +41,12 @@ pub enum DivergenceKind {
     Seed,
     /// They have no tick in common. The values are their ranges of ticks.
     Ticks,
-    /// Who is present, or what they picked. Names count only if all the play is the same.
+    /// Who is present, what they picked or their profile. Names count only if all the play is the same.
     Roster,
     /// A field of one seat's input.
     Input,
+    /// One seat's commands. The values are the lists of all that it has on the tick.
+    Command,
     /// A field of the state, although the inputs that both hold agree. Where a file holds only a
     /// digest of the state that its peer had, the path is empty and the values are the digests.
     State,
@@ -62,6 +65,7 @@ impl fmt::Display for DivergenceKind {
             Self::Ticks => "ticks",
             Self::Roster => "roster",
             Self::Input => "input",
+            Self::Command => "command",
             Self::State => "state",
             Self::End => "end",
             Self::Start => "start",
@@ -187,7 +191,7 @@ impl<G: Game> Pair<G> {
                 }
                 renamed = renamed.or_else(|| self.names());
             }
-            if let found @ Some(_) = self.inputs(&codec) {
+            if let found @ Some(_) = self.inputs(&codec).or_else(|| self.commands()) {
                 return Ok(found);
             }
             match self.0.each_mut().map(|rerun| rerun.skip_to(tick + 1, drop)) {
@@ -205,12 +209,16 @@ impl<G: Game> Pair<G> {
     }
 
     fn rosters(&self) -> Option<Divergence> {
-        let rosters = self.0.each_ref().map(|rerun| roster(&rerun.seating));
+        let rosters = self.0.each_ref().map(|rerun| *roster(&rerun.seating));
         WideSeat::all().find_map(|seat| {
             let spot = self.spot(Kind::Roster, Some(seat));
             let presences = rosters.map(|roster| roster.presence(seat).inspect());
             spot.values("presence", presences)
                 .or_else(|| spot.values("pick", rosters.map(|roster| roster.pick(seat))))
+                .or_else(|| {
+                    let holders = self.0.each_ref().map(|rerun| rerun.seating[seat].as_ref());
+                    spot.values("profile", holders.map(|it| profile_of(G::USES.profile, it)))
+                })
         })
     }
 
@@ -229,6 +237,27 @@ impl<G: Game> Pair<G> {
         differing.find_map(|seat| {
             let inputs = rows.map(|row| codec.unpack(row[seat]));
             self.spot(Kind::Input, Some(seat)).fields(inputs.each_ref())
+        })
+    }
+
+    fn commands(&self) -> Option<Divergence> {
+        let (kind, rows) = (
+            G::USES.command?,
+            [self.0[0].next_row()?, self.0[1].next_row()?],
+        );
+        let seats: SeatSet = (rows.iter().flat_map(|row| &row.commands))
+            .map(|&(seat, _)| seat)
+            .collect();
+        seats.iter().find_map(|seat| {
+            let lists = rows.map(|row| {
+                Value::List(
+                    row.parcel(seat)
+                        .iter()
+                        .flat_map(|it| it.read(kind.inspect))
+                        .collect(),
+                )
+            });
+            self.spot(Kind::Command, Some(seat)).values("", lists)
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use samestep_core::__private::Kind;
 use samestep_core::{Game, State, Tick, Value, WideSeat};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -9,14 +10,13 @@ use serde::{Serialize, Serializer};
 use super::cursor::Entry;
 use super::exact::Exact;
 use super::{Replay, ReplayError, Rerun};
-use crate::Player;
-use crate::rows::InputCodec;
-use crate::seating::{Seating, roster};
+use crate::rows::{InputCodec, Row};
+use crate::seating::{SeatHolder, Seating, profile_of, roster};
 use crate::seats::{SeatMap, seat_count};
 
 impl Replay {
     /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
-    /// `roster`, `inputs` and `final_state`. docs/replays.md has an example.
+    /// `roster`, `inputs`, `chat` and `final_state`. docs/replays.md has an example.
     ///
     /// This simulates up to the end of `ticks`, and tells `progress` how far it has come. The inputs
     /// are decoded while they are serialised, so a long replay needs no more memory than a short one.
@@ -60,7 +60,8 @@ impl Replay {
                 ),
             },
             setup: Exact::new("setup", rerun.setup.inspect()),
-            roster: Rosters(stretch),
+            roster: Rosters(stretch, G::USES.profile),
+            chat: Chat(stretch),
             inputs: Inputs(stretch, InputCodec::<G>::new()),
             final_state: Exact::new("final_state", rerun.timeline.newest().inspect()),
         })
@@ -75,6 +76,7 @@ struct Document<'a, G: Game> {
     setup: Exact,
     roster: Rosters<'a>,
     inputs: Inputs<'a, G>,
+    chat: Chat<'a>,
     #[serde(flatten)]
     final_state: Exact,
 }
@@ -101,7 +103,7 @@ struct Stretch<'a> {
 }
 
 /// The seating at the stretch's start, and each change to it.
-struct Rosters<'a>(Stretch<'a>);
+struct Rosters<'a>(Stretch<'a>, Option<Kind>);
 
 #[derive(Serialize)]
 struct RosterLine {
@@ -116,20 +118,23 @@ struct PlayerLine {
     pick: u8,
     bot: bool,
     away: bool,
+    #[serde(flatten)]
+    profile: Option<Exact>,
 }
 
 impl RosterLine {
-    fn new(tick: Tick, seating: &Seating) -> Self {
-        let line = |player: Player| PlayerLine {
-            seat: player.wide_seat.number(),
-            name: player.name,
-            pick: player.pick,
-            bot: player.is_bot,
-            away: player.is_away,
+    fn new(tick: Tick, seating: &Seating, profile: Option<Kind>) -> Self {
+        let line = |(seat, holder): (WideSeat, &SeatHolder)| PlayerLine {
+            seat: seat.number(),
+            name: holder.name.to_string(),
+            pick: holder.pick,
+            bot: holder.is_bot,
+            away: holder.is_absent(),
+            profile: profile.map(|_| Exact::new("profile", profile_of(profile, Some(holder)))),
         };
         Self {
             tick: tick.0,
-            players: Player::list(seating).into_iter().map(line).collect(),
+            players: seating.iter().map(line).collect(),
         }
     }
 }
@@ -147,15 +152,50 @@ impl Serialize for Rosters<'_> {
                 && seating != current
             {
                 if cursor.tick() > since {
-                    lines.serialize_element(&RosterLine::new(since, &current))?;
+                    lines.serialize_element(&RosterLine::new(since, &current, self.1))?;
                     since = cursor.tick();
                 }
                 current = seating;
             }
         }
-        lines.serialize_element(&RosterLine::new(since, &current))?;
+        lines.serialize_element(&RosterLine::new(since, &current, self.1))?;
         lines.end()
     }
+}
+
+struct Chat<'a>(Stretch<'a>);
+
+#[derive(Serialize)]
+struct SaidLine {
+    tick: u32,
+    seat: Option<u8>,
+    name: String,
+    text: String,
+}
+
+impl Serialize for Chat<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Stretch { replay, from, to } = self.0;
+        let lines = replay
+            .chat()
+            .filter(|line| (from..=to).contains(&line.tick));
+        serializer.collect_seq(lines.map(|line| SaidLine {
+            tick: line.tick.0,
+            seat: line.seat.map(WideSeat::number),
+            name: line.name,
+            text: line.text,
+        }))
+    }
+}
+
+/// `None` if the tick has none.
+fn commands_of(row: &Row, kind: Option<Kind>) -> Option<Exact> {
+    let kind = kind.filter(|_| !row.commands.is_empty())?;
+    let lines = row.commands.iter().flat_map(|(seat, parcel)| {
+        (parcel.read(kind.inspect))
+            .map(|command| Value::Record(vec![("seat", seat.inspect()), ("command", command)]))
+    });
+    Some(Exact::new("commands", Value::List(lines.collect())))
 }
 
 struct Inputs<'a, G>(Stretch<'a>, InputCodec<G>);
@@ -166,6 +206,8 @@ struct InputLine {
     /// By seat, up to the last one that plays.
     #[serde(flatten)]
     seats: Exact,
+    #[serde(flatten)]
+    commands: Option<Exact>,
 }
 
 impl<G: Game> Serialize for Inputs<'_, G> {
@@ -192,7 +234,11 @@ impl<G: Game> Serialize for Inputs<'_, G> {
                     };
                     let seats = Value::List(WideSeat::all().take(width).map(input).collect());
                     let seats = Exact::new("seats", seats);
-                    lines.serialize_element(&InputLine { tick, seats })?;
+                    lines.serialize_element(&InputLine {
+                        tick,
+                        seats,
+                        commands: commands_of(&row, G::USES.command),
+                    })?;
                 }
             }
         }

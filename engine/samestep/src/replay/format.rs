@@ -1,10 +1,16 @@
 //! The bytes of a replay: a preamble, then chunks that each carry their own checks.
 
-use samestep_core::{List, MAX_SEATS, State, Tick};
+use samestep_core::__private::{Bytes, ProfileBytes};
+use samestep_core::{List, MAX_SEATS, State, Tick, WideSeat};
 use twox_hash::XxHash3_64;
 
 use super::ReplayError;
+use crate::chat::{ChatLine, MAX_LINE_BYTES};
+use crate::digest::MAX_STATE_BYTES;
+use crate::name::{Name, printable};
 use crate::patch::Patch;
+use crate::seat_key::SeatKey;
+use crate::seats::SeatMap;
 use crate::timeline::{Digest, MAX_SETUP_BYTES, Rules, Snapshot};
 use crate::version::GameMark;
 
@@ -27,6 +33,61 @@ pub(super) const KEYFRAME: u8 = 5;
 pub(super) const DESYNC: u8 = 6;
 /// A [`Keyframe`] that leaves out pages which earlier ones have.
 pub(super) const PATCHED_KEYFRAME: u8 = 7;
+/// Those of the ticks in the next chunk.
+pub(super) const COMMANDS: u8 = 8;
+/// A [`SeatDetails`] for each seat in the next chunk that has any.
+pub(super) const SEAT_DETAILS: u8 = 9;
+/// A [`Said`] on the tick that the chunks before it have reached.
+pub(super) const CHAT: u8 = 10;
+/// The [`Layouts`] that make the file a saved match.
+pub(super) const LAYOUTS: u8 = 11;
+
+/// As much of a seat's holder as a seating chunk has.
+#[derive(State, Clone)]
+pub(super) struct SeatBasics {
+    pub name: Name,
+    pub pick: u8,
+    pub is_bot: bool,
+    pub is_away: bool,
+}
+
+/// The rest of it.
+#[derive(State, Default, PartialEq)]
+pub(super) struct SeatDetails {
+    pub is_stand_in: bool,
+    pub key: Option<SeatKey>,
+    pub profile: ProfileBytes,
+}
+
+/// A line that a player said to all.
+#[derive(State, Clone)]
+pub(crate) struct Said {
+    pub seat: WideSeat,
+    pub name: Name,
+    pub text: Bytes<MAX_LINE_BYTES>,
+}
+
+impl Said {
+    pub(super) fn line(&self, tick: Tick) -> ChatLine {
+        ChatLine {
+            seat: Some(self.seat),
+            name: self.name.to_string(),
+            text: printable(&self.text),
+            to: Vec::new(),
+            tick,
+        }
+    }
+}
+
+type Description = Bytes<MAX_STATE_BYTES>;
+
+/// What lets other rules read the header's state and setup, and the seats' profiles.
+#[derive(State)]
+pub(super) struct Layouts {
+    pub state: Description,
+    pub setup: Description,
+    pub profiles: SeatMap<Description>,
+}
 
 #[derive(State)]
 pub(super) struct Keyframe {

@@ -14,6 +14,7 @@ mod playback;
 mod reader;
 mod recorder;
 mod rerun;
+mod save;
 #[cfg(feature = "_relay")]
 pub(crate) mod transcript;
 
@@ -24,12 +25,13 @@ use samestep_core::{SetupError, Tick};
 use crate::GameInfo;
 pub use diff::{Divergence, DivergenceKind};
 use format::{FORMAT_VERSION, MAX_FILE_BYTES};
-pub(crate) use format::{Format, Header};
+pub(crate) use format::{Format, Header, Said};
 pub use playback::Playback;
 pub use reader::{Info, Replay};
 pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};
 pub(crate) use rerun::Rerun;
 pub use rerun::Verified;
+pub(crate) use save::SavedMatch;
 
 /// Why a replay can't be read or doesn't verify. `Debug` prints the same as `Display`.
 #[derive(thiserror::Error)]
@@ -76,6 +78,9 @@ pub enum ReplayError {
     /// The game refuses the replay's setup or starting state.
     #[error("the game refuses the replay's setup: {0}")]
     Setup(#[from] SetupError),
+    /// The match can't [go on](crate::Room::resume) from there, for this reason.
+    #[error("the match can't be resumed: {0}")]
+    NotResumable(String),
     /// The inputs don't lead to the recorded states, at or shortly before this tick.
     #[error(
         "the replay doesn't verify: by tick {0} its inputs lead to another state than the recorded one"

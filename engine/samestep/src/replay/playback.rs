@@ -7,7 +7,8 @@ use samestep_core::{Game, Tick};
 use super::index::{Index, MAX_INDEX_BYTES};
 use super::{Replay, ReplayError, Rerun};
 use crate::clock::{Clock, NORMAL_SPEED, Stopwatch};
-use crate::{Notice, Player, View};
+use crate::timeline::Rules;
+use crate::{Notice, Player, Refusal, View};
 
 /// Plays a replay in real time. Drive and draw it like a [`Session`](crate::Session).
 pub struct Playback<G: Game> {
@@ -85,12 +86,39 @@ impl<G: Game> Playback<G> {
     /// If the inputs lead to another state than the recorded one.
     pub fn update(&mut self, now: Duration) -> Result<(), ReplayError> {
         self.clock.run(self.stopwatch.lap(now).1, self.speed);
-        while self.clock.is_due() && self.rerun.step(true)? {
+        while self.clock.is_due() && self.announce_chat().step(true)? {
             self.clock.take_tick();
             self.is_between_ticks = true;
         }
         self.clock.stall();
         Ok(())
+    }
+
+    fn announce_chat(&mut self) -> &mut Rerun<G> {
+        for line in self.rerun.chat.drain(..) {
+            self.rerun.notices.push(Notice::Chat(line));
+        }
+        &mut self.rerun
+    }
+
+    /// The match as it stands on this tick, to [resume](crate::Room::resume).
+    ///
+    /// # Errors
+    ///
+    /// If the rules have ended the round, or its state takes more than 128 MiB.
+    pub fn save(&self) -> Result<Replay, Refusal> {
+        let Rerun {
+            timeline,
+            replay,
+            seating,
+            ..
+        } = &self.rerun;
+        let header = replay.header();
+        Replay::of_match(
+            Rules::of::<G>(),
+            (timeline, seating),
+            (&header.setup, header.seed, header.tick_limit),
+        )
     }
 
     /// Sets the speed as a percentage of real time, up to 6,400. 0 pauses.
@@ -103,7 +131,7 @@ impl<G: Game> Playback<G> {
         self.rerun.next_row().is_none()
     }
 
-    /// Takes the game's events since the last call. All of them are confirmed.
+    /// Takes the game's events and the chat since the last call. All events are confirmed.
     pub fn notices(&mut self) -> impl Iterator<Item = Notice<G::Event>> + use<G> {
         self.rerun.notices.drain()
     }

@@ -9,11 +9,12 @@ use samestep_core::Tick;
 
 use super::ReplayError;
 use super::cursor::{Cursor, Entry};
-use super::format::{ChunkReader, Header, Keyframe, MAX_FILE_BYTES};
+use super::format::{ChunkReader, Header, Keyframe, Layouts, MAX_FILE_BYTES};
 use crate::rows::Row;
 use crate::seating::Seating;
+use crate::system::replace_private;
 use crate::timeline::Snapshot;
-use crate::{Desync, GameInfo, Outcome, Player};
+use crate::{ChatLine, Desync, GameInfo, Outcome, Player};
 
 /// What a replay says about itself. [`Replay::verify`] shows whether it is true.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub struct Info {
     pub keyframes: usize,
     /// Whether the file ends in zeros, as after a power cut. It counts up to those.
     pub has_damaged_end: bool,
+    /// Whether it is a [saved match](crate::Session::save), which later rules can resume too.
+    pub is_saved_match: bool,
 }
 
 /// A replay whose chunks have been checked. Cloning it is cheap.
@@ -77,6 +80,7 @@ struct Contents {
     keyframes: Vec<Cursor>,
     /// The place just before a report's findings.
     findings: Option<Cursor>,
+    layouts: Option<Layouts>,
     info: Info,
 }
 
@@ -110,6 +114,7 @@ impl Replay {
         }
         let (header, start) = Cursor::after_header(&bytes)?;
         let (mut cursor, mut holders, mut outcome) = (start, Seating::default(), None);
+        let mut layouts = None;
         let (mut before, mut keyframes, mut report) = (start, Vec::new(), None);
         while let Some(entry) = cursor.next(&bytes, |_| {})? {
             match entry {
@@ -120,11 +125,15 @@ impl Replay {
                 Entry::Outcome(recorded) => outcome = Some(recorded),
                 Entry::Keyframe(_) => keyframes.push(before),
                 Entry::Desync(findings) => report = Some((before, findings.desync())),
-                Entry::Ticks(_) => {}
+                Entry::Layouts(found) => layouts = Some(found),
+                Entry::Ticks(_) | Entry::Chat(_) => {}
             }
             before = cursor;
         }
         let (findings, desync) = report.unzip();
+        // They describe the header's state, which is of no use once ticks have followed it.
+        let layouts =
+            layouts.filter(|_| header.snapshot.is_some() && cursor.tick() == start.tick());
         let info = Info {
             game: header.game.info(),
             tick_rate: header.tick_rate,
@@ -137,6 +146,7 @@ impl Replay {
             desync,
             keyframes: keyframes.len(),
             has_damaged_end: cursor.is_at_blank_end(&bytes),
+            is_saved_match: layouts.is_some(),
         };
         Ok(Self(Arc::new(Contents {
             bytes,
@@ -144,6 +154,7 @@ impl Replay {
             start,
             keyframes,
             findings,
+            layouts,
             info,
         })))
     }
@@ -151,6 +162,44 @@ impl Replay {
     /// What the replay says about itself.
     pub fn info(&self) -> &Info {
         &self.0.info
+    }
+
+    /// What its players said to all, in order.
+    pub fn chat(&self) -> impl Iterator<Item = ChatLine> {
+        let mut cursor = self.start();
+        let entries = std::iter::from_fn(move || {
+            Some((self.next(&mut cursor, |_| {}).ok()??, cursor.tick()))
+        });
+        entries.filter_map(|(entry, tick)| match entry {
+            Entry::Chat(said) => Some(said.line(tick)),
+            _ => None,
+        })
+    }
+
+    /// The file's bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    /// Writes it to `path`, in place of any file there. Whenever the machine stops, the old file or
+    /// the new one is there in whole.
+    ///
+    /// # Errors
+    ///
+    /// If it can't be written.
+    pub fn write(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
+        replace_private(path.as_ref(), &self.0.bytes)
+    }
+
+    pub(super) fn layouts(&self) -> Option<&Layouts> {
+        self.0.layouts.as_ref()
+    }
+
+    /// Who sits where at its end.
+    pub(super) fn last_seating(&self) -> Result<Seating, ReplayError> {
+        let mut cursor = self.start();
+        while self.next(&mut cursor, |_| {})?.is_some() {}
+        self.seating(&cursor)
     }
 
     pub(crate) fn header(&self) -> &Header {

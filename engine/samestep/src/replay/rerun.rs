@@ -3,18 +3,21 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use samestep_core::{Game, SetupError, State, Tick, WideRoster};
+use samestep_core::{Game, SetupError, State, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Format, Replay, ReplayError};
+use crate::chat::ChatLine;
 use crate::notice::NoticeQueue;
 use crate::rows::Row;
-use crate::seating::{Seating, roster};
+use crate::seating::{Lineup, Seating, roster};
 use crate::timeline::{Digest, Rules, Snapshot, Timeline};
 use crate::version::GameMark;
 
 /// Often enough for a bar to move in a slow game, and seldom enough to cost nothing in a fast one.
 const TICKS_PER_REPORT: u32 = 256;
+/// No viewer could show more.
+const MAX_LINES_PER_TICK: usize = 256;
 
 /// What a replay's inputs really lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +87,7 @@ pub(crate) struct Rerun<G: Game> {
     pub(super) setup: Arc<G::Setup>,
     /// For the next tick.
     pub(crate) seating: Seating,
-    roster: WideRoster,
+    roster: Lineup,
     /// The places before and after the current chunk.
     chunk_start: Cursor,
     cursor: Cursor,
@@ -92,6 +95,8 @@ pub(crate) struct Rerun<G: Game> {
     rows: VecDeque<Row>,
     digest: Digest,
     has_failed: bool,
+    /// What was said on the tick that it has reached.
+    pub(super) chat: Vec<ChatLine>,
 }
 
 impl<G: Game> Rerun<G> {
@@ -140,11 +145,14 @@ impl<G: Game> Rerun<G> {
             rows: VecDeque::new(),
             digest: Digest::default(),
             has_failed: false,
+            chat: Vec::new(),
         };
         rerun.read_ahead()?;
         rerun
             .rows
             .drain(..rerun.tick().since(place.tick()) as usize);
+        let tick = rerun.tick();
+        rerun.chat.retain(|line| line.tick == tick);
         Ok(rerun)
     }
 
@@ -204,6 +212,7 @@ impl<G: Game> Rerun<G> {
         self.timeline
             .confirm(row, &self.roster, will_be_shown, &mut self.notices);
         self.rows.pop_front();
+        self.chat.clear();
         if self.rows.is_empty() {
             if self.timeline.digest() != self.digest {
                 return Err(self.fail());
@@ -248,6 +257,10 @@ impl<G: Game> Rerun<G> {
                 Some(Entry::Seating(seating)) => {
                     (self.roster, self.seating) = (roster(&seating), seating)
                 }
+                Some(Entry::Chat(said)) if self.chat.len() < MAX_LINES_PER_TICK => {
+                    self.chat.push(said.line(self.cursor.tick()))
+                }
+                Some(Entry::Chat(_) | Entry::Layouts(_)) => {}
                 Some(Entry::Ticks(digest)) => self.digest = digest,
                 Some(Entry::Keyframe(keyframe)) => {
                     if !(self.replay.snapshot(keyframe)).is_some_and(|it| self.is_at(&it)) {

@@ -98,6 +98,9 @@ impl Transcript {
                 seating
                     .iter()
                     .for_each(|(seat, _)| _ = hasher.update(&row[seat]));
+                for command in &row.commands {
+                    hasher.update(&samestep_core::to_bytes(command));
+                }
                 let hash = hasher.finalize();
                 let short = std::array::from_fn(|index| hash.as_bytes()[index]);
                 transcript.hashes.push(short);

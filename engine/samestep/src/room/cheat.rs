@@ -9,7 +9,7 @@ use super::status::Status;
 use crate::agreement::statement::Report;
 use crate::agreement::{Log, Urgency};
 use crate::identity::{Credentials, PeerId};
-use crate::rows::{Packed, Row};
+use crate::rows::{Packed, Parcel, Row};
 
 /// Sees all that a member is about to send.
 pub(crate) trait Cheat: Send {
@@ -24,6 +24,11 @@ pub(crate) trait Cheat: Send {
     /// The input that a carried player has sent, before it goes in the log.
     fn carried_input(&self, sent: Option<Packed>) -> Option<Packed> {
         sent
+    }
+
+    /// The same for a command. Returns whether to take it.
+    fn carried_command(&self, _: &mut Parcel) -> bool {
+        true
     }
 
     /// A cut to call for no reason.

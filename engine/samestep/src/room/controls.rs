@@ -58,12 +58,12 @@ impl Controls {
         let index = is_person
             .then(|| people.position(|player| player == seat))
             .flatten();
-        if let Some(index) = index.filter(|_| !frame.choices.autopilot) {
-            let player = LocalPlayer {
-                index,
-                seat: seat.folded(),
-                wide_seat: seat,
-            };
+        let player = index.map(|index| LocalPlayer {
+            index,
+            seat: seat.folded(),
+            wide_seat: seat,
+        });
+        if let Some(player) = player.filter(|_| !frame.choices.autopilot) {
             let input = (frame.controls)(player);
             let reading = MissedInput {
                 player,
@@ -76,8 +76,25 @@ impl Controls {
         let seed = (history.terms.seed(epoch.round)).wrapping_add(seat.number().into());
         let make = || frame.choices.bot.as_ref().map(|make| make(seed));
         self.bots[seat] = self.bots[seat].take().or_else(make);
-        (self.bots[seat].as_mut().zip(history.timeline.as_deref()))
-            .map_or(HANDS_OFF, |(bot, timeline)| bot(timeline, seat))
+        let (Some(bot), Some(timeline)) = (&mut self.bots[seat], history.timeline.as_deref())
+        else {
+            return HANDS_OFF;
+        };
+        let mut commands = Vec::new();
+        let input = bot(
+            timeline,
+            seat,
+            out.outbox.is_idle(seat).then_some(&mut commands),
+        );
+        for command in commands {
+            if let Err(refusal) =
+                out.outbox
+                    .send((seat, player), &command, (epoch.round, history.now))
+            {
+                tracing::warn!(%refusal, "a bot's command is not sent");
+            }
+        }
+        input
     }
 
     /// What counts in place of a missing input.

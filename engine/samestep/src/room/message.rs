@@ -2,18 +2,24 @@
 
 use samestep_core::{List, MAX_WIDE_SEATS, State, Tick, WideSeat};
 
+use super::line::SignedLine;
+use super::outbox::{Receipts, Submission};
 use super::terms::{SetupBytes, Terms};
 use crate::agreement::MAX_MEMBERS;
 use crate::agreement::statement::Statement;
-use crate::agreement::{Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
+use crate::agreement::{Asked, Bookmark, Epoch, EpochId, EpochNumber, Hash, Mark, Players, Slice};
 use crate::digest::{Digest, MAX_STATE_BYTES, StateBytes};
 use crate::identity::Contact;
 use crate::patch::{PageIndex, Patch};
+use crate::rows::Parcel;
+use crate::seating::Seating;
 use crate::timeline::MAX_SETUP_BYTES;
 
 /// The longest message that may hold a state, together with a setup.
 pub(super) const MAX_STATE_MESSAGE_BYTES: usize = MAX_STATE_BYTES + MAX_OPENING_BYTES;
-pub(crate) const MAX_OPENING_BYTES: usize = MAX_SETUP_BYTES + 4096;
+/// A server takes no larger state of a saved match from a player.
+pub(crate) const MAX_KEPT_SAVE_BYTES: usize = 4 << 20;
+pub(crate) const MAX_OPENING_BYTES: usize = MAX_SETUP_BYTES + MAX_KEPT_SAVE_BYTES + (64 << 10);
 
 /// A peer's players and their wishes.
 #[derive(State, Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +27,14 @@ pub(crate) struct Profile {
     pub players: Players,
     /// The last round that the peer is ready for.
     pub ready_for: u32,
+    pub asked: Option<Asked>,
+}
+
+impl Profile {
+    /// A round doesn't begin before a change that was asked for first.
+    pub fn is_ready_after(&self, round: u32) -> bool {
+        self.ready_for > round && self.asked.is_none()
+    }
 }
 
 /// The end of the log of a guest that has the state to go with it.
@@ -45,13 +59,14 @@ pub(crate) struct Welcome {
     pub epoch: Epoch,
     pub tick: Tick,
     pub mark: Mark,
+    pub receipts: Receipts,
 }
 
 /// The large part of a welcome, which is the same for all guests.
 #[derive(State, Clone, Debug)]
 pub(crate) struct Download {
     pub setup: SetupBytes,
-    /// There is none between rounds.
+    /// There is none between rounds, except in the lobby of a saved match.
     pub state: Option<StateBytes>,
 }
 
@@ -66,6 +81,7 @@ pub(crate) struct Opening {
     /// The seats before those of the bots.
     pub players: u8,
     pub bots: u8,
+    pub saved: Option<(Seating, StateBytes)>,
 }
 
 /// A member's state on the first bad tick of a desync.
@@ -118,6 +134,11 @@ pub(crate) enum Message {
     Rekey([u8; 32]),
     /// From a keeper, in words for the player.
     Refusal(List<u8, 256>),
+    /// Commands, under the number by which the sender's datagrams will name them.
+    Parcel(u16, Parcel),
+    /// From a carried peer to its carrier.
+    Submit(Submission),
+    Chat(SignedLine),
 }
 
 impl Message {

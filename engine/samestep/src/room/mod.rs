@@ -5,26 +5,33 @@
 //! all the same thing: a cut from one epoch to the next, which the [agreement](crate::agreement) decides.
 
 mod carried;
+mod chat;
 mod cheat;
 mod controls;
 mod guest;
 mod handover;
 mod history;
+pub(crate) mod line;
 mod member;
 mod mesh;
 pub(crate) mod message;
+mod outbox;
 mod output;
 mod pacing;
+mod parcels;
 mod prediction;
+mod quota;
 mod readings;
 mod reception;
 mod report;
+mod requests;
 mod skip;
 pub(crate) mod status;
 mod step_budget;
 mod terms;
 
 pub(crate) use carried::Carried;
+pub(crate) use chat::{Chat, Hub};
 pub(crate) use cheat::Cheat;
 pub(crate) use controls::{Choices, Frame};
 pub(crate) use guest::Guest;
@@ -35,4 +42,5 @@ pub(crate) use mesh::{HEARTBEAT, Mesh};
 pub(crate) use output::Output;
 pub(crate) use pacing::FixedLatency;
 pub(crate) use reception::Reception;
+pub(crate) use requests::Requests;
 pub(crate) use terms::{SetupBytes, Terms};

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use samestep_core::Game;
 
+use super::outbox::Outbox;
 use super::readings::Readings;
 use super::step_budget::StepBudget;
 use crate::desync::Strikes;
@@ -19,6 +20,9 @@ pub(crate) struct Output {
     pub recorder: Recorder,
     pub meter: Meter,
     pub readings: Readings,
+    pub outbox: Outbox,
+    /// Whether recordings name the seats' keys. Offline those are made up for the occasion.
+    pub records_keys: bool,
     pub steps: StepBudget,
     /// This peer's own, in whichever role.
     pub(super) desyncs: Strikes,
@@ -31,12 +35,14 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub fn new<G: Game>(options: &mut Options<G>) -> Self {
+    pub fn new<G: Game>(options: &mut Options<G>, first_serial: u32) -> Self {
         Self {
             notices: Notices::new::<G::Event>(),
             recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
             readings: Readings::default(),
+            outbox: Outbox::new(first_serial),
+            records_keys: true,
             steps: StepBudget::default(),
             desyncs: Strikes::default(),
             doubted_donor: None,

@@ -1,4 +1,4 @@
-//! Runs the view ahead of the log, on the inputs that are known and GRS's guesses at the rest.
+//! Runs the view ahead of the log, on the inputs that are known and GGRS's guesses at the rest.
 
 use samestep_core::{Tick, WideSeat};
 
@@ -6,17 +6,24 @@ use super::history::History;
 use super::output::Output;
 use crate::agreement::Log;
 use crate::rollback::{MAX_DEPTH_TICKS, Predictor};
-use crate::rows::{EMPTY_ROW, Packed};
+use crate::rows::{EMPTY_ROW, Packed, Parcel, Row};
 use crate::seats::SeatSet;
 
 /// Its predictor is made when one is first needed.
 #[derive(Default)]
-pub(super) struct Prediction(Option<Predictor>);
+pub(super) struct Prediction {
+    predictor: Option<Predictor>,
+    /// Those that the timeline has been run with.
+    commands: Commands,
+}
+
+/// Commands are never guessed. These are known, or are our own, on the ticks that we expect for them.
+pub(super) type Commands = Vec<(Tick, WideSeat, Parcel)>;
 
 impl Prediction {
     /// Forgets the guesses, because the seats or the log have changed under them.
     pub fn reset(&mut self) {
-        self.0 = None;
+        self.predictor = None;
     }
 
     /// Shows the confirmed state.
@@ -30,7 +37,7 @@ impl Prediction {
     pub fn run(
         &mut self,
         target: Tick,
-        own: SeatSet,
+        (own, commands): (SeatSet, Commands),
         known: impl Fn(&Log, WideSeat, Tick) -> Option<Packed>,
         history: &mut History,
         out: &mut Output,
@@ -43,13 +50,13 @@ impl Prediction {
         let (Some(timeline), confirmed) = (&mut history.timeline, log.end().tick) else {
             return;
         };
-        (self.0).take_if(|predictor| {
+        (self.predictor).take_if(|predictor| {
             depth > predictor.max_depth() || confirmed.since(predictor.tick()) > MAX_DEPTH_TICKS
         });
-        if self.0.is_none() && depth == 0 {
+        if self.predictor.is_none() && depth == 0 {
             return timeline.stop_predicting();
         }
-        let predictor = self.0.get_or_insert_with(|| {
+        let predictor = self.predictor.get_or_insert_with(|| {
             let before = log.row(segment.epoch.round, confirmed - 1);
             let last_row = before
                 .filter(|_| confirmed > Tick(0))
@@ -69,8 +76,26 @@ impl Prediction {
         for _ in 0..target.since(predictor.tick()) {
             predictor.advance(|seat, tick| known(log, seat, tick));
         }
-        let revised = predictor.take_rollback();
-        let guess = |tick| predictor.guess(tick);
+        let shown = confirmed..timeline.shown_tick();
+        let is_shown = |it: &&(Tick, WideSeat, Parcel)| shown.contains(&it.0);
+        let revised = predictor.take_rollback()
+            || !(self.commands.iter().filter(is_shown)).eq(commands.iter().filter(is_shown));
+        self.commands = commands;
+        let mut with_commands: Vec<(Tick, Row)> = Vec::new();
+        for (tick, seat, parcel) in self.commands.iter().filter(|it| it.0 < target) {
+            let place = with_commands
+                .iter()
+                .position(|(known, _)| known == tick)
+                .unwrap_or_else(|| {
+                    with_commands.push((*tick, predictor.guess(*tick).clone()));
+                    with_commands.len() - 1
+                });
+            with_commands[place].1.add_parcel(*seat, parcel.clone());
+        }
+        let guess = |tick| match with_commands.iter().find(|(known, _)| *known == tick) {
+            Some((_, row)) => row,
+            None => predictor.guess(tick),
+        };
         let ahead = target.since(timeline.shown_tick());
         let taken_back =
             timeline.predict(target, &segment.roster, &guess, revised, &mut out.notices);
@@ -81,14 +106,14 @@ impl Prediction {
         }
     }
 
-    /// GRS corrects its guesses only when it advances. So that a stalled peer still shows the best
+    /// GGRS corrects its guesses only when it advances. So that a stalled peer still shows the best
     /// picture it can, a predictor that a `known` input contradicts is replaced.
     pub fn forget_wrong_guesses(
         &mut self,
         (confirmed, seat_count): (Tick, usize),
         known: impl Fn(WideSeat, Tick) -> Option<Packed>,
     ) {
-        self.0.take_if(|predictor| {
+        self.predictor.take_if(|predictor| {
             let is_wrong = |tick| {
                 let guess = predictor.guess(tick);
                 (WideSeat::all().take(seat_count))

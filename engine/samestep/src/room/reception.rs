@@ -74,7 +74,7 @@ impl Reception {
     pub(super) fn vet(&self, key: SeatKey, mut profile: Profile) -> Option<Profile> {
         if self.keeping == Keeping::Ranked {
             profile.players.truncate(1);
-            profile.players.first_mut()?.0 = self.account(key)?.clone();
+            profile.players.first_mut()?.name = self.account(key)?.clone();
         }
         Some(profile)
     }

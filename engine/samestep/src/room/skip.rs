@@ -96,7 +96,7 @@ impl Skip {
             return history.skip_to(tick, state, out).is_some();
         }
         if out.steps.is_rationed()
-            && history.backlog() > clock::ticks(MAX_BACKLOG, history.rules.tick_rate)
+            && history.backlog() > clock::ticks(MAX_BACKLOG, history.tick_rate())
         {
             self.ask(donor, None, history, mesh);
         }

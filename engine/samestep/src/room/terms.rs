@@ -5,16 +5,28 @@ use std::time::Duration;
 use samestep_core::{Game, List, MAX_SEATS, Rng, State, Tick};
 
 use crate::agreement::{Config, Hash, Keeping};
+use crate::digest::Digest;
 use crate::options::in_range;
 use crate::random::random_bytes;
+use crate::rows::CommandRate;
 use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS, Rules};
 use crate::{Error, Netcode, Room};
 
 const MAX_RANKED_SECONDS: u32 = 3600;
+/// How often a player may pause a ranked round, and for how many milliseconds.
+const RANKED_PAUSES: (u8, u32) = (2, 60_000);
 /// What a ranked round's inputs can take in its replay, if none of them compress.
 const MAX_RANKED_BYTES: usize = 64 << 20;
 
 pub(crate) type SetupBytes = List<u8, MAX_SETUP_BYTES>;
+
+/// Where the first round goes on from, in a saved match. The state travels apart.
+#[derive(State, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SavePoint {
+    pub tick: Tick,
+    pub digest: Digest,
+    pub state: Hash,
+}
 
 #[derive(State, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Terms {
@@ -30,6 +42,10 @@ pub(crate) struct Terms {
     pub rounds: u32,
     pub carries: bool,
     pub keeping: Keeping,
+    pub saved: Option<SavePoint>,
+    pub has_stand_ins: bool,
+    pauses: u8,
+    longest_pause_ms: u32,
     countdown_ms: u32,
     spectator_delay_ms: u32,
     drop_after_ms: u32,
@@ -53,6 +69,14 @@ impl Terms {
             rounds: room.rounds,
             carries: room.carries,
             keeping: Keeping::Players,
+            saved: room.saved.as_ref().map(|saved| SavePoint {
+                tick: saved.snapshot.tick,
+                digest: saved.snapshot.digest,
+                state: Hash::of_bytes(&saved.snapshot.state),
+            }),
+            has_stand_ins: room.has_stand_ins,
+            pauses: room.pauses.0,
+            longest_pause_ms: milliseconds(room.pauses.1),
             countdown_ms: milliseconds(room.countdown),
             spectator_delay_ms: milliseconds(room.spectator_delay),
             drop_after_ms: milliseconds(room.drop_after),
@@ -73,6 +97,9 @@ impl Terms {
             self.tick_limit = self.tick_limit.min(Tick(longest));
             self.drop_after_ms = self.drop_after_ms.clamp(1000, 5000);
             self.grace_ms = self.grace_ms.clamp(10_000, 60_000);
+            self.has_stand_ins = false;
+            self.pauses = self.pauses.min(RANKED_PAUSES.0);
+            self.longest_pause_ms = self.longest_pause_ms.min(RANKED_PAUSES.1);
         }
         self
     }
@@ -89,7 +116,19 @@ impl Terms {
             in_range(what, self.capacity.into(), 1, MAX_SEATS)?;
         }
         in_range("the number of peers", self.peers, 1, self.capacity)?;
-        in_range("the tick limit", self.tick_limit.0, 1, MAX_TICKS.0)?;
+        let first_tick = self.saved.map_or(Tick(0), |saved| saved.tick);
+        in_range(
+            "the tick limit",
+            self.tick_limit.0,
+            (first_tick + 1).0,
+            MAX_TICKS.0,
+        )?;
+        in_range(
+            "the longest pause",
+            self.longest_pause(),
+            Duration::ZERO,
+            seconds(3600),
+        )?;
         in_range("the number of rounds", self.rounds, 1, u32::MAX)?;
         in_range(
             "the countdown",
@@ -118,8 +157,22 @@ impl Terms {
     }
 
     pub fn config(&self, rules: &Rules) -> Config {
+        let (capacity, tick_rate) = (self.capacity, rules.tick_rate);
+        let rate = CommandRate::new(capacity, tick_rate);
+        let rate = match self.keeping {
+            Keeping::Players => rate,
+            Keeping::Server => rate.kept(),
+            Keeping::Ranked => rate.ranked(capacity, tick_rate),
+        };
         Config {
             input_bytes: rules.input_bytes,
+            profile_bytes: rules.profile.map_or(0, |kind| kind.max_bytes),
+            commands: rules.has_commands.then_some(rate),
+            tick_rate,
+            first_tick: self.saved.map_or(Tick(0), |saved| saved.tick),
+            pauses: self.pauses,
+            has_stand_ins: self.has_stand_ins,
+            is_ranked: self.keeping == Keeping::Ranked,
             capacity: self.capacity,
             rounds: self.rounds,
             tick_limit: self.tick_limit,
@@ -141,6 +194,10 @@ impl Terms {
 
     pub fn countdown(&self) -> Duration {
         Duration::from_millis(self.countdown_ms.into())
+    }
+
+    pub fn longest_pause(&self) -> Duration {
+        Duration::from_millis(self.longest_pause_ms.into())
     }
 
     pub fn spectator_delay(&self) -> Duration {

@@ -49,6 +49,7 @@ pub(super) fn read(
     mut each: impl FnMut(&Row),
 ) -> Result<(), DecodeError> {
     let mut row = before.clone();
+    row.commands.clear();
     while !input.is_empty() {
         rows_left = rows_left.checked_sub(1).ok_or(DecodeError::Invalid)?;
         let changed: SeatSet = match u8::decode(&mut input)? {

@@ -3,16 +3,19 @@
 mod changes;
 mod codec;
 mod columns;
+mod commands;
 mod row;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Borrow;
 
+pub(crate) use samestep_core::__private::Parcel;
 use samestep_core::{DecodeError, MAX_SEATS, WideSeat};
 
 use crate::seats::SeatSet;
 pub(crate) use codec::{Guesser, InputCodec};
+pub(crate) use commands::{BURST_BYTES, COMMANDS_FOLLOW, CommandRate, RunCommands, Spent, cost};
 pub(crate) use row::{EMPTY_ROW, Row};
 
 /// Small enough that the unacknowledged inputs of a peer with several seats fit one datagram.

@@ -61,12 +61,14 @@ impl<G: Game> Session<G> {
             setup,
             players,
             bots,
+            saved,
         } = opening;
         let Some(reception) = &mut self.mesh.reception else {
             return Ok(());
         };
         reception.opened_at = self.now;
-        let terms = terms.kept(reception.keeping, Rules::of::<G>());
+        let mut terms = terms.kept(reception.keeping, Rules::of::<G>());
+        terms.has_stand_ins &= self.choices.bot.is_some();
         terms.validate(Rules::of::<G>())?;
         in_range(
             "the number of bots",
@@ -83,6 +85,17 @@ impl<G: Game> Session<G> {
             return Err(Error::Options(
                 "this server has no bot for the game; open the room without bots".into(),
             ));
+        }
+        if saved.is_some() != terms.saved.is_some()
+            || (saved.is_some() && terms.keeping == Keeping::Ranked)
+        {
+            return Err(Error::Options("a ranked room takes no saved match".into()));
+        }
+        if let Some(saved) = saved {
+            // A room that can't open must not be left half open.
+            return self
+                .found_on_save((terms, setup), saved)
+                .inspect_err(|_| (self.history, self.role) = (None, Role::Vacant));
         }
         let epoch = |keeper, none: &Players| {
             Epoch::founded_by(keeper, none, players, Self::bot_picks(bots))

@@ -5,8 +5,10 @@ use std::time::Duration;
 use samestep_core::{Game, Tick};
 
 use super::{Phase, Role, Session};
+use crate::agreement::Pause;
 use crate::net::Interest;
 use crate::room::History;
+use crate::seating::SeatHolder;
 use crate::{Netcode, Player};
 
 impl<G: Game> Session<G> {
@@ -16,7 +18,20 @@ impl<G: Game> Session<G> {
             return Vec::new();
         };
         let epoch = &history.current().epoch;
-        let mut players = Player::list(&epoch.seating());
+        let (mut seating, room) = (epoch.seating(), &epoch.arrangement);
+        for (seat, saved) in room.reserved.iter() {
+            let missing = SeatHolder {
+                is_bot: false,
+                is_stand_in: false,
+                is_away: true,
+                ..saved.clone()
+            };
+            seating[seat].get_or_insert(missing).pick = saved.pick;
+        }
+        let mut players = Player::list(&seating);
+        for (player, (_, holder)) in players.iter_mut().zip(seating.iter()) {
+            player.is_muted = holder.is_person() && self.chat.is_muted(holder.key);
+        }
         for player in players
             .iter_mut()
             .filter(|player| !player.is_bot && !player.is_away)
@@ -26,6 +41,8 @@ impl<G: Game> Session<G> {
             };
             let owner = occupant.carried.unwrap_or(occupant.owner);
             player.is_carried = occupant.carried.is_some();
+            player.is_host =
+                room.host == Some(occupant.holder.key) && !history.log.config.is_ranked;
             // One that is left from another role may have been silent for long.
             let link = (self.mesh.net.link(owner))
                 .filter(|link| link.interest == Interest::Active || !self.is_carried());
@@ -39,8 +56,8 @@ impl<G: Game> Session<G> {
             };
             let own_word = profile.and_then(|profile| {
                 let mut wishes = epoch.players_of(owner).zip(&profile.players);
-                let (seat, (_, pick)) = wishes.find(|(seat, _)| *seat == player.wide_seat)?;
-                Some((seat, *pick, profile.ready_for))
+                let (seat, entrant) = wishes.find(|(seat, _)| *seat == player.wide_seat)?;
+                Some((seat, entrant.pick, profile.ready_for))
             });
             let hearsay = || {
                 self.mesh
@@ -51,7 +68,7 @@ impl<G: Game> Session<G> {
             };
             if let Some((_, pick, ready_for)) = own_word.or_else(hearsay) {
                 player.is_ready = ready_for > epoch.round;
-                if !history.in_round() {
+                if !history.in_round() && room.reserved[player.wide_seat].is_none() {
                     player.pick = pick;
                 }
             }
@@ -81,9 +98,18 @@ impl<G: Game> Session<G> {
         self.mesh.net.is_closed_to_newcomers()
     }
 
-    /// What is left of the [countdown](crate::Room::countdown), while it runs.
+    /// What is left of the [countdown](crate::Room::countdown), or of the one after a pause, while it runs.
     pub fn countdown(&self) -> Option<Duration> {
+        let history = self.history.as_ref()?;
         let left = match &self.role {
+            // It runs out a round trip before the round goes on.
+            _ if self.paused().is_some() => {
+                let is_ending = history.current().epoch.arrangement.pause == Pause::Ending;
+                let deadline = history.pause_deadline().filter(|_| is_ending)?;
+                deadline
+                    .saturating_sub(self.now)
+                    .max(Duration::from_millis(1))
+            }
             Role::Member(member) => member.countdown(),
             Role::Carried(carried) => carried.countdown(),
             Role::Vacant | Role::Guest(_) | Role::Closed => return None,
@@ -93,7 +119,12 @@ impl<G: Game> Session<G> {
 
     /// The setup that the host chose, once the room is known.
     pub fn setup(&self) -> Option<&G::Setup> {
-        self.history.as_ref()?.setup.downcast_ref()
+        self.history.as_ref()?.shown_setup().downcast_ref()
+    }
+
+    /// The number of seats, once the room is known.
+    pub fn capacity(&self) -> Option<u8> {
+        Some(self.history.as_ref()?.terms.capacity)
     }
 
     /// The netcode that the host chose, once the room is known.
@@ -121,14 +152,14 @@ impl<G: Game> Session<G> {
     /// Chooses among [`Game::PICKS`] for a [local player](crate::LocalPlayer::index), from the next round
     /// on. An unknown player or pick is ignored.
     pub fn set_pick(&mut self, player: usize, pick: u8) {
-        if let Some((_, slot)) = self
+        if let Some(entrant) = self
             .mesh
             .profile_mut()
             .players
             .get_mut(player)
             .filter(|_| usize::from(pick) < G::PICKS.len())
         {
-            *slot = pick;
+            entrant.pick = pick;
         }
     }
 }

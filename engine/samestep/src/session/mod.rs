@@ -1,5 +1,8 @@
 //! The object that a program drives.
 
+mod changes;
+mod chat;
+mod commands;
 mod connections;
 mod keeping;
 mod lobby;
@@ -12,14 +15,19 @@ use samestep_core::{Game, MAX_SEATS, Tick};
 
 use crate::agreement::CutStep;
 use crate::clock::Stopwatch;
-use crate::room::{Carried, Cheat, Choices, Frame, Guest, History, Member, Mesh, Output, Turn};
+use crate::room::{
+    Carried, Chat, Cheat, Choices, Frame, Guest, History, Member, Mesh, Output, Requests, Turn,
+};
 use crate::rows::InputCodec;
 use crate::{Error, LocalPlayer, Notice, SeatToken, Stats, View};
+pub use changes::Pause;
 
 /// A leaving peer waits this long at most for the others to hear its goodbye.
 const MAX_GOODBYE_TIME: Duration = Duration::from_secs(3);
 /// Beyond the grace time, a dropped peer has given up on the room by then.
 const MAX_SEARCH_TIME: Duration = Duration::from_secs(7);
+
+const NOT_IN_ROOM: &str = "you are not in the room just now";
 
 /// What a session is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +108,8 @@ pub struct Session<G: Game> {
     history: Option<History>,
     role: Role,
     out: Output,
+    chat: Chat,
+    requests: Requests,
     departure: Option<Departure>,
     failure: Option<Error>,
 }
@@ -137,13 +147,19 @@ impl<G: Game> Session<G> {
             if real >= history.terms.drop_after() {
                 self.woke_at = Some(self.now);
             }
-            if history.in_round() {
+            if history.in_round() && !history.is_paused() {
                 self.out.meter.let_pass(real);
             }
         }
         if let Err(error) = self.take_turn(real, elapsed, &mut controls) {
             self.fail(error);
         }
+        if let Some(history) = &mut self.history {
+            history.note_arrangement();
+            history.note_commands(&mut self.out);
+            self.requests.update(history, &mut self.mesh, &mut self.out);
+        }
+        self.exchange_chat();
         self.out.meter.traffic = self.mesh.net.traffic();
         self.update_token();
         self.report_gathering();
@@ -179,6 +195,8 @@ impl<G: Game> Session<G> {
         if matches!(self.role, Role::Closed) {
             return Ok(());
         }
+        // Before this update's packets, for a line that was said since the last.
+        self.exchange_chat();
         self.mesh.net.receive(self.now)?;
         if matches!(self.role, Role::Vacant) {
             self.await_opening();
@@ -335,6 +353,7 @@ impl<G: Game> Session<G> {
 
     fn close(&mut self) {
         self.role = Role::Closed;
+        self.out.outbox.close();
         self.out.recorder.shut(&mut self.out.notices);
         if let Some(timeline) =
             (self.history.as_mut()).and_then(|history| history.timeline.as_mut())
@@ -354,6 +373,7 @@ impl<G: Game> Session<G> {
     pub fn view(&self) -> Option<View<'_, G>> {
         let timeline = self.history.as_ref()?.timeline.as_ref()?;
         Some(timeline.of::<G>().view(match &self.role {
+            _ if self.paused().is_some() => 1.0,
             Role::Member(member) => member.fraction(timeline.shown_tick()),
             Role::Carried(carried) => carried.fraction(timeline.shown_tick()),
             Role::Guest(guest) => guest.fraction(),
@@ -403,6 +423,20 @@ impl<G: Game> Session<G> {
     /// Makes this peer lie, for a test.
     pub(crate) fn cheat(&mut self, cheat: Box<dyn Cheat>) {
         self.mesh.cheat = Some(cheat);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn credentials(&self) -> crate::identity::Credentials {
+        self.mesh.net.credentials().clone()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn send(
+        &mut self,
+        to: crate::identity::PeerId,
+        message: crate::room::message::Message,
+    ) {
+        self.mesh.send(to, message);
     }
 
     /// The steps of the rules that the last update took.

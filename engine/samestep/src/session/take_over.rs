@@ -55,6 +55,7 @@ impl<G: Game> Playback<G> {
             .tick_limit(header.tick_limit.0)
             .peers(1);
         let (mut session, tick) = (Session::new(Offline, options, true)?, snapshot.tick);
+        session.out.records_keys = false;
         session.found(
             Terms::new(&room)?,
             |host, _| Epoch::taken_over(host, seating, seat, tick),

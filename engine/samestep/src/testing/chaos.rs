@@ -347,6 +347,20 @@ impl Chaos {
     }
 }
 
+/// Now and then the actor pauses, goes on, changes the speed or says something, if it may.
+pub(super) fn meddle<G: Game>(stage: &mut Stage<G>, actor: usize) {
+    let choice = stage.rng.below(40 * G::TICK_RATE);
+    if let Some(session) = &mut stage.actors[actor].session {
+        _ = match choice {
+            0 => session.pause(),
+            1..=3 => session.set_speed(50 * choice),
+            4..=40 => session.resume(),
+            41..=50 => session.say("hello"),
+            _ => Ok(()),
+        };
+    }
+}
+
 fn cut_off<G: Game>(stage: &mut Stage<G>, actor: usize, duration: Duration) {
     stage.block(Some(actor), None, duration);
     stage.block(None, Some(actor), duration);

@@ -87,6 +87,7 @@ pub(super) struct Journal<G: Game> {
     /// The tick in view, and when it came.
     pub shown: (Tick, Duration),
     pub longest_stall: Duration,
+    pub longest_command: Option<Duration>,
     /// The time that it played, multiplied by the number of other peers that did.
     pub link_time: Duration,
 }
@@ -119,6 +120,7 @@ impl<G: Game> Journal<G> {
             error: None,
             shown: Default::default(),
             longest_stall: Duration::ZERO,
+            longest_command: None,
             link_time: Duration::ZERO,
         }
     }
@@ -146,6 +148,8 @@ impl<G: Game> Journal<G> {
                 Notice::Desync(desync) => self.desyncs.push(desync),
                 Notice::Finished(result) => self.results.push(result),
                 Notice::Recording(_)
+                | Notice::Chat(_)
+                | Notice::Refused(_)
                 | Notice::RecordingFailed(_)
                 | Notice::ReportFailed(_)
                 | Notice::SeatTokenFailed(_) => {}
@@ -163,6 +167,10 @@ impl<G: Game> Journal<G> {
         }
         self.tape_branches.resize(self.tapes.count(), self.branch);
         self.was_recording = self.tapes.is_open();
+        self.longest_command = self.longest_command.max(session.stats().longest_command);
+        if session.paused().is_some() {
+            self.shown.1 = now;
+        }
         match session.phase() {
             Phase::Connecting | Phase::Watching => self.seated_at = now,
             Phase::Leaving | Phase::Closed => _ = self.left_at.get_or_insert(now),

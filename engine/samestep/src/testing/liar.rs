@@ -2,25 +2,32 @@
 
 use std::time::Duration;
 
-use samestep_core::{Rng, State, Tick, WideSeat};
+use samestep_core::{MAX_COMMAND_BYTES, Rng, State, Tick, WideSeat};
 
 use crate::agreement::statement::{Attempt, Certificate, Report, Signed, Statement, Vote};
-use crate::agreement::{Epoch, Hash, Log, NextEpoch, PackedRows, Ranks, Run, Slice};
+use crate::agreement::{Asked, Change, Epoch, Hash, Log, NextEpoch, PackedRows, Ranks, Run, Slice};
 use crate::identity::{Credentials, PeerId};
 use crate::room::Cheat;
 use crate::room::message::Message;
 use crate::room::status::{Flags, Stance, Status};
-use crate::rows::{Packed, Row};
+use crate::rows::{EMPTY_ROW, Layout, Packed, Parcel, Row};
 use crate::seats::SeatSet;
 
 /// What a liar does. Its *victim* is the first other member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    not(test),
+    expect(
+        dead_code,
+        reason = "chaos draws no lie that needs commands or a lobby"
+    )
+)]
 pub(crate) enum Lie {
     /// Sends everyone an epoch that only it has signed, after 600 made-up ticks.
     ForgesInputs,
     /// Sends its victim such an epoch, without the victim in it.
     ForgesRemoval,
-    /// Now and then sends its victim another input than the rest.
+    /// Now and then sends its victim another input or command than the rest.
     Equivocates,
     /// It also says that its victim lags, as do the next and the accuser.
     WithholdsFromVictim,
@@ -56,6 +63,16 @@ pub(crate) enum Lie {
     GarblesStatus,
     /// Changes a byte of many statements, and signs them anew.
     GarblesStatements,
+    /// Names commands to its victim that it never sends.
+    WithholdsCommands,
+    /// Makes up the commands of the players that it carries.
+    ForgesCommands,
+    /// Takes none of them.
+    IgnoresCommands,
+    /// Calls cuts, in which it reports the longest command on every tick.
+    ReportsCommands,
+    /// Calls cuts, in which it asks for what only the host may, in its own name and the host's.
+    Usurps,
 }
 
 /// Those that are aimed at members. A spectator has to believe its feeder.
@@ -86,6 +103,14 @@ pub(super) const LIES_TO_MEMBERS: [Lie; 21] = {
     ]
 };
 
+/// Those that a member can tell of its own commands.
+#[cfg(test)]
+pub(super) const LIES_ABOUT_COMMANDS: [Lie; 3] = [
+    Lie::Equivocates,
+    Lie::WithholdsCommands,
+    Lie::ReportsCommands,
+];
+
 /// The number of fields that [`garble`] can change.
 pub(super) const STATUS_FIELDS: u32 = 17;
 
@@ -95,8 +120,9 @@ pub(crate) struct Liar {
     victim: Option<PeerId>,
     victim_rank: usize,
     victim_seats: SeatSet,
+    own_seats: SeatSet,
     now: Duration,
-    layout: Option<crate::rows::Layout>,
+    layout: Option<Layout>,
     next_move: Duration,
     /// The status field that is wrong now, and the seed of its value.
     pub(super) garbled: (u32, u64),
@@ -111,6 +137,7 @@ impl Liar {
             victim: None,
             victim_rank: 0,
             victim_seats: SeatSet::default(),
+            own_seats: SeatSet::default(),
             now: Duration::ZERO,
             layout: None,
             next_move: Duration::ZERO,
@@ -200,6 +227,7 @@ impl Cheat for Liar {
         (self.victim, self.layout) = (others().next(), Some(last.ticks.layout));
         self.victim_rank = (self.victim.and_then(|id| last.rank_of(id))).unwrap_or(0);
         (self.victim_seats, self.now) = (last.seats_of(self.victim_rank), now);
+        self.own_seats = last.epoch.seats_of(keys.id);
         if now < self.next_move || self.victim.is_none() {
             return Vec::new();
         }
@@ -236,6 +264,8 @@ impl Cheat for Liar {
             | Lie::Accuses
             | Lie::ReportsFalseInputs
             | Lie::ReportsFalseAnchor
+            | Lie::ReportsCommands
+            | Lie::Usurps
             | Lie::GarblesStatements => {
                 (self.rng.chance(1, 60)).then(|| [Checkpoint, Change][self.rng.below(2) as usize])
             }
@@ -276,6 +306,13 @@ impl Cheat for Liar {
         }
     }
 
+    fn carried_command(&self, parcel: &mut Parcel) -> bool {
+        if self.lie == Lie::ForgesCommands {
+            *parcel = altered(parcel);
+        }
+        self.lie != Lie::IgnoresCommands
+    }
+
     fn report(&mut self, report: &mut Report) {
         if self.says_that_victim_lags() {
             report.lagging |= Ranks::only(self.victim_rank);
@@ -289,6 +326,37 @@ impl Cheat for Liar {
                 let count = report.rows.unpack(layout).map_or(0, |rows| rows.len());
                 report.rows = PackedRows::new(layout, std::iter::repeat_n(invented_row(), count));
             }
+            (Lie::ReportsCommands, Some(layout)) => {
+                let (mut row, seats) = (EMPTY_ROW, self.own_seats);
+                row.commands
+                    .extend(seats.iter().zip(Parcel::of(&[0; MAX_COMMAND_BYTES])));
+                report.sent =
+                    PackedRows::new(Layout { seats, ..layout }, std::iter::repeat_n(row, 50));
+            }
+            (Lie::Usurps, _) => {
+                let seat = self
+                    .victim_seats
+                    .iter()
+                    .last()
+                    .into_iter()
+                    .chain(WideSeat::new(1));
+                let changes = seat.map(Change::Remove).chain([
+                    Change::Speed(25),
+                    Change::Lock(true),
+                    Change::Pause,
+                ]);
+                let askers = [self.victim, Some(report.call.signer)]
+                    .into_iter()
+                    .flatten();
+                let asked = changes.map(|change| Asked {
+                    serial: u32::MAX,
+                    change,
+                });
+                report.wishes.changes = asked
+                    .flat_map(|asked| askers.clone().map(move |id| (id, asked.clone())))
+                    .filter(|(id, it)| it.change != Change::Pause || Some(*id) == self.victim)
+                    .collect();
+            }
             (Lie::ReportsFalseAnchor, _) => report.anchor.1.0[0] ^= 1,
             (Lie::FeignsDesync, _) => {
                 (report.digests.last_mut().into_iter()).for_each(|digest| *digest = digest.then(1));
@@ -300,6 +368,15 @@ impl Cheat for Liar {
     }
 
     fn message(&mut self, to: PeerId, message: Message, keys: &Credentials) -> Option<Message> {
+        if let (Message::Parcel(number, parcel), true) = (&message, Some(to) == self.victim) {
+            return match self.lie {
+                Lie::Equivocates if self.rng.chance(1, 4) => {
+                    Some(Message::Parcel(*number, altered(parcel)))
+                }
+                Lie::WithholdsCommands => None,
+                _ => Some(message),
+            };
+        }
         let Message::Statement(statement) = message else {
             let keeps_it = self.lie == Lie::NeverVotes && matches!(message, Message::Commit(_));
             return (!keeps_it).then_some(message);
@@ -333,6 +410,17 @@ impl Cheat for Liar {
         if self.lie == Lie::SendsFalseStates {
             bytes.iter_mut().take(1).for_each(|byte| *byte ^= 1);
         }
+    }
+}
+
+fn altered(parcel: &Parcel) -> Parcel {
+    let bytes: Vec<u8> = (0..)
+        .zip(&*parcel.bytes)
+        .map(|(index, byte)| byte ^ u8::from(index == 3))
+        .collect();
+    Parcel {
+        bytes: Parcel::of(&bytes).unwrap_or_default().bytes,
+        ..parcel.clone()
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use samestep_core::{Bot, Game};
 
-use super::chaos::Chaos;
+use super::chaos::{self, Chaos};
 use super::stage::Stage;
 use super::{Fault, FaultKind, Monkey, referee};
 use crate::agreement::MAX_MEMBERS;
@@ -37,11 +37,13 @@ const MAX_STANDSTILL: Duration = Duration::from_secs(30);
 /// # Ok::<(), samestep::Error>(())
 /// ```
 pub struct Simulation<G: Game> {
-    room: Room<G>,
+    pub(super) room: Room<G>,
     conditions: Conditions,
     bot: BotMaker<G>,
     has_chaos: bool,
     is_kept: bool,
+    /// Whether players also pause, and change the speed.
+    pub(super) has_pauses: bool,
     faults: Vec<Fault>,
 }
 
@@ -61,6 +63,8 @@ pub struct SimulationReport {
     pub duration: Duration,
     /// The longest time for which a player's view stood still between two ticks.
     pub longest_stall: Duration,
+    /// The longest time from sending a command to its confirmation at its sender. `None` if none was.
+    pub longest_command: Option<Duration>,
     /// Per link and direction, with every header of ours.
     pub bytes_per_link_second: u64,
     /// Per link and direction.
@@ -83,6 +87,7 @@ impl<G: Game> Simulation<G> {
             bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
             has_chaos: false,
             is_kept: false,
+            has_pauses: false,
             faults: Vec::new(),
         }
     }
@@ -138,6 +143,10 @@ impl<G: Game> Simulation<G> {
     /// If the room or a fault is impossible. A broken promise is the report's
     /// [`failure`](SimulationReport::failure) instead.
     pub fn run(&self, seed: u64) -> Result<SimulationReport, Error> {
+        Ok(self.report(seed)?.0)
+    }
+
+    pub(super) fn report(&self, seed: u64) -> Result<(SimulationReport, Stage<G>), Error> {
         let (stage, _, has_stalled) = self.perform(seed)?;
         let stall =
             has_stalled.then(|| format!("the match stalled for good at tick {}", stage.tick()));
@@ -166,7 +175,7 @@ impl<G: Game> Simulation<G> {
         for desync in journals().flat_map(|journal| &journal.desyncs) {
             desyncs.entry(desync.tick).or_insert_with(|| desync.clone());
         }
-        Ok(SimulationReport {
+        let report = SimulationReport {
             failure: stall.or_else(|| referee::judge(&stage).err()),
             desyncs: desyncs.into_values().collect(),
             outcome: result.map(|result| result.outcome.clone()),
@@ -175,10 +184,14 @@ impl<G: Game> Simulation<G> {
                 .map(|journal| journal.longest_stall)
                 .max()
                 .unwrap_or_default(),
+            longest_command: journals()
+                .filter_map(|journal| journal.longest_command)
+                .max(),
             bytes_per_link_second: per_link_second(|stats| stats.bytes_sent),
             packets_per_link_second: per_link_second(|stats| stats.packets_sent),
             most_bytes_received_second: downloads.max().unwrap_or(0),
-        })
+        };
+        Ok((report, stage))
     }
 
     /// Plays until every peer has stopped, or the match has stalled, which the flag tells.
@@ -240,6 +253,9 @@ impl<G: Game> Simulation<G> {
                 inflict(faults.remove(index), &mut stage)?;
             }
             chaos.act(&mut stage, updated)?;
+            if self.has_pauses {
+                chaos::meddle(&mut stage, updated);
+            }
         }
         match faults
             .iter()

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use samestep_core::{Bot, Game, Overflows, Presence, Step, Tick, WideRoster, WideSeat};
 
 use super::Monkey;
+use crate::rows::Parcel;
 use crate::seats::seat_count;
 use crate::timeline::BotMaker;
 use crate::{Desync, Error};
@@ -49,6 +50,7 @@ struct Played<G: Game> {
     tick: Tick,
     roster: WideRoster,
     inputs: Vec<G::Input>,
+    commands: Vec<(WideSeat, Parcel)>,
     before: Vec<u8>,
     after: G,
     events: Vec<G::Event>,
@@ -95,19 +97,24 @@ impl<G: Game> SyncTest<G> {
         while tick.0 < self.ticks && !state.is_over() && desync.is_none() {
             let roster = roster_at::<G>(tick, self.ticks);
             let mut inputs = vec![G::Input::default(); seat_count::<G>()];
+            let mut commands = Vec::new();
             for (seat, bot) in WideSeat::all().zip(&mut bots) {
                 inputs[seat.index()] = bot.play_wide(&state, &self.setup, seat);
+                if G::USES.command.is_some() && roster.presence(seat) == Presence::Playing {
+                    let sent = bot.commands(&state, &self.setup, seat);
+                    commands.extend(
+                        sent.iter()
+                            .filter_map(|it| Some((seat, Parcel::of(&it.bytes)?))),
+                    );
+                }
             }
             // Those of the bots and of the re-simulation are not the rules' first run's.
             samestep_core::take_overflows();
             let (before, mut events) = (samestep_core::to_bytes(&state), Vec::new());
-            state.step(&mut Step::new_wide(
-                &self.setup,
-                tick,
-                &roster,
-                &inputs,
-                &mut events,
-            ));
+            state.step(
+                &mut Step::new_wide(&self.setup, tick, &roster, &inputs, &mut events)
+                    .with_encoded(&commands, &[]),
+            );
             if let Some(new) = samestep_core::take_overflows() {
                 match &mut overflows {
                     None => overflows = Some(new),
@@ -121,6 +128,7 @@ impl<G: Game> SyncTest<G> {
                 tick,
                 roster,
                 inputs,
+                commands,
                 before,
                 after: state.duplicate(),
                 events,
@@ -144,13 +152,16 @@ impl<G: Game> SyncTest<G> {
         };
         recent.iter().find_map(|played| {
             let mut events = Vec::new();
-            state.step(&mut Step::new_wide(
-                &self.setup,
-                played.tick,
-                &played.roster,
-                &played.inputs,
-                &mut events,
-            ));
+            state.step(
+                &mut Step::new_wide(
+                    &self.setup,
+                    played.tick,
+                    &played.roster,
+                    &played.inputs,
+                    &mut events,
+                )
+                .with_encoded(&played.commands, &[]),
+            );
             let events_differ = || unexplained(played.tick + 1).filter(|_| events != played.events);
             compare(played.tick + 1, &played.after, &state).or_else(events_differ)
         })

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use samestep_core::__private::{Pieces, pieces};
+use samestep_core::__private::{Kind, Layout, Pieces, pieces};
 use samestep_core::{
     Bot, DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
 };
@@ -12,6 +12,7 @@ use super::{Digest, Snapshot, Timeline};
 use crate::Outcome;
 use crate::notice::{NoticeQueue, Notices};
 use crate::rows::{Guesser, InputCodec, Packed, Row};
+use crate::seating::Lineup;
 use crate::seats::seat_count;
 use crate::version::GameMark;
 
@@ -20,8 +21,9 @@ const ONE_GAME: &str = "a session's parts are all of one game";
 /// A game's decoded `Setup`.
 pub(crate) type AnySetup = Arc<dyn Any + Send + Sync>;
 pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
-/// Gives the input of a seat in the newest state.
-pub(crate) type AnyBot = Box<dyn FnMut(&dyn AnyTimeline, WideSeat) -> Packed + Send>;
+/// Gives the input of a seat in the newest state, and adds its encoded commands to a list.
+pub(crate) type AnyBot =
+    Box<dyn FnMut(&dyn AnyTimeline, WideSeat, Option<&mut Vec<Vec<u8>>>) -> Packed + Send>;
 pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send>;
 
 pub(crate) type SharedState = Arc<dyn AnyState>;
@@ -50,6 +52,10 @@ pub(crate) struct Rules {
     pub seat_count: usize,
     pub input_bytes: usize,
     pub joins_mid_round: bool,
+    pub has_commands: bool,
+    pub profile: Option<Kind>,
+    /// Those of the state and the setup.
+    pub layouts: fn() -> [Layout; 2],
     pub mark: fn() -> GameMark,
     pub decode_setup: fn(&[u8]) -> Option<AnySetup>,
     /// Takes the seed.
@@ -75,6 +81,9 @@ impl Rules {
                 seat_count: seat_count::<G>(),
                 input_bytes: G::Input::MAX_BYTES,
                 joins_mid_round: G::JOIN_MID_ROUND,
+                has_commands: G::USES.command.is_some(),
+                profile: G::USES.profile,
+                layouts: || [G::layout(), G::Setup::layout()],
                 mark: GameMark::of::<G>,
                 decode_setup: |bytes| Some(Arc::new(from_bytes::<G::Setup>(bytes).ok()?)),
                 check_setup: |setup, seed| G::start(&typed::<G>(setup), seed).map(drop),
@@ -118,9 +127,20 @@ fn typed<G: Game>(setup: &AnySetup) -> Arc<G::Setup> {
 pub(crate) fn erase_bot<G: Game>(make: BotMaker<G>) -> AnyBotMaker {
     Box::new(move |seed| {
         let (mut bot, mut codec) = (make(seed), InputCodec::<G>::new());
-        Box::new(move |timeline, seat| {
+        Box::new(move |timeline, seat, commands| {
             let timeline = timeline.of::<G>();
-            codec.pack(bot.play_wide(timeline.newest(), &timeline.stepper.setup, seat))
+            let (game, setup) = (timeline.newest(), &*timeline.stepper.setup);
+            let input = codec.pack(bot.play_wide(game, setup, seat));
+            if const { G::USES.command.is_some() }
+                && let Some(commands) = commands
+            {
+                commands.extend(
+                    bot.commands(game, setup, seat)
+                        .into_iter()
+                        .map(|it| it.bytes),
+                );
+            }
+            input
         })
     })
 }
@@ -132,6 +152,8 @@ pub(crate) trait AnyTimeline: Any + Send {
     fn shown_tick(&self) -> Tick;
     fn digest(&self) -> Digest;
     fn is_over(&self) -> bool;
+    /// Whether the rules say so, whatever the tick limit.
+    fn is_decided(&self) -> bool;
     fn forfeit(&mut self, notices: &mut Notices);
     fn is_forfeit(&self) -> bool;
     fn outcome(&self, roster: &WideRoster) -> Outcome;
@@ -144,14 +166,14 @@ pub(crate) trait AnyTimeline: Any + Send {
     fn confirm(
         &mut self,
         row: &Row,
-        roster: &WideRoster,
+        roster: &Lineup,
         will_be_shown: bool,
         notices: Option<&mut Notices>,
     );
     fn predict<'a>(
         &mut self,
         target: Tick,
-        roster: &WideRoster,
+        roster: &Lineup,
         guess: &dyn Fn(Tick) -> &'a Row,
         revised: bool,
         notices: &mut Notices,
@@ -195,6 +217,10 @@ impl<G: Game> AnyTimeline for Timeline<G> {
         self.is_forfeit
     }
 
+    fn is_decided(&self) -> bool {
+        self.confirmed.is_over()
+    }
+
     fn outcome(&self, roster: &WideRoster) -> Outcome {
         self.outcome(roster)
     }
@@ -227,7 +253,7 @@ impl<G: Game> AnyTimeline for Timeline<G> {
     fn confirm(
         &mut self,
         row: &Row,
-        roster: &WideRoster,
+        roster: &Lineup,
         will_be_shown: bool,
         notices: Option<&mut Notices>,
     ) {
@@ -239,7 +265,7 @@ impl<G: Game> AnyTimeline for Timeline<G> {
     fn predict<'a>(
         &mut self,
         target: Tick,
-        roster: &WideRoster,
+        roster: &Lineup,
         guess: &dyn Fn(Tick) -> &'a Row,
         revised: bool,
         notices: &mut Notices,

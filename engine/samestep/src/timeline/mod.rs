@@ -24,6 +24,7 @@ use crate::digest::StateBytes;
 use crate::event::EventStatus;
 use crate::notice::NoticeQueue;
 use crate::rows::{InputCodec, Row};
+use crate::seating::Lineup;
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
 pub(crate) use erased::{
@@ -59,20 +60,17 @@ impl<G: Game> Stepper<G> {
     fn step(
         &mut self,
         state: &mut G,
-        (tick, roster, row): (Tick, &WideRoster, &Row),
+        (tick, roster, row): (Tick, &Lineup, &Row),
         status: EventStatus,
         notices: &mut NoticeQueue<G::Event>,
     ) {
         for (seat, input) in WideSeat::all().zip(self.inputs.iter_mut()) {
             *input = self.codec.unpack(row[seat]);
         }
-        state.step(&mut Step::new_wide(
-            &*self.setup,
-            tick,
-            roster,
-            &self.inputs,
-            &mut self.emitted,
-        ));
+        state.step(
+            &mut Step::new_wide(&*self.setup, tick, roster, &self.inputs, &mut self.emitted)
+                .with_encoded(&row.commands, &roster.profiles),
+        );
         self.ledger.post(tick, &mut self.emitted, status, notices);
     }
 }
@@ -222,7 +220,7 @@ impl<G: Game> Timeline<G> {
     pub fn confirm(
         &mut self,
         row: &Row,
-        roster: &WideRoster,
+        roster: &Lineup,
         will_be_shown: bool,
         notices: &mut NoticeQueue<G::Event>,
     ) {
@@ -238,7 +236,7 @@ impl<G: Game> Timeline<G> {
         if self
             .guesses
             .pop_front()
-            .is_some_and(|guess| guess != *row || self.guessed_roster != *roster)
+            .is_some_and(|guess| guess != *row || self.guessed_roster != **roster)
         {
             self.wrong_depth.get_or_insert(depth);
         }
@@ -264,12 +262,12 @@ impl<G: Game> Timeline<G> {
     pub fn predict<'a>(
         &mut self,
         target: Tick,
-        roster: &WideRoster,
+        roster: &Lineup,
         guess: impl Fn(Tick) -> &'a Row,
         revised: bool,
         notices: &mut NoticeQueue<G::Event>,
     ) -> Option<u32> {
-        let outdated = (revised || self.guessed_roster != *roster) && !self.guesses.is_empty();
+        let outdated = (revised || self.guessed_roster != **roster) && !self.guesses.is_empty();
         let taken_back = self
             .wrong_depth
             .take()
@@ -278,7 +276,7 @@ impl<G: Game> Timeline<G> {
             self.corrections = self.corrections.wrapping_add(1);
             self.guesses.clear();
         }
-        self.guessed_roster = *roster;
+        self.guessed_roster = **roster;
         let target = target.min(self.tick_limit);
         while self.shown_tick() < target && !self.newest().is_over() {
             let tick = self.shown_tick();

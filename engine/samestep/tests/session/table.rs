@@ -134,19 +134,25 @@ impl<G: Game<Input = u8>> Table<G> {
     /// In a ranked room, peer `n` has the account "account n".
     pub fn kept(room: Room<G>, conditions: Conditions, is_ranked: bool) -> Self {
         let mut table = Self::empty(conditions);
-        let door = keeper::listen(&table.network);
-        let (address, options) = (
-            door.address(),
-            Options::new().bot::<samestep::testing::Monkey>(),
-        );
-        let founder = table.network.connect(address);
-        let keeper = Keeper::new(door, options, founder.address(), is_ranked).unwrap();
-        table.keeper = Some((Some(keeper), address));
+        let founder = table.open_keeper(is_ranked);
         let options = Options::new().bot::<samestep::testing::Monkey>();
         table.add(founder, options, |transport, options| {
             Session::host(transport, room, options)
         });
         table
+    }
+
+    /// Returns the transport of the player who is to open its room.
+    pub fn open_keeper(&mut self, is_ranked: bool) -> MemoryTransport {
+        let door = keeper::listen(&self.network);
+        let (address, options) = (
+            door.address(),
+            Options::new().bot::<samestep::testing::Monkey>(),
+        );
+        let founder = self.network.connect(address);
+        let keeper = Keeper::new(door, options, founder.address(), is_ranked).unwrap();
+        self.keeper = Some((Some(keeper), address));
+        founder
     }
 
     pub fn log_in(&mut self, peer: usize, account: Option<&str>) {

@@ -23,6 +23,9 @@ pub(super) fn print(opened: &Opened<'_>) {
         match (&checksum, &info.desync) {
             (Some(checksum), _) => format!("complete, with checksum {checksum}"),
             (None, Some(_)) => "a desync report: it stops at the bad tick".to_owned(),
+            (None, None) if info.is_saved_match => {
+                "a saved match: go on from it with --resume".to_owned()
+            }
             (None, None) => "incomplete: the recording stops before the match's end".to_owned(),
         },
     ];
@@ -50,6 +53,7 @@ pub(super) fn print(opened: &Opened<'_>) {
         "keyframes": info.keyframes,
         "complete": info.outcome.is_some(),
     "damaged_end": info.has_damaged_end,
+        "saved_match": info.is_saved_match,
         "checksum": checksum,
         "players": players,
     });

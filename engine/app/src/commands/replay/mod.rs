@@ -127,7 +127,7 @@ fn verify<G: Game>(opened: &Opened<'_>) -> Result<(), Failure> {
         .map_err(|error| opened.blame(error))?;
     let (ticks, checksum) = (verified.ticks.0, hex(verified.checksum));
     let keys = json!({"ticks": ticks, "checksum": checksum, "complete": verified.is_complete});
-    let remark = if verified.is_complete {
+    let remark = if verified.is_complete || info.is_saved_match {
         ""
     } else {
         "; the recording stops before the match's end"

@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::output::complain;
 use crate::preferences::Preferences;
 use crate::visit::Visit;
-pub use replays::StoredReplay;
+pub use replays::{StoredReplay, open_replay};
 use shelf::Shelf;
 
 const PREFERENCES: &str = "menus";

@@ -1,6 +1,7 @@
 //! The recordings in the browser's storage. That holds about 5 MB, so the oldest make room.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use samestep::replay::{Replay, ReplayError};
@@ -10,9 +11,11 @@ use web_time::{Instant, SystemTime, UNIX_EPOCH};
 use super::DataDir;
 use super::shelf::Shelf;
 
-/// Then come the milliseconds since 1970 at which it began, and perhaps [`TAKE_OVER`].
+/// Then come the milliseconds since 1970 at which it began, and perhaps one of the next two.
 const PREFIX: &str = "replay/";
 const TAKE_OVER: &str = "/take-over";
+/// A saved match never makes room.
+const SAVED: &str = "/saved";
 /// Each save writes the whole recording anew. A tab that is closed loses up to this much.
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 
@@ -26,6 +29,11 @@ pub struct StoredReplay {
 impl StoredReplay {
     pub fn name(&self) -> String {
         self.key.clone()
+    }
+
+    /// What [`open_replay`] takes.
+    pub fn path(&self) -> PathBuf {
+        self.key.clone().into()
     }
 
     pub fn open(&self) -> Result<Replay, ReplayError> {
@@ -46,13 +54,29 @@ impl StoredReplay {
     }
 }
 
+pub fn open_replay(key: &Path) -> Result<Replay, ReplayError> {
+    Replay::from_bytes(Shelf::Site.read(&key.to_string_lossy()).unwrap_or_default())
+}
+
+fn new_key(mark: &str) -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH);
+    format!("{PREFIX}{}{mark}", now.unwrap_or_default().as_millis())
+}
+
 impl DataDir {
+    /// Puts it among the replays.
+    pub fn keep_save(&self, save: &Replay) -> io::Result<PathBuf> {
+        let key = new_key(SAVED);
+        write_making_room(&key, save.as_bytes()).map(|()| key.into())
+    }
+
     /// Newest first.
     pub fn replays(&self) -> io::Result<Vec<StoredReplay>> {
         let stored = |key: String| {
             let saved_at = key
                 .strip_prefix(PREFIX)?
                 .trim_end_matches(TAKE_OVER)
+                .trim_end_matches(SAVED)
                 .parse::<i64>()
                 .ok()?
                 / 1000;
@@ -67,9 +91,8 @@ impl DataDir {
     pub fn record<G: Game>(&self, options: Options<G>, is_take_over: bool) -> Options<G> {
         let mark = if is_take_over { TAKE_OVER } else { "" };
         options.record_with(move || {
-            let began = SystemTime::now().duration_since(UNIX_EPOCH);
             Ok(Recording {
-                key: format!("{PREFIX}{}{mark}", began.unwrap_or_default().as_millis()),
+                key: new_key(mark),
                 bytes: Vec::new(),
                 saved_at: None,
             })
@@ -84,7 +107,12 @@ pub(super) fn write_making_room(key: &str, bytes: &[u8]) -> io::Result<()> {
         return Ok(());
     };
     let mut removed = Vec::new();
-    for oldest in DataDir.replays()?.iter().rev().filter(|old| old.key != key) {
+    for oldest in DataDir
+        .replays()?
+        .iter()
+        .rev()
+        .filter(|old| old.key != key && !old.key.ends_with(SAVED))
+    {
         let old = oldest.bytes();
         // Writing it anew needs no room, so a refusal means that it could never be put back.
         if Shelf::Site.write(&oldest.key, &old).is_err() {

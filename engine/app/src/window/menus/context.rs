@@ -3,12 +3,12 @@
 #[cfg(feature = "webrtc")]
 use samestep::online::RoomUrl;
 
-use super::tuning::Tuning;
 use crate::brand::brand;
 use crate::cli::{Peer, Rules};
 use crate::sound;
 use crate::title::Card;
 use crate::window::playable::Playable;
+use crate::window::tuning::Tuning;
 
 use crate::output::Output;
 use crate::preferences::Preferences;

@@ -119,7 +119,11 @@ impl Page<Context> for HomePage {
             "By address, room name or code",
             Action::Join,
         );
-        sheet.link("Replays", "Watch your matches again", Action::Replays);
+        sheet.link(
+            "Replays",
+            "Watch a match again, or go on with a saved one",
+            Action::Replays,
+        );
         sheet.field("Your name", "Player", &mut cx.name);
         sheet.choice("Sound", ["On", "Off"], &mut muting);
         let action = self.cursor.show(sheet, ui);

@@ -4,7 +4,7 @@ use super::connecting::ConnectingPage;
 use super::context::{MAX_NAME_BYTES, MAX_PASSWORD_BYTES};
 use super::settings::SettingsPage;
 use super::{Context, Page, Step};
-use crate::cli::{Host, NetcodeFlag, RoomSettings};
+use crate::cli::{Host, NetcodeFlag, Resume, RoomSettings};
 use crate::endpoint::RoomUrl;
 use crate::failure::Failure;
 use crate::title::Card;
@@ -20,6 +20,7 @@ const DEFAULT_PORT: &str = "7000";
 
 pub struct HostPage {
     place: Place,
+    resume: Resume,
     /// The peers to wait for beside this one.
     guests: usize,
     bots: usize,
@@ -90,11 +91,21 @@ impl HostPage {
     fn new(place: Place, game: &Card, cursor: Cursor) -> Self {
         Self {
             place,
+            resume: Resume::default(),
             guests: 1,
             bots: 0,
             spare_seats: game.seats,
             trouble: None,
             cursor,
+        }
+    }
+
+    /// For a saved match with this many `players`.
+    pub fn resuming(self, resume: Resume, players: usize) -> Self {
+        Self {
+            resume,
+            guests: players.max(2) - 1,
+            ..self
         }
     }
 
@@ -106,10 +117,11 @@ impl HostPage {
         let (players, ranked) = (self.guests + 1, self.is_ranked());
         let mut host = Host {
             rules: cx.rules(),
+            resume: self.resume.clone(),
             ranked,
             kept: matches!(self.place, Place::Server { ranking: 2, .. }),
             room_settings: RoomSettings {
-                players: players as u8,
+                players: Some(players as u8),
                 netcode: NetcodeFlag {
                     mode: cx.tuning().netcode(),
                 },
@@ -118,7 +130,9 @@ impl HostPage {
             peer: cx.peer(),
             ..Host::default()
         };
-        if ranked {
+        if self.resume.file.is_some() {
+            host.rules.settings.clear();
+        } else if ranked {
             #[cfg(feature = "webrtc")]
             require_login(cx)?;
         } else {
@@ -151,7 +165,8 @@ impl HostPage {
 
 impl Page<Context> for HostPage {
     fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
-        let (game, is_ranked) = (cx.game(), self.is_ranked());
+        let (game, is_saved) = (cx.game(), self.resume.file.is_some());
+        let has_fixed_seats = self.is_ranked() || is_saved;
         let mut sheet = Sheet::new(format!("Host {}", game.name)).back(Action::Back);
         match &mut self.place {
             Place::ThisMachine { scheme, port } => {
@@ -166,7 +181,9 @@ impl Page<Context> for HostPage {
             } => {
                 sheet.field("Room name", "None: joined by its code", name);
                 sheet.field("Password", "None", password);
-                offer_ranking(ranking, true, &mut sheet);
+                if !is_saved {
+                    offer_ranking(ranking, true, &mut sheet);
+                }
             }
         }
         let players = self.guests + 1;
@@ -176,14 +193,14 @@ impl Page<Context> for HostPage {
             1..=game.seats,
             &mut self.guests,
         );
-        if !is_ranked && game.bots.is_some() {
+        if !has_fixed_seats && game.bots.is_some() {
             sheet.choice(
                 "Bots",
                 0..=game.seats.saturating_sub(players),
                 &mut self.bots,
             );
         }
-        if !is_ranked {
+        if !has_fixed_seats {
             sheet.choice(
                 "Seats, for latecomers too",
                 taken..=game.seats,
@@ -191,7 +208,9 @@ impl Page<Context> for HostPage {
             );
         }
         let rules = cx.tuning().summary(true);
-        sheet.link("Settings", &rules, Action::Settings);
+        if !is_saved {
+            sheet.link("Settings", &rules, Action::Settings);
+        }
         sheet.trouble(self.trouble.as_deref());
         sheet.button("Open the room", Action::Open);
         let action = self.cursor.show(sheet, ui)?;
@@ -235,7 +254,7 @@ mod tests {
         let room_settings = filled(true, &keys).unwrap().room_settings;
         assert_eq!(
             (
-                room_settings.players,
+                room_settings.peers(),
                 room_settings.bots,
                 room_settings.capacity
             ),

@@ -60,7 +60,7 @@ fn reopen(
         return title.quick(&Quick {
             game: opening.rules.game.clone(),
             url: link.server(),
-            players: opening.room_settings.players,
+            players: opening.room_settings.peers(),
             ranked: opening.is_ranked,
             peer: cx.peer(),
         });
@@ -68,6 +68,7 @@ fn reopen(
     let is_unnamed = link.room() == visit.code.as_deref();
     title.host(&Host {
         rules: opening.rules.clone(),
+        resume: opening.resume.clone(),
         listen: None,
         room: Some(if is_unnamed {
             link.server()

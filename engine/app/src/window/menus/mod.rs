@@ -12,11 +12,11 @@ mod link;
 mod offline;
 mod playing;
 mod replays;
+mod resume;
 #[cfg(feature = "webrtc")]
 mod server;
 mod settings;
 mod stack;
-mod tuning;
 mod wording;
 
 use super::playable::Playable;

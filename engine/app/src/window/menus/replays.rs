@@ -4,6 +4,7 @@ use samestep::replay::{Info, Replay, ReplayError};
 
 use super::dialog::Alert;
 use super::playing::Playing;
+use super::resume::ResumeDialog;
 use super::wording::ago;
 use super::{Context, Layer, Page, Step};
 use crate::storage::StoredReplay;
@@ -48,10 +49,16 @@ fn describe<A>(file: &StoredReplay, info: Option<&Info>, cx: &Context) -> Entry<
     };
     let ending = match &info.outcome {
         Some(outcome) => verdict(&standings(&info.players, Some(outcome), |_| None), |_| true),
+        None if info.is_saved_match => "Saved".to_owned(),
         None if info.has_damaged_end => "Damaged at its end".to_owned(),
         None => "Unfinished".to_owned(),
     };
-    let length = hud::minutes(info.last_tick.since(info.first_tick) / info.tick_rate.max(1));
+    let first = if info.is_saved_match {
+        samestep::Tick(0)
+    } else {
+        info.first_tick
+    };
+    let length = hud::minutes(info.last_tick.since(first) / info.tick_rate.max(1));
     let names: Vec<&str> = info.players.iter().map(|player| &*player.name).collect();
     let entry = Entry::new(
         format!("{} · {ending}", cx.game_name(&info.game.id)),
@@ -91,7 +98,16 @@ impl Page<Context> for ReplaysPage {
         if let Some(bytes) = self.chooser.as_ref().and_then(files::Chooser::poll) {
             self.resume();
             return Some(match bytes {
-                Ok(bytes) => Step::Open(watch(Replay::from_bytes(bytes), cx)),
+                Ok(bytes) => match Replay::from_bytes(bytes) {
+                    Ok(save) if save.info().is_saved_match => match cx.data.keep_save(&save) {
+                        Ok(_) => return None,
+                        Err(cause) => Step::open(Alert::new(
+                            "Can't keep this saved match",
+                            &cause.to_string(),
+                        )),
+                    },
+                    replay => Step::Open(watch(replay, cx)),
+                },
                 Err(cause) => Step::open(Alert::new(CANNOT_PLAY, &cause)),
             });
         }
@@ -127,6 +143,7 @@ struct ReplayDialog {
 #[derive(Clone)]
 enum Choice {
     Watch,
+    Resume,
     #[cfg(target_arch = "wasm32")]
     Save,
     Delete,
@@ -135,22 +152,31 @@ enum Choice {
 
 impl Page<Context> for ReplayDialog {
     fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
-        let title = if self.is_deleting {
-            "Delete it for good?"
-        } else {
-            "Replay"
+        let is_saved_match = self.info.as_ref().is_some_and(|info| info.is_saved_match);
+        let title = match (self.is_deleting, is_saved_match) {
+            (true, _) => "Delete it for good?",
+            (_, true) => "Saved match",
+            (_, false) => "Replay",
         };
         let mut sheet = Sheet::new(title).back(Choice::Back);
         sheet.entry(describe(&self.file, self.info.as_ref(), cx));
         if self.is_deleting {
             sheet.button("Keep it", Choice::Back);
         } else {
-            sheet.button("Watch", Choice::Watch);
+            match is_saved_match {
+                true => sheet.button("Go on", Choice::Resume),
+                false => sheet.button("Watch", Choice::Watch),
+            }
             #[cfg(target_arch = "wasm32")]
             sheet.button("Save", Choice::Save);
         }
         sheet.button("Delete", Choice::Delete);
         match self.cursor.show(sheet, ui)? {
+            Choice::Resume => Some(ResumeDialog::open(
+                self.file.path(),
+                self.info.as_ref()?,
+                cx,
+            )),
             Choice::Watch => Some(Step::Replace(watch(self.file.open(), cx))),
             #[cfg(target_arch = "wasm32")]
             Choice::Save => {

@@ -1,66 +1,23 @@
 //! The page on which a game is tuned.
 
-use super::tuning::Tuning;
 use super::{Context, Page, Step};
-use crate::window::ui::{Cursor, Sheet, Ui};
+use crate::window::tuning::TuningForm;
+use crate::window::ui::Ui;
 
-pub struct SettingsPage {
-    is_online: bool,
-    /// It replaces the game's once it is right.
-    draft: Tuning,
-    cursor: Cursor,
-    /// A number that is half typed is often out of range, so faults show once Done has been tried.
-    shows_fault: bool,
-}
-
-#[derive(Clone)]
-enum Action {
-    Done,
-    Reset,
-    Cancel,
-    /// Done, or Cancel once a fault is on show.
-    Back,
-}
+pub struct SettingsPage(TuningForm);
 
 impl SettingsPage {
     pub fn new(cx: &Context, is_online: bool) -> Self {
-        Self {
-            is_online,
-            draft: cx.tuning().clone(),
-            cursor: Cursor::default(),
-            shows_fault: false,
-        }
+        Self(TuningForm::new(cx.tuning().clone(), is_online))
     }
 }
 
 impl Page<Context> for SettingsPage {
     fn frame(&mut self, cx: &mut Context, ui: Ui<'_>) -> Option<Step> {
-        let mut sheet = Sheet::new(format!("{} settings", cx.game().name)).back(Action::Back);
-        let shown = self.shows_fault.then(|| self.draft.fault()).flatten();
-        self.shows_fault = shown.is_some();
-        let homeless = shown.as_ref().filter(|fault| fault.label().is_none());
-        sheet.trouble(homeless.map(|fault| fault.message.as_str()));
-        self.draft.fill(self.is_online, shown.as_ref(), &mut sheet);
-        sheet.button("Done", Action::Done);
-        sheet.button("Cancel", Action::Cancel);
-        sheet.button("Reset all", Action::Reset);
-        match (self.cursor.show(sheet, ui)?, self.draft.fault()) {
-            (Action::Reset, _) => self.draft = Tuning::new(cx.game()),
-            (Action::Cancel, _) => return Some(Step::Back),
-            (Action::Back, Some(_)) if self.shows_fault => return Some(Step::Back),
-            (_, Some(fault)) => {
-                self.shows_fault = true;
-                fault
-                    .label()
-                    .iter()
-                    .for_each(|label| self.cursor.go_to(label));
-            }
-            (_, None) => {
-                *cx.tuning_mut() = self.draft.clone();
-                return Some(Step::Back);
-            }
+        if self.0.show(ui)? {
+            *cx.tuning_mut() = self.0.draft.clone();
         }
-        None
+        Some(Step::Back)
     }
 }
 
@@ -82,7 +39,7 @@ mod tests {
             let input = key.map_or(Input::Text(word.into()), Input::Key);
             is_open = in_frame(DESKTOP, &[input], |ui| page.frame(&mut cx, ui)).is_none();
         }
-        let fault = page.draft.fault().filter(|_| is_open);
+        let fault = page.0.draft.fault().filter(|_| is_open);
         (cx.tuning().assignments(), fault.map(|fault| fault.message))
     }
 

@@ -6,12 +6,14 @@ use macroquad::miniquad::window::clipboard_set;
 use samestep::{Game, Netcode, Phase, Player};
 use serde_json::json;
 
+use super::panel::Place;
 use crate::driver::Driver;
 use crate::endpoint::Invitation;
 use crate::failure::Failure;
 use crate::palette;
 use crate::platform::IS_PAGE;
 use crate::title::Card;
+use crate::window::chat_log::{ChatLog, wording};
 use crate::window::devices::Devices;
 use crate::window::roster::{self, Standing, verdict};
 use crate::window::screen::Home;
@@ -22,6 +24,8 @@ use crate::window::ui::{Cursor, Entry, Input, Key, Sheet, Ui};
 const REST_TIME: Duration = Duration::from_millis(700);
 const COPIED_TIME: Duration = Duration::from_secs(2);
 const MAX_CHANGES_SHOWN: usize = 6;
+/// How often the card looks whether the host has changed the setup, which can be large.
+const SETUP_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A round as it was played.
 pub struct Results {
@@ -36,6 +40,7 @@ pub struct Situation<'a> {
     pub players: &'a [Player],
     pub results: Option<&'a Results>,
     pub failure: Option<&'a Failure>,
+    pub chat: &'a ChatLog,
 }
 
 pub struct Lobby {
@@ -43,12 +48,19 @@ pub struct Lobby {
     deaf_until: Duration,
     copied_until: Duration,
     was_seated: bool,
-    /// What the room plays by, in words, once this peer knows it.
-    rules: Option<String>,
+    /// What the room plays by, in words, with the checksum of that setup and when it is next looked at.
+    rules: Option<(String, u64, Duration)>,
+}
+
+/// Where the player goes from the card.
+pub enum Exit {
+    Leave,
+    Open(Place),
 }
 
 #[derive(Clone)]
 enum Action {
+    Open(Place),
     SetReady(bool),
     Copy(String),
     Leave,
@@ -82,14 +94,13 @@ impl Lobby {
         now < self.deaf_until
     }
 
-    /// Returns whether the player leaves.
     pub fn show<G: Game>(
         &mut self,
         situation: &Situation<'_>,
         driver: &mut Driver<G>,
         devices: &Devices,
         ui: Ui<'_>,
-    ) -> bool {
+    ) -> Option<Exit> {
         let Situation {
             card,
             players,
@@ -100,6 +111,7 @@ impl Lobby {
         let locals: Vec<_> = players.iter().filter(|player| player.is_local).collect();
         let mut picks: Vec<usize> = locals.iter().map(|player| player.pick.into()).collect();
         let readiness = (locals.first().filter(|_| phase == Phase::Lobby)).map(|own| own.is_ready);
+        let has_picks = card.picks.len() > 1 && !driver.session.is_resuming();
         let is_deaf = self.is_deaf(devices.is_busy(), ui.now);
         // A page has no autopilot, so whatever drives one has to know when it can press Ready.
         let is_seated = readiness.is_some() && !is_deaf;
@@ -117,12 +129,11 @@ impl Lobby {
             phase == Phase::Lobby && is_online,
             &mut sheet,
         );
+        if phase == Phase::Lobby && !players.is_empty() {
+            offer_panels(situation, is_online, &mut sheet);
+        }
         if let Some(is_ready) = readiness {
-            for (player, pick) in locals
-                .iter()
-                .zip(&mut picks)
-                .filter(|_| card.picks.len() > 1)
-            {
+            for (player, pick) in locals.iter().zip(&mut picks).filter(|_| has_picks) {
                 sheet.choice(format!("{} plays", player.name), card.picks, pick);
             }
             if situation.home == Home::JoinPage {
@@ -144,7 +155,7 @@ impl Lobby {
         self.describe_room(situation, driver, ui.now, &mut sheet);
 
         // Before the first round, left and right are each player's own, and turn their pick.
-        let steers_picks = results.is_none() && card.picks.len() > 1;
+        let steers_picks = results.is_none() && has_picks;
         let awaits_seat = phase == Phase::Connecting
             || (phase == Phase::Lobby && locals.is_empty() && driver.wants_seat());
         let is_heard = |input: &&Input| match input {
@@ -174,7 +185,8 @@ impl Lobby {
                 clipboard_set(&text);
                 self.copied_until = ui.now + COPIED_TIME;
             }
-            Some(Action::Leave) => return true,
+            Some(Action::Leave) => return Some(Exit::Leave),
+            Some(Action::Open(place)) => return Some(Exit::Open(place)),
             None => {}
         }
         for (index, (player, pick)) in locals.iter().zip(picks).enumerate() {
@@ -184,7 +196,7 @@ impl Lobby {
                 driver.session.set_pick(index, pick);
             }
         }
-        false
+        None
     }
 
     fn describe_room<G: Game>(
@@ -203,6 +215,8 @@ impl Lobby {
             sheet.status(news, palette::warning());
         } else if is_closed {
             sheet.status("The room has closed, since its server has gone or restarted. Nobody else can join.", palette::bad());
+        } else if is_in_lobby && session.is_locked() {
+            sheet.status("The host has locked the room.", palette::muted());
         } else if missing > 0 && is_in_lobby {
             sheet.status(format!("Waiting for {missing} more…"), palette::warning());
         }
@@ -210,7 +224,8 @@ impl Lobby {
         if let Some((text, color)) = driver.ranking.as_ref().map(|ranking| ranking.news()) {
             sheet.note(text, color);
         }
-        let is_inviting = is_in_lobby && !is_closed && (missing > 0 || !has_results);
+        let is_inviting =
+            is_in_lobby && !is_closed && !session.is_locked() && (missing > 0 || !has_results);
         if let Some(invitation) = driver.invitation.as_ref().filter(|_| is_inviting) {
             sheet.entry(self.invite(invitation, now));
             #[cfg(target_arch = "wasm32")]
@@ -219,10 +234,15 @@ impl Lobby {
         if let Some((setup, netcode)) = session
             .setup()
             .zip(session.netcode())
-            .filter(|_| is_inviting)
+            .filter(|_| is_in_lobby && driver.invitation.is_some() || is_inviting)
         {
-            let rules = (self.rules)
-                .get_or_insert_with(|| describe(setup, &situation.card.standard, netcode));
+            let (rules, known, due) = self.rules.get_or_insert_default();
+            if now >= *due {
+                *due = now + SETUP_INTERVAL;
+                if std::mem::replace(known, samestep::checksum(setup)) != *known {
+                    *rules = describe(setup, &situation.card.standard, netcode);
+                }
+            }
             sheet.note(format!("Settings: {rules}"), palette::muted());
         }
         match driver.replay.as_ref().filter(|_| has_results) {
@@ -254,6 +274,23 @@ impl Lobby {
     }
 }
 
+fn offer_panels(situation: &Situation<'_>, is_online: bool, sheet: &mut Sheet<'_, Action>) {
+    let detail = match situation.players.iter().find(|player| player.is_local) {
+        Some(own) if own.is_host => "Seats, names, bots and settings",
+        Some(_) => "Your seat and name; whisper or mute",
+        None => "Who is here",
+    };
+    sheet.link("The room", detail, Action::Open(Place::Room));
+    if is_online {
+        let last = situation.chat.last(1).map(wording).next();
+        let entry = Entry::new(
+            "Chat",
+            last.as_ref().map_or("Say something", |(text, _)| text),
+        );
+        sheet.entry(entry.action(Action::Open(Place::Chat(None))));
+    }
+}
+
 fn heading<G: Game>(situation: &Situation<'_>, driver: &Driver<G>) -> String {
     match (situation.failure, situation.results, driver.phase()) {
         (Some(_), ..) => "The match has stopped".to_owned(),
@@ -274,6 +311,7 @@ fn heading<G: Game>(situation: &Situation<'_>, driver: &Driver<G>) -> String {
         }
         (.., Phase::Connecting) => "Connecting…".to_owned(),
         (.., Phase::Leaving | Phase::Closed) => "Leaving…".to_owned(),
+        _ if driver.session.is_resuming() => format!("{}, as saved", situation.card.name),
         _ => situation.card.name.clone(),
     }
 }

@@ -12,9 +12,11 @@ use crate::driver::{Driver, leads_to_keeper};
 use crate::scene::Scene;
 use crate::sound::Speaker;
 use crate::title::Title;
+use crate::window::chat_log::ChatLog;
 use crate::window::devices::{Devices, touch};
 use crate::window::roster::standings;
-use crate::window::ui::Ui;
+use crate::window::screen::Home;
+use crate::window::ui::{Ui, sentence};
 use crate::{hud, palette};
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
@@ -26,6 +28,8 @@ pub struct Round<G: Game> {
     pub players: Vec<Player>,
     /// Those of the round that has just ended.
     pub results: Option<Results>,
+    pub chat: ChatLog,
+    home: Home,
     speaker: Speaker,
     overlay: NetworkOverlay,
     news: Vec<(Duration, String)>,
@@ -39,9 +43,11 @@ pub fn is_running(phase: Phase) -> bool {
 }
 
 impl<G: Game> Round<G> {
-    pub fn new(title: &'static Title<G>) -> Self {
+    pub fn new(title: &'static Title<G>, home: Home) -> Self {
         Self {
             title,
+            chat: ChatLog::default(),
+            home,
             scene: title.scene(),
             players: Vec::new(),
             results: None,
@@ -64,6 +70,13 @@ impl<G: Game> Round<G> {
         })
     }
 
+    /// Says why something wasn't done.
+    pub fn tell(&mut self, cause: &str, now: Duration) {
+        let text = sentence(cause);
+        self.news.retain(|(_, told)| *told != text);
+        self.news.push((now, text));
+    }
+
     pub fn follow(&mut self, driver: &Driver<G>, notices: Vec<Notice<G::Event>>, now: Duration) {
         // Someone who has just left is named from the old list.
         let earlier = std::mem::replace(&mut self.players, driver.session.players());
@@ -74,6 +87,8 @@ impl<G: Game> Round<G> {
                     self.speaker.follow(&event, |it| self.scene.sound(it));
                     self.scene.on_event(&event);
                 }
+                Notice::Chat(line) => self.chat.push(line, now),
+                Notice::Refused(refusal) => self.tell(&refusal.to_string(), now),
                 Notice::Finished(result) => {
                     let view = driver.session.view();
                     let team =
@@ -102,6 +117,9 @@ impl<G: Game> Round<G> {
                     .find(|player| player.wide_seat == wide_seat);
                 let name = player.map_or("A player", |player| &player.name);
                 match change {
+                    RosterChange::Away if player.is_some_and(|it| it.has_stand_in) => {
+                        format!("{name} lost the connection. A bot stands in")
+                    }
                     RosterChange::Away => format!("{name} lost the connection"),
                     RosterChange::Back => format!("{name} is back"),
                     _ => format!("{name} {change}"),
@@ -120,6 +138,7 @@ impl<G: Game> Round<G> {
     pub fn draw(&mut self, driver: &Driver<G>, devices: &Devices, ui: Ui<'_>) {
         let (session, canvas) = (&driver.session, ui.canvas);
         let (phase, is_online) = (session.phase(), driver.invitation.is_some());
+        let mut footer = hud::BOTTOM_BAR;
         if let Some((view, limit)) = session.view().zip(session.tick_limit()) {
             let players = if self.results.is_some() {
                 &driver.cast
@@ -127,14 +146,18 @@ impl<G: Game> Round<G> {
                 &self.players
             };
             let thumbs = (devices.room_for_thumbs(canvas)).filter(|_| self.locals().count() > 0);
-            let footer = thumbs.unwrap_or(hud::BOTTOM_BAR);
+            footer = thumbs.unwrap_or(footer);
             hud::draw_round(
                 footer,
                 &mut *self.scene,
                 view,
                 players,
                 limit,
-                get_frame_time(),
+                if session.paused().is_some() {
+                    0.0
+                } else {
+                    get_frame_time()
+                },
                 canvas,
             );
         }
@@ -145,10 +168,13 @@ impl<G: Game> Round<G> {
         if !is_running(phase) {
             return;
         }
-        let keys = match is_online {
+        self.chat.draw(footer, ui);
+        let keys = match (is_online, self.home) {
             _ if touch::is_in_use() => "",
-            true => "F3 network    M sound    Esc leave",
-            false => "M sound    Esc leave",
+            (true, Home::Terminal) => "Tab chat    P pause    F1 menu    Esc leave",
+            (true, _) => "Tab chat    P pause    Esc menu",
+            (false, Home::Terminal) => "P pause    F1 menu    Esc leave",
+            (false, _) => "P pause    Esc menu",
         };
         hud::draw_hints(&self.hint(phase), keys, canvas);
         if phase == Phase::Playing {
@@ -168,16 +194,28 @@ impl<G: Game> Round<G> {
         let trouble = session
             .trouble()
             .filter(|_| session.phase() == Phase::Playing);
+        let pauser = session.paused().and_then(|pause| pause.by);
+        let paused = self
+            .players
+            .iter()
+            .find(|it| Some(it.wide_seat) == pauser)
+            .map(|it| match it.is_local {
+                true => "You have paused the match".to_owned(),
+                false => format!("{} has paused the match", it.name),
+            });
         let warning = waiting::banner(
             session.phase(),
             session.waiting_for(),
             &self.players,
             is_kept,
         )
+        .or(paused)
         .or(is_out.then(|| "You are out of this round".to_owned()))
         .or(trouble.map(|trouble| waiting::trouble_banner(trouble).to_owned()));
         // An offer takes the place of the news.
-        let has_offer = session.grace_left().is_some() || (is_out && driver.invitation.is_none());
+        let has_offer = session.grace_left().is_some()
+            || pauser.is_some()
+            || (is_out && driver.invitation.is_none());
         let news = self.news.iter().filter(|_| !has_offer);
         let banners = (warning.iter().map(|text| (text, palette::warning())))
             .chain(news.map(|(_, text)| (text, palette::text())));

@@ -101,7 +101,12 @@ mod tests {
         let guest = Session::join(network.connect(door.address()), title().options()).unwrap();
         let room = Room::new(Default::default()).tick_limit(600).rounds(1);
         let mut host = Session::host(door, room, title().options()).unwrap();
-        let shared = Shared::new(Driver::new(guest, Output { is_json: false }));
+        let shared = Shared::new(Driver::new(
+            title(),
+            guest,
+            &Default::default(),
+            Output { is_json: false },
+        ));
         let (mut window, mut now) = (shared.lock(), Duration::ZERO);
         while host.phase() != Phase::Closed {
             now += INTERVAL;

@@ -45,6 +45,8 @@ pub(crate) enum Transition {
     /// Extend the log, and go on in a carried seat.
     Carried(Addition),
     Dropped,
+    /// The host has removed us.
+    Expelled,
 }
 
 /// What the links tell of the other members.
@@ -269,6 +271,7 @@ impl<K: Keys> Agreement<K> {
         // Inputs of an open epoch count only when they come from their own sources.
         let is_bare = next.ticks.end() == next.epoch.base;
         match is_our_vote {
+            true if !next.member_ids.contains(&self.keys.id()) => Some(Transition::Expelled),
             true => is_bare.then_some(Transition::Enter(addition)),
             false if next.epoch.branch != self.segment.epoch.branch => None,
             false if is_bare && next.carried_ids.contains(&self.keys.id()) => {

@@ -162,7 +162,7 @@ impl<K: Keys> Agreement<K> {
                 None => Decision::Await(voters),
             };
         }
-        let proposed = merge::merge(&self.segment, &reports).and_then(|merged| {
+        let proposed = merge::merge(&self.segment, &reports, &self.config).and_then(|merged| {
             let ticks = merge::from_own_anchor(&merged, report(self.rank)?, &reports)?;
             let proposal = Proposal {
                 segment: &self.segment,

@@ -95,6 +95,7 @@ impl Node {
             carries: false,
             drop_after: Duration::from_secs(1),
             grace: Duration::from_secs(30),
+            ..Config::default()
         };
         let mut log = Log::new(config, epoch, Tick(0), Mark::default());
         let stable = log.end();
@@ -225,7 +226,9 @@ impl Node {
                     );
                     self.agreement.enter(&self.log, self.now);
                 }
-                Some(Transition::Dropped | Transition::Carried(_)) => self.is_dropped = true,
+                Some(Transition::Dropped | Transition::Carried(_) | Transition::Expelled) => {
+                    self.is_dropped = true
+                }
                 None => assert_ne!(from, self.index, "its own certificate was refused"),
             }
         }

@@ -6,18 +6,24 @@ use crate::Outcome;
 use crate::desync::Findings;
 use crate::patch::{PageIndex, Patch};
 use crate::replay::format::{
-    ChunkWriter, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe, MAX_FILE_BYTES, OUTCOME,
-    PATCHED_KEYFRAME, SEATING, TICKS,
+    CHAT, COMMANDS, ChunkWriter, DESYNC, Format, HEADER, Header, KEYFRAME, Keyframe, LAYOUTS,
+    Layouts, MAX_FILE_BYTES, OUTCOME, PATCHED_KEYFRAME, SEAT_DETAILS, SEATING, Said, SeatBasics,
+    SeatDetails, TICKS,
 };
-use crate::rows::{Layout, Row};
+use crate::rows::{Layout, Row, RunCommands};
+use crate::seat_key::SeatKey;
 use crate::seating::{Seating, playing_seats};
-use crate::seats::SeatSet;
+use crate::seats::{SeatMap, SeatSet};
 use crate::timeline::{AnyState, Digest, Snapshot};
 
 /// Past this no keyframe is added, so that a large state can't make the file too long to open.
 const MAX_BYTES_WITH_KEYFRAMES: u64 = MAX_FILE_BYTES / 2;
 
+/// Past this much chat, a round's is no longer recorded.
+const MAX_CHAT_BYTES: u64 = 1 << 20;
+
 pub(crate) struct Draft {
+    chat_bytes: u64,
     chunks: ChunkWriter,
     format: Format,
     layout: Layout,
@@ -44,6 +50,7 @@ impl Draft {
             input_bytes: header.input_bytes.into(),
         };
         let mut draft = Self {
+            chat_bytes: 0,
             chunks,
             format: *format,
             layout,
@@ -66,9 +73,30 @@ impl Draft {
     }
 
     pub fn push_seating(&mut self, seating: &Seating) {
+        let (mut basics, mut details) = (SeatMap::default(), SeatMap::default());
+        for (seat, holder) in seating.iter() {
+            basics[seat] = Some(SeatBasics {
+                name: holder.name.clone(),
+                pick: holder.pick,
+                is_bot: holder.is_bot,
+                is_away: holder.is_away,
+            });
+            let rest = SeatDetails {
+                is_stand_in: holder.is_stand_in,
+                key: Some(holder.key)
+                    .filter(|&key| holder.is_person() && key != SeatKey::default()),
+                profile: holder.profile.clone(),
+            };
+            if rest != SeatDetails::default() {
+                details[seat] = Some(rest);
+            }
+        }
+        if details != SeatMap::default() {
+            self.push(SEAT_DETAILS, &details);
+        }
         match self.format {
-            Format::Narrow => self.push(SEATING, &seating.narrow()),
-            Format::Wide => self.push(SEATING, seating),
+            Format::Narrow => self.push(SEATING, &basics.narrow()),
+            Format::Wide => self.push(SEATING, &basics),
         }
         self.layout.seats = playing_seats(seating);
     }
@@ -110,6 +138,19 @@ impl Draft {
         }
     }
 
+    pub fn push_chat(&mut self, said: &Said) {
+        if self.chat_bytes < MAX_CHAT_BYTES {
+            self.end_ticks();
+            let before = self.chunks.len;
+            self.push(CHAT, said);
+            self.chat_bytes += self.chunks.len - before;
+        }
+    }
+
+    pub(in crate::replay) fn push_layouts(&mut self, layouts: &Layouts) {
+        self.push(LAYOUTS, layouts);
+    }
+
     pub fn push_outcome(&mut self, outcome: &Outcome) {
         self.push(OUTCOME, outcome);
     }
@@ -128,6 +169,12 @@ impl Draft {
 
     /// Puts the waiting ticks in a chunk.
     pub fn end_ticks(&mut self) {
+        let mut commands = RunCommands::default();
+        (self.rows.iter().enumerate())
+            .for_each(|(place, row)| commands.add(place, row, self.layout.seats));
+        if !commands.is_empty() {
+            self.chunks.push(COMMANDS, |out| commands.write(out));
+        }
         if !self.rows.is_empty() {
             self.chunks.push(TICKS, |out| {
                 self.digest.encode(out);

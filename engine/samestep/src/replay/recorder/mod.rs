@@ -3,6 +3,7 @@
 mod draft;
 mod file;
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use std::thread::JoinHandle;
 
 use samestep_core::Tick;
 
-use super::format::{Format, Header};
+use super::format::{Format, Header, Said};
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::Seating;
@@ -21,6 +22,9 @@ use crate::{Notice, Outcome};
 pub(crate) use draft::Draft;
 use file::BackgroundWriter;
 pub(crate) use file::create_unused;
+
+/// The most of a lobby's lines that begin the next round's recording.
+const MAX_LOBBY_LINES: usize = 64;
 
 type Writer = Box<dyn Write + Send>;
 
@@ -79,6 +83,8 @@ pub(crate) fn failure(what: impl std::fmt::Display, cause: &io::Error) -> String
 pub(crate) struct Recorder {
     destinations: Vec<Destination>,
     recording: Option<(Draft, Vec<Sink>)>,
+    /// Said while nothing was being recorded.
+    lobby_chat: VecDeque<Said>,
     /// Waits until its tick is stable.
     keyframe: Option<((Tick, Digest), SharedState)>,
     /// Finished files on their way to the disk, which can take too long for a tick to wait.
@@ -90,6 +96,7 @@ impl Recorder {
         Self {
             destinations,
             recording: None,
+            lobby_chat: VecDeque::new(),
             keyframe: None,
             syncs: Vec::new(),
         }
@@ -112,8 +119,21 @@ impl Recorder {
         }
         if !sinks.is_empty() {
             self.recording = Some((Draft::new(header, seating), sinks));
-            self.write(false, notices, |_| {});
+            let lines = std::mem::take(&mut self.lobby_chat);
+            self.write(false, notices, |draft| {
+                lines.iter().for_each(|said| draft.push_chat(said))
+            });
         }
+    }
+
+    pub fn push_chat(&mut self, said: Said, notices: &mut Notices) {
+        if self.recording.is_some() {
+            return self.write(false, notices, |draft| draft.push_chat(&said));
+        }
+        if self.lobby_chat.len() == MAX_LOBBY_LINES {
+            self.lobby_chat.pop_front();
+        }
+        self.lobby_chat.push_back(said);
     }
 
     pub fn push_seating(&mut self, seating: &Seating, notices: &mut Notices) {

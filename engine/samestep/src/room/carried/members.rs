@@ -7,7 +7,7 @@ use samestep_core::Tick;
 
 use crate::agreement::MAX_MEMBERS;
 use crate::agreement::{Position, timeout};
-use crate::clock::{self, SUBTICKS};
+use crate::clock;
 use crate::identity::PeerId;
 use crate::net::Link;
 use crate::room::history::History;
@@ -198,7 +198,7 @@ impl Members {
         let is_unconfirmed = history.in_round()
             && now >= self.began + MAX_UNCONFIRMED
             && history.simulated.tick.since(history.stable.tick)
-                > clock::ticks(MAX_UNCONFIRMED, history.rules.tick_rate);
+                > clock::ticks(MAX_UNCONFIRMED, history.tick_rate());
         let is_cut_off =
             now >= self.served_at + CUT_OFF_TIME.max(timeout(&segment.epoch, &history.log.config));
         let is_starved = self.is_kept && now >= self.fed_at + patience;
@@ -231,7 +231,7 @@ impl Members {
                 its_round != round as u8
                     || tick <= end
                     || has_everything
-                    || tick.since(end) > clock::ticks(MAX_UNCONFIRMED / 2, history.rules.tick_rate)
+                    || tick.since(end) > clock::ticks(MAX_UNCONFIRMED / 2, history.tick_rate())
             };
             if let Some((_, tick, check)) = known.waiting.take_if(is_due)
                 && let Some(at) = log.position(round, tick)
@@ -262,9 +262,9 @@ impl Members {
             if status.round == round as u8 && (status.carrier.is_some() || !status.seats.is_empty())
             {
                 let age = (history.now - known.status_at).min(MAX_EXTRAPOLATION);
-                let since = clock::subticks(link.estimate.rtt() / 2 + age, history.rules.tick_rate);
+                let since = clock::subticks(link.estimate.rtt() / 2 + age, history.tick_rate());
                 // A countdown holds it on the first tick.
-                let is_running = status.clock() > 2 * SUBTICKS;
+                let is_running = status.clock() > history.log.config.end_of_countdown(round);
                 (clocks[count], count) =
                     (status.clock() + since * i64::from(is_running), count + 1);
             }

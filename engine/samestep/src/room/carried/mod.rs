@@ -21,7 +21,7 @@ use super::skip::Skip;
 use super::status::{Check, Flag, Flags, Stance, Status};
 use crate::agreement::gate::{self, Rejection};
 use crate::agreement::{Addition, Slice};
-use crate::identity::Credentials;
+use crate::identity::{Credentials, PeerId};
 use crate::net::Interest;
 use crate::{Error, Trouble, clock};
 use members::Members;
@@ -123,6 +123,10 @@ impl Carried {
         self.play.fraction(shown)
     }
 
+    pub fn donor(&self) -> Option<PeerId> {
+        self.members.donor()
+    }
+
     pub fn countdown(&self) -> Duration {
         self.play.countdown
     }
@@ -160,9 +164,9 @@ impl Carried {
         if turn != Turn::Stays {
             return Ok(turn);
         }
-        if let Some(carrier) = self.play.compare_with_log(history) {
+        if let Some(carrier) = self.play.compare_with_log(history, out) {
             self.members
-                .distrust(carrier, "it doesn't pass our inputs on", now);
+                .distrust(carrier, "it doesn't pass our inputs or commands on", now);
         }
         if history.round() == 0 && self.members.has_host_left(history, mesh) {
             return Err(Error::HostLeft);
@@ -239,8 +243,8 @@ impl Carried {
             _ if is_unsteady => Trouble::Connection,
             unchanged => unchanged,
         };
-        let is_far_behind = history.backlog() > clock::ticks(FAR, history.rules.tick_rate)
-            && out.steps.is_rationed();
+        let is_far_behind =
+            history.backlog() > clock::ticks(FAR, history.tick_rate()) && out.steps.is_rationed();
         if is_unsteady || is_far_behind || out.meter.stats.ping >= FAR || slow_at == Some(now) {
             self.suffered_at = Some(now).filter(|_| history.in_round());
         }
@@ -257,7 +261,7 @@ impl Carried {
     ) -> Result<Turn, Error> {
         let (own, now) = (history.owner.id, history.now);
         for index in 0..mesh.net.links.len() {
-            while let Some(message) = mesh.net.links[index].receive() {
+            while let Some(message) = mesh.receive(index, Some(&history.log)) {
                 let link = &mut mesh.net.links[index];
                 let (id, is_donor) = (link.id, self.members.donor() == Some(link.id));
                 let admit = |slice: &Slice| {

@@ -17,6 +17,8 @@ use crate::room::controls::{Controls, Frame};
 use crate::room::handover::{Handover, InputQueue};
 use crate::room::history::History;
 use crate::room::mesh::Mesh;
+use crate::room::message::Message;
+use crate::room::outbox::{MAX_SMALL_BYTES, MAX_TRANSFER_TIME};
 use crate::room::output::Output;
 use crate::room::pacing::{self, Lead};
 use crate::room::prediction::Prediction;
@@ -40,6 +42,8 @@ const MISSING_TIME: [Duration; 2] = [Duration::from_millis(100), Duration::from_
 pub(super) struct Play {
     rules: &'static Rules,
     round: u32,
+    /// At the room's speed.
+    tick_rate: u32,
     seats: SeatSet,
     tick: Tick,
     clock: Clock,
@@ -49,6 +53,8 @@ pub(super) struct Play {
     inputs: InputQueue,
     last_row: Row,
     compared: Tick,
+    /// Where the log was when it last showed one of our commands.
+    commands_moved_at: Tick,
     /// The inputs that have been replaced since one last showed that it counted.
     misses: u32,
     /// The ticks of delay that misses have added, and when that last changed.
@@ -68,10 +74,11 @@ impl Play {
     pub fn new(handover: Handover, history: &History) -> Self {
         Self {
             rules: history.rules,
+            tick_rate: history.tick_rate(),
             round: handover.round,
             seats: (history.log.last().epoch.players_of(history.owner.id)).collect(),
             tick: handover.tick,
-            clock: Clock::new(history.rules.tick_rate),
+            clock: Clock::new(history.tick_rate()),
             lead: Lead::default(),
             countdown: handover.countdown,
             last_row: handover
@@ -80,6 +87,7 @@ impl Play {
                 .last()
                 .map_or(EMPTY_ROW, |(_, row)| row.clone()),
             compared: history.log.end().tick,
+            commands_moved_at: history.log.end().tick,
             margin_from: handover.inputs.end(),
             inputs: handover.inputs,
             misses: 0,
@@ -105,18 +113,21 @@ impl Play {
     pub fn enter(&mut self, history: &History) {
         let round = history.log.last().epoch.round;
         if round != self.round {
+            let tick = history.log.config.start_of(round);
             let start = Handover {
                 round,
-                tick: Tick(0),
+                tick,
                 countdown: history.terms.countdown(),
-                inputs: InputQueue::default(),
+                inputs: InputQueue::new(tick, std::iter::empty()),
             };
             *self = Self {
                 margin: self.margin,
-                compared: Tick(0),
+                compared: tick,
                 ..Self::new(start, history)
             };
         }
+        self.tick_rate = history.tick_rate();
+        self.clock.set_rate(self.tick_rate);
         self.prediction.reset();
     }
 
@@ -128,12 +139,12 @@ impl Play {
     }
 
     pub fn is_missing_ticks(&self) -> bool {
-        self.misses >= clock::ticks(MISSING_TIME[0], self.rules.tick_rate).max(2)
+        self.misses >= clock::ticks(MISSING_TIME[0], self.tick_rate).max(2)
     }
 
     /// Holds the new part of the log against our inputs. Returns a carrier that has put anything but
-    /// a stand-in in their place, or has let none count for long.
-    pub fn compare_with_log(&mut self, history: &History) -> Option<PeerId> {
+    /// a stand-in in their place, or has let none count for long. The same goes for our commands.
+    pub fn compare_with_log(&mut self, history: &History, out: &mut Output) -> Option<PeerId> {
         let (log, mut culprit) = (&history.log, None);
         for tick in (self.compared.0..log.end().tick.0).map(Tick) {
             let Some((row, segment)) = log.row(self.round, tick) else {
@@ -143,6 +154,12 @@ impl Play {
             let before = before.map_or(EMPTY_ROW, |(row, _)| row);
             let (mut has_missed, carrier) = (false, segment.epoch.carrier_of(history.owner.id));
             for seat in self.seats.iter() {
+                if let Some(parcel) = row.parcel(seat).filter(|_| carrier.is_some()) {
+                    match out.outbox.place((seat, tick), parcel) {
+                        true => self.commands_moved_at = tick,
+                        false => culprit = carrier,
+                    }
+                }
                 let sent = self.inputs.get(tick).map(|sent| sent[seat]);
                 let is_stand_in =
                     [HANDS_OFF, self.controls.stand_in(before[seat])].contains(&row[seat]);
@@ -155,11 +172,11 @@ impl Play {
             }
             self.misses += u32::from(has_missed);
             if has_missed && tick >= self.margin_from {
-                let most = clock::ticks(MAX_MARGIN, self.rules.tick_rate);
+                let most = clock::ticks(MAX_MARGIN, self.tick_rate);
                 self.margin = ((self.margin.0 + 1).min(most), history.now);
                 self.margin_from = self.inputs.end();
             }
-            if self.misses >= clock::ticks(MISSING_TIME[1], self.rules.tick_rate) {
+            if self.misses >= clock::ticks(MISSING_TIME[1], self.tick_rate) {
                 (self.misses, culprit) = (0, carrier);
             }
         }
@@ -170,7 +187,23 @@ impl Play {
         }
         self.compared = log.end().tick;
         self.inputs.forget_before(self.compared);
-        culprit
+        let carrier = log.last().epoch.carrier_of(history.owner.id);
+        culprit.or(carrier.filter(|_| self.is_command_overdue(history, out)))
+    }
+
+    fn is_command_overdue(&self, history: &History, out: &Output) -> bool {
+        let waiting = history
+            .log
+            .config
+            .commands
+            .zip(out.outbox.longest_waiting());
+        waiting.is_some_and(|(rate, (meant_for, parcel))| {
+            // It goes to the carrier, and from there to the other members.
+            let transfers = 2 * MAX_TRANSFER_TIME * u32::from(parcel.bytes.len() > MAX_SMALL_BYTES);
+            let patience =
+                clock::ticks(MISSING_TIME[1] + transfers, self.tick_rate) + rate.ticks_for(parcel);
+            self.compared.since(meant_for.max(self.commands_moved_at)) > patience
+        })
     }
 
     /// Runs the clock in step with the members'.
@@ -182,19 +215,22 @@ impl Play {
         mesh: &Mesh,
     ) {
         let end = history.log.end().tick;
+        if history.is_paused() {
+            (self.tick, self.clock, self.lead) = (end, Clock::new(self.tick_rate), Lead::default());
+            return;
+        }
         self.tick = self.tick.max(end);
         self.countdown = self.countdown.saturating_sub(frame.elapsed);
         let Some(theirs) = members.clock(self.round, history, mesh) else {
             return;
         };
-        let is_counting_down = theirs <= 2 * SUBTICKS;
+        let is_counting_down = theirs <= history.log.config.end_of_countdown(self.round);
         self.countdown *= u32::from(is_counting_down);
-        let drift = clock::subticks(MAX_DRIFT, self.rules.tick_rate).max(2 * SUBTICKS);
+        let drift = clock::subticks(MAX_DRIFT, self.tick_rate).max(2 * SUBTICKS);
         let speed = pacing::speed(self.lead.subticks().into_iter(), false);
         if self.clock.position(self.tick) < theirs + drift * i64::from(!is_counting_down) {
             self.clock.run(frame.elapsed, speed);
-            self.lead
-                .discount(frame.elapsed, self.rules.tick_rate, speed);
+            self.lead.discount(frame.elapsed, self.tick_rate, speed);
         }
         let lead = theirs - self.clock.position(self.tick);
         if lead > drift {
@@ -217,14 +253,14 @@ impl Play {
         frame: &mut Frame<'_>,
         members: &Members,
         history: &History,
-        mesh: &Mesh,
+        mesh: &mut Mesh,
         out: &mut Output,
     ) {
         let Some(link) = members.donor().and_then(|id| mesh.net.link(id)) else {
             return;
         };
         let (status, estimate) = (&link.peer.status, link.estimate);
-        let ticks = |duration| clock::ticks(duration, self.rules.tick_rate);
+        let ticks = |duration| clock::ticks(duration, self.tick_rate);
         self.frame_time = (self.frame_time.saturating_sub(frame.elapsed / 16))
             .max(frame.real * u32::from(frame.real <= 2 * LONGEST_UPDATE));
         // The carrier closes our ticks as it reads its own inputs, which is ahead of its clock.
@@ -245,7 +281,7 @@ impl Play {
         let stats = &mut out.meter.stats;
         (stats.ping, stats.input_delay) = (estimate.rtt(), self.delay);
         stats.prediction_window = MAX_DEPTH_TICKS - 1;
-        if history.round() != self.round || history.is_over() {
+        if history.round() != self.round || history.is_over() || history.is_paused() {
             return;
         }
         while self.inputs.end() <= self.tick + self.delay {
@@ -256,8 +292,22 @@ impl Play {
                     false => self.controls.read((seat, tick), frame, history, out),
                 };
             }
+            self.submit(tick, history, mesh, out);
             self.inputs.push(self.last_row.clone());
             self.has_news = true;
+        }
+    }
+
+    /// Sends our carrier the commands that go with the inputs of `tick`.
+    fn submit(&self, tick: Tick, history: &History, mesh: &mut Mesh, out: &mut Output) {
+        let epoch = &history.log.last().epoch;
+        for seat in self.seats.iter().filter(|_| history.rules.has_commands) {
+            let Some(carrier) = epoch.carrier_of(history.owner.id) else {
+                return;
+            };
+            for submission in out.outbox.hand_over((seat, tick), epoch) {
+                mesh.send(carrier, Message::Submit(submission));
+            }
         }
     }
 
@@ -278,7 +328,9 @@ impl Play {
             let own = || Some(inputs.get(tick).filter(|_| seats.contains(seat))?[seat]);
             log.input(round, (seat, tick)).or_else(own)
         };
-        self.prediction.run(target, seats, known, history, out);
+        let commands = out.outbox.unplaced(end..target);
+        self.prediction
+            .run(target, (seats, commands), known, history, out);
     }
 
     /// Completes `status` for a member that last sent us `theirs`.

@@ -27,12 +27,7 @@ impl Guest {
     ) -> Result<bool, Error> {
         for index in 0..mesh.net.links.len() {
             // A message can end all links.
-            while let Some(message) = mesh
-                .net
-                .links
-                .get_mut(index)
-                .and_then(|link| link.receive())
-            {
+            while let Some(message) = mesh.receive(index, history.as_ref().map(|it| &it.log)) {
                 match self.read_message((index, message), claim, history, mesh, out) {
                     Ok(false) => {}
                     Err(complaint @ Error::BadPeer(_)) => {
@@ -211,6 +206,7 @@ impl Guest {
             epoch,
             tick,
             mark,
+            receipts,
         } = welcome;
         if (earlier.as_ref()).is_some_and(|earlier| earlier.terms != terms) {
             return Err(Error::BadPeer("the terms of another room"));
@@ -229,8 +225,11 @@ impl Guest {
             (tick, mark),
             owner,
         )?;
-        history.now = self.now;
+        (history.now, history.receipts) = (self.now, receipts);
         match download.state {
+            state if history.round() == 0 && history.terms.saved.is_some() => {
+                history.hold_saved(state)?
+            }
             Some(state) => {
                 let digest = mark.digest;
                 history.begin_from(

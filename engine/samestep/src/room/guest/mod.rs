@@ -138,6 +138,10 @@ impl Guest {
         self.is_deserted || self.is_welcomed()
     }
 
+    pub fn donor(&self) -> Option<PeerId> {
+        Some(self.donor.as_ref().filter(|donor| donor.is_welcomed)?.id)
+    }
+
     fn is_welcomed(&self) -> bool {
         self.donor.as_ref().is_some_and(|donor| donor.is_welcomed)
     }
@@ -289,9 +293,24 @@ impl Guest {
     ) -> Result<Stance, Error> {
         let (epoch, key, now) = (&history.log.last().epoch, history.owner.key, self.now);
         let (taken, capacity) = (epoch.occupants().count(), history.terms.capacity);
-        if !epoch.keeps_seat_for(key)
-            && taken + mesh.profile().players.len() > usize::from(capacity)
-        {
+        let (room, players) = (&epoch.arrangement, &mesh.profile().players);
+        let is_expected = epoch.keeps_seat_for(key);
+        if room.banned.contains(&key) {
+            return Err(Error::Removed);
+        }
+        if room.is_locked && !is_expected {
+            return Err(Error::Locked);
+        }
+        let is_full = match room.is_resuming() && !epoch.has_player_with(key) {
+            true => (epoch.seats_for(
+                mesh.net.identity(),
+                players,
+                epoch.open_seats(false, &history.log.config),
+            ))
+            .is_none(),
+            false => !is_expected && taken + players.len() > usize::from(capacity),
+        };
+        if is_full {
             let taken = taken as u8;
             return Err(Error::Full { taken, capacity });
         }
@@ -328,6 +347,7 @@ impl Guest {
         }
         // A snapshot's digest is its donor's word. Only the tick after it shows that it is true.
         let is_unproven = !history.is_over()
+            && !history.is_paused()
             && (history.origin.as_ref())
                 .is_some_and(|origin| origin.tick == history.simulated.tick);
         let is_behind = history.simulated != history.log.end();

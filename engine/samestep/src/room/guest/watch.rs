@@ -39,14 +39,13 @@ impl Watch {
         history: &mut History,
         out: &mut Output,
     ) -> Result<Option<Tick>, Error> {
+        self.clock.set_rate(history.tick_rate());
         let in_hand = history.backlog();
-        let buffer = clock::ticks(BUFFER, history.rules.tick_rate);
+        let buffer = clock::ticks(BUFFER, history.tick_rate());
         let mut due = 0;
         if history.expects_seat() || (history.owner.wants_seat && self.has_everything) {
             due = in_hand;
-        } else if in_hand > clock::ticks(MAX_BUFFER, history.rules.tick_rate)
-            && !self.has_everything
-        {
+        } else if in_hand > clock::ticks(MAX_BUFFER, history.tick_rate()) && !self.has_everything {
             due = in_hand - buffer;
         } else {
             let surplus = if self.has_everything {

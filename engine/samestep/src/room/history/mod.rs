@@ -5,6 +5,7 @@
 //! stable ones, so recordings, spectators, roster notices and results take only those.
 
 mod archive;
+mod arrangement;
 mod rewind;
 mod settle;
 
@@ -12,10 +13,13 @@ use std::time::Duration;
 
 use samestep_core::{Tick, WideSeat};
 
+use super::outbox::Receipts;
 use super::output::Output;
 use super::terms::{SetupBytes, Terms};
-use crate::agreement::{Epoch, Hash, Log, Mark, Position, Segment};
+use crate::agreement::{Epoch, Hash, Log, Mark, NewSetup, Pause, Position, Segment};
+use crate::digest::StateBytes;
 use crate::identity::{PeerId, SeatKey};
+use crate::seating::Seating;
 
 use crate::timeline::{AnySetup, AnyTimeline, Rules, Snapshot};
 use crate::token::MatchId;
@@ -35,8 +39,19 @@ pub(crate) struct Owner {
 pub(crate) struct History {
     pub terms: Terms,
     pub rules: &'static Rules,
-    pub setup: AnySetup,
-    pub(super) setup_bytes: SetupBytes,
+    /// That of the timeline's round.
+    setup: AnySetup,
+    setup_bytes: SetupBytes,
+    /// The one that the terms name, and the host's last choice since then.
+    pub(super) first_setup: SetupBytes,
+    new_setup: Option<(NewSetup, Option<AnySetup>)>,
+    /// The state of a saved match, until that goes on.
+    pub(super) saved: Option<StateBytes>,
+    /// With the time at which we came to it.
+    pause: (Pause, Duration),
+    pub(super) receipts: Receipts,
+    /// Who sat where when the last round ended.
+    last_seating: Option<Seating>,
     pub(super) owner: Owner,
     pub log: Log,
     /// Absent before the first round, and for a peer that came between two.
@@ -68,18 +83,20 @@ impl History {
     /// [given a state](Self::begin_from).
     pub fn new(
         rules: &'static Rules,
-        (terms, setup_bytes): (Terms, SetupBytes),
+        (terms, first_setup): (Terms, SetupBytes),
         epoch: Epoch,
         (tick, mark): (Tick, Mark),
         owner: Owner,
     ) -> Result<Self, Error> {
         let is_sound = terms.validate(rules).is_ok()
-            && (epoch.terms, terms.setup) == (Hash::of(&terms), Hash::of_bytes(&setup_bytes))
+            && (epoch.terms, terms.setup) == (Hash::of(&terms), Hash::of_bytes(&first_setup))
             && epoch.is_valid(&terms.config(rules))
             && (epoch.base..=terms.tick_limit).contains(&tick);
         if !is_sound {
             return Err(Error::BadPeer("an impossible welcome"));
         }
+        let setup_bytes = (epoch.setup.as_ref())
+            .map_or_else(|| first_setup.clone(), |it| it.iter().copied().collect());
         let setup =
             (rules.decode_setup)(&setup_bytes).ok_or(Error::BadPeer("a malformed setup"))?;
         (rules.check_setup)(&setup, terms.seed(1))?;
@@ -90,6 +107,12 @@ impl History {
             rules,
             setup,
             setup_bytes,
+            first_setup,
+            new_setup: None,
+            saved: None,
+            pause: Default::default(),
+            receipts: Receipts::default(),
+            last_seating: None,
             owner,
             timeline: None,
             simulated: log.end(),
@@ -106,6 +129,22 @@ impl History {
             archive: Archive::default(),
             planted_desyncs: Vec::new(),
         })
+    }
+
+    /// Takes the state that the first round is to begin with, if the terms name one.
+    pub fn hold_saved(&mut self, state: Option<StateBytes>) -> Result<(), Error> {
+        let Some(point) = self.terms.saved else {
+            return Ok(());
+        };
+        let is_true = |state: &StateBytes| {
+            Hash::of_bytes(state) == point.state && (self.rules.checksum)(state).is_some()
+        };
+        self.saved = Some(
+            state
+                .filter(is_true)
+                .ok_or(Error::BadPeer("a malformed saved match"))?,
+        );
+        Ok(())
     }
 
     /// Begins in mid-round, with the state at the log's start, in place of any `earlier` history.
@@ -175,7 +214,10 @@ impl History {
         };
         let peers =
             last.member_ids.len() + last.carried_ids.len() - usize::from(self.terms.is_kept());
-        usize::from(needed).saturating_sub(peers)
+        let room = &last.epoch.arrangement;
+        let missing = usize::from(needed).saturating_sub(peers + usize::from(room.added_bots));
+        // A kept room begins no round before its first player has come.
+        missing * usize::from(!room.is_locked) + usize::from(peers + missing == 0)
     }
 
     /// The segment that the timeline is in.
@@ -303,11 +345,10 @@ impl History {
         if begins_round {
             // A round is only ever begun when the end of the one before is stable.
             self.settle(self.simulated, out);
-            let timeline =
-                (self.rules.start)(&self.setup, self.terms.seed(round), self.terms.tick_limit)?;
-            self.replace_timeline(timeline, out);
+            self.simulated = start;
+            let origin = self.begin_round(round, out)?;
             (self.round, self.finished_round, self.stable) = (round, round - 1, start);
-            (self.origin, self.is_recording, self.muted_until) = (None, false, Tick(0));
+            (self.origin, self.is_recording, self.muted_until) = (origin, false, Tick(0));
         }
         self.simulated = start;
         if let Some(timeline) = &mut self.timeline {
@@ -321,6 +362,29 @@ impl History {
             self.settle(start, out);
         }
         Ok(())
+    }
+
+    /// Returns the state that it begins with, if that was saved.
+    fn begin_round(&mut self, round: u32, out: &mut Output) -> Result<Option<Snapshot>, Error> {
+        self.note_arrangement();
+        if let Some((bytes, decoded)) = &self.new_setup {
+            self.setup = decoded.clone().ok_or(Error::BadPeer("a malformed setup"))?;
+            self.setup_bytes = bytes.iter().copied().collect();
+        }
+        let limit = self.terms.tick_limit;
+        let saved = self.saved.take().zip(self.terms.saved);
+        let origin = saved.map(|(state, point)| Snapshot {
+            tick: point.tick,
+            digest: point.digest,
+            state,
+        });
+        let timeline = match &origin {
+            Some(origin) => (self.rules.resume)(&self.setup, origin, limit)
+                .map_err(|_| Error::BadPeer("a malformed saved match"))?,
+            None => (self.rules.start)(&self.setup, self.terms.seed(round), limit)?,
+        };
+        self.replace_timeline(timeline, out);
+        Ok(origin)
     }
 
     fn announce_unless_seat_is_coming(&self, out: &mut Output) {

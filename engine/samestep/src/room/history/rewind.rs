@@ -170,6 +170,7 @@ impl History {
         let (timeline, at) = (timeline.zip(self.log.position(self.round, tick)))
             .ok_or(Error::BadPeer("a malformed state"))?;
         if !self.is_recording || at <= self.stable || self.digest_at(tick - 1) != Some(previous) {
+            self.pass_over(tick);
             // What came before can't be right either, so the recording begins anew.
             out.recorder.close(&mut out.notices);
             (self.origin, self.is_recording, self.stable) = (Some(snapshot), false, at);

@@ -1,11 +1,15 @@
 //! Records and announces what has become stable.
 
-use samestep_core::{Presence, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::History;
 use crate::agreement::{Position, Segment};
+use crate::identity::SeatKey;
 use crate::replay::{Format, Header};
+use crate::room::outbox::Receipts;
 use crate::room::output::Output;
+use crate::rows::Row;
+use crate::seating::{SeatHolder, Seating};
 use crate::timeline::{AnyTimeline, Snapshot};
 use crate::{Notice, RosterChange, RoundResult};
 
@@ -16,7 +20,8 @@ impl History {
         while let Some(segment) = self.log.segment(self.stable.epoch) {
             if self.in_round() && !std::mem::replace(&mut self.is_recording, true) {
                 let header = self.header(self.origin.clone());
-                (out.recorder).open(&header, &segment.epoch.seating(), &mut out.notices);
+                let seating = recorded_seating(segment, out);
+                (out.recorder).open(&header, &seating, &mut out.notices);
             }
             // Several epochs can share a tick, and the scores depend on whose roster counts.
             let is_at_end = |timeline: &&dyn AnyTimeline| {
@@ -30,7 +35,9 @@ impl History {
                 .filter(is_at_end)
                 .filter(|_| self.in_round())
             {
+                self.note_commands(out);
                 self.finish(timeline, segment, out);
+                self.last_seating = Some(segment.epoch.seating());
                 (self.finished_round, self.finished_at) = (self.round, self.now);
             }
             if let Some((row, digest)) = segment.ticks.entry(self.stable.tick) {
@@ -40,6 +47,7 @@ impl History {
                 if self.in_round() {
                     out.recorder.push_tick(&row, digest, &mut out.notices);
                     out.readings.judge(self.round, self.stable.tick, &row);
+                    note_receipts(&mut self.receipts, &row, segment);
                 }
                 self.stable.tick += 1;
                 continue;
@@ -54,13 +62,14 @@ impl History {
                 break;
             };
             self.stable = next.start();
-            if self.in_round() && next.roster != segment.roster {
-                (out.recorder).push_seating(&next.epoch.seating(), &mut out.notices);
+            if self.in_round() && next.epoch.seating() != segment.epoch.seating() {
+                let seating = recorded_seating(next, out);
+                out.recorder.push_seating(&seating, &mut out.notices);
                 announce_roster(segment, next, out);
             }
         }
         // A carried peer finds its desync a round trip after we took that tick for stable.
-        let past = self.rules.tick_rate * u32::from(!self.log.last().carried_ids.is_empty());
+        let past = self.tick_rate() * u32::from(!self.log.last().carried_ids.is_empty());
         match self.log.last().member_ids.contains(&self.owner.id) {
             true => self.archive.forget_before(self.stable.tick, past),
             false => self.archive.forget_from(Tick(0)),
@@ -68,6 +77,26 @@ impl History {
         let oldest = (self.archive.oldest()).and_then(|tick| self.log.position(self.round, tick));
         self.log
             .prune(oldest.map_or(self.stable, |at| at.min(self.stable)).epoch);
+    }
+
+    /// Tells the outbox what has become of its commands.
+    pub fn note_commands(&self, out: &mut Output) {
+        let took = out
+            .outbox
+            .confirm((&self.current().epoch, self.simulated.tick), self.now);
+        out.meter.stats.longest_command = out.meter.stats.longest_command.max(took);
+        if let Some(stable) = self.log.segment(self.stable.epoch) {
+            (out.outbox).settle(&self.receipts, &stable.epoch, self.finished_round);
+        }
+    }
+
+    /// Notes the commands up to `tick`, which is to count as stable without being recorded.
+    pub(super) fn pass_over(&mut self, tick: Tick) {
+        for tick in (self.stable.tick.0..tick.0).map(Tick) {
+            if let Some((row, segment)) = self.log.row(self.round, tick) {
+                note_receipts(&mut self.receipts, &row, segment);
+            }
+        }
     }
 
     pub(in crate::room) fn header(&self, origin: Option<Snapshot>) -> (Format, Header) {
@@ -106,13 +135,40 @@ impl History {
     }
 }
 
+/// A stand-in's commands must not hide those of the player that it stands in for.
+fn note_receipts(receipts: &mut Receipts, row: &Row, segment: &Segment) {
+    for (seat, parcel) in &row.commands {
+        if segment.epoch.seats[*seat]
+            .as_ref()
+            .is_some_and(|it| !it.holder.is_bot)
+        {
+            receipts[*seat] = Some(parcel.serial);
+        }
+    }
+}
+
+fn recorded_seating(segment: &Segment, out: &Output) -> Seating {
+    let mut seating = segment.epoch.seating();
+    let forget_key = |holder: &mut SeatHolder| holder.key = SeatKey::default();
+    seating
+        .values_mut()
+        .filter(|_| !out.records_keys)
+        .for_each(forget_key);
+    seating
+}
+
 fn announce_roster(before: &Segment, after: &Segment, out: &mut Output) {
     for seat in WideSeat::all().filter(|_| out.announced_round == after.epoch.round) {
-        let change = match (before.roster.presence(seat), after.roster.presence(seat)) {
+        let is_absent = |it: &Segment| {
+            it.epoch.seats[seat]
+                .as_ref()
+                .map(|it| it.holder.is_absent())
+        };
+        let change = match (is_absent(before), is_absent(after)) {
             (was, is) if was == is => continue,
-            (_, Presence::Empty) => RosterChange::Left,
-            (_, Presence::Away) => RosterChange::Away,
-            (Presence::Away, _) => RosterChange::Back,
+            (_, None) => RosterChange::Left,
+            (_, Some(true)) => RosterChange::Away,
+            (Some(true), _) => RosterChange::Back,
             _ => RosterChange::Joined,
         };
         out.notices.push(Notice::Roster {

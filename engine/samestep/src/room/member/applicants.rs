@@ -119,15 +119,15 @@ fn players_to_seat<'a>(link: &'a Link<Peer>, history: &History) -> Option<&'a Pl
     let players = &link.peer.profile.as_ref().filter(|_| is_applying)?.players;
     let at = history.log.locate(status.end)?;
     let is_current = history.log.segment(at.epoch)?.epoch.round == segment.epoch.round
-        && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, history.rules.tick_rate)
+        && segment.ticks.end().since(at.tick) <= clock::ticks(MAX_LAG, history.tick_rate())
         && status.check.matches(history.log.mark_at(at)?);
     let (epoch, config) = (&segment.epoch, &history.log.config);
     let mut open = epoch.open_seats(history.in_round(), config);
     if segment.ticks.end() > epoch.base && config.joins_mid_round {
         open = open | epoch.vacated;
     }
-    let seats = epoch.seats_for(link.contact.identity, players.len(), open);
-    (is_current && seats.is_some()).then_some(players)
+    let seats = epoch.seats_for(link.contact.identity, players, open);
+    (is_current && seats.is_some() && config.takes(players)).then_some(players)
 }
 
 /// Whether this member would begin the next round.
@@ -142,13 +142,13 @@ pub(super) fn is_ready(history: &History, mesh: &Mesh) -> bool {
     };
     let is_unready = |link: &Link<Peer>| {
         segment.carried_ids.contains(&link.id)
-            && (link.peer.profile.as_ref()).is_none_or(|it| it.ready_for <= segment.epoch.round)
+            && (link.peer.profile.as_ref()).is_none_or(|it| !it.is_ready_after(segment.epoch.round))
     };
     !history.in_round()
         && !history.has_ended()
         && !mesh.net.links.iter().any(is_unready)
         && history.missing_peers() == 0
-        && mesh.profile().ready_for > segment.epoch.round
+        && mesh.profile().is_ready_after(segment.epoch.round)
         && !(segment.epoch.round > 0
             && now < history.finished_at + QUEUE_TIME
             && mesh.net.links.iter().any(is_queueing))
@@ -164,7 +164,7 @@ pub(super) fn picks(history: &History, mesh: &Mesh) -> List<u8, MAX_WIDE_SEATS> 
                 None => mesh.profile(),
             };
             let index = (epoch.players_of(occupant.player()?)).position(|other| other == seat)?;
-            Some(profile.players.get(index)?.1)
+            Some(profile.players.get(index)?.pick)
         };
         wish().unwrap_or(occupant.holder.pick)
     });

@@ -90,6 +90,7 @@ impl Carrier {
             if std::mem::replace(&mut peer.round, epoch.round) != epoch.round {
                 peer.inputs = InputQueue::default();
             }
+            peer.seats = epoch.players_of(id).collect();
             peer.inputs.forget_before(segment.ticks.end());
             self.peers.push(peer);
         }
@@ -255,5 +256,5 @@ impl CarriedPeer {
 
 fn key_of(id: PeerId, segment: &Segment) -> Option<SeatKey> {
     let seat = segment.epoch.players_of(id).next()?;
-    Some(segment.epoch.seats[seat].as_ref()?.key)
+    Some(segment.epoch.seats[seat].as_ref()?.holder.key)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use samestep_core::Tick;
 
 use super::repair::Side;
-use super::{Member, applicants};
+use super::{Member, applicants, changes};
 use crate::agreement::gate::Sent;
 use crate::agreement::statement::{Heard, Report, Statement, Wishes};
 use crate::agreement::{
@@ -102,7 +102,8 @@ impl Member {
         let has_laggard = (self.remotes.iter_mut())
             .filter(|remote| may_call && lagging.contains(remote.rank))
             .any(|remote| remote.lag.as_mut().is_some_and(|lag| lag.may_call()));
-        let wants_change = self.forfeits(history)
+        let wants_change = self.changes.update(may_call, history, mesh)
+            || self.forfeits(history)
             || has_applicant
             || has_laggard
             || (may_call && self.carrier.calls(history));
@@ -195,6 +196,7 @@ impl Member {
                     });
                 }
                 Some(Transition::Dropped) => return Ok(Turn::Dropped),
+                Some(Transition::Expelled) => return Err(Error::Removed),
                 None if from == history.owner.id => return Ok(Turn::Lost),
                 None => {}
             }
@@ -246,7 +248,7 @@ impl Member {
             .max();
         let lead = clock::ticks(
             2 * slowest.unwrap_or_default() + SETTLING_IN,
-            history.rules.tick_rate,
+            history.tick_rate(),
         );
         self.checkpoints.was_reproducible =
             epoch.verdict == Verdict::Tie && history.is_reproducible();
@@ -264,6 +266,8 @@ impl Member {
                 applicants,
                 addresses: moved.collect(),
                 heard: heard.filter(|_| history.terms.carries).collect(),
+                changes: self.changes.list(history, mesh),
+                is_pause_over: changes::is_pause_over(history),
             },
         }
     }
@@ -287,7 +291,11 @@ impl Member {
             return Ok(true);
         }
         let is_fruitless = (next.round, &next.seats, next.unheard)
-            == (before.round, &before.seats, before.unheard);
+            == (before.round, &before.seats, before.unheard)
+            && match history.in_round() && before.members.len() > 1 {
+                true => next.arrangement.pause == before.arrangement.pause,
+                false => next.arrangement == before.arrangement,
+            };
         // Going on alone after a long sleep would end on a result that nobody else has.
         let was_missed = |(at, length): (Duration, Duration)| {
             let grace = history.terms.grace();
@@ -327,12 +335,13 @@ impl Member {
         }
         self.enter(history, mesh, out)?;
         // The inputs that only a checkpoint brought were not sent to us, and so pay nothing back.
-        let played = Duration::from_secs(played.into()) * u32::from(call.is_some())
-            / history.rules.tick_rate;
+        let played =
+            Duration::from_secs(played.into()) * u32::from(call.is_some()) / history.tick_rate();
         self.remotes
             .iter_mut()
             .for_each(|remote| remote.credit(played));
-        if let Some((caller, since)) = call.filter(|_| is_fruitless && history.in_round())
+        if let Some((caller, since)) =
+            call.filter(|_| is_fruitless && history.in_round() && !history.is_paused())
             && let Some(index) = self.remotes.iter().position(|remote| remote.id == caller)
         {
             self.charge(index, (now - since).min(timeout / 2), history);

@@ -44,7 +44,7 @@ impl Member {
     ) -> Result<Observation, Error> {
         let (segment, now, timeout) = (history.log.last(), history.now, self.agreement.timeout());
         let played = Duration::from_secs(segment.ticks.end().since(self.confirmed.0).into())
-            / history.rules.tick_rate;
+            / history.tick_rate();
         if !played.is_zero() {
             self.confirmed = (segment.ticks.end(), now);
         }

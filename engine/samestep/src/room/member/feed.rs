@@ -206,13 +206,13 @@ impl Feed {
         if let Some((_, start)) = self.newest_start.as_ref().filter(|start| is_current(start)) {
             return Some(start.clone());
         }
-        let (mut tick, mut state) = (history.stable.tick, None);
+        let (mut tick, mut state) = (history.stable.tick, history.saved.clone());
         if let Some(timeline) = history.timeline.as_ref().filter(|_| has_state) {
             let mut snapshot = timeline.snapshot()?;
             (mesh.cheat.iter_mut()).for_each(|cheat| cheat.state(&mut snapshot.state));
             (tick, state) = (snapshot.tick, Some(snapshot.state));
         }
-        let setup = history.setup_bytes.clone();
+        let setup = history.first_setup.clone();
         let start = Start {
             round,
             tick,
@@ -259,6 +259,10 @@ impl Feed {
         }
     }
 
+    pub fn followers(&self) -> impl Iterator<Item = PeerId> {
+        self.followers.iter().map(|follower| follower.id)
+    }
+
     pub fn serves(&self, id: PeerId) -> bool {
         self.wants_seat(id).is_some()
     }
@@ -291,7 +295,8 @@ impl Follower {
             Stage::Held(start) => {
                 let at = match start.has_state {
                     true => history.log.position(start.round, start.tick)?,
-                    false => Some(history.stable).filter(|_| !history.in_round())?,
+                    false => Some(history.stable)
+                        .filter(|_| !history.in_round() && history.round() == start.round)?,
                 };
                 if at <= limit {
                     let welcome = Welcome {
@@ -299,6 +304,7 @@ impl Follower {
                         epoch: history.log.segment(at.epoch)?.epoch.clone(),
                         tick: at.tick,
                         mark: history.log.mark_at(at)?,
+                        receipts: history.receipts.clone(),
                     };
                     mesh.send(self.id, Message::Welcome(welcome));
                     mesh.net
@@ -350,7 +356,7 @@ fn resumable(resume: Resume, history: &History) -> Option<Position> {
     .sum();
     let allowed = clock::ticks(
         MAX_RESUMED_GAP + history.terms.spectator_delay(),
-        history.rules.tick_rate,
+        history.tick_rate(),
     );
     (history.log.mark_at(from)?.inputs == resume.inputs && gap <= u64::from(allowed))
         .then_some(from)
@@ -358,7 +364,7 @@ fn resumable(resume: Resume, history: &History) -> Option<Position> {
 
 /// The newest point that spectators may see. When a round is over, nothing is left to give away.
 fn delayed(history: &History) -> Position {
-    let delay = clock::ticks(history.terms.spectator_delay(), history.rules.tick_rate);
+    let delay = clock::ticks(history.terms.spectator_delay(), history.tick_rate());
     if delay == 0 || !history.in_round() {
         return history.stable;
     }

@@ -38,7 +38,7 @@ pub(super) fn majority_rtt(remotes: &[Remote], members: usize) -> Option<Duratio
 impl Member {
     pub(super) fn find_laggards(&mut self, seen: &mut Observation, history: &History) {
         let (segment, now) = (history.log.last(), history.now);
-        let is_held_up = self.play.is_paused
+        let is_held_up = self.play.is_frozen
             || (self.remotes.iter()).any(|remote| self.play.is_far_behind(remote.seats));
         if self.play.is_stalled && is_held_up {
             self.held_up_at = Some(now);
@@ -52,7 +52,7 @@ impl Member {
             return (self.remotes.iter_mut()).for_each(|remote| remote.lag = None);
         };
         let trip = usual / 2 * u32::from(history.terms.netcode == Netcode::Rollback);
-        let late_ticks = clock::ticks(trip + LATE, history.rules.tick_rate).max(2);
+        let late_ticks = clock::ticks(trip + LATE, history.tick_rate()).max(2);
         for remote in &mut self.remotes {
             if remote.status.is_held_up {
                 remote.waited_at = Some(now);

@@ -29,7 +29,7 @@ impl LobbyNews {
         let entries = |&id| {
             let profile = mesh.net.link(id)?.peer.profile.as_ref()?;
             let players = segment.epoch.players_of(id).zip(&profile.players);
-            Some(players.map(|(seat, &(_, pick))| (seat, pick, profile.ready_for)))
+            Some(players.map(|(seat, it)| (seat, it.pick, profile.ready_for)))
         };
         let lobby = (segment.carried_ids.iter().filter_map(entries).flatten()).collect();
         if self.lobby != lobby {

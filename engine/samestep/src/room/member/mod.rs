@@ -2,7 +2,9 @@
 
 mod applicants;
 mod carrier;
+mod changes;
 mod cuts;
+mod dispatch;
 mod failures;
 mod feed;
 mod lag;
@@ -32,6 +34,7 @@ use crate::net::{Interest, Link};
 use crate::{Error, PeerRole};
 use applicants::Applicants;
 use carrier::Carrier;
+use changes::Changes;
 use cuts::Checkpoints;
 use failures::HoldUps;
 use feed::Feed;
@@ -59,6 +62,7 @@ pub(crate) struct Member {
     play: Play,
     checkpoints: Checkpoints,
     applicants: Applicants,
+    changes: Changes,
     hold_ups: HoldUps,
     outsiders: Outsiders,
     repairs: Repairs,
@@ -98,6 +102,7 @@ impl Member {
             play: Play::new(0, Duration::ZERO, history),
             checkpoints: Checkpoints::new(history.now),
             applicants: Applicants::default(),
+            changes: Changes::default(),
             hold_ups: HoldUps::default(),
             outsiders: Outsiders::default(),
             repairs: Repairs::default(),
@@ -137,7 +142,8 @@ impl Member {
         let (segment, now) = (history.log.last(), history.now);
         let is_new_round = self.play.round() != segment.epoch.round;
         if is_new_round {
-            let is_at_start = history.log.end().tick <= Tick(1);
+            let is_at_start =
+                history.log.end().tick <= history.log.config.start_of(segment.epoch.round) + 1;
             self.play = Play::new(
                 segment.epoch.round,
                 history.terms.countdown() * u32::from(is_at_start),
@@ -146,10 +152,26 @@ impl Member {
         }
         self.play.enter(history, self.agreement.rank());
         self.confirmed = (segment.ticks.end(), now);
-        let keys: Vec<_> = (segment.epoch.occupants().map(|(_, seat)| seat.key)).collect();
+        let holders = segment
+            .epoch
+            .occupants()
+            .map(|(_, seat)| &seat.holder)
+            .chain(
+                segment
+                    .epoch
+                    .arrangement
+                    .reserved
+                    .iter()
+                    .map(|(_, saved)| saved),
+            );
+        let keys: Vec<_> = holders
+            .filter(|it| it.is_person())
+            .map(|it| it.key)
+            .collect();
         mesh.net.reserve(&keys);
         for link in &mut mesh.net.links {
-            let may_return = (segment.epoch.occupants()).any(|(_, seat)| seat.owner == link.id);
+            let may_return = (segment.epoch.occupants())
+                .any(|(_, seat)| seat.owner == link.id || seat.absent == Some(link.id));
             link.is_fed &= segment.carried_ids.contains(&link.id);
             link.is_peripheral = (segment.is_crowded() || history.terms.is_kept())
                 && segment.rank_of(link.id).is_none();
@@ -170,6 +192,9 @@ impl Member {
             link.message_limit = MAX_STATE_MESSAGE_BYTES;
             let known = before.extract_if(.., |remote| remote.id == link.id).next();
             let is_fresh = known.is_none() || is_new_round;
+            if is_fresh {
+                link.peer.parcels.forget_sent();
+            }
             let mut remote = known.unwrap_or_else(|| Remote::new(link.id));
             remote.enter(segment, (rank, self.agreement.rank()), is_fresh, now);
             self.remotes.push(remote);
@@ -196,6 +221,7 @@ impl Member {
         self.read_statuses(history, mesh);
         self.compare_checks(history, out);
         let commits = self.read_messages(history, mesh);
+        self.read_rows_again(history, mesh);
         if !self.has_left {
             let turn = self.play_part(commits, frame, history, mesh, out)?;
             if turn != Turn::Stays {
@@ -258,8 +284,9 @@ impl Member {
                 (ids.into_iter()).for_each(|id| self.agreement.shun(id, "a state that differs"))
             }
         }
+        self.play.dispatcher.update(&self.remotes, history, mesh);
         self.play.is_repairing = self.repairs.is_repairing();
-        self.play.is_paused = self.agreement.is_frozen()
+        self.play.is_frozen = self.agreement.is_frozen()
             || (self.remotes.iter()).any(|remote| remote.pauses(&history.log));
         let carried = |seat, tick| {
             let sent = self.carrier.input(seat, tick);
@@ -342,7 +369,7 @@ impl Member {
 
     fn read_statuses(&mut self, history: &History, mesh: &mut Mesh) {
         let segment = history.log.last();
-        mesh.read_statuses(|id, status, rows| {
+        mesh.read_statuses(|id, status, (rows, parcels)| {
             let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == id) else {
                 return self.carrier.receive(id, status, rows, history);
             };
@@ -351,10 +378,31 @@ impl Member {
             }
             if self.play.is_about_this_round(status) {
                 let seats = remote.take_status(status, &history.log);
-                (self.play).receive(seats, status, rows, segment.ticks.end());
+                let is_lacking = self
+                    .play
+                    .receive((seats, status, rows), parcels, &history.log);
+                remote.unread = is_lacking.then(|| (seats, *status, rows.to_vec()));
             }
         });
         self.read_links(mesh, history.now);
+    }
+
+    /// Takes the inputs whose parcels have come after them.
+    fn read_rows_again(&mut self, history: &History, mesh: &Mesh) {
+        for remote in &mut self.remotes {
+            remote.unread.take_if(|(seats, status, rows)| {
+                (mesh.net.link(remote.id)).is_none_or(|link| {
+                    !self
+                        .play
+                        .receive((*seats, status, rows), &link.peer.parcels, &history.log)
+                })
+            });
+        }
+    }
+
+    /// The peers that we feed.
+    pub fn followers(&self) -> Vec<PeerId> {
+        self.feed.followers().collect()
     }
 
     fn read_links(&mut self, mesh: &Mesh, now: Duration) {
@@ -370,7 +418,7 @@ impl Member {
     fn read_messages(&mut self, history: &History, mesh: &mut Mesh) -> Vec<(PeerId, Slice)> {
         let mut commits: Vec<(PeerId, Slice)> = Vec::new();
         for index in 0..mesh.net.links.len() {
-            while let Some(message) = mesh.net.links[index].receive() {
+            while let Some(message) = mesh.receive(index, Some(&history.log)) {
                 let link = &mut mesh.net.links[index];
                 let (id, is_member) = (link.id, history.log.last().member_ids.contains(&link.id));
                 match message {

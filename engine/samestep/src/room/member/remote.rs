@@ -70,6 +70,8 @@ pub(super) struct Remote {
     pub lag: Option<Lag>,
     /// When it last said that another member holds it up.
     pub waited_at: Option<Duration>,
+    /// Its last status with its rows, if those name a parcel that is yet to come.
+    pub unread: Option<(SeatSet, Status, Vec<u8>)>,
 }
 
 impl Remote {
@@ -92,6 +94,7 @@ impl Remote {
             desyncs: Strikes::default(),
             lag: None,
             waited_at: None,
+            unread: None,
         }
     }
 
@@ -103,7 +106,7 @@ impl Remote {
         is_fresh: bool,
         now: Duration,
     ) {
-        (self.rank, self.in_step_at) = (rank, now);
+        (self.rank, self.in_step_at, self.unread) = (rank, now, None);
         let before = std::mem::replace(&mut self.seats, segment.seats_between(rank, own_rank));
         // It may have waited for the member whose inputs it passed on.
         if before.iter().any(|seat| !self.seats.contains(seat)) {
@@ -134,7 +137,8 @@ impl Remote {
             |&seat: &WideSeat| match (&behind.epoch.seats[seat], &last.epoch.seats[seat]) {
                 (Some(old), Some(new)) if old.carried == Some(self.id) => new.owner == self.id,
                 (Some(old), Some(new)) => {
-                    (old.owner, old.first_input) == (new.owner, new.first_input)
+                    (old.owner, old.first_input, old.tenure)
+                        == (new.owner, new.first_input, new.tenure)
                 }
                 _ => false,
             };

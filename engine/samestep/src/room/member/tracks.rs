@@ -2,9 +2,9 @@
 
 use samestep_core::{Tick, WideSeat};
 
-use crate::agreement::Log;
+use crate::agreement::{EpochNumber, Log};
 use crate::identity::PeerId;
-use crate::rows::{EMPTY_ROW, HANDS_OFF, Packed, Row};
+use crate::rows::{CommandRate, EMPTY_ROW, HANDS_OFF, Packed, Parcel, Row, Spent};
 use crate::seats::SeatSet;
 
 /// More than the prediction depth and the input delay can put between two peers.
@@ -12,10 +12,19 @@ pub(super) const MAX_AHEAD_TICKS: u32 = 256;
 /// As many are kept behind the log's end, for members that lack them.
 const KEPT_TICKS: u32 = 2 * MAX_AHEAD_TICKS;
 
+#[derive(Clone, Copy, PartialEq)]
+struct Source {
+    owner: PeerId,
+    /// The member that sends us its inputs.
+    sender: PeerId,
+    tenure: EpochNumber,
+    first_input: Tick,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Track {
-    /// The owner with the member that sends us its inputs, and its first input.
-    source: Option<([PeerId; 2], Tick)>,
+    source: Option<Source>,
+    spent: Spent,
     /// The first tick without an input.
     next: Tick,
 }
@@ -50,15 +59,18 @@ impl Tracks {
                 .filter(|occupant| !occupant.holder.is_away);
             let source = playing.and_then(|occupant| {
                 let sender = epoch.source(own_rank, segment.rank_of(occupant.owner)?);
-                Some((
-                    [occupant.owner, segment.member_ids[sender]],
-                    occupant.first_input,
-                ))
+                Some(Source {
+                    owner: occupant.owner,
+                    sender: segment.member_ids[sender],
+                    tenure: occupant.tenure,
+                    first_input: occupant.first_input,
+                })
             });
             if track.source != source {
                 *track = Track {
                     source,
-                    next: source.map_or(confirmed, |(_, first)| first),
+                    spent: Spent::default(),
+                    next: source.map_or(confirmed, |it| it.first_input),
                 };
             }
             track.next = track.next.max(confirmed);
@@ -77,7 +89,7 @@ impl Tracks {
     pub fn get(&self, seat: WideSeat, tick: Tick) -> Option<Packed> {
         let track = self.tracks.get(seat.index())?;
         match track.source? {
-            (_, first) if tick < first => Some(HANDS_OFF),
+            source if tick < source.first_input => Some(HANDS_OFF),
             _ => (tick < track.next).then(|| self.rows[(tick.0 % KEPT_TICKS) as usize][seat]),
         }
     }
@@ -95,7 +107,58 @@ impl Tracks {
         for seat in seats.iter() {
             row[seat] = self.get(seat, tick)?;
         }
+        (row.commands).extend(
+            self.commands(tick)
+                .filter(|(seat, _)| seats.contains(*seat))
+                .cloned(),
+        );
         Some(row)
+    }
+
+    /// Those that have come for `tick`. Its row also holds some of an earlier tick or owner.
+    pub fn commands(&self, tick: Tick) -> impl Iterator<Item = &(WideSeat, Parcel)> {
+        self.rows[(tick.0 % KEPT_TICKS) as usize]
+            .commands
+            .iter()
+            .filter(move |(seat, _)| {
+                let track = &self.tracks[seat.index()];
+                track
+                    .source
+                    .is_some_and(|source| (source.first_input..track.next).contains(&tick))
+            })
+    }
+
+    /// Adds the input with `parcel` if it is the seat's next, and the seat may have that. Returns whether it did.
+    pub fn offer_with(
+        &mut self,
+        (seat, tick): (WideSeat, Tick),
+        input: Packed,
+        parcel: &Parcel,
+        rate: CommandRate,
+    ) -> bool {
+        let Track {
+            source,
+            next,
+            mut spent,
+        } = self.tracks[seat.index()];
+        let owner = |source: Option<Source>| source.map(|it| it.owner);
+        let is_beside = |(other, _): &&(WideSeat, Parcel)| {
+            owner(self.tracks[other.index()].source) == owner(source)
+        };
+        let is_taken = tick == next
+            && rate.admits(
+                &mut spent,
+                (tick, parcel),
+                self.commands(tick)
+                    .filter(is_beside)
+                    .map(|(_, parcel)| parcel),
+            );
+        if is_taken {
+            self.offer(seat, tick, input);
+            self.tracks[seat.index()].spent = spent;
+            self.rows[(tick.0 % KEPT_TICKS) as usize].add_parcel(seat, parcel.clone());
+        }
+        is_taken
     }
 
     /// Adds the input if it is the seat's next.
@@ -103,7 +166,11 @@ impl Tracks {
     pub fn offer(&mut self, seat: WideSeat, tick: Tick, input: Packed) {
         let track = &mut self.tracks[seat.index()];
         if tick == track.next {
-            self.rows[(tick.0 % KEPT_TICKS) as usize][seat] = input;
+            let row = &mut self.rows[(tick.0 % KEPT_TICKS) as usize];
+            row[seat] = input;
+            if !row.commands.is_empty() {
+                row.commands.retain(|(owner, _)| *owner != seat);
+            }
             track.next += 1;
         }
     }

@@ -14,7 +14,8 @@ const WAITING_AFTER: Duration = Duration::from_millis(300);
 impl Member {
     fn status(&self, history: &History, mesh: &Mesh) -> Status {
         let (segment, now) = (history.log.last(), history.now);
-        let is_waiting = history.in_round() && now >= self.confirmed.1 + WAITING_AFTER;
+        let is_waiting =
+            history.in_round() && !history.is_paused() && now >= self.confirmed.1 + WAITING_AFTER;
         Status {
             stance: match self.agreement.step() {
                 CutStep::Stranded => Stance::Stranded,
@@ -45,11 +46,19 @@ impl Member {
     pub(super) fn transmit(&mut self, history: &History, mesh: &mut Mesh) {
         let (segment, own_rank) = (history.log.last(), self.agreement.rank());
         let common = self.status(history, mesh);
+        for remote in self.remotes.iter().filter(|_| history.rules.has_commands) {
+            let seats = segment.seats_between(own_rank, remote.rank);
+            self.play.send_parcels(remote, seats, &history.log, mesh);
+        }
         // One packet a tick carries each new input. A stalled peer keeps nearly the same pace.
         let between_members = match std::mem::take(&mut self.play.has_news) {
             true => Duration::ZERO,
-            false if history.in_round() || history.has_ended() || self.has_left => {
-                (Duration::from_millis(1250) / history.rules.tick_rate).min(HEARTBEAT)
+            false
+                if (history.in_round() && !history.is_paused())
+                    || history.has_ended()
+                    || self.has_left =>
+            {
+                (Duration::from_millis(1250) / history.tick_rate()).min(HEARTBEAT)
             }
             false => HEARTBEAT,
         };
@@ -88,7 +97,8 @@ impl Member {
                     None => Some(row),
                 };
                 if remote(link.id).is_some() {
-                    self.play.write_rows(&status, filter, bytes);
+                    self.play
+                        .write_rows((&status, &link.peer.parcels), filter, bytes);
                 }
             },
         );

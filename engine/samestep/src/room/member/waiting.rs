@@ -98,7 +98,7 @@ impl Member {
         let silent = late & those(&|remote| remote.silence >= SILENT_AFTER);
         let heard = those(&|remote| remote.silence < SILENT_AFTER / 2);
         let (named, has_witness) = if silent.is_empty() {
-            let named = late - those(&|remote| waits_for_a_third(remote, history.rules.tick_rate));
+            let named = late - those(&|remote| waits_for_a_third(remote, history.tick_rate()));
             (named, !(heard - named).is_empty())
         } else {
             (silent, !heard.is_empty())

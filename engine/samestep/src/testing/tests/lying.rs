@@ -1,5 +1,7 @@
 //! A member whose build was changed harms only itself.
 
+mod commands;
+
 use std::time::Duration;
 
 use samestep_core::{Tick, WideSeat};

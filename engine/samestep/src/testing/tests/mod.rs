@@ -3,6 +3,8 @@
 mod imports;
 mod log;
 mod lying;
+#[path = "../../../tests/session/orders.rs"]
+mod orders;
 mod referee;
 mod steady;
 #[path = "../../../tests/session/table.rs"]
@@ -22,6 +24,7 @@ use super::{Simulation, SimulationReport};
 use crate::tamper::{Outgoing, with_tampering};
 use crate::transport::Conditions;
 use crate::{Error, Netcode, Room};
+use orders::{Clerk, Orders};
 use tally::Tally;
 
 /// A match with chaos whose size, mode and network also follow from the seed.
@@ -119,6 +122,51 @@ fn kept_and_wide_rooms_survive_chaos() {
     let _log = (seeds().count() == 1).then(log::print);
     let most = std::env::var("CHAOS_SEEDS").map_or(64, |_| usize::MAX);
     assert_survived(kept_or_wide, seeds().take(most));
+}
+
+/// With commands, pauses and stand-ins, in every kind of room.
+fn with_commands(seed: u64) -> Result<SimulationReport, Error> {
+    fn run<const SEATS: u8>(peers: u8, seed: u64) -> Result<SimulationReport, Error> {
+        let mut simulation = varied_for::<Orders<SEATS>>(peers, seed).bot::<Clerk>();
+        (simulation.has_pauses, simulation.room.has_stand_ins) =
+            (seed % 2 == 1, seed.is_multiple_of(3));
+        let simulation = if seed % 5 == 4 {
+            simulation.kept()
+        } else {
+            simulation
+        };
+        let (mut report, stage) = simulation.report(seed)?;
+        let (faults, room) = (
+            report
+                .outcome
+                .iter()
+                .flat_map(|it| it.wide_scores())
+                .map(|it| it.1)
+                .max(),
+            &simulation.room,
+        );
+        // A bot's commands are lost when its seat changes hands, and a liar's are its own affair.
+        let allowed = if room.bots > 0 || room.has_stand_ins {
+            999
+        } else {
+            0
+        };
+        if faults > Some(allowed) && stage.honest().count() == stage.actors.len() {
+            report.failure = Some(format!("repeats in thousands, and gaps: {faults:?}"));
+        }
+        Ok(report)
+    }
+    match seed % 11 {
+        10 => run::<128>(9 + (seed % 4) as u8, seed),
+        _ => run::<8>(2 + (seed % 7) as u8, seed),
+    }
+}
+
+#[test]
+fn commands_and_pauses_survive_chaos() {
+    let _log = (seeds().count() == 1).then(log::print);
+    let most = std::env::var("CHAOS_SEEDS").map_or(60, |_| usize::MAX);
+    assert_survived(with_commands, seeds().take(most));
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! A game's keys and the netcode, as a form.
 
+mod form;
+
 use samestep::settings::Key;
 
 use crate::cli::Mode;
 use crate::title::{Card, Refusal};
 use crate::window::ui::{Sheet, TextField};
+pub use form::TuningForm;
 
 /// Room for long lists of numbers.
 const MAX_VALUE_BYTES: usize = 2048;
@@ -70,6 +73,26 @@ impl Tuning {
             values: values.collect(),
             netcode: 0,
         }
+    }
+
+    /// With what these `KEY=VALUE`s have set.
+    pub fn of(card: &'static Card, assignments: &[String]) -> Self {
+        let mut tuning = Self::new(card);
+        for (name, text) in assignments.iter().filter_map(|it| it.split_once('=')) {
+            for (key, value) in
+                (tuning.values.iter_mut()).filter(|(key, _)| key.name == name.trim())
+            {
+                let named = key
+                    .names
+                    .iter()
+                    .position(|it| it.eq_ignore_ascii_case(text.trim()));
+                *value = named.map_or_else(
+                    || Value::Typed(TextField::new(text, MAX_VALUE_BYTES)),
+                    Value::Named,
+                );
+            }
+        }
+        tuning
     }
 
     pub fn netcode(&self) -> Mode {
