@@ -10,7 +10,7 @@ use super::noise::Nonce;
 use super::path::{Arrival, PATH_TIMEOUT, Via};
 use super::sequence::{Form, Header};
 use super::status::{StatusBytes, StatusExchange};
-use super::stream::Resend;
+use super::stream::{MAX_EAGER_COPIES, Resend};
 use super::wire::{
     FRAME_HEADER_BYTES, HANDSHAKE_BYTES, LAST_TINY_PACKET, MAX_INNER_BYTES, PACKET, Plaintext,
     TAG_BYTES, TINY_PACKET,
@@ -63,9 +63,13 @@ impl<T> Link<T> {
         Resend {
             timeout: expected.max(self.silence(now)),
             is_eager: self.estimate.queueing_delay() < MAX_EAGER_QUEUE,
-            fed_copies: self
-                .is_fed
-                .then(|| 2 + (self.estimate.loss_percent() / 8).min(3) as u8),
+            copies: match self.estimate.loss_percent() {
+                loss if self.is_fed => 2 + (loss / 8).min(3) as u8,
+                // More, on all of a member's links at once, would flood a narrow uplink.
+                0 => 3,
+                _ => MAX_EAGER_COPIES,
+            },
+            is_fed: self.is_fed,
         }
     }
 

@@ -22,7 +22,7 @@ const SEGMENT_HEADER_BYTES: usize = 6;
 /// it rides in every packet, without waiting for a round trip.
 const EAGER_BYTES: usize = 1200;
 /// At 20% loss, all of this many copies are lost once in 400,000 times.
-const MAX_EAGER_COPIES: u8 = 8;
+pub(super) const MAX_EAGER_COPIES: u8 = 8;
 /// The first copies also get a packet of their own after this long. Only a few: lost bytes clog
 /// WebRTC's congestion window.
 const EAGER_INTERVAL: Duration = Duration::from_millis(15);
@@ -43,8 +43,10 @@ pub(super) struct Resend {
     pub timeout: Duration,
     /// False while copies would only lengthen a queue.
     pub is_eager: bool,
-    /// On a link that is fed: the eager copies, the first included.
-    pub fed_copies: Option<u8>,
+    /// The eager copies, the first included.
+    pub copies: u8,
+    /// On a link that is fed, no copy gets a packet of its own.
+    pub is_fed: bool,
 }
 
 #[derive(Default)]
@@ -183,19 +185,15 @@ impl Stream {
 
 impl Segment {
     fn is_due(&self, now: Duration, resend: Resend) -> bool {
-        let timeout = match resend.is_eager
-            && resend.fed_copies.is_none()
-            && self.copies_sent < self.prompt_copies
-        {
-            true => EAGER_INTERVAL,
-            false => resend.timeout,
-        };
+        let timeout =
+            match resend.is_eager && !resend.is_fed && self.copies_sent < self.prompt_copies {
+                true => EAGER_INTERVAL,
+                false => resend.timeout,
+            };
         !self.is_acked && self.sent_at.is_none_or(|sent_at| now >= sent_at + timeout)
     }
 
     fn has_spare_copy(&self, now: Duration, resend: Resend) -> bool {
-        !self.is_acked
-            && self.copies_sent < resend.fed_copies.unwrap_or(MAX_EAGER_COPIES)
-            && self.sent_at != Some(now)
+        !self.is_acked && self.copies_sent < resend.copies && self.sent_at != Some(now)
     }
 }

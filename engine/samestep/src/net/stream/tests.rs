@@ -4,7 +4,8 @@ use samestep_core::Rng;
 use super::*;
 
 const RESEND: Resend = Resend {
-    fed_copies: None,
+    copies: MAX_EAGER_COPIES,
+    is_fed: false,
     timeout: Duration::from_millis(80),
     is_eager: true,
 };
