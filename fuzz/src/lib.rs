@@ -3,6 +3,9 @@
 mod client;
 mod datagram;
 mod game;
+#[path = "../../engine/samestep/tests/session/orders.rs"]
+#[expect(dead_code, reason = "it is shared with the engine's tests")]
+mod orders;
 mod replay;
 mod room;
 mod server;

@@ -1,4 +1,4 @@
-//! Replays and desync reports, through everything that reads one.
+//! Replays, saved matches and desync reports, through everything that reads one.
 //!
 //! A file's checksums would stop nearly every change. So unless the input starts like a file, its
 //! pieces are chunks, which are sealed first.
@@ -15,8 +15,9 @@ use samestep::relay::{Transcript, round_of};
 use samestep::replay::{Playback, Replay};
 use samestep::testing::Monkey;
 use samestep::transport::{Conditions, MemoryNetwork};
-use samestep::{Options, Room, Seat, Session, Tick};
+use samestep::{Game, Options, Room, Seat, Session, Tick};
 
+use crate::orders::{Order, Orders};
 use crate::{piece, pieces};
 
 /// A setup chooses the size of this game's state, and an export rightly takes 32 times as much.
@@ -48,6 +49,31 @@ static FILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     ]
 });
 
+/// A recording with commands, a profile and chat, and its saved match.
+fn files_with_commands() -> [Vec<u8>; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("orders");
+    let deck = [3, 4].into_iter().collect();
+    let options = Options::new().profile(&deck).record(&path);
+    let mut session =
+        Session::local(Room::<Orders>::new(3).seed(1).tick_limit(40), options).unwrap();
+    for frame in 0..60 {
+        session
+            .update(Duration::from_millis(17) * frame, |_| 1)
+            .unwrap();
+        if frame % 10 == 5 && frame < 30 {
+            session
+                .send_command(0, &Order::new(0, frame / 10, 20))
+                .unwrap();
+            session.say("go").unwrap();
+        }
+    }
+    [
+        fs::read(path).unwrap(),
+        session.save().unwrap().as_bytes().to_vec(),
+    ]
+}
+
 pub fn feed(data: &[u8]) -> bool {
     let file = if data.starts_with(b"SS") {
         data.to_vec()
@@ -60,14 +86,28 @@ pub fn feed(data: &[u8]) -> bool {
     let Ok(replay) = Replay::from_bytes(file) else {
         return false;
     };
-    let (first, last) = (replay.info().first_tick, replay.info().last_tick);
     _ = Transcript::of(&replay).map(|transcript| transcript.ticks());
-    _ = replay.verify::<Tally>();
-    _ = replay.diff::<Tally>(&Replay::from_bytes(FILES[0].clone()).unwrap());
-    if let Ok(export) = replay.export::<Tally>(last - 20..Tick(u32::MAX), |_| {}) {
+    match replay.info().game.id == <Orders>::ID {
+        true => read::<Orders>(&replay),
+        false => read::<Tally>(&replay),
+    }
+    true
+}
+
+fn read<G: Game<Input = u8>>(replay: &Replay) {
+    let (first, last) = (replay.info().first_tick, replay.info().last_tick);
+    let play = |mut session: Session<G>| {
+        (0..3).for_each(|frame| _ = session.update(Duration::from_millis(40) * frame, |_| 1));
+    };
+    if let Ok(room) = Room::resume(replay) {
+        _ = Session::local(room, Options::new().bot::<Monkey>()).map(play);
+    }
+    _ = replay.verify::<G>();
+    _ = replay.diff::<G>(&Replay::from_bytes(FILES[0].clone()).unwrap());
+    if let Ok(export) = replay.export::<G>(last - 20..Tick(u32::MAX), |_| {}) {
         _ = serde_json::to_vec(&export);
     }
-    if let Ok(mut playback) = Playback::<Tally>::unindexed(&replay) {
+    if let Ok(mut playback) = Playback::<G>::unindexed(replay) {
         playback.index(100);
         for (frame, tick) in (0..).zip([last, first + 5, last - 5]) {
             _ = playback.seek(tick);
@@ -75,11 +115,9 @@ pub fn feed(data: &[u8]) -> bool {
             _ = (playback.players(), playback.view().tick());
         }
         let (seat, options) = (Seat::new(0).unwrap(), Options::new().bot::<Monkey>());
-        if let Ok(mut session) = playback.take_over(seat, options) {
-            (0..3).for_each(|frame| _ = session.update(Duration::from_millis(40) * frame, |_| 1));
-        }
+        _ = playback.save();
+        _ = playback.take_over(seat, options).map(play);
     }
-    true
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -89,5 +127,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
             .flat_map(|(kind, body)| piece(*kind, body)))
         .collect()
     };
-    FILES.iter().map(unsealed).chain(FILES.clone()).collect()
+    let files = [&FILES[..], &files_with_commands()].concat();
+    files.iter().map(unsealed).chain(files.clone()).collect()
 }

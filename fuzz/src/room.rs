@@ -10,15 +10,17 @@ use std::time::Duration;
 use samestep::fuzz::{Outgoing, with_tampering};
 use samestep::testing::{Fault, FaultKind, Monkey, Simulation};
 use samestep::transport::Conditions;
-use samestep::{Bot, Netcode, Rng, Room, Seat, State, Tick};
+use samestep::{Bot, Command, Game, Netcode, Rng, Room, Seat, State, Tick, WideSeat};
 
+use crate::orders::{Clerk, Orders};
 use crate::tally::Tally;
 use crate::{piece, pieces};
 
 /// The first bytes of an input. Every value means something.
 #[derive(State, Clone, Copy)]
 struct Setting {
-    /// A bit each for lockstep, a bot, two rounds, a state of two packets, a keeper, a third peer and loss.
+    /// A bit each for lockstep, a bot, two rounds, a state of two packets, a keeper, a third peer, loss,
+    /// and a game with commands.
     flags: u8,
     /// Each as its kind, its seat and its tick.
     faults: [(u8, u8, u8); 3],
@@ -34,9 +36,9 @@ const FAULT_KINDS: [FaultKind; 5] = [
 ];
 
 impl Setting {
-    fn simulation(self) -> Simulation<Tally> {
+    fn simulation<G: Game<Setup = u32>>(self) -> Simulation<G> {
         let bit = |number: u8| self.flags >> number & 1;
-        let room = Room::<Tally>::new(u32::from(bit(3)) * 1500)
+        let room = Room::<G>::new(u32::from(bit(3)) * 1500)
             .peers(2 + bit(5))
             .netcode([Netcode::Rollback, Netcode::Lockstep][usize::from(bit(0))])
             .bots(bit(1))
@@ -99,7 +101,7 @@ impl Edit {
 }
 
 /// A peer that was told other terms may rightly play for days. This player walks out.
-struct Impatient(Monkey);
+struct Impatient<B>(B);
 
 struct WalkedOut;
 
@@ -107,18 +109,22 @@ thread_local! {
     static INPUTS_LEFT: Cell<u32> = const { Cell::new(0) };
 }
 
-impl Bot<Tally> for Impatient {
+impl<G: Game, B: Bot<G>> Bot<G> for Impatient<B> {
     fn new(seed: u64) -> Self {
-        Self(Bot::<Tally>::new(seed))
+        Self(B::new(seed))
     }
 
-    fn play(&mut self, game: &Tally, setup: &u32, seat: Seat) -> u8 {
+    fn play(&mut self, game: &G, setup: &G::Setup, seat: Seat) -> G::Input {
         match INPUTS_LEFT.get().checked_sub(1) {
             Some(left) => INPUTS_LEFT.set(left),
             // Unlike a panic, this doesn't reach the fuzzer's hook.
             None => resume_unwind(Box::new(WalkedOut)),
         }
         self.0.play(game, setup, seat)
+    }
+
+    fn commands(&mut self, game: &G, setup: &G::Setup, seat: WideSeat) -> Vec<Command<G>> {
+        self.0.commands(game, setup, seat)
     }
 }
 
@@ -128,7 +134,7 @@ pub fn fix_secret(rng: &mut Rng, bytes: &mut [u8]) {
 }
 
 pub fn feed(mut rest: &[u8]) -> bool {
-    let Ok(simulation) = Setting::decode(&mut rest).map(Setting::simulation) else {
+    let Ok(setting) = Setting::decode(&mut rest) else {
         return false;
     };
     let edits: Vec<(Edit, Vec<u8>)> = pieces(rest)
@@ -150,7 +156,16 @@ pub fn feed(mut rest: &[u8]) -> bool {
         }
     };
     INPUTS_LEFT.set(2000);
-    let play = AssertUnwindSafe(|| simulation.bot::<Impatient>().run(1));
+    let play = AssertUnwindSafe(|| match setting.flags >> 7 {
+        0 => setting
+            .simulation::<Tally>()
+            .bot::<Impatient<Monkey>>()
+            .run(1),
+        _ => setting
+            .simulation::<Orders>()
+            .bot::<Impatient<Clerk>>()
+            .run(1),
+    });
     match with_tampering(tamperer, || catch_unwind(play)) {
         Ok(report) => report.is_ok_and(|report| report.outcome.is_some()),
         Err(cause) if cause.is::<WalkedOut>() => false,
@@ -186,7 +201,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let setting = samestep::to_bytes(&Setting { flags, faults });
         [setting, edit(0, number, number / 4), edit(1, 5 * number, 6)].concat()
     };
-    let flags = [0b10_0000, 0b10_1001, 0b11_0010, 0b110_0100];
+    let flags = [0b10_0000, 0b10_1001, 0b11_0010, 0b110_0100, 0b1010_0010];
     let settings = schedules
         .into_iter()
         .flat_map(|faults| flags.map(|flags| (faults, flags)));

@@ -5,7 +5,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
+use samestep::replay::Replay;
+use samestep::{Game, OldSave, Options, Room, Session, SetupError, State, Step};
 use serde_json::{Value, json};
 
 use crate::process::{Ended, run};
@@ -87,4 +90,69 @@ fn a_golden_report_of_an_unknown_game_is_described_but_not_played() {
         json!([100, [1], [{"path": "coins", "ours": "101", "theirs": "100"}]])
     );
     run_golden("replay verify report.replay").assert_refused(1, "no game \"flaky\"");
+}
+
+/// Later rules of tank war, which have kept one field and renamed it.
+#[derive(State)]
+struct Stopwatch {
+    #[state(was = "ticks_left")]
+    left: u32,
+    #[state(default)]
+    seconds: u32,
+}
+
+impl Game for Stopwatch {
+    const ID: &'static str = "tank";
+    const RULES_VERSION: u32 = u32::MAX;
+    type Setup = ();
+    type Input = ();
+    type Event = ();
+
+    fn start(_: &(), _: u64) -> Result<Self, SetupError> {
+        Ok(Self {
+            left: 0,
+            seconds: 0,
+        })
+    }
+
+    fn step(&mut self, _: &mut Step<'_, Self>) {}
+
+    fn migrate(&mut self, _: &mut (), old: &OldSave<'_>) -> Result<(), SetupError> {
+        self.seconds = old.setup("seconds")?;
+        Ok(())
+    }
+}
+
+#[test]
+fn the_golden_save_goes_on_under_its_own_rules_and_under_later_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = include_bytes!("../golden/tank.save");
+    fs::write(folder.path().join("tank.save"), save).unwrap();
+    run(
+        folder.path(),
+        "play tank --headless --resume tank.save --ticks 301 --record a.replay",
+    )
+    .only("finished");
+    run(
+        folder.path(),
+        "replay export a.replay --from 300 --to 300 --out a.json",
+    )
+    .only("exported");
+    let export: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("a.json")).unwrap()).unwrap();
+    assert_eq!(export["info"]["checksum"], "ad730c41f9213179");
+
+    let room = Room::<Stopwatch>::resume(&Replay::from_bytes(save.to_vec()).unwrap()).unwrap();
+    let mut session =
+        Session::local(room, Options::new().bot::<samestep::testing::Monkey>()).unwrap();
+    for frame in 0..10 {
+        session
+            .update(Duration::from_millis(17) * frame, |_| ())
+            .unwrap();
+    }
+    let view = session.view().unwrap();
+    assert_eq!(
+        (view.confirmed().left, view.confirmed().seconds),
+        (180 * 60 - 300, 180)
+    );
 }

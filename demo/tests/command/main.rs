@@ -3,6 +3,7 @@
 //! The tests that open WebRTC are ignored by default. Run them in a network namespace:
 //! `.ci/sealed cargo test --offline --test command -- --ignored`.
 
+mod console;
 mod files;
 mod games;
 mod golden;
@@ -15,4 +16,5 @@ mod refusals;
 mod rejoin;
 mod released;
 mod replays;
+mod saves;
 mod server;

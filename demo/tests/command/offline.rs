@@ -60,6 +60,7 @@ fn a_seed_gives_the_same_simulation_every_time() {
         run(folder.path(), &arguments).only("simulated").clone()
     };
     assert_eq!(simulate(1), simulate(1));
+    assert_eq!(simulate(1).get("longest_command_ms"), Some(&json!(null)));
     assert_ne!(simulate(1)["checksum"], simulate(2)["checksum"]);
 }
 

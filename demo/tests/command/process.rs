@@ -1,7 +1,7 @@
 //! Starts the command and reads its JSON lines.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -75,6 +75,11 @@ impl Process {
         );
     }
 
+    /// Reads on until a `players` event passes `test`.
+    pub fn wait_for_players(&mut self, test: impl Fn(&Value) -> bool) {
+        while !test(&self.wait_for("event", "players")) {}
+    }
+
     /// Reads on until the ways to that many other players are direct.
     pub fn wait_until_direct(&mut self, others: usize) {
         loop {
@@ -87,6 +92,10 @@ impl Process {
             }
             self.wait_for("event", "route");
         }
+    }
+
+    pub fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
     pub fn kill(&mut self) {
@@ -115,6 +124,7 @@ impl Process {
     }
 
     pub fn end(mut self) -> Ended {
+        self.child.stdin = None;
         while self.read_event().is_some() {}
         let (stderr, events) = (self.stderr(), std::mem::take(&mut self.events));
         Ended {
@@ -136,6 +146,7 @@ pub fn command(folder: &Path, arguments: &str) -> Command {
     command
         .args(arguments.split_whitespace())
         .arg("--json")
+        .stdin(Stdio::piped())
         .current_dir(folder);
     // Nothing may reach the user's own screen or data folder.
     command

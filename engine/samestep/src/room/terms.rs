@@ -8,14 +8,14 @@ use crate::agreement::{Config, Hash, Keeping};
 use crate::digest::Digest;
 use crate::options::in_range;
 use crate::random::random_bytes;
-use crate::rows::CommandRate;
+use crate::rows::{CommandRate, RANKED_BYTES_PER_SECOND};
 use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS, Rules};
 use crate::{Error, Netcode, Room};
 
 const MAX_RANKED_SECONDS: u32 = 3600;
 /// How often a player may pause a ranked round, and for how many milliseconds.
 const RANKED_PAUSES: (u8, u32) = (2, 60_000);
-/// What a ranked round's inputs can take in its replay, if none of them compress.
+/// What a ranked round's inputs and commands can take in its replay, if none of them compress.
 const MAX_RANKED_BYTES: usize = 64 << 20;
 
 pub(crate) type SetupBytes = List<u8, MAX_SETUP_BYTES>;
@@ -91,7 +91,11 @@ impl Terms {
     pub fn kept(mut self, keeping: Keeping, rules: &Rules) -> Self {
         (self.keeping, self.carries) = (keeping, true);
         if keeping == Keeping::Ranked {
-            let tick_bytes = usize::from(self.capacity) * (rules.input_bytes + 1) + 20;
+            let command_bytes =
+                RANKED_BYTES_PER_SECOND / rules.tick_rate as usize + usize::from(self.capacity);
+            let tick_bytes = usize::from(self.capacity) * (rules.input_bytes + 1)
+                + 20
+                + command_bytes * usize::from(rules.has_commands);
             let longest =
                 (MAX_RANKED_SECONDS * rules.tick_rate).min((MAX_RANKED_BYTES / tick_bytes) as u32);
             self.tick_limit = self.tick_limit.min(Tick(longest));

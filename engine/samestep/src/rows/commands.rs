@@ -12,7 +12,7 @@ const OVERHEAD_BYTES: usize = 64;
 pub(crate) const BURST_BYTES: usize = 256 << 10;
 const BYTES_PER_SECOND: usize = 32 << 10;
 /// For all seats of a ranked room together, whose replay the server keeps.
-const RANKED_BYTES_PER_SECOND: usize = 16 << 10;
+pub(crate) const RANKED_BYTES_PER_SECOND: usize = 16 << 10;
 /// Each of eight members may put one longest command on a tick.
 const MAX_ROW_COMMAND_BYTES: usize = 8 * MAX_COMMAND_BYTES;
 /// So many of a member's seats can have commands on one tick, for a datagram to name them all.

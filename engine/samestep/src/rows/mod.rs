@@ -15,7 +15,9 @@ use samestep_core::{DecodeError, MAX_SEATS, WideSeat};
 
 use crate::seats::SeatSet;
 pub(crate) use codec::{Guesser, InputCodec};
-pub(crate) use commands::{BURST_BYTES, COMMANDS_FOLLOW, CommandRate, RunCommands, Spent, cost};
+pub(crate) use commands::{
+    BURST_BYTES, COMMANDS_FOLLOW, CommandRate, RANKED_BYTES_PER_SECOND, RunCommands, Spent, cost,
+};
 pub(crate) use row::{EMPTY_ROW, Row};
 
 /// Small enough that the unacknowledged inputs of a peer with several seats fit one datagram.
