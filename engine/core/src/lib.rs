@@ -45,6 +45,7 @@ extern crate self as samestep_core;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod containers;
 mod extras;
 mod game;
 mod list;
@@ -61,6 +62,7 @@ mod state;
 mod tick;
 mod wide_seat;
 
+pub use containers::Scratch;
 pub use extras::{Command, Commanded, Extras, MAX_COMMAND_BYTES, Profiled, Uses};
 pub use game::{Bot, Game, SetupError, Step};
 pub use list::{Full, List};
