@@ -1,7 +1,8 @@
 //! Shortest paths around obstacles, the same on every peer.
 //!
-//! Build a [`NavMesh`] once, keep it in the setup inside a [`Derived`](crate::Derived), and query
-//! it from the rules.
+//! For a map that never changes, build a [`NavMesh`] once, keep it in the setup inside a
+//! [`Derived`](crate::Derived), and query it from the rules. A [`NavGrid`] is part of the state: its
+//! obstacles come and go, and a [`Crowd`] moves thousands of [`Agent`]s across it.
 //!
 //! ```
 //! use samestep_core::nav::{NavMesh, PathEnd};
@@ -20,7 +21,9 @@
 
 mod build;
 mod cone;
+mod crowd;
 mod error;
+mod grid;
 mod mesh;
 mod nearest;
 mod point;
@@ -34,7 +37,9 @@ use core::fmt;
 use spin::mutex::SpinMutex;
 
 use crate::{Fx, List, Vec2};
+pub use crowd::{Agent, Crowd};
 pub use error::{NavError, Shape};
+pub use grid::{GridError, NavGrid};
 use mesh::Mesh;
 use point::Point;
 use scratch::Scratch;

@@ -8,6 +8,9 @@ use crate::{Fx, Vec2};
 /// `i32`, a cross product an `i64`, and the circle test an `i128`.
 pub const EXTENT: i32 = 1 << 29;
 
+/// The length of a direction.
+pub const UNIT: i32 = 1 << 12;
+
 /// A point or a vector, in steps of [`Fx`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
@@ -34,6 +37,39 @@ impl Point {
     #[inline]
     pub fn length(self) -> u64 {
         hypotenuse(self.x.into(), self.y.into())
+    }
+
+    /// A quarter turn on.
+    #[inline]
+    pub fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// Times a fraction, rounded toward zero.
+    #[inline]
+    pub fn scaled(self, numerator: i32, denominator: i32) -> Self {
+        let scale = |part: i32| i64::from(part) * i64::from(numerator) / i64::from(denominator);
+        Self::new(scale(self.x) as i32, scale(self.y) as i32)
+    }
+
+    /// Zero stays zero.
+    #[inline]
+    pub fn with_length(self, length: i32) -> Self {
+        self.scaled(length, (self.length() as i32).max(1))
+    }
+
+    #[inline]
+    pub fn at_most(self, length: i32) -> Self {
+        match self.dot(self) > i64::from(length).pow(2) {
+            true => self.scaled(length, self.length() as i32 + 1),
+            false => self,
+        }
+    }
+
+    /// The part along `direction`, which is [`UNIT`] long.
+    #[inline]
+    pub fn along(self, direction: Self) -> i32 {
+        (self.dot(direction) / i64::from(UNIT)) as i32
     }
 
     /// Unlike the other operations, this takes one point from anywhere in the range of [`Fx`].

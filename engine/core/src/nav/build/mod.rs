@@ -5,6 +5,7 @@
 //! triangles are merged.
 
 mod budget;
+mod cracks;
 mod delaunay;
 mod merge;
 mod segment;
@@ -35,10 +36,26 @@ pub fn mesh<'a>(
     let budget = &mut Budget::new();
     let outlines = (outlines.zip(0..)).map(|(of, at)| (of, Shape::Outline(at), Cover::OUTLINE));
     let obstacles = (obstacles.zip(0..)).map(|(of, at)| (of, Shape::Obstacle(at), Cover::OBSTACLE));
-    let mut segments = Vec::new();
+    let (mut segments, mut outline_count) = (Vec::new(), 0);
     for (corners, shape, gain) in outlines.chain(obstacles) {
+        outline_count += usize::from(gain == Cover::OUTLINE);
         check_count(segments.len() + corners.len())?;
         segments.extend(ring(&counter_clockwise(corners, shape, budget)?, gain));
+    }
+
+    if outline_count > 1 {
+        let floors = segments.iter().filter(|of| of.gain == Cover::OUTLINE);
+        // With a budget of its own, so that it takes nothing from the rest.
+        let spare = &mut Budget::new();
+        let floor = walls_of(floors.copied().collect(), spare)?;
+        let fillers = cracks::fillers(&floor, spare)?;
+        if !fillers.is_empty() {
+            // Edges that rounding has already joined must not come apart where a filler crosses them.
+            segments.retain(|of| of.gain != Cover::OUTLINE);
+            segments.extend(floor);
+            segments.extend(fillers.iter().flat_map(|filler| ring(filler, Cover::OUTLINE)));
+            check_count(segments.len())?;
+        }
     }
 
     let mut walls = walls_of(segments, budget)?;

@@ -3,6 +3,9 @@
 #![expect(clippy::disallowed_types, reason = "the references measure in floats")]
 
 mod answers;
+mod changing;
+mod cracks;
+mod crowds;
 mod grids;
 mod scatter;
 mod shapes;
