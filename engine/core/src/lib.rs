@@ -89,7 +89,7 @@ pub mod __private {
 
     pub use crate::extras::{Kind, Parcel, ProfileBytes};
     pub use crate::migration::{Stored, describe};
-    pub use crate::state::{Bytes, Comparison, Field, Layout, Pieces, pieces};
+    pub use crate::state::{Bytes, Comparison, Field, Layout, Pieces, has_scratch, pieces};
 
     pub const fn largest(mut sizes: &[usize]) -> usize {
         let mut largest = 0;

@@ -29,6 +29,8 @@ pub struct Desync {
     /// A [replay](crate::replay::Replay) up to that tick, which also holds both states. See
     /// [`Options::report_folder`](crate::Options::report_folder).
     pub report: Option<PathBuf>,
+    /// A possible cause, where the [sync test](crate::testing::SyncTest) knows one.
+    pub hint: Option<&'static str>,
 }
 
 impl Desync {
@@ -44,6 +46,7 @@ impl Desync {
             fields: Vec::new(),
             is_final: false,
             report: None,
+            hint: None,
         }
     }
 }
@@ -54,9 +57,10 @@ impl fmt::Display for Desync {
         for (index, seat) in self.wide_seats.iter().enumerate() {
             write!(out, "{}{seat}", if index == 0 { " on seat " } else { ", " })?;
         }
-        self.fields
-            .first()
-            .map_or(Ok(()), |field| write!(out, " ({field})"))
+        if let Some(field) = self.fields.first() {
+            write!(out, " ({field})")?;
+        }
+        self.hint.map_or(Ok(()), |hint| write!(out, "; {hint}"))
     }
 }
 

@@ -100,7 +100,7 @@ impl<T: Default + Send + Sync + 'static> State for Scratch<T> {
     }
 
     fn describe(schema: &mut Schema) {
-        schema.name("scratch");
+        schema.name("scratch").has_scratch = true;
     }
 
     fn inspect(&self) -> Value {

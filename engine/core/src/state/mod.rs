@@ -21,7 +21,7 @@ pub use difference::{Comparison, Difference, differences};
 pub(crate) use layout::Shape;
 pub use layout::{Field, Layout};
 pub use pieces::{Pieces, pieces};
-pub use schema::{Schema, schema_hash};
+pub use schema::{Schema, has_scratch, schema_hash};
 pub use value::Value;
 
 /// Data that is the same on every peer: bounded, copyable, and with one encoding everywhere.

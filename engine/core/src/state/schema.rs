@@ -10,9 +10,19 @@ use super::State;
 #[derive(Debug)]
 pub struct Schema {
     bytes: Vec<u8>,
+    pub(crate) has_scratch: bool,
 }
 
 impl Schema {
+    fn of<T: State>() -> Self {
+        let mut schema = Self {
+            bytes: Vec::new(),
+            has_scratch: false,
+        };
+        T::describe(&mut schema);
+        schema
+    }
+
     /// Adds the name of a field, a variant or a kind of value.
     pub fn name(&mut self, name: &str) -> &mut Self {
         self.bytes.push(b'n');
@@ -33,7 +43,10 @@ impl Schema {
 ///
 /// The names of Rust types are left out, so renaming a type keeps its replays playable.
 pub fn schema_hash<T: State>() -> u64 {
-    let mut schema = Schema { bytes: Vec::new() };
-    T::describe(&mut schema);
-    XxHash3_64::oneshot(&schema.bytes)
+    XxHash3_64::oneshot(&Schema::of::<T>().bytes)
+}
+
+/// Returns whether there is a [`Scratch`](crate::Scratch) anywhere in `T`.
+pub fn has_scratch<T: State>() -> bool {
+    Schema::of::<T>().has_scratch
 }

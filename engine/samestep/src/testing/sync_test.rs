@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use samestep_core::__private::has_scratch;
 use samestep_core::{Bot, Game, Overflows, Presence, Step, Tick, WideRoster, WideSeat};
 
 use super::Monkey;
@@ -11,12 +12,15 @@ use crate::timeline::BotMaker;
 use crate::{Desync, Error};
 
 const ROLLBACK_TICKS: usize = 8;
+const SCRATCH_HINT: &str =
+    "a possible cause is scratch memory: clear each `Scratch` before it is read, on every tick";
 
 /// Plays a round offline. After each tick it goes back eight ticks, passes that state through its
 /// encoding as a joiner would get it, simulates forward again and compares.
 ///
 /// That catches state kept outside the [`State`](crate::State), and steps that depend on the clock
-/// or on hash order.
+/// or on hash order. If the state has a [`Scratch`](crate::Scratch), each tick also runs with what
+/// later ticks left in it, as it does after a rollback.
 ///
 /// ```
 #[doc = include_str!("../doc_game.txt")]
@@ -93,6 +97,7 @@ impl<G: Game> SyncTest<G> {
         let mut state = G::start(&self.setup, seed)?;
         let mut desync = compare(Tick(0), &state, &G::start(&self.setup, seed)?);
         let (mut tick, mut recent) = (Tick(0), VecDeque::new());
+        let mut rolled_back = has_scratch::<G>().then(|| state.duplicate());
         let mut overflows = samestep_core::take_overflows().and(None);
         while tick.0 < self.ticks && !state.is_over() && desync.is_none() {
             let roster = roster_at::<G>(tick, self.ticks);
@@ -134,7 +139,14 @@ impl<G: Game> SyncTest<G> {
                 events,
             });
             tick += 1;
-            desync = self.replay(&recent);
+            desync = self.roll_back(&recent, rolled_back.as_mut());
+        }
+        // Only the first tick of a replay finds its scratch memory fresh, so the last ones get a turn.
+        while desync.is_none() && rolled_back.is_some() && recent.pop_front().is_some() {
+            desync = self.roll_back(&recent, rolled_back.as_mut());
+        }
+        if let Some(desync) = &mut desync {
+            desync.hint = rolled_back.is_some().then_some(SCRATCH_HINT);
         }
         Ok(SyncReport {
             ticks: tick,
@@ -144,12 +156,24 @@ impl<G: Game> SyncTest<G> {
         })
     }
 
-    fn replay(&self, recent: &VecDeque<Played<G>>) -> Option<Desync> {
-        let unexplained = |tick| Some(Desync::at(tick));
+    /// Replays from a decoded state, and then in `rolled_back`, which keeps its scratch memory.
+    fn roll_back(
+        &self,
+        recent: &VecDeque<Played<G>>,
+        rolled_back: Option<&mut G>,
+    ) -> Option<Desync> {
         let first = recent.front()?;
-        let Ok(mut state) = samestep_core::from_bytes::<G>(&first.before) else {
-            return unexplained(first.tick);
+        let Ok(mut joiner) = samestep_core::from_bytes::<G>(&first.before) else {
+            return Some(Desync::at(first.tick));
         };
+        let rolled_back = rolled_back.map(|state| {
+            state.copy_from(&joiner);
+            state
+        });
+        (self.replay(&mut joiner, recent)).or_else(|| self.replay(rolled_back?, recent))
+    }
+
+    fn replay(&self, state: &mut G, recent: &VecDeque<Played<G>>) -> Option<Desync> {
         recent.iter().find_map(|played| {
             let mut events = Vec::new();
             state.step(
@@ -162,8 +186,10 @@ impl<G: Game> SyncTest<G> {
                 )
                 .with_encoded(&played.commands, &[]),
             );
-            let events_differ = || unexplained(played.tick + 1).filter(|_| events != played.events);
-            compare(played.tick + 1, &played.after, &state).or_else(events_differ)
+            // `after` is a duplicate, so `is_over` finds nothing in its scratch memory.
+            let differs = events != played.events || state.is_over() != played.after.is_over();
+            compare(played.tick + 1, &played.after, state)
+                .or_else(|| differs.then(|| Desync::at(played.tick + 1)))
         })
     }
 }

@@ -6,6 +6,7 @@ mod lying;
 #[path = "../../../tests/session/orders.rs"]
 mod orders;
 mod referee;
+mod scratch;
 mod steady;
 #[path = "../../../tests/session/table.rs"]
 #[allow(dead_code, reason = "the public tests use the rest")]
