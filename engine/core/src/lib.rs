@@ -62,7 +62,7 @@ mod state;
 mod tick;
 mod wide_seat;
 
-pub use containers::Scratch;
+pub use containers::{BitSet, Id, Map, MapEntry, Pool, Queue, Scratch, Set, SpatialIndex, Text};
 pub use extras::{Command, Commanded, Extras, MAX_COMMAND_BYTES, Profiled, Uses};
 pub use game::{Bot, Game, SetupError, Step};
 pub use list::{Full, List};

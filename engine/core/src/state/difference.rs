@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::fmt;
 
-use super::{BATCH_BYTES, State, Value};
+use super::{BATCH_BYTES, State, Value, to_bytes};
 
 /// One wrong field soon spreads to thousands, and the first few tell the story.
 const MAX_DIFFERENCES: usize = 64;
@@ -99,6 +99,22 @@ impl Comparison {
         }
     }
 
+    /// Compares what each has under `key`.
+    pub(crate) fn entry<T: State>(
+        &mut self,
+        key: &impl State,
+        ours: Option<&T>,
+        theirs: Option<&T>,
+    ) {
+        if self.is_full() || ours.map(to_bytes) == theirs.map(to_bytes) {
+            return;
+        }
+        self.in_entry(&key.inspect(), &mut |this| match (ours, theirs) {
+            (Some(ours), Some(theirs)) => this.whole(ours, theirs),
+            _ => this.either(ours.map(T::inspect), theirs.map(T::inspect)),
+        });
+    }
+
     /// Compares two trees at the current path.
     pub fn values(&mut self, ours: &Value, theirs: &Value) {
         if self.is_full() || ours == theirs {
@@ -120,12 +136,37 @@ impl Comparison {
                     self.in_element(&[index], &mut |this| this.values(ours, theirs));
                 }
             }
+            (Value::Map(ours), Value::Map(theirs)) => self.maps(ours, theirs),
             _ => self.found.push(Difference {
                 path: self.path.clone(),
                 ours: ours.to_string(),
                 theirs: theirs.to_string(),
             }),
         }
+    }
+
+    /// Only small maps come here, so a search can be a scan.
+    fn maps(&mut self, ours: &[(Value, Value)], theirs: &[(Value, Value)]) {
+        let find = |entries: &[(Value, Value)], key: &Value| {
+            let entry = entries.iter().find(|(other, _)| other == key);
+            entry.map(|(_, value)| value.clone())
+        };
+        let only_theirs = theirs.iter().filter(|(key, _)| find(ours, key).is_none());
+        for (key, _) in ours.iter().chain(only_theirs) {
+            self.in_entry(key, &mut |this| {
+                this.either(find(ours, key), find(theirs, key))
+            });
+        }
+    }
+
+    /// Compares two trees, of which one may be missing.
+    fn either(&mut self, ours: Option<Value>, theirs: Option<Value>) {
+        let [ours, theirs] = [ours, theirs].map(|it| Value::Option(it.map(Into::into)));
+        self.values(&ours, &theirs);
+    }
+
+    fn in_entry(&mut self, key: &Value, compare: &mut dyn FnMut(&mut Self)) {
+        self.in_field(&format!("[{key}]"), compare);
     }
 
     fn is_full(&self) -> bool {

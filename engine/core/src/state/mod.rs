@@ -30,11 +30,15 @@ pub use value::Value;
 ///
 /// | Instead of | Use |
 /// |---|---|
-/// | `f32`, `f64` | [`Fx`](crate::Fx) |
+/// | `f32`, `f64` | [`Fx`](crate::Fx), or [`Wide`](crate::Wide) for more range |
 /// | `usize`, `isize` | `u32`, `i32` or another fixed width |
-/// | `HashMap`, `HashSet` | a [`List`](crate::List) of pairs, or an array |
-/// | `Vec`, `String` | [`List<T, N>`](crate::List), `List<u8, N>` |
-/// | `Rc`, `Arc`, `Box`, references | the value itself, or an index into a list |
+/// | `Vec`, `VecDeque` | [`List<T, N>`](crate::List), [`Queue<T, N>`](crate::Queue) |
+/// | `HashMap`, `BTreeMap` | [`Map<K, V, N>`](crate::Map) |
+/// | `HashSet`, `BTreeSet` | [`Set<T, N>`](crate::Set) or [`BitSet<N>`](crate::BitSet) |
+/// | `String`, `&str`, `char` | [`Text<N>`](crate::Text) |
+/// | `Rc`, `Arc`, `Box`, references | the value itself, or its [`Id`](crate::Id) in a [`Pool`](crate::Pool) |
+/// | `Instant`, `Duration` | a [`Tick`](crate::Tick), or a count of ticks |
+/// | a cache or a buffer that each tick fills anew | [`Scratch<T>`](crate::Scratch) |
 ///
 /// ```
 /// use samestep_core::{List, State, from_bytes, to_bytes};
@@ -52,11 +56,14 @@ pub use value::Value;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a game's state",
     label = "not known to be the same on every peer",
-    note = "instead of `f32` or `f64`, use `Fx`",
+    note = "instead of `f32` or `f64`, use `Fx` or `Wide`",
     note = "instead of `usize` or `isize`, use a fixed width such as `u32` or `i32`",
-    note = "instead of `HashMap` or `HashSet`, use a `List<(K, V), N>` or an array",
-    note = "instead of `Vec` or `String`, use `List<T, N>` or `List<u8, N>`",
-    note = "instead of `Rc`, `Arc`, `Box` or a reference, store the value or an index",
+    note = "instead of `Vec`, `VecDeque` or `String`, use `List<T, N>`, `Queue<T, N>` or `Text<N>`",
+    note = "instead of `HashMap` or `BTreeMap`, use `Map<K, V, N>`, whose `K` must be `Ord`",
+    note = "instead of `HashSet` or `BTreeSet`, use `Set<T, N>`, whose `T` must be `Ord`, or `BitSet<N>`",
+    note = "instead of `Rc`, `Arc`, `Box` or a reference, store the value, or its `Id<T>` in a `Pool<T, N>`",
+    note = "instead of `Instant` or `Duration`, use a `Tick` or a count of ticks",
+    note = "for a cache or a buffer that each tick fills anew, use `Scratch<T>`, whose `T` must be `Default`",
     note = "on a type of your own, add `#[derive(State)]`"
 )]
 pub trait State: Sized + Send + Sync + 'static {

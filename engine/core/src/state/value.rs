@@ -1,6 +1,6 @@
 //! Any state as a tree that can be printed and compared.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
 use serde::{Serialize, Serializer};
@@ -29,6 +29,10 @@ pub enum Value {
     Record(Vec<(&'static str, Value)>),
     /// The name of an enum's variant, and its fields.
     Variant(&'static str, Box<Value>),
+    /// A text. It prints in quotes, with its control characters escaped.
+    Text(String),
+    /// Keys with their values, in the order of the keys. It serialises as a list of pairs.
+    Map(Vec<(Value, Value)>),
 }
 
 impl Serialize for Value {
@@ -50,6 +54,9 @@ impl Serialize for Value {
             }
             Self::Variant(name, fields) if **fields == Self::Unit => serializer.serialize_str(name),
             Self::Variant(name, fields) => serializer.collect_map([(name, fields)]),
+            Self::Text(text) => serializer.serialize_str(text),
+            // In many formats a key can only be a string.
+            Self::Map(entries) => serializer.collect_seq(entries),
         }
     }
 }
@@ -78,6 +85,14 @@ impl fmt::Display for Value {
                     write!(f, "{}{name}: {value}", comma(index))?;
                 }
                 f.write_str(" }")
+            }
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Map(entries) => {
+                f.write_str("{")?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(f, "{}{key}: {value}", comma(index))?;
+                }
+                f.write_str("}")
             }
             Self::Variant(name, fields) => match **fields {
                 Self::Unit => f.write_str(name),

@@ -54,6 +54,9 @@ fn would_be_rounded(value: &Value) -> bool {
         Value::Integer(number) => number.unsigned_abs() > MAX_EXACT_DOUBLE,
         Value::Option(Some(inner)) | Value::Variant(_, inner) => would_be_rounded(inner),
         Value::List(items) => items.iter().any(would_be_rounded),
+        Value::Map(entries) => {
+            (entries.iter()).any(|(key, value)| would_be_rounded(key) || would_be_rounded(value))
+        }
         _ => false,
     }
 }
@@ -70,6 +73,9 @@ impl Serialize for Part<'_> {
             Value::Integer(number) if self.is_text => serializer.collect_str(number),
             Value::Option(Some(inner)) => serializer.serialize_some(&part(inner)),
             Value::List(items) => serializer.collect_seq(items.iter().map(part)),
+            Value::Map(entries) => {
+                serializer.collect_seq(entries.iter().map(|(key, value)| [part(key), part(value)]))
+            }
             Value::Record(fields) => serialize_fields(fields, serializer),
             Value::Variant(name, inner) if **inner != Value::Unit => {
                 serializer.collect_map([(name, part(inner))])
