@@ -474,6 +474,8 @@ impl<'a> Walk<'a> {
                     write_default(out);
                     Ok(())
                 }
+                // Such as scratch memory, which has nothing to be filled in.
+                (None, None) if field.layout.size == Some(0) => Ok(()),
                 (None, None) => Err(Fault::new(
                     "is not in the save; mark it with #[state(default)] or #[state(was = \"…\")]",
                 )),

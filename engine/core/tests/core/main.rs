@@ -1,5 +1,6 @@
 //! The public API, in one binary so that it links once.
 
+mod bounded;
 mod checksums;
 mod collision;
 mod containers;
