@@ -95,4 +95,58 @@ impl Rng {
     pub fn angle(&mut self) -> Angle {
         Angle::from_bits((self.next_u32() >> 16) as u16)
     }
+
+    /// Returns a number from 0 to just under 1, each equally likely.
+    pub fn next_fx(&mut self) -> Fx {
+        Fx::from_bits((self.next_u32() >> 16) as i32)
+    }
+
+    /// Puts `items` in a random order, each equally likely.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below_u64(last as u64 + 1) as usize);
+        }
+    }
+
+    /// Returns one of `items`, each equally likely. If there are none, it makes no draw.
+    pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below_u64(items.len() as u64) as usize)
+    }
+
+    /// Returns one of `items`, with a chance in proportion to its weight.
+    ///
+    /// If all weights are 0, it returns `None` without a draw.
+    ///
+    /// ```
+    /// let loot = [("coin", 9), ("gem", 1), ("crown", 0)];
+    /// let found = samestep_core::Rng::new(7).choose_weighted(&loot, |item| item.1);
+    /// assert!(matches!(found, Some(("coin" | "gem", _))));
+    /// ```
+    pub fn choose_weighted<'a, T>(
+        &mut self,
+        items: &'a [T],
+        weight: impl Fn(&T) -> u32,
+    ) -> Option<&'a T> {
+        let add = |total: u64, item| total.saturating_add(weight(item).into());
+        let drawn = self.below_u64(items.iter().fold(0, add));
+        let mut passed = 0;
+        items.iter().find(|&item| {
+            passed = add(passed, item);
+            drawn < passed
+        })
+    }
+
+    /// Draws as [`below`](Self::below) does wherever `n` fits 32 bits.
+    fn below_u64(&mut self, n: u64) -> u64 {
+        if let Ok(n) = u32::try_from(n) {
+            return self.below(n).into();
+        }
+        let lowest = n.wrapping_neg() % n;
+        loop {
+            let draw = self.next_u64();
+            if draw >= lowest {
+                return draw % n;
+            }
+        }
+    }
 }

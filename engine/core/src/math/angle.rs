@@ -55,6 +55,21 @@ impl Angle {
         Self(nearest((radians.long() << 14) * QUARTER, HALF_PI) as u16)
     }
 
+    /// Returns degrees from 0 to just under 360, exactly.
+    pub const fn to_degrees(self) -> Fx {
+        Fx::from_bits(self.0 as i32 * 360)
+    }
+
+    /// Returns radians from 0 to just under 2π, within 1.001 steps of [`Fx`].
+    pub fn to_radians(self) -> Fx {
+        self.to_degrees().to_radians()
+    }
+
+    /// Converts from degrees with a fraction.
+    pub(super) const fn from_fx_degrees(degrees: Fx) -> Self {
+        Self(nearest(degrees.long(), 360) as u16)
+    }
+
     /// Returns radians from 0 to 2π. It is for drawing: never feed it back into the rules.
     #[expect(clippy::disallowed_types, clippy::float_arithmetic)]
     pub fn to_radians_f32(self) -> f32 {
@@ -64,6 +79,20 @@ impl Angle {
     /// Returns the shortest turn that leads to `target`, in steps. Half a turn is negative.
     pub const fn steps_to(self, target: Self) -> i16 {
         target.0.wrapping_sub(self.0) as i16
+    }
+
+    /// Turns the shortest way toward `target`, by at most `max_turn`, and stops exactly on it.
+    ///
+    /// `max_turn` has no sign: from half a turn up, it always arrives.
+    pub fn rotate_towards(self, target: Self, max_turn: Self) -> Self {
+        let most = i32::from(max_turn.0);
+        self + Self(i32::from(self.steps_to(target)).clamp(-most, most) as u16)
+    }
+
+    /// Makes the fraction `t` of the shortest turn to `target`, to the nearest step.
+    pub fn lerp(self, target: Self, t: Fx) -> Self {
+        let turn = i64::from(self.steps_to(target)) * t.long();
+        self + Self(nearest(turn, Fx::ONE.long()) as u16)
     }
 
     /// Returns the sine, less than 1.001 steps of [`Fx`] from the true value.

@@ -1,6 +1,8 @@
 //! Circles: overlap, and the way out of one.
 
-use super::vec2::Exact;
+use serde::{Deserialize, Serialize};
+
+use super::exact::Exact;
 use super::{Fx, Rect, Vec2};
 use crate::State;
 
@@ -16,7 +18,8 @@ use crate::State;
 /// let (shot, target) = (Circle::new(at(0), Fx::ONE), Circle::new(at(252), Fx::ONE));
 /// assert_eq!(shot.sweep(at(1000), target), Some(Fx::ratio(1, 4)));
 /// ```
-#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Circle {
     /// The middle.
     pub center: Vec2,
@@ -36,6 +39,12 @@ impl Circle {
     #[track_caller]
     pub fn bounds(self) -> Rect {
         Rect::new(self.center, self.center).expanded(self.radius.max(Fx::ZERO))
+    }
+
+    /// Returns whether `point` is in the circle or on its edge.
+    #[inline]
+    pub fn contains(self, point: Vec2) -> bool {
+        Exact::between(self.center, point).length_squared() <= self.reach().pow(2)
     }
 
     /// Returns whether the circles overlap.

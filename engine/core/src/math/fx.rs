@@ -6,7 +6,6 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 use core::str::FromStr;
 
 use fixed::types::I16F16;
-use serde::{Serialize, Serializer};
 
 use super::{assign_operators, overflow};
 use crate::{DecodeError, Schema, State, Value};
@@ -21,6 +20,9 @@ pub(super) const SCALE: i64 = 1 << 16;
 /// - A result is rounded toward zero, so a rule treats left and right alike.
 /// - A result that does not fit becomes [`MIN`](Self::MIN) or [`MAX`](Self::MAX), and is noted for
 ///   `take_overflows`. So does a division by zero, except that 0 / 0 is 0.
+///
+/// A method that states no error bound is exact before that rounding. A bound is a distance from
+/// the true result for the given bits, in steps. [`fx!`](crate::fx) writes a constant.
 ///
 /// ```
 /// use samestep_core::Fx;
@@ -41,6 +43,26 @@ impl Fx {
     pub const MIN: Self = Self(I16F16::MIN);
     /// One step below 32,768.
     pub const MAX: Self = Self(I16F16::MAX);
+    /// π, rounded toward zero.
+    pub const PI: Self = Self(I16F16::PI);
+    /// 2π, rounded toward zero.
+    pub const TAU: Self = Self(I16F16::TAU);
+    /// π/2, rounded toward zero.
+    pub const FRAC_PI_2: Self = Self(I16F16::FRAC_PI_2);
+    /// π/3, rounded toward zero.
+    pub const FRAC_PI_3: Self = Self(I16F16::FRAC_PI_3);
+    /// π/4, rounded toward zero.
+    pub const FRAC_PI_4: Self = Self(I16F16::FRAC_PI_4);
+    /// π/6, rounded toward zero.
+    pub const FRAC_PI_6: Self = Self(I16F16::FRAC_PI_6);
+    /// e, rounded toward zero.
+    pub const E: Self = Self(I16F16::E);
+    /// √2, rounded toward zero.
+    pub const SQRT_2: Self = Self(I16F16::SQRT_2);
+    /// 1/√2, rounded toward zero.
+    pub const FRAC_1_SQRT_2: Self = Self(I16F16::FRAC_1_SQRT_2);
+    /// ln 2, rounded toward zero.
+    pub const LN_2: Self = Self(I16F16::LN_2);
 
     /// Returns `bits` / 65,536.
     #[inline]
@@ -67,6 +89,12 @@ impl Fx {
             Some(bits) => Self::clamped(bits),
             None => Self::infinity(numerator as i64),
         }
+    }
+
+    /// For [`fx!`](crate::fx). No part of the API.
+    #[doc(hidden)]
+    pub const fn __from_literal(literal: &str) -> Self {
+        Self(I16F16::lit(literal))
     }
 
     /// Returns the whole part, rounded toward zero.
@@ -151,6 +179,30 @@ impl Fx {
     }
 }
 
+/// Writes an [`Fx`] as a decimal. It has the bits that `parse` gives, found while compiling.
+///
+/// ```
+/// use samestep_core::{Fx, fx};
+///
+/// const DRAG: Fx = fx!(-0.5);
+/// assert_eq!(DRAG * fx!(3), fx!(-1.5));
+/// assert_eq!(Ok(fx!(1e-3)), "0.001".parse());
+/// ```
+///
+/// A number out of range does not compile:
+///
+/// ```compile_fail,E0080
+/// let far = samestep_core::fx!(32768);
+/// ```
+#[macro_export]
+macro_rules! fx {
+    ($number:literal) => {{
+        // Unlike a `const` block, an item is evaluated by `cargo check` too.
+        const NUMBER: $crate::Fx = $crate::Fx::__from_literal(::core::stringify!($number));
+        NUMBER
+    }};
+}
+
 macro_rules! operator {
     ($trait:ident<$rhs:ty> $method:ident: |$a:ident, $b:ident| $result:expr) => {
         impl $trait<$rhs> for Fx {
@@ -221,18 +273,13 @@ impl fmt::Debug for Fx {
 pub struct ParseFxError;
 
 /// Parses a decimal to the nearest number, so that whatever is printed reads back unchanged.
+///
+/// With more than 6 decimal places it may take the other neighbour, and is within 0.507 steps.
 impl FromStr for Fx {
     type Err = ParseFxError;
 
     fn from_str(text: &str) -> Result<Self, ParseFxError> {
         text.parse().map(Self).map_err(|_| ParseFxError)
-    }
-}
-
-/// Serialises as an `f64`, which holds every value exactly.
-impl Serialize for Fx {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.0.to_num())
     }
 }
 

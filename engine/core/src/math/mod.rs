@@ -1,12 +1,25 @@
-//! Fixed-point numbers and plane geometry, in integer arithmetic alone.
+//! Fixed-point numbers, vectors and plane geometry, in integer arithmetic alone.
 
 mod angle;
 mod circle;
+mod data;
+mod exact;
+mod floats;
 mod fx;
 mod overflow;
+mod polygon;
+mod powers;
+mod precise;
+mod radians;
+mod ray;
 mod rect;
+mod scalar;
+mod segment;
+mod separation;
 mod sweep;
 mod vec2;
+mod vec3;
+mod vector;
 mod wide;
 
 pub use angle::Angle;
@@ -14,9 +27,13 @@ pub use circle::Circle;
 pub use fx::{Fx, ParseFxError};
 #[cfg(feature = "std")]
 pub use overflow::{Overflows, take_overflows};
+pub use polygon::{ConvexPolygon, PolygonError};
+pub use ray::{Ray, RayHit};
 pub use rect::Rect;
+pub use segment::Segment;
 pub use vec2::Vec2;
-pub use wide::Wide;
+pub use vec3::Vec3;
+pub use wide::{ParseWideError, Wide};
 
 /// Implements `a op= b` as `a = a op b`, with an overflow noted at the caller.
 macro_rules! assign_operators {

@@ -1,10 +1,13 @@
 //! Boxes along the axes.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Fx, Vec2};
 use crate::State;
 
 /// A box along the axes. If `min` exceeds `max` on an axis it is empty, and meets nothing.
-#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rect {
     /// The corner with the lowest coordinates.
     pub min: Vec2,
@@ -26,6 +29,43 @@ impl Rect {
             min: Vec2::new(a.x.min(b.x), a.y.min(b.y)),
             max: Vec2::new(a.x.max(b.x), a.y.max(b.y)),
         }
+    }
+
+    /// Returns the box around `center`. Half of `size` is rounded toward zero.
+    #[inline]
+    #[track_caller]
+    pub fn from_center_size(center: Vec2, size: Vec2) -> Self {
+        Self::new(center - size / 2, center + size / 2)
+    }
+
+    /// Returns the middle, rounded toward zero.
+    #[inline]
+    pub const fn center(self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Returns the width and the height. On an empty axis it is 0.
+    #[inline]
+    #[track_caller]
+    pub fn size(self) -> Vec2 {
+        self.max.max(self.min) - self.min
+    }
+
+    /// Returns the smallest box that holds both. An empty box adds nothing.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (_, true) => self,
+            (true, false) => other,
+            (false, false) => Self::new(self.min.min(other.min), self.max.max(other.max)),
+        }
+    }
+
+    /// Returns the points that both boxes hold, if they [overlap](Self::overlaps).
+    #[inline]
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self::new(self.min.max(other.min), self.max.min(other.max));
+        (!shared.is_empty()).then_some(shared)
     }
 
     /// Returns whether the box holds no point at all.

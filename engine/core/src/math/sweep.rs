@@ -1,7 +1,7 @@
 //! When a moving circle first meets a shape.
 
+use super::exact::Exact;
 use super::fx::SCALE;
-use super::vec2::Exact;
 use super::{Circle, Fx, Rect, Vec2};
 
 impl Circle {

@@ -1,8 +1,8 @@
 //! Points and directions in the plane.
 
-use core::ops::{Add, Div, Mul, Neg, Sub};
-
-use super::{Angle, Fx, Wide, assign_operators};
+use super::exact::Exact;
+use super::fx::SCALE;
+use super::{Angle, Fx, Vec3, Wide, radians};
 use crate::State;
 
 /// A point or a vector. Its arithmetic follows the rules of [`Fx`].
@@ -15,26 +15,19 @@ pub struct Vec2 {
 }
 
 impl Vec2 {
-    /// The origin.
-    pub const ZERO: Self = Self::new(Fx::ZERO, Fx::ZERO);
+    /// The unit vector along +x.
+    pub const X: Self = Self::from_ints(1, 0);
+    /// The unit vector along +y.
+    pub const Y: Self = Self::from_ints(0, 1);
+    /// The unit vector along −x.
+    pub const NEG_X: Self = Self::from_ints(-1, 0);
+    /// The unit vector along −y.
+    pub const NEG_Y: Self = Self::from_ints(0, -1);
 
-    /// Returns the vector (`x`, `y`).
+    /// Adds a third part.
     #[inline]
-    pub const fn new(x: Fx, y: Fx) -> Self {
-        Self { x, y }
-    }
-
-    /// Converts whole numbers, as [`Fx::from_int`] does.
-    #[inline]
-    pub const fn from_ints(x: i32, y: i32) -> Self {
-        Self::new(Fx::from_int(x), Fx::from_int(y))
-    }
-
-    /// Returns the nearest `[x, y]`. It is for drawing: never feed it back into the rules.
-    #[inline]
-    #[expect(clippy::disallowed_types)]
-    pub fn to_f32(self) -> [f32; 2] {
-        [self.x.to_f32(), self.y.to_f32()]
+    pub const fn extend(self, z: Fx) -> Vec3 {
+        Vec3::new(self.x, self.y, z)
     }
 
     /// Returns the dot product.
@@ -51,28 +44,44 @@ impl Vec2 {
         Wide::product(self.x, other.y) - Wide::product(self.y, other.x)
     }
 
-    /// Returns the square of the length, which is exact and cheaper than the length.
+    /// The same as [`cross`](Self::cross).
     #[inline]
     #[track_caller]
-    pub fn length_squared(self) -> Wide {
-        self.dot(self)
+    pub fn perp_dot(self, other: Self) -> Wide {
+        self.cross(other)
     }
 
-    /// Returns the length.
+    /// Returns the vector turned by a quarter turn, from +x toward +y.
+    #[inline]
     #[track_caller]
-    pub fn length(self) -> Fx {
-        // The square is at most 2⁶³.
-        Fx::narrow((Exact::from(self).length_squared() as u64).isqrt() as i64)
+    pub fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
     }
 
-    /// Returns a vector of the given length in the same direction. Zero stays zero.
+    /// Returns the unit vector at an angle in radians, within 1.001 steps on each axis.
+    ///
+    /// For an [`Angle`], use [`Angle::direction`].
+    pub fn from_angle(radians: Fx) -> Self {
+        Self::new(radians.cos(), radians.sin())
+    }
+
+    /// Returns the direction in radians from −π to π, within 1.001 steps. Zero gives 0.
+    pub fn to_angle(self) -> Fx {
+        self.y.atan2(self.x)
+    }
+
+    /// Returns the turn to `other` in radians from −π to π, within 1.001 steps. Zero gives 0.
+    pub fn angle_to(self, other: Self) -> Fx {
+        let (from, to) = (Exact::from(self), Exact::from(other));
+        radians::atan2(from.cross(to), from.dot(to))
+    }
+
+    /// Returns `other` turned by the angle of `self` and scaled by its length: exact, then rounded.
+    #[inline]
     #[track_caller]
-    pub fn with_length(self, length: Fx) -> Self {
-        if self == Self::ZERO {
-            return self;
-        }
-        let scaled = Exact::from(self).with_length(length.long().into(), |a, b| a / b);
-        scaled.narrow()
+    pub fn rotate(self, other: Self) -> Self {
+        let ([x, y], [u, v]) = (self.parts(), other.parts());
+        Self::from_parts([x * u - y * v, y * u + x * v].map(|part| part / i128::from(SCALE)))
     }
 
     /// Returns the direction, or 0 for the zero vector.
@@ -90,92 +99,5 @@ impl Vec2 {
             self.dot(Self::new(sin, cos)),
         );
         Self::new(x.to_fx(), y.to_fx())
-    }
-}
-
-macro_rules! operator {
-    ($trait:ident<$rhs:ty> $method:ident $op:tt $(.$x:ident .$y:ident)?) => {
-        impl $trait<$rhs> for Vec2 {
-            type Output = Self;
-
-            #[inline]
-            #[track_caller]
-            fn $method(self, rhs: $rhs) -> Self {
-                Self::new(self.x $op rhs$(.$x)?, self.y $op rhs$(.$y)?)
-            }
-        }
-    };
-}
-
-operator!(Add<Vec2> add + .x .y);
-operator!(Sub<Vec2> sub - .x .y);
-operator!(Mul<Fx> mul *);
-operator!(Div<Fx> div /);
-operator!(Mul<i32> mul *);
-operator!(Div<i32> div /);
-assign_operators!(Vec2: AddAssign<Vec2> add_assign +, SubAssign<Vec2> sub_assign -);
-assign_operators!(Vec2: MulAssign<Fx> mul_assign *, DivAssign<Fx> div_assign /);
-assign_operators!(Vec2: MulAssign<i32> mul_assign *, DivAssign<i32> div_assign /);
-
-impl Neg for Vec2 {
-    type Output = Self;
-
-    #[inline]
-    #[track_caller]
-    fn neg(self) -> Self {
-        Self::new(-self.x, -self.y)
-    }
-}
-
-/// The bits of a vector, with room for the difference of any two points and for its products.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Exact {
-    pub x: i128,
-    pub y: i128,
-}
-
-impl Exact {
-    pub const ZERO: Self = Self { x: 0, y: 0 };
-
-    #[inline]
-    pub fn between(from: Vec2, to: Vec2) -> Self {
-        Self::from(to).minus(from.into())
-    }
-
-    #[inline]
-    pub fn minus(self, other: Self) -> Self {
-        let (x, y) = (self.x - other.x, self.y - other.y);
-        Self { x, y }
-    }
-
-    #[inline]
-    pub fn dot(self, other: Self) -> i128 {
-        self.x * other.x + self.y * other.y
-    }
-
-    #[inline]
-    pub fn length_squared(self) -> i128 {
-        self.dot(self)
-    }
-
-    /// Scales a vector other than zero. `divide` chooses the rounding.
-    pub fn with_length(self, length: i128, divide: impl Fn(i128, i128) -> i128) -> Self {
-        // Thirty more fractional bits keep the direction of even the shortest vectors.
-        let current = (self.length_squared() << 60).isqrt();
-        let [x, y] = [self.x, self.y].map(|part| divide((part * length) << 30, current));
-        Self { x, y }
-    }
-
-    #[track_caller]
-    pub fn narrow(self) -> Vec2 {
-        Vec2::new(Fx::narrow(self.x as i64), Fx::narrow(self.y as i64))
-    }
-}
-
-impl From<Vec2> for Exact {
-    #[inline]
-    fn from(vector: Vec2) -> Self {
-        let (x, y) = (vector.x.long().into(), vector.y.long().into());
-        Self { x, y }
     }
 }

@@ -1,17 +1,24 @@
 //! The public API, in one binary so that it links once.
 
 mod bounded;
+mod bounds;
 mod checksums;
+mod choices;
 mod collision;
 mod containers;
+mod data_files;
+mod maths_vectors;
 mod nav;
 mod numbers;
 mod paged;
 mod pinned;
 mod random;
 mod rules;
+mod scalars;
+mod shapes;
 mod state;
 mod trigonometry;
+mod vectors;
 
 use proptest::prelude::*;
 use samestep_core::{Fx, Vec2};

@@ -101,3 +101,20 @@ fn a_schema_has_one_hash() {
     );
     assert_eq!(schema_hash::<Everything>(), 0x161f_24e3_3779_d07e);
 }
+
+#[test]
+fn the_maths_vectors_keep_their_checksums() {
+    let changed: Vec<_> = (crate::maths_vectors::ALL.iter())
+        .map(|&(name, compute, pinned)| (name, compute(), pinned))
+        .filter(|(_, computed, pinned)| computed != pinned)
+        .map(|(name, computed, _)| format!("{name} {computed:016x}"))
+        .collect();
+    assert!(changed.is_empty(), "{changed:?}");
+}
+
+/// The nearest is 149. `fixed` takes these digits for halfway, and setups depend on its choice.
+#[test]
+fn a_decimal_that_begins_like_halfway_keeps_its_bits() {
+    assert_eq!("0.0022811".parse(), Ok(Fx::from_bits(150)));
+    assert_eq!(samestep_core::fx!(0.0022811), Fx::from_bits(150));
+}
