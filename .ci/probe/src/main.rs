@@ -1,6 +1,11 @@
 //! Prints a line about the platform, then one for each result that must not depend on it.
 //! `.ci/targets` runs this on every target and compares the results.
 
+// The vectors that are shared with the core's tests name it as those do.
+extern crate samestep as samestep_core;
+
+#[path = "../../../engine/core/tests/core/maths_vectors.rs"]
+mod maths_vectors;
 mod planted;
 mod replays;
 mod vectors;
@@ -23,6 +28,14 @@ fn main() -> ExitCode {
         }
     }
     let mut status = ExitCode::SUCCESS;
+    for &(name, compute, pinned) in maths_vectors::ALL {
+        let mut text = format!("{:016x}", compute());
+        if text != format!("{pinned:016x}") {
+            status = ExitCode::FAILURE;
+            text += &format!(" failed: pinned as {pinned:016x}");
+        }
+        print_line(&format!("vector/{name} {text}"));
+    }
     for (name, result) in replays::check_all() {
         let text = result.unwrap_or_else(|cause| {
             status = ExitCode::FAILURE;
