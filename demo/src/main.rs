@@ -3,7 +3,7 @@
 mod views;
 
 use samestep_app::App;
-use views::{arpg, danmaku, shooter, snake, tank};
+use views::{arpg, danmaku, shooter, skirmish, snake, tank};
 
 fn main() -> std::process::ExitCode {
     App::new("samestep")
@@ -14,5 +14,6 @@ fn main() -> std::process::ExitCode {
         .game(shooter::title())
         .game(arpg::title())
         .game(snake::pit::title())
+        .game(skirmish::title())
         .run()
 }

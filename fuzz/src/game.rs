@@ -5,7 +5,8 @@
 use std::any::Any;
 use std::sync::Mutex;
 
-use samestep::{Bot, Game, MAX_SEATS, Presence, Roster, Seat, State, Step, Tick};
+use samestep::__private::Parcel;
+use samestep::{Bot, Game, MAX_SEATS, Presence, Roster, Seat, State, Step, Tick, WideSeat};
 use samestep::{checksum, from_bytes, to_bytes};
 
 const MAX_TICKS: u32 = 120;
@@ -27,6 +28,8 @@ struct Move<Input> {
     place: Option<(Presence, u8)>,
     /// Without one, the bot chooses.
     input: Option<Input>,
+    /// Encoded, for the first of the ticks. Without any, the bot chooses.
+    commands: Option<Parcel>,
     ticks: u8,
 }
 
@@ -47,6 +50,18 @@ fn roster_of(players: usize) -> Roster {
         roster.set(seat, Presence::Playing, seat.number() % 3);
     }
     roster
+}
+
+fn commands_of<G: Game>(
+    bot: &mut impl Bot<G>,
+    game: &G,
+    setup: &G::Setup,
+    seat: Seat,
+) -> Vec<(WideSeat, Parcel)> {
+    let commands = bot.commands(game, setup, seat.into()).into_iter();
+    commands
+        .filter_map(|it| Some((seat.into(), Parcel::of(&it.bytes)?)))
+        .collect()
 }
 
 pub fn feed<G: Game<Setup: Default>, B: Bot<G>>(mut data: &[u8]) -> bool {
@@ -76,14 +91,14 @@ pub fn feed<G: Game<Setup: Default>, B: Bot<G>>(mut data: &[u8]) -> bool {
         inputs[next.seat] = next
             .input
             .unwrap_or_else(|| bot.play(&game, &setup, next.seat));
+        let mut commands = match next.commands {
+            Some(parcel) => vec![(next.seat.into(), parcel)],
+            None => commands_of(&mut bot, &game, &setup, next.seat),
+        };
         for _ in 0..u32::from(next.ticks % 32).min(ticks_left) {
-            game.step(&mut Step::new(
-                &setup,
-                tick,
-                &roster,
-                &inputs,
-                &mut Vec::new(),
-            ));
+            let (commands, mut events) = (std::mem::take(&mut commands), Vec::new());
+            let step = Step::new(&setup, tick, &roster, &inputs, &mut events);
+            game.step(&mut step.with_encoded(&commands, &[]));
             (tick, ticks_left) = (tick + 1, ticks_left - 1);
         }
     }
@@ -110,16 +125,13 @@ pub fn played<G: Game<Setup: Default>, B: Bot<G>>(players: usize, ticks: u32) ->
     let mut bots: [B; MAX_SEATS] = std::array::from_fn(|seat| B::new(seat as u64));
     let mut inputs = [G::Input::default(); MAX_SEATS];
     for tick in (0..ticks).map(Tick) {
+        let (mut commands, mut events) = (Vec::new(), Vec::new());
         for seat in Seat::all().take(players) {
             inputs[seat] = bots[seat].play(&game, &setup, seat);
+            commands.extend(commands_of(&mut bots[seat], &game, &setup, seat));
         }
-        game.step(&mut Step::new(
-            &setup,
-            tick,
-            &roster,
-            &inputs,
-            &mut Vec::new(),
-        ));
+        let step = Step::new(&setup, tick, &roster, &inputs, &mut events);
+        game.step(&mut step.with_encoded(&commands, &[]));
     }
     game
 }
@@ -141,6 +153,7 @@ pub fn seeds<G: Game<Setup: Default>, B: Bot<G>, const SETUPS: bool>() -> Vec<Ve
                 seat,
                 place,
                 input,
+                commands: (seat.number() == 2).then(|| Parcel::of(&[0; 16])).flatten(),
                 ticks: 3,
             }
             .encode(&mut bytes);

@@ -21,6 +21,7 @@ use samestep::State;
 use samestep_games::arpg::{Arpg, ArpgBot};
 use samestep_games::danmaku::{Danmaku, DanmakuBot};
 use samestep_games::shooter::{Shooter, ShooterBot};
+use samestep_games::skirmish::{Skirmish, SkirmishBot};
 use samestep_games::snake::{Snake, SnakeBot};
 use samestep_games::snakepit::{Snakepit, SnakepitBot};
 use samestep_games::tank::{TankBot, TankWar};
@@ -83,6 +84,7 @@ targets! {
     SERVER "server" server::seeds, server::feed;
     TANK "tank" game::seeds::<TankWar, TankBot, true>, game::feed::<TankWar, TankBot>;
     SNAKE "snake" game::seeds::<Snake, SnakeBot, true>, game::feed::<Snake, SnakeBot>;
+    SKIRMISH "skirmish" game::seeds::<Skirmish, SkirmishBot, true>, game::feed::<Skirmish, SkirmishBot>;
     SNAKEPIT "snakepit" game::seeds::<Snakepit, SnakepitBot, true>, game::feed::<Snakepit, SnakepitBot>;
     DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot, true>, game::feed::<Danmaku, DanmakuBot>;
     SHOOTER "shooter" game::seeds::<Shooter, ShooterBot, true>, game::feed::<Shooter, ShooterBot>;

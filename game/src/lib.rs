@@ -12,6 +12,7 @@ extern crate std;
 pub mod arpg;
 pub mod danmaku;
 pub mod shooter;
+pub mod skirmish;
 pub mod snake;
 pub mod snakepit;
 pub mod tank;

@@ -8,6 +8,7 @@ const GAMES: &[Rules] = &[
     Rules::of::<games::arpg::Arpg>(),
     Rules::of::<games::danmaku::Danmaku>(),
     Rules::of::<games::shooter::Shooter>(),
+    Rules::of::<games::skirmish::Skirmish>(),
     Rules::of::<games::snake::Snake>(),
     Rules::of::<games::snakepit::Snakepit>(),
     Rules::of::<games::tank::TankWar>(),

@@ -6,6 +6,7 @@ mod effects;
 mod palette;
 mod plane;
 pub mod shooter;
+pub mod skirmish;
 pub mod snake;
 mod stage;
 pub mod tank;

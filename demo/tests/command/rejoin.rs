@@ -53,6 +53,7 @@ for_each_game! {
     shooter "--set lives=99",
     arpg "",
     snakepit "",
+    skirmish "",
 }
 
 fn a_killed_player_returns(game: &str, route: Route) {

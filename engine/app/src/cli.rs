@@ -87,19 +87,19 @@ fn peers_parser(least: i64) -> impl TypedValueParser<Value = u8> {
 
 #[derive(Args, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct NetcodeFlag {
-    /// Over a network, predict the others' inputs or wait for them
-    #[arg(
-        long = "netcode",
-        value_name = "MODE",
-        default_value = "rollback",
-        ignore_case = true
-    )]
-    pub mode: Mode,
+    /// Over a network, predict the others' inputs or wait for them [default: the game's, mostly rollback]
+    #[arg(long = "netcode", value_name = "MODE", ignore_case = true)]
+    pub mode: Option<Mode>,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+impl NetcodeFlag {
+    pub fn or(self, usual: Netcode) -> Netcode {
+        self.mode.map_or(usual, Netcode::from)
+    }
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
-    #[default]
     Rollback,
     Lockstep,
 }

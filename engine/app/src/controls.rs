@@ -25,6 +25,10 @@ pub struct Controls {
     pub clicked: bool,
     /// Whether it is down now.
     pub is_pointer_down: bool,
+    /// Whether the right mouse button went down since the tick before.
+    pub right_clicked: bool,
+    /// Whether the pointer is a finger, which can't hover, and covers what it points at.
+    pub is_touch: bool,
     /// With [`Thumbs::Point`], the pixels where further fingers went down since the tick before.
     pub further_taps: Vec<Vec2>,
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Game, MAX_SEATS, Options, Room, Session};
 
-use crate::cli::{Mode, Peer, Play, Resume, RoomSettings, Rules};
+use crate::cli::{NetcodeFlag, Peer, Play, Resume, RoomSettings, Rules};
 use crate::title::Title;
 
 use crate::driver::Driver;
@@ -37,7 +37,7 @@ pub fn local<G: Game>(
     let room = room(
         title,
         (&play.rules, &play.resume),
-        (play.netcode.mode, bots),
+        (play.netcode, bots),
         peer,
     )?
     .rounds(default_rounds(&play.rules, peer));
@@ -115,7 +115,7 @@ pub fn hosted_room<G: Game>(
     let mut room = room(
         title,
         (rules, resume),
-        (room_settings.netcode.mode, room_settings.bots),
+        (room_settings.netcode, room_settings.bots),
         peer,
     )?
     .capacity(capacity::<G>(room_settings))
@@ -138,7 +138,7 @@ pub fn hosted_room<G: Game>(
 fn room<G: Game>(
     title: &Title<G>,
     (rules, resume): (&Rules, &Resume),
-    (mode, bots): (Mode, u8),
+    (netcode, bots): (NetcodeFlag, u8),
     peer: &Peer,
 ) -> Result<Room<G>, Failure> {
     if bots > 0 && title.card.bots.is_none() {
@@ -151,7 +151,7 @@ fn room<G: Game>(
             .bots(bots)
             .seed(seed),
     }
-    .netcode(mode.into());
+    .netcode(netcode.or(title.card.netcode));
     if let Some(ticks) = rules.ticks {
         room = room.tick_limit(ticks);
     }

@@ -2,7 +2,7 @@
 
 use samestep::settings::{Key, Tunable};
 use samestep::testing::{Monkey, Simulation, SyncTest};
-use samestep::{Bot, Game, Options, Profiled, Session, SetupError};
+use samestep::{Bot, Game, Netcode, Options, Profiled, Session, SetupError};
 
 use crate::controls::Thumbs;
 use crate::failure::Failure;
@@ -53,6 +53,7 @@ pub struct Card {
     /// Those of each local player that it has room for.
     pub hints: Vec<String>,
     pub thumbs: Thumbs,
+    pub netcode: Netcode,
     pub keys: &'static [Key],
     /// The default setup, encoded.
     pub standard: Vec<u8>,
@@ -122,6 +123,7 @@ impl<G: Game> Title<G> {
                 profiles: Vec::new(),
                 hints: vec![String::new()],
                 thumbs: Thumbs::Point,
+                netcode: Netcode::Rollback,
                 keys: &[],
                 standard: samestep::to_bytes(&G::Setup::default()),
                 check: |_| None,
@@ -188,6 +190,12 @@ impl<G: Game> Title<G> {
     /// The controls on a touch screen. By default a finger is the mouse.
     pub fn thumbs(mut self, thumbs: Thumbs) -> Self {
         self.card.thumbs = thumbs;
+        self
+    }
+
+    /// The netcode of its rooms, unless their host chooses another. By default it is rollback.
+    pub fn netcode(mut self, netcode: Netcode) -> Self {
+        self.card.netcode = netcode;
         self
     }
 

@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_game_and_a_netcode_are_read_in_any_case() {
-        for (options, netcode) in [("", Mode::Rollback), ("--netcode LockStep", Mode::Lockstep)] {
+        for (options, netcode) in [("", None), ("--netcode LockStep", Some(Mode::Lockstep))] {
             let line = format!("samestep simulate DOTS {options}");
             let matches = command(&[&title().card]).get_matches_from(line.split_whitespace());
             let Some(cli::Command::Simulate(simulate)) =

@@ -30,7 +30,7 @@ struct Totals {
 
 pub fn run<G: Game>(title: &Title<G>, arguments: &Simulate, output: Output) -> Result<(), Failure> {
     let setup = title.setup(&arguments.rules.settings)?;
-    let room = Room::<G>::new(setup).netcode(arguments.netcode.mode.into());
+    let room = Room::<G>::new(setup).netcode(arguments.netcode.or(title.card.netcode));
     let play = |seed| (title.bot.simulation)(simulation(arguments, room.clone(), seed)).run(seed);
     play_all(&play, arguments, output)
 }

@@ -2,6 +2,7 @@
 
 mod form;
 
+use samestep::Netcode;
 use samestep::settings::Key;
 
 use crate::cli::Mode;
@@ -71,7 +72,7 @@ impl Tuning {
         Self {
             card,
             values: values.collect(),
-            netcode: 0,
+            netcode: usize::from(Netcode::from(NETCODES[0].0) != card.netcode),
         }
     }
 

@@ -45,6 +45,7 @@ pub struct Devices {
     /// By layout.
     tapped: [IVec2; 2],
     clicked: bool,
+    right_clicked: bool,
     further_taps: Vec<Vec2>,
 }
 
@@ -80,6 +81,7 @@ impl Devices {
             keys: HashSet::new(),
             tapped: Default::default(),
             clicked: false,
+            right_clicked: false,
             further_taps: Vec::new(),
         }
     }
@@ -103,6 +105,7 @@ impl Devices {
             }
             false => self.clicked |= is_mouse_button_pressed(MouseButton::Left),
         }
+        self.right_clicked |= is_mouse_button_pressed(MouseButton::Right);
         self.pads.resize_with(states.len(), TrackedPad::default);
         for (pad, &state) in self.pads.iter_mut().zip(states) {
             pad.update(state);
@@ -135,7 +138,7 @@ impl Devices {
     pub fn forget_taps(&mut self) {
         self.keys.clear();
         self.further_taps.clear();
-        (self.tapped, self.clicked) = Default::default();
+        (self.tapped, self.clicked, self.right_clicked) = Default::default();
         self.pads
             .iter_mut()
             .chain([&mut self.thumbs])
@@ -161,6 +164,7 @@ impl Devices {
             };
             (controls.aim, controls.is_pointer_down) = (Some(Aim::At(at)), is_down);
             controls.keys.extend(&self.keys);
+            (controls.right_clicked, controls.is_touch) = (self.right_clicked, touch::is_in_use());
             (controls.clicked, controls.further_taps) = (self.clicked, self.further_taps.clone());
             controls.fires = controls.clicked || controls.is_pointer_down;
         }

@@ -123,7 +123,7 @@ impl HostPage {
             room_settings: RoomSettings {
                 players: Some(players as u8),
                 netcode: NetcodeFlag {
-                    mode: cx.tuning().netcode(),
+                    mode: Some(cx.tuning().netcode()),
                 },
                 ..RoomSettings::default()
             },

@@ -17,7 +17,11 @@ const WIDTH: i32 = 8;
 pub fn fillers(walls: &[Segment], budget: &mut Budget) -> Result<Vec<[Point; 4]>, NavError> {
     let margin = Point::new(WIDTH, WIDTH);
     let around = |wall: &Segment| {
-        Bounds::around([wall.start, wall.end].into_iter().flat_map(|end| [end - margin, end + margin]))
+        Bounds::around(
+            [wall.start, wall.end]
+                .into_iter()
+                .flat_map(|end| [end - margin, end + margin]),
+        )
     };
     let tree = BoxTree::new(walls.iter().map(Segment::bounds));
     let mut fillers = Vec::new();
@@ -37,12 +41,23 @@ fn filler(a: &Segment, b: &Segment) -> Option<[Point; 4]> {
         return None;
     }
     // The ends of the stretch that they share, each with the wall that it is not on.
-    let first = if along.dot(b.end - a.start) > 0 { (b.end, a) } else { (a.start, b) };
-    let last = if along.dot(b.start - a.end) < 0 { (b.start, a) } else { (a.end, b) };
+    let first = if along.dot(b.end - a.start) > 0 {
+        (b.end, a)
+    } else {
+        (a.start, b)
+    };
+    let last = if along.dot(b.start - a.end) < 0 {
+        (b.start, a)
+    } else {
+        (a.end, b)
+    };
     // The ground is on a wall's left, so a crack is on its right.
     let offs = [first, last].map(|(end, wall)| {
         let line = wall.end - wall.start;
-        (-line.cross(end - wall.start), i64::from(WIDTH) * line.length() as i64)
+        (
+            -line.cross(end - wall.start),
+            i64::from(WIDTH) * line.length() as i64,
+        )
     });
     let is_crack = offs.iter().all(|&(off, widest)| off.abs() <= widest)
         && offs.iter().any(|&(off, _)| off > 0);

@@ -53,7 +53,11 @@ pub fn mesh<'a>(
             // Edges that rounding has already joined must not come apart where a filler crosses them.
             segments.retain(|of| of.gain != Cover::OUTLINE);
             segments.extend(floor);
-            segments.extend(fillers.iter().flat_map(|filler| ring(filler, Cover::OUTLINE)));
+            segments.extend(
+                fillers
+                    .iter()
+                    .flat_map(|filler| ring(filler, Cover::OUTLINE)),
+            );
             check_count(segments.len())?;
         }
     }

@@ -72,10 +72,15 @@ impl Throng {
         let key = |row: i32, x: i32| (row as u64) << 48 | (x.max(0) as u64) << 16;
         self.keys.clear();
         let bodies = self.bodies.iter().zip(0..);
-        (self.keys).extend(bodies.map(|(body, index)| key(body.at.y / reach + 1, body.at.x) | index));
+        (self.keys)
+            .extend(bodies.map(|(body, index)| key(body.at.y / reach + 1, body.at.x) | index));
         self.keys.sort_unstable();
         self.sorted.clear();
-        (self.sorted).extend(self.keys.iter().map(|&key| self.bodies[key as u16 as usize]));
+        (self.sorted).extend(
+            self.keys
+                .iter()
+                .map(|&key| self.bodies[key as u16 as usize]),
+        );
 
         // For the row above, its own and the one below, the bodies within reach of the one in hand.
         let mut windows = [0..0, 0..0, 0..0];
@@ -91,9 +96,15 @@ impl Throng {
                 while self.keys.get(window.end).is_some_and(|&key| key < end) {
                     window.end += 1;
                 }
-                let middle = if window.contains(&own) { own } else { window.start.midpoint(window.end) };
+                let middle = if window.contains(&own) {
+                    own
+                } else {
+                    window.start.midpoint(window.end)
+                };
                 let start = middle.saturating_sub(MAX_IN_ROW / 2).max(window.start);
-                for index in (start..window.end.min(start + MAX_IN_ROW)).filter(|&index| index != own) {
+                for index in
+                    (start..window.end.min(start + MAX_IN_ROW)).filter(|&index| index != own)
+                {
                     let other = &self.sorted[index];
                     if let Some(contact) = body.contact_with(other, [own, index]) {
                         touches_group |= other.task == Task::Arrived
@@ -146,7 +157,11 @@ impl Body {
         };
         // One who rests steps aside for a stranger, and isn't driven along.
         let normal = match !is_walking && are_strangers {
-            true => (normal - other.heading.scaled(normal.along(other.heading) * 7 / 8, UNIT)).with_length(UNIT),
+            true => (normal
+                - other
+                    .heading
+                    .scaled(normal.along(other.heading) * 7 / 8, UNIT))
+            .with_length(UNIT),
             false => normal,
         };
         Some(Contact {
@@ -168,8 +183,14 @@ impl Body {
             };
             push = push + contact.normal.scaled(-contact.gap * eighths / 8, UNIT);
         }
-        let stride = if is_walking { self.stride(contacts) } else { Point::default() };
-        let most = (self.speed + self.speed / 4).max(self.radius / 8).min(grid.side() / 2);
+        let stride = if is_walking {
+            self.stride(contacts)
+        } else {
+            Point::default()
+        };
+        let most = (self.speed + self.speed / 4)
+            .max(self.radius / 8)
+            .min(grid.side() / 2);
         let to = grid.slide(self.at, (stride + push).at_most(most), self.radius);
         let moved = to - self.at;
         if !is_walking && moved.dot(moved) < i64::from(self.radius / 64).pow(2) {
@@ -190,10 +211,19 @@ impl Body {
             let ahead = -contact.normal.along(self.heading);
             if ahead > 0 && !matches!(contact.kind, Kind::Leader | Kind::Follower) {
                 // Both keep right unless they are well to the left already, which makes lanes.
-                let bias = if contact.kind == Kind::Oncoming { UNIT / 2 } else { 0 };
-                let way = if contact.normal.along(right) + bias >= 0 { 1 } else { -1 };
+                let bias = if contact.kind == Kind::Oncoming {
+                    UNIT / 2
+                } else {
+                    0
+                };
+                let way = if contact.normal.along(right) + bias >= 0 {
+                    1
+                } else {
+                    -1
+                };
                 let nearness = (self.radius - contact.gap).clamp(0, self.radius);
-                veer += way * (i64::from(ahead) * i64::from(nearness) / i64::from(self.radius)) as i32;
+                veer +=
+                    way * (i64::from(ahead) * i64::from(nearness) / i64::from(self.radius)) as i32;
             }
         }
         let left_to_go = (self.goal - self.at).length().min(self.speed as u64) as i32;
@@ -236,6 +266,9 @@ impl Body {
 /// A direction in which to part two bodies on one spot. Theirs are opposite.
 fn parting([own, other]: [usize; 2]) -> Point {
     let turn = (own.min(other) as u32 * 31 + own.max(other) as u32).wrapping_mul(0x9e37_79b9);
-    let way = Point::new(i32::from((turn >> 24) as i8) | 1, i32::from((turn >> 16) as i8));
+    let way = Point::new(
+        i32::from((turn >> 24) as i8) | 1,
+        i32::from((turn >> 16) as i8),
+    );
     way.with_length(if own < other { UNIT } else { -UNIT })
 }

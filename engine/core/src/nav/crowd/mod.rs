@@ -90,7 +90,11 @@ impl Crowd {
     }
 
     /// Moves the first 65,536 of `agents` by one tick, and returns the steps that searches took.
-    pub fn step<'a>(&mut self, grid: &NavGrid, agents: impl IntoIterator<Item = &'a mut Agent>) -> u32 {
+    pub fn step<'a>(
+        &mut self,
+        grid: &NavGrid,
+        agents: impl IntoIterator<Item = &'a mut Agent>,
+    ) -> u32 {
         let mut all: Vec<&mut Agent> = core::mem::take(&mut self.memory.agents);
         all.extend(agents.into_iter().take(MAX_AGENTS));
         let steps = self.move_all(grid, &mut all);
@@ -114,7 +118,10 @@ impl Crowd {
 
         for (index, agent) in agents.iter_mut().enumerate() {
             let mut body = body_of(agent, grid);
-            let is_turn_to_look = self.ticks.wrapping_add(index as u8).is_multiple_of(TICKS_BETWEEN_LOOKS);
+            let is_turn_to_look = self
+                .ticks
+                .wrapping_add(index as u8)
+                .is_multiple_of(TICKS_BETWEEN_LOOKS);
             match body.task {
                 Task::Arrived => gathered[group_of(&body)] += i64::from(body.radius).pow(2),
                 Task::Rest | Task::Hold => {}

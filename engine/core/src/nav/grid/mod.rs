@@ -170,7 +170,9 @@ impl NavGrid {
 
     /// Returns whether the straight line from `from` to `to` crosses open cells only.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        self.contains(from) && self.contains(to) && self.sees(self.to_local(from), self.to_local(to))
+        self.contains(from)
+            && self.contains(to)
+            && self.sees(self.to_local(from), self.to_local(to))
     }
 
     /// Returns `point` if it is in an open cell, or else the nearest point that is. If all are

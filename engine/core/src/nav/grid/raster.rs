@@ -22,7 +22,11 @@ pub fn cells_under(corners: &[Point], side: i32, [width, height]: [i32; 2]) -> V
         spans.clear();
         crossings.clear();
         for (&a, &b) in edges() {
-            let (low, high) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
+            let (low, high) = if (a.y, a.x) < (b.y, b.x) {
+                (a, b)
+            } else {
+                (b, a)
+            };
             if low.y >= bottom || high.y <= top {
                 continue;
             }

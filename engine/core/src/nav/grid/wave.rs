@@ -130,7 +130,8 @@ impl Wave {
             });
             (back.max(on), on > back)
         };
-        let ((mut x, is_right), (mut y, is_down)) = (fall(Point::new(1, 0)), fall(Point::new(0, 1)));
+        let ((mut x, is_right), (mut y, is_down)) =
+            (fall(Point::new(1, 0)), fall(Point::new(0, 1)));
         if x + y == 0 {
             return END;
         }
@@ -194,7 +195,8 @@ fn lift(heap: &mut [u64], mut hole: usize, entry: u64) {
 static RISES: [u8; CELL_COST as usize + 1] = {
     let (mut rises, mut gap) = ([0; CELL_COST as usize + 1], 0);
     while gap <= CELL_COST {
-        rises[gap as usize] = (gap + (2 * CELL_COST * CELL_COST - gap * gap).isqrt()).div_ceil(2) as u8;
+        rises[gap as usize] =
+            (gap + (2 * CELL_COST * CELL_COST - gap * gap).isqrt()).div_ceil(2) as u8;
         gap += 1;
     }
     rises

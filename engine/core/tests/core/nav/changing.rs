@@ -38,16 +38,23 @@ fn obstacles_give_one_state_and_the_same_paths_in_any_order() {
         let rocks: Vec<_> = (0..60).map(|_| rock(rng, 48)).collect();
         let (kept, passing) = rocks.split_at(40);
         let (mut plain, mut winding) = (ground(48), ground(48));
-        kept.iter().for_each(|rock| plain.add_obstacle(rock).unwrap());
-        rocks.iter().rev().for_each(|rock| winding.add_obstacle(rock).unwrap());
+        kept.iter()
+            .for_each(|rock| plain.add_obstacle(rock).unwrap());
+        rocks
+            .iter()
+            .rev()
+            .for_each(|rock| winding.add_obstacle(rock).unwrap());
         let mut winding: NavGrid = from_bytes(&to_bytes(&winding)).unwrap();
         assert_ne!(checksum(&winding), checksum(&plain));
-        passing.iter().for_each(|rock| winding.remove_obstacle(rock).unwrap());
+        passing
+            .iter()
+            .for_each(|rock| winding.remove_obstacle(rock).unwrap());
 
         assert_eq!(to_bytes(&winding), to_bytes(&plain));
         let (from, to) = (spot(rng, 48), spot(rng, 48));
         assert_eq!(grid_path(&winding, from, to), grid_path(&plain, from, to));
-        kept.iter().for_each(|rock| plain.remove_obstacle(rock).unwrap());
+        kept.iter()
+            .for_each(|rock| plain.remove_obstacle(rock).unwrap());
         assert_eq!(plain, ground(48));
     }
 }
@@ -60,7 +67,9 @@ fn what_is_open_on_the_grid_is_outside_every_obstacle() {
         let rocks: Vec<_> = (0..25).map(|_| rock(rng, 48)).collect();
         let exact = NavMesh::new(&rectangle(0, 0, 48, 48), &rocks, Fx::ZERO).unwrap();
         let mut grid = ground(48);
-        rocks.iter().for_each(|rock| grid.add_obstacle(rock).unwrap());
+        rocks
+            .iter()
+            .for_each(|rock| grid.add_obstacle(rock).unwrap());
         for _ in 0..20 {
             let (from, to) = (grid.nearest(spot(rng, 48)), spot(rng, 48));
             assert!(grid.contains(from) && distance(exact.nearest(from), from) < 0.001);
@@ -87,14 +96,20 @@ fn a_path_among_buildings_is_near_the_shortest() {
             .collect();
         let exact = NavMesh::new(&rectangle(0, 0, 64, 64), &buildings, Fx::ZERO).unwrap();
         let mut grid = ground(64);
-        buildings.iter().for_each(|it| grid.add_obstacle(it).unwrap());
+        buildings
+            .iter()
+            .for_each(|it| grid.add_obstacle(it).unwrap());
         for _ in 0..20 {
             let (from, to) = (grid.nearest(spot(rng, 64)), spot(rng, 64));
-            let ((end, waypoints), (exact_end, best)) = (grid_path(&grid, from, to), path(&exact, from, to));
+            let ((end, waypoints), (exact_end, best)) =
+                (grid_path(&grid, from, to), path(&exact, from, to));
             assert_eq!(end, exact_end, "seed {seed}: {from:?} to {to:?}");
             if end == PathEnd::Goal {
                 let (found, best) = (length(from, &waypoints), length(from, &best));
-                assert!(found < 1.2 * best + 3.0, "seed {seed}: {found} against {best}");
+                assert!(
+                    found < 1.2 * best + 3.0,
+                    "seed {seed}: {found} against {best}"
+                );
                 (ours, shortest) = (ours + found, shortest + best);
             }
         }
@@ -104,7 +119,9 @@ fn a_path_among_buildings_is_near_the_shortest() {
 
 #[test]
 fn a_building_covers_its_own_cells_whatever_the_rounding_and_a_thin_wall_blocks() {
-    let (cell, tenths) = (Fx::ratio(12, 10), |x, y| Vec2::new(Fx::ratio(x, 10), Fx::ratio(y, 10)));
+    let (cell, tenths) = (Fx::ratio(12, 10), |x, y| {
+        Vec2::new(Fx::ratio(x, 10), Fx::ratio(y, 10))
+    });
     let mut grid = NavGrid::new(Rect::new(at(0, 0), at(12, 12)), cell).unwrap();
     let building = Rect::new(tenths(24, 36), tenths(48, 60)).corners();
     assert!(grid.has_room_for(&building));
@@ -113,7 +130,8 @@ fn a_building_covers_its_own_cells_whatever_the_rounding_and_a_thin_wall_blocks(
     let centres = (0..100).map(|index| tenths(index % 10 * 12 + 6, index / 10 * 12 + 6));
     assert_eq!(centres.filter(|&centre| !grid.contains(centre)).count(), 4);
 
-    grid.add_obstacle(&[at(0, 12), at(12, 0), tenths(120, 1)]).unwrap();
+    grid.add_obstacle(&[at(0, 12), at(12, 0), tenths(120, 1)])
+        .unwrap();
     let (end, waypoints) = grid_path(&grid, at(1, 1), at(11, 11));
     assert_eq!(end, PathEnd::Nearest);
     assert!(waypoints.iter().all(|at| at.x + at.y < Fx::from_int(12)));
@@ -124,10 +142,19 @@ fn a_refused_change_leaves_the_grid_as_it_was() {
     let (mut grid, hut) = (ground(16), rectangle(2, 2, 4, 4));
     (0..127).for_each(|_| grid.add_obstacle(&hut).unwrap());
     let before = grid.clone();
-    assert_eq!(grid.add_obstacle(&rectangle(0, 0, 3, 3)), Err(GridError::TooDeep));
-    assert_eq!(grid.remove_obstacle(&rectangle(3, 3, 5, 5)), Err(GridError::NotThere));
+    assert_eq!(
+        grid.add_obstacle(&rectangle(0, 0, 3, 3)),
+        Err(GridError::TooDeep)
+    );
+    assert_eq!(
+        grid.remove_obstacle(&rectangle(3, 3, 5, 5)),
+        Err(GridError::NotThere)
+    );
     assert_eq!(grid.add_obstacle(&hut[..2]), Err(GridError::Corners));
-    assert_eq!(grid.add_obstacle(&rectangle(0, 0, 9000, 1)), Err(GridError::OutOfRange));
+    assert_eq!(
+        grid.add_obstacle(&rectangle(0, 0, 9000, 1)),
+        Err(GridError::OutOfRange)
+    );
     assert_eq!(grid, before);
     for (side, cell) in [(513, Fx::ONE), (0, Fx::ONE), (1, Fx::ZERO), (-4, Fx::ONE)] {
         let made = NavGrid::new(Rect::new(at(0, 0), at(side, side)), cell);
@@ -141,12 +168,19 @@ fn searches_share_a_budget_and_give_up_past_it() {
     grid.add_obstacle(&rectangle(15, 0, 17, 28)).unwrap();
     let mut budget = 1500;
     let ends = [(); 2].map(|()| grid.path(at(2, 2), at(30, 2), &mut waypoints, &mut budget));
-    assert_eq!((ends, budget, waypoints.len()), ([PathEnd::Goal, PathEnd::GaveUp], 0, 0));
+    assert_eq!(
+        (ends, budget, waypoints.len()),
+        ([PathEnd::Goal, PathEnd::GaveUp], 0, 0)
+    );
 }
 
 #[test]
 fn a_grid_from_a_mesh_has_its_walls() {
-    let mesh = NavMesh::new(&rectangle(0, 0, 20, 20), &[rectangle(8, 0, 9, 15)], Fx::ratio(1, 2));
+    let mesh = NavMesh::new(
+        &rectangle(0, 0, 20, 20),
+        &[rectangle(8, 0, 9, 15)],
+        Fx::ratio(1, 2),
+    );
     let grid = NavGrid::from_mesh(&mesh.unwrap(), Fx::ONE).unwrap();
     let (end, waypoints) = grid_path(&grid, at(2, 2), at(18, 2));
     assert_eq!(end, PathEnd::Goal);

@@ -19,7 +19,9 @@ struct World {
 impl World {
     fn new(side: i32, walls: &[[Vec2; 4]]) -> Self {
         let mut map = ground(side);
-        walls.iter().for_each(|wall| map.add_obstacle(wall).unwrap());
+        walls
+            .iter()
+            .for_each(|wall| map.add_obstacle(wall).unwrap());
         let (crowd, agents) = (Crowd::new(), List::new());
         Self { map, crowd, agents }
     }
@@ -66,12 +68,16 @@ impl World {
 
     fn closest(&self) -> f64 {
         let all = || self.agents.iter().map(|agent| agent.position).enumerate();
-        let pairs = all().flat_map(|(index, a)| all().take(index).map(move |(_, b)| distance(a, b)));
+        let pairs =
+            all().flat_map(|(index, a)| all().take(index).map(move |(_, b)| distance(a, b)));
         pairs.fold(f64::MAX, f64::min)
     }
 
     fn farthest(&self, agents: std::ops::Range<usize>, goal: Vec2) -> f64 {
-        (self.agents[agents].iter().map(|agent| distance(agent.position, goal))).fold(0.0, f64::max)
+        (self.agents[agents]
+            .iter()
+            .map(|agent| distance(agent.position, goal)))
+        .fold(0.0, f64::max)
     }
 }
 
@@ -120,7 +126,10 @@ fn a_group_follows_the_map_as_it_changes() {
     (0..60).for_each(|_| _ = world.step());
     // The gate shuts, another opens, and a building lands on the group.
     world.map.add_obstacle(&rectangle(31, 30, 33, 34)).unwrap();
-    world.map.remove_obstacle(&rectangle(31, 0, 33, 30)).unwrap();
+    world
+        .map
+        .remove_obstacle(&rectangle(31, 0, 33, 30))
+        .unwrap();
     world.map.add_obstacle(&rectangle(31, 5, 33, 30)).unwrap();
     world.map.add_obstacle(&rectangle(16, 29, 21, 34)).unwrap();
     world.run_until_arrived(1200);
@@ -169,7 +178,12 @@ fn more_goals_than_fields_are_served_in_turn() {
         world.send(1, at(3, 7) + offset, at(38, 7) + offset);
     }
     world.run_until_arrived(4000);
-    assert!(world.agents.iter().all(|agent| agent.position.x > Fx::from_int(33)));
+    assert!(
+        world
+            .agents
+            .iter()
+            .all(|agent| agent.position.x > Fx::from_int(33))
+    );
 }
 
 #[test]
@@ -182,7 +196,10 @@ fn a_world_that_is_decoded_or_rolled_back_in_mid_search_has_the_pinned_checksum(
         for tick in 0..300 {
             if tick % 25 == 0 {
                 let (x, y) = (rng.between(0, 60), rng.between(0, 60));
-                world.map.add_obstacle(&rectangle(x, y, x + 3, y + 3)).unwrap();
+                world
+                    .map
+                    .add_obstacle(&rectangle(x, y, x + 3, y + 3))
+                    .unwrap();
             }
             disturb(&mut world, tick);
             world.step();
@@ -196,7 +213,10 @@ fn a_world_that_is_decoded_or_rolled_back_in_mid_search_has_the_pinned_checksum(
         (0..tick % 4).for_each(|_| _ = world.step());
         world.copy_from(&saved);
     };
-    assert_eq!([play(|_, _| {}), play(decode), play(roll_back)], [13_383_140_203_295_518_538; 3]);
+    assert_eq!(
+        [play(|_, _| {}), play(decode), play(roll_back)],
+        [13_383_140_203_295_518_538; 3]
+    );
 }
 
 #[test]
@@ -220,15 +240,22 @@ fn a_damaged_world_steps_without_a_panic() {
         let mut damaged = bytes.clone();
         for _ in 0..rng.between(1, 24) {
             // The grid's origin and cell size lead the encoding.
-            let among = if rng.chance(1, 8) { 12 } else { bytes.len() as u32 };
-            damaged[rng.below(among) as usize] = [0, 0x7f, 0x80, 0xff, rng.next_u32() as u8][rng.below(5) as usize];
+            let among = if rng.chance(1, 8) {
+                12
+            } else {
+                bytes.len() as u32
+            };
+            damaged[rng.below(among) as usize] =
+                [0, 0x7f, 0x80, 0xff, rng.next_u32() as u8][rng.below(5) as usize];
         }
         if let Ok(mut world) = from_bytes::<World>(&damaged) {
             decoded += 1;
             _ = world.map.add_obstacle(&rectangle(2, 2, 4, 4));
             _ = world.map.remove_obstacle(&rectangle(5, 0, 6, 10));
             (0..6).for_each(|_| _ = world.step());
-            world.map.path(at(1, 1), at(10, 2), &mut List::<Vec2, 8>::new(), &mut 1000);
+            world
+                .map
+                .path(at(1, 1), at(10, 2), &mut List::<Vec2, 8>::new(), &mut 1000);
         }
     }
     assert!(decoded > 1000, "{decoded}");
