@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use landmass::{Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, Transform, XY};
+use landmass::{
+    Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, Transform, XY,
+};
 use samestep_core::nav::{Agent, Crowd, NavGrid, NavMesh};
 use samestep_core::{Fx, Rect, Rng, State, Vec2, fx};
 use serde_json::json;
@@ -35,7 +37,8 @@ fn main() {
             totals[0] += time(|| ours.step()).1;
             totals[1] += time(|| theirs.step()).1;
         }
-        let [samestep_us, landmass_us] = totals.map(|total| (total / TIMED_TICKS).as_nanos() as f64 / 1000.0);
+        let [samestep_us, landmass_us] =
+            totals.map(|total| (total / TIMED_TICKS).as_nanos() as f64 / 1000.0);
         let walked = [ours.walked(), theirs.walked()];
         (TIMED_TICKS..DEADLINE_TICKS).for_each(|_| ours.step());
         let arrived = ours.arrived();
@@ -68,7 +71,9 @@ fn town() -> Vec<[Vec2; 4]> {
         let [x, y] = [index % 14, index / 14].map(|plot| 56 + plot * 10 + rng.between(0, 3));
         Vec2::from_ints(x, y)
     });
-    corners.map(|corner| Rect::new(corner, corner + Vec2::from_ints(4, 4)).corners()).collect()
+    corners
+        .map(|corner| Rect::new(corner, corner + Vec2::from_ints(4, 4)).corners())
+        .collect()
 }
 
 /// Each agent's start and goal: a square army on each side of the town, bound for the other side.
@@ -85,7 +90,8 @@ fn journeys(count: i32) -> impl Iterator<Item = [Vec2; 2]> {
 
 fn grid(town: &[[Vec2; 4]]) -> NavGrid {
     let mut grid = NavGrid::new(FIELD, Fx::ONE).expect("the field is of a valid size");
-    town.iter().for_each(|building| grid.add_obstacle(building).expect("it is in range"));
+    town.iter()
+        .for_each(|building| grid.add_obstacle(building).expect("it is in range"));
     grid
 }
 
@@ -110,7 +116,8 @@ fn time_changes(town: &[[Vec2; 4]]) -> [f64; 3] {
 
 /// The mean distance by which agents have come nearer to their goals.
 fn progress(count: i32, places: impl Iterator<Item = Vec2>) -> f64 {
-    let gains = (journeys(count).zip(places)).map(|([from, to], at)| from.distance(to) - at.distance(to));
+    let gains =
+        (journeys(count).zip(places)).map(|([from, to], at)| from.distance(to) - at.distance(to));
     gains.map(|gain| f64::from(gain.to_f32())).sum::<f64>() / f64::from(count)
 }
 
@@ -127,7 +134,11 @@ impl Ours {
             agent.go_to(to);
             agent
         });
-        Self { grid: grid(town), crowd: Crowd::new(), agents: agents.collect() }
+        Self {
+            grid: grid(town),
+            crowd: Crowd::new(),
+            agents: agents.collect(),
+        }
     }
 
     fn step(&mut self) {
@@ -135,7 +146,10 @@ impl Ours {
     }
 
     fn walked(&self) -> f64 {
-        progress(self.agents.len() as i32, self.agents.iter().map(|agent| agent.position))
+        progress(
+            self.agents.len() as i32,
+            self.agents.iter().map(|agent| agent.position),
+        )
     }
 
     /// The share that is at rest, within twice the radius that its army's bodies alone would fill.
@@ -143,9 +157,16 @@ impl Ours {
         let count = self.agents.len() as i32;
         let near = Fx::from_int(count / 4).sqrt() * RADIUS * 2;
         let is_there = |(agent, [_, goal]): &(&Agent, [Vec2; 2])| {
-            agent.has_arrived() && agent.velocity() == Vec2::ZERO && agent.position.distance(*goal) <= near
+            agent.has_arrived()
+                && agent.velocity() == Vec2::ZERO
+                && agent.position.distance(*goal) <= near
         };
-        self.agents.iter().zip(journeys(count)).filter(is_there).count() as f64 / f64::from(count)
+        self.agents
+            .iter()
+            .zip(journeys(count))
+            .filter(is_there)
+            .count() as f64
+            / f64::from(count)
     }
 }
 
@@ -170,18 +191,35 @@ impl Theirs {
                 vertices.len() - 1
             })
         };
-        let polygons: Vec<Vec<usize>> = mesh.polygons().map(|corners| corners.map(&mut index_of).collect()).collect();
-        let mesh = NavigationMesh { vertices, polygon_type_indices: vec![0; polygons.len()], polygons, height_mesh: None };
+        let polygons: Vec<Vec<usize>> = mesh
+            .polygons()
+            .map(|corners| corners.map(&mut index_of).collect())
+            .collect();
+        let mesh = NavigationMesh {
+            vertices,
+            polygon_type_indices: vec![0; polygons.len()],
+            polygons,
+            height_mesh: None,
+        };
         let mesh = Arc::new(mesh.validate().expect("the polygons are convex"));
         world.add_island(Island::new(Transform::default(), mesh));
 
         let agents = journeys(count).map(|[from, to]| {
             let (radius, speed) = (RADIUS.to_f32(), SPEED.to_f32());
-            let mut agent = landmass::Agent::create(from.to_f32().into(), Default::default(), radius, speed, speed * 1.25);
+            let mut agent = landmass::Agent::create(
+                from.to_f32().into(),
+                Default::default(),
+                radius,
+                speed,
+                speed * 1.25,
+            );
             agent.current_target = Some(to.to_f32().into());
             world.add_agent(agent)
         });
-        Self { agents: agents.collect(), world }
+        Self {
+            agents: agents.collect(),
+            world,
+        }
     }
 
     fn step(&mut self) {
@@ -195,7 +233,13 @@ impl Theirs {
     }
 
     fn walked(&self) -> f64 {
-        let agents = self.agents.iter().filter_map(|&id| self.world.get_agent(id));
-        progress(self.agents.len() as i32, agents.map(|agent| Vec2::from_f32(agent.position.into())))
+        let agents = self
+            .agents
+            .iter()
+            .filter_map(|&id| self.world.get_agent(id));
+        progress(
+            self.agents.len() as i32,
+            agents.map(|agent| Vec2::from_f32(agent.position.into())),
+        )
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use samestep::Fx;
 use samestep::nav::{NavError, NavMesh};
 use samestep_benches::nav::files::{MeshFile, parse_queries};
-use samestep_benches::nav::generated::{self, Field};
+use samestep_benches::nav::generated::Field;
 use samestep_benches::nav::{Query, lengths, race};
 use samestep_benches::report::warn_of_debug_build;
 use samestep_benches::stopwatch::time;
@@ -47,15 +47,18 @@ fn run_files(mesh_path: &str, queries_path: &str) -> Result<(), String> {
 }
 
 fn run_generated() -> Result<(), String> {
-    for (name, reach) in [("boulders", Fx::from_int(5)), ("posts", Fx::ONE)] {
-        let field = Field::new(reach);
+    for (name, field) in [
+        ("boulders", Field::scattered(Fx::from_int(5))),
+        ("posts", Field::scattered(Fx::ONE)),
+        ("corridor", Field::corridor()),
+    ] {
         let (mesh, build_time) = build(name, || field.ours())?;
         summarise(
             name,
             &mesh,
             build_time,
             Some(field.theirs()),
-            &generated::queries(&mesh),
+            &field.queries(&mesh),
         )?;
     }
     Ok(())
@@ -91,7 +94,8 @@ fn summarise(
         "build_us": build_time.as_micros() as u64,
         "samestep_us": times.samestep_us,
         "polyanya_us": times.polyanya.as_ref().map(|baseline| baseline.us),
-        "disagreements": times.polyanya.as_ref().map(|baseline| baseline.disagreements),
+        "disagreements": times.polyanya.as_ref().map(|baseline| baseline.disagreements.total()),
+        "causes": times.polyanya.as_ref().map(|baseline| baseline.disagreements),
     });
     print(&summary.to_string())
 }

@@ -67,7 +67,52 @@ pub struct Baseline {
     /// Its time in microseconds.
     pub us: f64,
     /// The queries to which it gave another length than ours.
-    pub disagreements: usize,
+    pub disagreements: Disagreements,
+}
+
+/// Queries with two lengths, by the cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Disagreements {
+    /// The crate finds no path, and we find one that stays on the mesh.
+    pub theirs_missing: usize,
+    /// Its path is longer than one of ours that stays on the mesh.
+    pub theirs_longer: usize,
+    /// Its path is shorter, but crosses an obstacle.
+    pub theirs_blocked: usize,
+    /// It has a sound path, and ours is longer or missing.
+    pub ours_worse: usize,
+}
+
+impl Disagreements {
+    /// Adds the causes up.
+    pub fn total(self) -> usize {
+        self.theirs_missing + self.theirs_longer + self.theirs_blocked + self.ours_worse
+    }
+
+    fn between(ours: &NavMesh, queries: &[Query], paths: &[Option<polyanya::Path>]) -> Self {
+        let mut found = Self::default();
+        for ((query, our_length), path) in queries.iter().zip(lengths(ours, queries)).zip(paths) {
+            let their_length = path.as_ref().map(|path| f64::from(path.length));
+            if agree(our_length, their_length) {
+                continue;
+            }
+            let turns = path.iter().flat_map(|path| &path.path);
+            let points: Vec<Vec2> = (turns.map(|turn| [turn.x.into(), turn.y.into()]))
+                .map(fixed)
+                .collect();
+            let mut legs = [fixed(query[0])]
+                .into_iter()
+                .chain(points.clone())
+                .zip(points);
+            *match (our_length, their_length) {
+                (_, None) => &mut found.theirs_missing,
+                (Some(ours), Some(theirs)) if ours < theirs => &mut found.theirs_longer,
+                _ if legs.all(|(from, to)| ours.is_clear(from, to)) => &mut found.ours_worse,
+                _ => &mut found.theirs_blocked,
+            } += 1;
+        }
+        found
+    }
 }
 
 /// Times both. `theirs` is baked as it is and with its polygons merged, and the faster one counts.
@@ -76,14 +121,10 @@ pub fn race(ours: &NavMesh, theirs: Option<polyanya::Mesh>, queries: &[Query]) -
     let their_queries: Vec<[glam::Vec2; 2]> = (queries.iter())
         .map(|query| query.map(|[x, y]| glam::vec2(x as f32, y as f32)))
         .collect();
-    let expected = lengths(ours, queries);
-    let variants: Vec<(polyanya::Mesh, usize)> = [false, true]
+    let variants: Vec<(polyanya::Mesh, Disagreements)> = [false, true]
         .into_iter()
         .filter_map(|is_merged| prepare(theirs.clone()?, is_merged, their_queries.clone()))
-        .map(|(mesh, lengths)| {
-            let pairs = lengths.into_iter().zip(&expected);
-            (mesh, pairs.filter(|&(a, &b)| !agree(a, b)).count())
-        })
+        .map(|(mesh, paths)| (mesh, Disagreements::between(ours, queries, &paths)))
         .collect();
 
     let mut waypoints = Waypoints::new();
@@ -91,7 +132,7 @@ pub fn race(ours: &NavMesh, theirs: Option<polyanya::Mesh>, queries: &[Query]) -
         0 => our_queries.iter().for_each(|&[from, to]| {
             black_box((ours.path(from, to, &mut waypoints), &waypoints));
         }),
-        _ => drop(black_box(their_lengths(
+        _ => drop(black_box(their_paths(
             &variants[runner - 1].0,
             &their_queries,
         ))),
@@ -109,20 +150,22 @@ fn prepare(
     mut mesh: polyanya::Mesh,
     is_merged: bool,
     queries: Vec<[glam::Vec2; 2]>,
-) -> Option<(polyanya::Mesh, Vec<Option<f64>>)> {
+) -> Option<(polyanya::Mesh, Vec<Option<polyanya::Path>>)> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         while is_merged && mesh.merge_polygons() {}
         mesh.bake();
-        let lengths = their_lengths(&mesh, &queries);
-        sender.send((mesh, lengths)).ok();
+        let paths = their_paths(&mesh, &queries);
+        sender.send((mesh, paths)).ok();
     });
     receiver.recv_timeout(PATIENCE).ok()
 }
 
-fn their_lengths(mesh: &polyanya::Mesh, queries: &[[glam::Vec2; 2]]) -> Vec<Option<f64>> {
-    let length = |&[from, to]: &[glam::Vec2; 2]| Some(mesh.path(from, to)?.length.into());
-    queries.iter().map(length).collect()
+fn their_paths(mesh: &polyanya::Mesh, queries: &[[glam::Vec2; 2]]) -> Vec<Option<polyanya::Path>> {
+    queries
+        .iter()
+        .map(|&[from, to]| mesh.path(from, to))
+        .collect()
 }
 
 fn agree(a: Option<f64>, b: Option<f64>) -> bool {
