@@ -31,6 +31,7 @@ impl Camera {
                 Some(hall) => (hall + (middle - hall).normalize() * 2.0, FIRST_SPAN),
                 None => (middle, self.side),
             };
+            self.move_to(self.centre);
         }
         if frame.has_window() && mouse_wheel().1 != 0.0 {
             self.zoom(
