@@ -145,7 +145,8 @@ impl Joint {
         self
     }
 
-    /// Lets its two bodies collide with each other, which by default they don't.
+    /// Lets its two bodies collide with each other, which by default they don't. A see-saw that is
+    /// hinged to the ground needs it.
     pub fn colliding(mut self) -> Self {
         self.options.collides = true;
         self

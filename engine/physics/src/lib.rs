@@ -33,6 +33,11 @@
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
 extern crate alloc;
+// The tests share a scene with other crates, which names this one as they do.
+#[cfg(test)]
+extern crate self as samestep_physics;
+#[cfg(test)]
+extern crate std;
 
 mod body;
 mod cached;
@@ -50,6 +55,8 @@ mod slots;
 mod solver;
 mod step;
 mod store;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod vector;
 mod world;

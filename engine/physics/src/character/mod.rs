@@ -10,7 +10,7 @@ use crate::id::BodyId;
 use crate::limits::{MARGIN, SLOP};
 use crate::real::Real;
 use crate::shape::Shape;
-use crate::store::Store;
+use crate::store::{Impact, Store};
 use crate::vector::{Turn, Vector};
 use crate::world::World;
 use probe::{Footing, Probe, SKIN};
@@ -307,7 +307,15 @@ impl Character {
                 (old - way * now, way, now, in_air)
             }
         };
-        let mut pace = now + (speed - now).within(most);
+        // Without friction, pushing at a steep slope would carry it up or hold it there.
+        let is_slope = |wall: &Impact| {
+            store.bodies[store.shapes[wall.shape].body].traits.kind == BodyKind::Fixed
+                && wall.manifold.normal.dot(up) > Real::ratio(1, 100)
+        };
+        let push = (speed - now).within(most);
+        let is_sliding = footing.is_none()
+            && probe.wall(Vector::ZERO, way * SKIN.times(push.0.signum() as i32)).as_ref().is_some_and(is_slope);
+        let mut pace = if is_sliding { now } else { now + push };
         let mut shift = -up * footing.map_or(Real::ZERO, |footing| footing.drop);
 
         let sign = pace.0.signum() as i32;
@@ -318,7 +326,7 @@ impl Character {
         let stride = heading * length;
         if let Some(wall) = probe.wall(shift, stride).filter(|_| sign != 0) {
             let is_willed = speed.times(sign) > Real::ZERO;
-            let under = store.shapes[wall.shape].body;
+            
             if let Some(rise) = footing
                 .filter(|_| is_willed)
                 .and_then(|ground| probe.rise(shift, stride, &ground))
@@ -326,10 +334,7 @@ impl Character {
                 // The step must carry it after this tick, or it would be set down again.
                 let shortfall = length * wall.share + SLOP.times(2) - reach;
                 shift = shift + up * rise + heading * shortfall.max(Real::ZERO).min(MARGIN);
-            } else if store.bodies[under].traits.kind == BodyKind::Fixed
-                && wall.manifold.normal.dot(up) > Real::ratio(1, 100)
-            {
-                // Without friction, pushing at a steep slope would carry it up.
+            } else if footing.is_some() && is_slope(&wall) {
                 pace = pace.within(length * wall.share / horizon);
             }
         }

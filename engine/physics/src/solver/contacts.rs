@@ -95,8 +95,8 @@ pub struct Contacts {
     friction_couplings: [Column; 2],
     first_gaps: [Column; 2],
     gaps: [Column; 2],
-    /// The greatest impulses before the present ones.
-    peaks: [Column; 2],
+    /// The sums of the impulses of the substeps so far.
+    totals: [Column; 2],
 }
 
 impl Contacts {
@@ -177,12 +177,7 @@ impl Contacts {
 
     #[inline]
     pub fn has_pushed(&self, lane: usize) -> bool {
-        self.has_point_pushed(lane, 0) || self.has_point_pushed(lane, 1)
-    }
-
-    #[inline]
-    fn has_point_pushed(&self, lane: usize, point: usize) -> bool {
-        self.peaks[point].get(lane) + self.impulses[point].get(lane) > ZERO
+        get_both(&self.totals, lane) != [ZERO; 2]
     }
 
     #[inline(always)]
@@ -260,30 +255,48 @@ impl Contacts {
                 MAX_GAP,
             );
             self.gaps[point].set(lane, gap);
-            self.peaks[point].set(
-                lane,
-                at_least(self.peaks[point].get(lane), self.impulses[point].get(lane)),
-            );
+            
             allowances[point] = at_least(gap, ZERO);
         }
         self.solve(lane, speeds, allowances);
+        self.add_to_totals(lane);
     }
 
-    /// Makes each point that has pushed open at its `rebound`. Friction here could add energy.
-    pub fn bounce(&mut self, lane: usize, speeds: &mut Pair, rebounds: [Number; 2]) {
-        let allowances = [0, 1].map(|point| {
-            match self.has_point_pushed(lane, point) && rebounds[point] > ZERO {
-                true => -rebounds[point],
-                false => at_least(self.gaps[point].get(lane), ZERO),
+    /// Starts again from no impulses. If they `are_new`, it adds them to the totals first.
+    pub fn restart(&mut self, lane: usize, are_new: bool) {
+        if are_new {
+            self.add_to_totals(lane);
+        }
+        set_both(&mut self.impulses, lane, [ZERO; 2]);
+    }
+
+    #[inline(always)]
+    fn add_to_totals(&mut self, lane: usize) {
+        for (total, impulse) in self.totals.iter_mut().zip(&self.impulses) {
+            total.set(lane, between(total.get(lane) + impulse.get(lane), ZERO, number(MAX_IMPULSE)));
+        }
+    }
+
+    /// Makes each point that has pushed open at its `rebound`, with no more than the `restitution` of
+    /// all that it has pushed. Either bound alone lets some impacts add energy, and so would friction.
+    /// Without a `restitution` it only stops those points, which the step may have left half done.
+    pub fn bounce(&mut self, lane: usize, speeds: &mut Pair, rebounds: [Number; 2], restitution: Option<Number>) {
+        let (mut allowances, mut most) = (get_both(&self.gaps, lane).map(|gap| at_least(gap, ZERO)), [number(MAX_IMPULSE); 2]);
+        for (point, total) in get_both(&self.totals, lane).into_iter().enumerate() {
+            if total > ZERO && rebounds[point] > ZERO {
+                (allowances[point], most[point]) = match restitution {
+                    Some(restitution) => (-rebounds[point], times(total, restitution)),
+                    None => (ZERO, most[point]),
+                };
             }
-        });
-        let changes = self.solve_points(lane, speeds, allowances);
+        }
+        let changes = self.solve_points(lane, speeds, allowances, most);
         self.apply(lane, speeds, changes, ZERO);
     }
 
     #[inline(always)]
     fn solve(&mut self, lane: usize, speeds: &mut Pair, allowances: [Number; 2]) {
-        let changes = self.solve_points(lane, speeds, allowances);
+        let changes = self.solve_points(lane, speeds, allowances, [number(MAX_IMPULSE); 2]);
         let [first, second] = get_both(&self.impulses, lane);
         let grip = between(
             times(first + second, self.friction.get(lane)),
@@ -303,7 +316,7 @@ impl Contacts {
     /// Finds the least impulses with which no point closes faster than its allowance, and returns
     /// their changes. If one of them would have to pull, the other works alone.
     #[inline(always)]
-    fn solve_points(&mut self, lane: usize, speeds: &Pair, allowances: [Number; 2]) -> [Number; 2] {
+    fn solve_points(&mut self, lane: usize, speeds: &Pair, allowances: [Number; 2], most: [Number; 2]) -> [Number; 2] {
         let (opening, old) = (
             self.geometry(lane).opening(speeds),
             get_both(&self.impulses, lane),
@@ -326,7 +339,7 @@ impl Contacts {
             } else {
                 together[point]
             };
-            new[point] = between(wanted, ZERO, number(MAX_IMPULSE));
+            new[point] = between(wanted, ZERO, most[point]);
         }
         set_both(&mut self.impulses, lane, new);
         [new[0] - old[0], new[1] - old[1]]

@@ -52,6 +52,14 @@ pub struct Surface {
     pub restitution: Real,
 }
 
+/// A contact that bounces if it pushes.
+struct Bounce {
+    place: Place,
+    /// The speeds with which its points should open.
+    rebounds: [Number; 2],
+    restitution: Number,
+}
+
 /// Body 0 stands for all that are not awake.
 #[derive(Default)]
 pub struct Solver {
@@ -62,7 +70,7 @@ pub struct Solver {
     poses: Vec<Quad>,
     drives: Vec<Drive>,
     contacts: Batches<Contacts>,
-    bounces: Vec<(Place, [Number; 2])>,
+    bounces: Vec<Bounce>,
     pins: Batches<Pins>,
     pub linkages: Vec<Linkage>,
 }
@@ -166,7 +174,7 @@ impl Solver {
             };
             let rebounds = self.opening(geometry, sides).map(rebound);
             if rebounds != [ZERO; 2] {
-                self.bounces.push((place, rebounds));
+                self.bounces.push(Bounce { place, rebounds, restitution: ratio(surface.restitution) });
             }
         }
         place
@@ -230,10 +238,15 @@ impl Solver {
 
     /// After the contacts' outcomes have been read, since the next step must not repeat a bounce.
     pub fn bounce(&mut self) {
-        for _ in 0..BOUNCE_ROUNDS {
-            for &(place, rebounds) in &self.bounces {
-                (self.contacts).solve_one(place, &mut self.speeds, |contacts, lane, speeds| {
-                    contacts.bounce(lane, speeds, rebounds)
+        for has_stopped in [false, true] {
+            for bounce in &self.bounces {
+                let (contacts, lane) = self.contacts.at(bounce.place);
+                contacts.restart(lane, has_stopped);
+            }
+            for bounce in (0..BOUNCE_ROUNDS).flat_map(|_| &self.bounces) {
+                let restitution = has_stopped.then_some(bounce.restitution);
+                self.contacts.solve_one(bounce.place, &mut self.speeds, |contacts, lane, speeds| {
+                    contacts.bounce(lane, speeds, bounce.rebounds, restitution);
                 });
             }
         }
