@@ -3,7 +3,7 @@
 mod views;
 
 use samestep_app::App;
-use views::{arpg, danmaku, shooter, skirmish, snake, tank};
+use views::{arpg, danmaku, shooter, skirmish, snake, tank, tumble};
 
 fn main() -> std::process::ExitCode {
     App::new("samestep")
@@ -15,5 +15,6 @@ fn main() -> std::process::ExitCode {
         .game(arpg::title())
         .game(snake::pit::title())
         .game(skirmish::title())
+        .game(tumble::title())
         .run()
 }

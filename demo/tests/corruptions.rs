@@ -6,7 +6,7 @@ use std::time::Duration;
 use samestep::testing::{Fault, FaultKind, Simulation};
 use samestep::transport::Conditions;
 use samestep::{Bot, Game, Netcode, Room, Seat, Tick};
-use samestep_games::{arpg, danmaku, shooter, skirmish, snake, snakepit, tank};
+use samestep_games::{arpg, danmaku, shooter, skirmish, snake, snakepit, tank, tumble};
 
 fn are_named_and_repaired<G: Game<Setup: Default>, B: Bot<G>>(stride: usize) {
     for seed in (0..250u32).step_by(stride) {
@@ -55,6 +55,11 @@ fn in_snake() {
 #[test]
 fn in_snakepit() {
     are_named_and_repaired::<snakepit::Snakepit, snakepit::SnakepitBot>(3);
+}
+
+#[test]
+fn in_tumble() {
+    are_named_and_repaired::<tumble::Tumble, tumble::TumbleBot>(14);
 }
 
 #[test]

@@ -25,6 +25,7 @@ use samestep_games::skirmish::{Skirmish, SkirmishBot};
 use samestep_games::snake::{Snake, SnakeBot};
 use samestep_games::snakepit::{Snakepit, SnakepitBot};
 use samestep_games::tank::{TankBot, TankWar};
+use samestep_games::tumble::{Tumble, TumbleBot};
 
 /// Inputs are a few kilobytes. One that takes this much has had a stated length believed.
 const MAX_HELD_BYTES: u64 = 256 << 20;
@@ -85,6 +86,7 @@ targets! {
     TANK "tank" game::seeds::<TankWar, TankBot, true>, game::feed::<TankWar, TankBot>;
     SNAKE "snake" game::seeds::<Snake, SnakeBot, true>, game::feed::<Snake, SnakeBot>;
     SKIRMISH "skirmish" game::seeds::<Skirmish, SkirmishBot, true>, game::feed::<Skirmish, SkirmishBot>;
+    TUMBLE "tumble" game::seeds::<Tumble, TumbleBot, true>, game::feed::<Tumble, TumbleBot>;
     SNAKEPIT "snakepit" game::seeds::<Snakepit, SnakepitBot, true>, game::feed::<Snakepit, SnakepitBot>;
     DANMAKU "danmaku" game::seeds::<Danmaku, DanmakuBot, true>, game::feed::<Danmaku, DanmakuBot>;
     SHOOTER "shooter" game::seeds::<Shooter, ShooterBot, true>, game::feed::<Shooter, ShooterBot>;

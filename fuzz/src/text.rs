@@ -4,7 +4,7 @@ use samestep::online::RoomUrl;
 use samestep::testing::Fault;
 use samestep::transport::WebRtcOptions;
 use samestep::{Fx, SeatToken, from_bytes, to_bytes};
-use samestep_games::{Tunable, arpg, danmaku, shooter, skirmish, snake, snakepit, tank};
+use samestep_games::{Tunable, arpg, danmaku, shooter, skirmish, snake, snakepit, tank, tumble};
 
 use crate::game::default_setup;
 
@@ -30,6 +30,7 @@ pub fn feed(data: &[u8]) -> bool {
             | set::<snake::Setup>(key, value)
             | set::<snakepit::Setup>(key, value)
             | set::<skirmish::Setup>(key, value)
+| set::<tumble::Setup>(key, value)
             | set::<danmaku::Setup>(key, value)
             | set::<shooter::Setup>(key, value)
             | set::<arpg::Setup>(key, value)

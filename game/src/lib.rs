@@ -19,5 +19,6 @@ pub mod tank;
 #[cfg(test)]
 mod testing;
 mod time;
+pub mod tumble;
 
 pub use samestep_core::settings::{Key, Tunable};

@@ -12,6 +12,7 @@ const GAMES: &[Rules] = &[
     Rules::of::<games::snake::Snake>(),
     Rules::of::<games::snakepit::Snakepit>(),
     Rules::of::<games::tank::TankWar>(),
+    Rules::of::<games::tumble::Tumble>(),
 ];
 
 /// The game of the golden desync report. It exists only in a test, so the report is only read.

@@ -10,3 +10,4 @@ pub mod skirmish;
 pub mod snake;
 mod stage;
 pub mod tank;
+pub mod tumble;

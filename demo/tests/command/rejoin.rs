@@ -54,6 +54,7 @@ for_each_game! {
     arpg "",
     snakepit "",
     skirmish "",
+    tumble "",
 }
 
 fn a_killed_player_returns(game: &str, route: Route) {

@@ -75,7 +75,7 @@ pub struct Rules {
     /// The same seed and inputs give the same match
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Change the game's setup; the keys are listed below
+    /// Change the game's setup; the keys are listed below. KEY=@FILE reads the value from a file
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
 }

@@ -1,5 +1,8 @@
 //! A game with everything that an app needs around its rules.
 
+use std::fs::File;
+use std::io::Read;
+
 use samestep::settings::{Key, Tunable};
 use samestep::testing::{Monkey, Simulation, SyncTest};
 use samestep::{Bot, Game, Netcode, Options, Profiled, Session, SetupError};
@@ -10,6 +13,8 @@ use crate::scene::Scene;
 
 /// The keyboard has room for this many players.
 const MAX_LOCAL_PLAYERS: usize = 2;
+/// Of a file that holds a setting's value. A setup itself encodes to at most 1 MiB.
+const MAX_VALUE_BYTES: u64 = 4 << 20;
 
 /// A game as an [`App`](crate::App) offers it: its rules `G`, its name and its scene, and perhaps a
 /// bot, settings and touch controls.
@@ -233,19 +238,32 @@ impl<G: Game> Title<G> {
             .map_err(|refusal| refusal.to_string())
     }
 
-    /// The default setup with each `KEY=VALUE` applied.
+    /// The default setup with each `KEY=VALUE` or `KEY=@FILE` applied.
     pub(crate) fn setup(&self, settings: &[String]) -> Result<G::Setup, Failure> {
-        let split = |setting| match str::split_once(setting, '=') {
-            Some((key, value)) => Ok((key.trim(), value)),
-            None => Err(Failure::Usage(format!("--set {setting}: write KEY=VALUE"))),
+        let split = |setting| {
+            key_and_value(setting).map_err(|cause| Failure::Usage(format!("--set {setting}: {cause}")))
         };
-        let changes: Result<Vec<_>, _> = settings.iter().map(String::as_str).map(split).collect();
-        (self.tune)(&changes?).map_err(|Refusal { culprit, cause }| {
+        let pairs: Vec<_> = settings.iter().map(String::as_str).map(split).collect::<Result<_, _>>()?;
+        let changes: Vec<_> = pairs.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        (self.tune)(&changes).map_err(|Refusal { culprit, cause }| {
             Failure::Usage(match culprit {
                 Some(index) => format!("--set {}: {cause}", settings[index]),
                 None => format!("--set: {cause}"),
             })
         })
+    }
+}
+
+fn key_and_value(setting: &str) -> Result<(&str, String), String> {
+    let (key, value) = setting.split_once('=').ok_or("write KEY=VALUE")?;
+    let Some(path) = value.trim().strip_prefix('@') else {
+        return Ok((key.trim(), value.to_owned()));
+    };
+    let mut text = String::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_VALUE_BYTES + 1).read_to_string(&mut text));
+    match read.map_err(|error| format!("cannot read the file: {error}"))? as u64 {
+        ..=MAX_VALUE_BYTES => Ok((key.trim(), text.trim_start_matches('\u{feff}').to_owned())),
+        _ => Err(format!("the file is larger than {} MiB", MAX_VALUE_BYTES >> 20)),
     }
 }
 

@@ -115,7 +115,7 @@ impl Key {
     pub fn parse<S: Setting<T>, T>(&self, text: &str) -> Result<T, SetupError> {
         S::parse(text.trim())
             .filter(|value| S::is_allowed(value, self))
-            .ok_or_else(|| self.refuse(S::FORM, text))
+            .ok_or_else(|| S::explain(text.trim()).unwrap_or_else(|| self.refuse(S::FORM, text)))
     }
 
     pub fn check<S: Setting<T>, T>(&self, value: &T) -> Result<(), SetupError> {
@@ -149,7 +149,10 @@ impl Key {
     }
 
     fn refuse(&self, form: &str, text: &str) -> SetupError {
-        SetupError::new(format!("{}, not {text:?}", self.rule(form)))
+        // It may be the text of a whole file.
+        let start = &text[..text.floor_char_boundary(MAX_QUOTED_BYTES)];
+        let rest = if start.len() < text.len() { "…" } else { "" };
+        SetupError::new(format!("{}, not {start:?}{rest}", self.rule(form)))
     }
 
     fn rule(&self, form: &str) -> String {
@@ -162,6 +165,7 @@ impl Key {
 }
 
 const ONE_OF: &str = "one of";
+const MAX_QUOTED_BYTES: usize = 60;
 
 /// How values of type `T` are typed. Integers, [`Fx`] and `bool` have this, and enums can derive it.
 ///
@@ -175,6 +179,13 @@ pub trait Setting<T = Self> {
 
     /// Reads a value, without regard to its range.
     fn parse(text: &str) -> Option<T>;
+
+    /// Says why [`parse`](Self::parse) refused `text`, where the key's range would not: in a level
+    /// from a file, for example.
+    fn explain(text: &str) -> Option<SetupError> {
+        let _ = text;
+        None
+    }
 
     /// Whether `value` lies between the key's `min` and `max`.
     fn is_allowed(value: &T, key: &Key) -> bool {
