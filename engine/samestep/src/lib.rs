@@ -72,6 +72,7 @@ mod desync;
 mod digest;
 mod error;
 mod event;
+mod exclusive;
 mod identity;
 #[doc(hidden)]
 pub mod keeper;

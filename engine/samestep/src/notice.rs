@@ -152,7 +152,7 @@ impl<E> NoticeQueue<E> {
 /// A [`NoticeQueue`] without its game's type.
 pub(crate) struct Notices(Box<dyn AnyQueue>);
 
-trait AnyQueue: Any + Send {
+trait AnyQueue: Any + Send + Sync {
     fn push(&mut self, notice: Notice<Infallible>);
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use samestep_core::__private::ProfileBytes;
 use samestep_core::{Bot, Game, MAX_SEATS, MAX_WIDE_SEATS, Profiled, State};
 
+use crate::exclusive::Exclusive;
 use crate::name::Name;
 use crate::replay::{Destination, Replay, ReplayError, SavedMatch};
 use crate::timeline::BotMaker;
@@ -365,8 +366,8 @@ impl<G: Game> Options<G> {
         mut self,
         mut open: impl FnMut() -> io::Result<W> + Send + 'static,
     ) -> Self {
-        let destination = Destination::Custom(Box::new(move || Ok(Box::new(open()?))));
-        self.destinations.push(destination);
+        let open = Box::new(move || Ok(Box::new(open()?) as _));
+        (self.destinations).push(Destination::Custom(Exclusive::new(open)));
         self
     }
 

@@ -79,34 +79,39 @@ impl<T: Default> Network<T> {
         self.socket.traffic
     }
 
-    pub fn entry_points(&self) -> &[Address] {
-        self.socket.transport.entry_points()
+    pub fn entry_points(&mut self) -> &[Address] {
+        self.socket.transport.get_mut().entry_points()
     }
 
     /// Whether the transport leads to a server that keeps the room.
     pub fn leads_to_keeper(&self) -> bool {
-        self.entry_points() == [Address::KEEPER]
+        self.socket.transport.lock().entry_points() == [Address::KEEPER]
     }
 
     pub fn server_silence(&self) -> Option<Duration> {
-        self.socket.transport.server_silence()
+        self.socket.transport.lock().server_silence()
     }
 
     pub fn is_closed_to_newcomers(&self) -> bool {
-        self.socket.transport.is_closed_to_newcomers()
+        self.socket.transport.lock().is_closed_to_newcomers()
     }
 
     pub fn set_gathering(&mut self, is_gathering: bool) {
-        self.socket.transport.set_gathering(is_gathering);
+        self.socket.transport.get_mut().set_gathering(is_gathering);
     }
 
     /// Whether a link's packets go through a relay or a third peer.
     pub fn is_relayed(&self, link: &Link<T>, now: Duration) -> bool {
-        !link.is_direct(now) || self.socket.transport.is_relayed(link.contact.address)
+        !link.is_direct(now)
+            || self
+                .socket
+                .transport
+                .lock()
+                .is_relayed(link.contact.address)
     }
 
     pub fn into_transport(self) -> Box<dyn Transport> {
-        self.socket.transport
+        self.socket.transport.into_inner()
     }
 
     pub fn link(&self, id: PeerId) -> Option<&Link<T>> {

@@ -34,7 +34,7 @@ impl<T: Default> Network<T> {
         // One byte more than allowed, to tell a datagram that was cut to fit from one that fits.
         let mut buffer = [0; MAX_DATAGRAM_BYTES + 1];
         for _ in 0..MAX_DATAGRAMS_PER_UPDATE {
-            let Some((from, length)) = self.socket.transport.receive(&mut buffer)? else {
+            let Some((from, length)) = self.socket.transport.get_mut().receive(&mut buffer)? else {
                 break;
             };
             self.socket.traffic.bytes_received += length as u64;

@@ -6,12 +6,13 @@ use samestep_core::State;
 
 use super::wire::{PATH_CHECK, PathCheck, Timestamp};
 use crate::Error;
+use crate::exclusive::Exclusive;
 use crate::random::random_bytes;
 use crate::stats::Traffic;
 use crate::transport::{Address, Transport};
 
 pub(super) struct Socket {
-    pub transport: Box<dyn Transport>,
+    pub transport: Exclusive<Box<dyn Transport>>,
     pub traffic: Traffic,
     token_key: [u8; 32],
     scratch: Vec<u8>,
@@ -20,7 +21,7 @@ pub(super) struct Socket {
 impl Socket {
     pub fn new(transport: Box<dyn Transport>) -> Result<Self, Error> {
         Ok(Self {
-            transport,
+            transport: Exclusive::new(transport),
             traffic: Traffic::default(),
             token_key: random_bytes()?,
             scratch: Vec::new(),
@@ -48,7 +49,7 @@ impl Socket {
         if to.is_known() {
             self.traffic.bytes_sent += datagram.len() as u64;
             self.traffic.packets_sent += 1;
-            self.transport.send(to, datagram);
+            self.transport.get_mut().send(to, datagram);
         }
     }
 

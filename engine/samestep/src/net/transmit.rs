@@ -65,7 +65,7 @@ impl<T: Default> Network<T> {
         }
         self.transmit_bulk(now, &mut datagram);
         self.datagram = datagram;
-        self.socket.transport.flush();
+        self.socket.transport.get_mut().flush();
     }
 
     fn initiate(&mut self, index: usize, now: Duration, datagram: &mut Vec<u8>) {

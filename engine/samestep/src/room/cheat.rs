@@ -12,7 +12,7 @@ use crate::identity::{Credentials, PeerId};
 use crate::rows::{Packed, Parcel, Row};
 
 /// Sees all that a member is about to send.
-pub(crate) trait Cheat: Send {
+pub(crate) trait Cheat: Send + Sync {
     /// Called in every update. Returns messages of its own making.
     fn update(&mut self, now: Duration, log: &Log, keys: &Credentials) -> Vec<(PeerId, Message)>;
 

@@ -7,7 +7,7 @@ use samestep_core::{Game, State};
 use super::{HANDS_OFF, MAX_INPUT_BYTES, MAX_ROW_BYTES, Packed};
 
 /// Gives the game's [stand-in](Game::stand_in) for the input that follows one, if it has any.
-pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Option<Packed> + Send>;
+pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Option<Packed> + Send + Sync>;
 
 /// Converts between a game's inputs and their packed form.
 pub(crate) struct InputCodec<G> {

@@ -63,7 +63,8 @@ enum Role {
 /// One peer's part in a room, from the lobby to the last round.
 ///
 /// Call [`update`](Self::update) every frame, take the [`notices`](Self::notices), and draw the
-/// [`view`](Self::view). A session reads no clock.
+/// [`view`](Self::view). A session reads no clock. It is `Send` and `Sync`, so it can be an engine's
+/// resource.
 ///
 /// To the other peers, dropping a session looks like a crash. Call [`leave`](Self::leave) and update
 /// until it is [closed](Phase::Closed) instead. After its last round it leaves by itself.

@@ -10,6 +10,7 @@ use samestep_core::{
 
 use super::{Digest, Snapshot, Timeline};
 use crate::Outcome;
+use crate::exclusive::Exclusive;
 use crate::notice::{NoticeQueue, Notices};
 use crate::rows::{Guesser, InputCodec, Packed, Row};
 use crate::seating::Lineup;
@@ -23,8 +24,8 @@ pub(crate) type AnySetup = Arc<dyn Any + Send + Sync>;
 pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
 /// Gives the input of a seat in the newest state, and adds its encoded commands to a list.
 pub(crate) type AnyBot =
-    Box<dyn FnMut(&dyn AnyTimeline, WideSeat, Option<&mut Vec<Vec<u8>>>) -> Packed + Send>;
-pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send>;
+    Box<dyn FnMut(&dyn AnyTimeline, WideSeat, Option<&mut Vec<Vec<u8>>>) -> Packed + Send + Sync>;
+pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send + Sync>;
 
 pub(crate) type SharedState = Arc<dyn AnyState>;
 
@@ -126,9 +127,9 @@ fn typed<G: Game>(setup: &AnySetup) -> Arc<G::Setup> {
 
 pub(crate) fn erase_bot<G: Game>(make: BotMaker<G>) -> AnyBotMaker {
     Box::new(move |seed| {
-        let (mut bot, mut codec) = (make(seed), InputCodec::<G>::new());
+        let (mut bot, mut codec) = (Exclusive::new(make(seed)), InputCodec::<G>::new());
         Box::new(move |timeline, seat, commands| {
-            let timeline = timeline.of::<G>();
+            let (timeline, bot) = (timeline.of::<G>(), bot.get_mut());
             let (game, setup) = (timeline.newest(), &*timeline.stepper.setup);
             let input = codec.pack(bot.play_wide(game, setup, seat));
             if const { G::USES.command.is_some() }
@@ -146,7 +147,7 @@ pub(crate) fn erase_bot<G: Game>(make: BotMaker<G>) -> AnyBotMaker {
 }
 
 /// The methods of a [`Timeline`]. Without `notices`, nobody hears of the events.
-pub(crate) trait AnyTimeline: Any + Send {
+pub(crate) trait AnyTimeline: Any + Send + Sync {
     fn succeed(&mut self, earlier: &dyn AnyTimeline);
     fn tick(&self) -> Tick;
     fn shown_tick(&self) -> Tick;

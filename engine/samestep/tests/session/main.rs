@@ -20,6 +20,7 @@ mod spectators;
 mod table;
 mod tally;
 mod targets;
+mod threads;
 mod two_players;
 mod waiting;
 mod wide;

@@ -13,6 +13,7 @@ use std::thread::JoinHandle;
 use samestep_core::Tick;
 
 use super::format::{Format, Header, Said};
+use crate::exclusive::Exclusive;
 use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::Seating;
@@ -30,14 +31,14 @@ type Writer = Box<dyn Write + Send>;
 
 pub(crate) enum Destination {
     File(PathBuf),
-    Custom(Box<dyn FnMut() -> io::Result<Writer> + Send>),
+    Custom(Exclusive<Box<dyn FnMut() -> io::Result<Writer> + Send>>),
 }
 
 impl Destination {
     fn open(&mut self) -> Result<Sink, String> {
         match self {
-            Self::Custom(open) => open()
-                .map(Sink::Custom)
+            Self::Custom(open) => open.get_mut()()
+                .map(|writer| Sink::Custom(Exclusive::new(writer)))
                 .map_err(|cause| failure("the replay", &cause)),
             Self::File(path) => create_unused(path)
                 .map(|(path, file)| (path, Arc::new(file)))
@@ -55,7 +56,7 @@ impl Destination {
 
 enum Sink {
     File(PathBuf, Arc<File>, BackgroundWriter),
-    Custom(Writer),
+    Custom(Exclusive<Writer>),
 }
 
 impl Sink {
@@ -67,9 +68,8 @@ impl Sink {
                     .and_then(|()| if is_last { writer.finish() } else { Ok(()) });
                 written.map_err(|cause| failure(path.display(), &cause))
             }
-            Self::Custom(writer) => writer
-                .write_all(bytes)
-                .and_then(|()| writer.flush())
+            Self::Custom(writer) => (writer.get_mut().write_all(bytes))
+                .and_then(|()| writer.get_mut().flush())
                 .map_err(|cause| failure("the replay", &cause)),
         }
     }

@@ -299,7 +299,7 @@ fn a_joiner_that_is_given_a_false_state_still_gets_its_seat_and_a_sound_replay()
 /// Changes what it sends to guests, and nothing else.
 struct FalseDonor<F>(F);
 
-impl<F: FnMut(Message) -> Option<Message> + Send> Cheat for FalseDonor<F> {
+impl<F: FnMut(Message) -> Option<Message> + Send + Sync> Cheat for FalseDonor<F> {
     fn update(&mut self, _: Duration, _: &Log, _: &Credentials) -> Vec<(PeerId, Message)> {
         Vec::new()
     }
