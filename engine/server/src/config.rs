@@ -5,15 +5,23 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use samestep::replay::{Replay, ReplayError, Verified};
-use samestep::{Bot, Game, Options};
+use samestep::{Bot, Game, MAX_SEATS, Options};
 
 use crate::keeping::{Runner, runner};
 
 pub(crate) type Verifier = fn(&Replay) -> Result<Verified, ReplayError>;
 
+pub(crate) const NO_RULES: &str =
+    "this server doesn't have that game's rules, so it can neither keep nor rank its rooms";
+
 /// One version of one game.
 pub(crate) struct Rules {
     pub seats: u8,
+    /// `None` for a game that only its players can run.
+    pub code: Option<Code>,
+}
+
+pub(crate) struct Code {
     pub verify: Verifier,
     pub keep: Runner,
 }
@@ -64,11 +72,22 @@ impl Config {
         self.add_game(|| Options::<G>::new().bot::<B>())
     }
 
+    /// Allows rooms of up to 8 players for a game whose rules this server doesn't have, such as one
+    /// written in C. They can be neither kept nor ranked. A game that it does have stays as it is.
+    #[must_use]
+    pub fn game_without_rules(mut self, id: impl Into<String>, rules_version: u32) -> Self {
+        let (seats, code) = (MAX_SEATS as u8, None);
+        (self.games.entry((id.into(), rules_version))).or_insert(Rules { seats, code });
+        self
+    }
+
     fn add_game<G: Game>(mut self, options: fn() -> Options<G>) -> Self {
         let rules = Rules {
             seats: G::SEATS,
-            verify: Replay::verify::<G>,
-            keep: runner(options),
+            code: Some(Code {
+                verify: Replay::verify::<G>,
+                keep: runner(options),
+            }),
         };
         self.games
             .insert((G::ID.to_owned(), G::RULES_VERSION), rules);

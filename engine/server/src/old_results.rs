@@ -8,6 +8,7 @@ use samestep::relay::{UPLOAD_END, Verdict};
 use tokio::task::spawn_blocking;
 use tungstenite::Message;
 
+use crate::config::NO_RULES;
 use crate::refusal::Refusal;
 use crate::room::Room;
 use crate::socket::{ClientSocket, keep_alive};
@@ -136,12 +137,8 @@ impl ServerState {
         upload: &SharedUpload,
     ) -> Result<(), Refusal> {
         let game = (room.plan().game.clone(), room.plan().rules_version);
-        let verify = self
-            .config
-            .games
-            .get(&game)
-            .ok_or("the game is unknown")?
-            .verify;
+        let rules = self.config.games.get(&game).ok_or("the game is unknown")?;
+        let verify = rules.code.as_ref().ok_or(NO_RULES)?.verify;
         let (own_room, own_claim) = (room.clone(), claim.clone());
         // A panic in the game's rules ends this thread's task, and nothing else.
         let verified = spawn_blocking(move || {

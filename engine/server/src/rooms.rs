@@ -6,6 +6,7 @@ use samestep::relay::{
     ClientId, EntryRequest, PROTOCOL_VERSION, Relay, RoomChoice, RoomSpec, printable,
 };
 
+use crate::config::{Code, NO_RULES};
 use crate::keeping::KeptRoom;
 use crate::limits::{Action, Caller};
 use crate::names::{Name, new_code, read_code};
@@ -134,6 +135,9 @@ impl ServerState {
         if !(fewest..=rules.seats).contains(&plan.capacity) {
             return Err(format!("this room must take {fewest} to {} players", rules.seats).into());
         }
+        if rules.code.is_none() && (plan.is_kept || plan.is_ranked) {
+            return Err(NO_RULES.into());
+        }
         if plan.is_kept {
             check_protocol(PROTOCOL_VERSION, protocol, "server")?;
         } else if plan.is_ranked && (protocol > 1 || !self.config.ranks_old_clients) {
@@ -210,11 +214,12 @@ impl ServerState {
         if !plan.is_kept {
             return Ok((Arc::new(Relay::new(counters, is_wide, None)), None));
         }
+        let Code { keep, verify } = rules.code.as_ref().ok_or(NO_RULES)?;
         let (kept, relay, rounds) =
-            KeptRoom::open(&rules.keep, founder, (plan.is_ranked, is_wide), counters)?;
+            KeptRoom::open(keep, founder, (plan.is_ranked, is_wide), counters)?;
         tokio::spawn(
             self.clone()
-                .verify_kept_rounds(rounds, rules.verify, code.to_owned()),
+                .verify_kept_rounds(rounds, *verify, code.to_owned()),
         );
         Ok((relay, Some(kept)))
     }

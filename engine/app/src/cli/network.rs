@@ -144,6 +144,9 @@ pub struct Serve {
     /// A reverse proxy whose X-Forwarded-For is believed, as one on this machine always is
     #[arg(long = "proxy", value_name = "IP")]
     pub proxies: Vec<IpAddr>,
+    /// A further game to have rooms for, such as one written in C. They can't be kept or ranked
+    #[arg(long = "game", value_name = "ID:RULES_VERSION", value_parser = parse_game)]
+    pub games: Vec<(String, u32)>,
     /// The most rooms at once [default: 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     pub max_rooms: Option<u32>,
@@ -156,6 +159,13 @@ pub struct Serve {
     /// A folder of files to serve, such as the games' web page
     #[arg(long, value_name = "DIR")]
     pub web: Option<PathBuf>,
+}
+
+fn parse_game(text: &str) -> Result<(String, u32), &'static str> {
+    (text.rsplit_once(':'))
+        .filter(|(id, _)| (1..=32).contains(&id.len()))
+        .and_then(|(id, version)| Some((id.to_owned(), version.parse().ok()?)))
+        .ok_or("write an id of up to 32 bytes and a rules version, as in pong:1")
 }
 
 #[derive(Args)]

@@ -86,6 +86,9 @@ fn configure(serve: &Serve) -> Result<Config, Failure> {
         .fold(Config::new(database), Config::ice_server)
         .result_folder(data.path().join("results"));
     config = serve.proxies.iter().copied().fold(config, Config::proxy);
+    for (id, rules_version) in &serve.games {
+        config = config.game_without_rules(id, *rules_version);
+    }
     if let Some(rooms) = serve.max_rooms {
         config = config.max_rooms(rooms as usize);
     }

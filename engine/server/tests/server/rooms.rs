@@ -1,5 +1,6 @@
 //! Opening, finding and entering rooms.
 
+use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use samestep::online::{Client, Entry, NewRoom};
@@ -49,6 +50,25 @@ fn a_match_finishes_through_a_servers_relay() {
     let guest = WebRtcTransport::connect(&host.url.to_string(), &options).unwrap();
     assert_match_finishes(host.transport, guest);
     assert!(site.metric("relayed_messages_total") > 0);
+}
+
+#[test]
+fn a_game_without_rules_has_rooms_that_are_neither_kept_nor_ranked() {
+    let config = Config::new("sqlite::memory:").game_without_rules("sums", 1);
+    let server = config
+        .start(TcpListener::bind("127.0.0.1:0").unwrap())
+        .unwrap();
+    let url = server.local_addr().to_string().parse().unwrap();
+    let site = Site { server, url };
+    assert_refused(site.guest().create(room().kept()), "neither keep nor rank");
+    assert_refused(
+        site.member("Ada").create(room().ranked()),
+        "neither keep nor rank",
+    );
+    assert_refused(site.guest().create(room().capacity(9)), "1 to 8 players");
+    let host = site.guest().create(room()).wait().unwrap();
+    let guest = site.guest().join(code(&host), None).wait().unwrap();
+    assert_match_finishes(host.transport, guest.transport);
 }
 
 #[test]
