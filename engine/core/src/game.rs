@@ -1,7 +1,8 @@
 //! The rules of a game, as the engine sees them.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 
+use crate::constants::Constants;
 use crate::extras::{Parcel, ProfileBytes};
 use crate::seat::Place;
 use crate::{Command, Commanded, Extras, OldSave, Profiled, Uses, from_bytes};
@@ -81,6 +82,19 @@ pub trait Game: State {
     fn migrate(&mut self, setup: &mut Self::Setup, old: &OldSave<'_>) -> Result<(), SetupError> {
         let _ = (setup, old);
         Ok(())
+    }
+
+    /// For the C library, whose one type stands for any game. It has no bots, keeper or simulation.
+    #[doc(hidden)]
+    #[inline]
+    fn __constants() -> Constants {
+        Constants::of::<Self>()
+    }
+
+    /// The same for [`ID`](Game::ID).
+    #[doc(hidden)]
+    fn __id() -> Cow<'static, str> {
+        Cow::Borrowed(Self::ID)
     }
 }
 

@@ -45,6 +45,7 @@ extern crate self as samestep_core;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod constants;
 mod containers;
 mod extras;
 mod game;
@@ -90,6 +91,7 @@ pub use wide_seat::{MAX_WIDE_SEATS, WideRoster, WideSeat};
 pub mod __private {
     pub use alloc::{boxed::Box, vec::Vec};
 
+    pub use crate::constants::Constants;
     pub use crate::extras::{Kind, Parcel, ProfileBytes};
     pub use crate::migration::{Stored, describe};
     pub use crate::state::{Bytes, Comparison, Field, Layout, Pieces, has_scratch, pieces};

@@ -6,6 +6,14 @@ use samestep_core::Tick;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EventId(pub(crate) u64);
 
+impl EventId {
+    /// For the C library.
+    #[doc(hidden)]
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
 /// How sure an event is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventStatus {

@@ -58,7 +58,7 @@ impl<G: Game> Room<G> {
             tick_limit: None,
             peers: 2,
             bots: 0,
-            capacity: G::SEATS,
+            capacity: G::__constants().seats,
             rounds: 1,
             countdown: Duration::ZERO,
             spectator_delay: Duration::ZERO,
@@ -407,7 +407,7 @@ impl<G: Game> Options<G> {
             "the number of local players",
             self.names.len(),
             1,
-            MAX_SEATS.min(G::SEATS.into()),
+            MAX_SEATS.min(G::__constants().seats.into()),
         )?;
         in_range(
             "the pick",

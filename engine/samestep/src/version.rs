@@ -56,8 +56,8 @@ impl GameMark {
             }
         }
         Self {
-            id: G::ID.bytes().collect(),
-            rules_version: G::RULES_VERSION,
+            id: G::__id().bytes().collect(),
+            rules_version: G::__constants().rules_version,
             schema,
         }
     }

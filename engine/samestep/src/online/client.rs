@@ -34,9 +34,9 @@ impl NewRoom {
     /// A room for all of the game's seats, which only its code leads to.
     pub fn of<G: Game>() -> Self {
         Self(RoomSpec {
-            game: G::ID.to_owned(),
-            rules_version: G::RULES_VERSION,
-            capacity: G::SEATS,
+            game: G::__id().into_owned(),
+            rules_version: G::__constants().rules_version,
+            capacity: G::__constants().seats,
             ..RoomSpec::default()
         })
     }

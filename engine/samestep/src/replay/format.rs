@@ -112,7 +112,7 @@ pub(crate) enum Format {
 
 impl Format {
     pub fn of(rules: &Rules) -> Self {
-        match usize::from(rules.seats) > MAX_SEATS {
+        match usize::from(rules.seats()) > MAX_SEATS {
             true => Self::Wide,
             false => Self::Narrow,
         }
@@ -142,8 +142,8 @@ impl Header {
     ) -> Self {
         Self {
             game: (rules.mark)(),
-            tick_rate: rules.tick_rate,
-            input_bytes: rules.input_bytes as u8,
+            tick_rate: rules.tick_rate(),
+            input_bytes: rules.input_bytes() as u8,
             tick_limit,
             seed,
             setup: setup.iter().copied().collect(),

@@ -31,7 +31,7 @@ impl<G: Game> Index<G> {
             bookmarks: Vec::new(),
             bytes: 0,
             max_bytes,
-            spacing: SEEK_SECONDS * G::TICK_RATE,
+            spacing: SEEK_SECONDS * G::__constants().tick_rate,
             covered: replay.info().first_tick,
             scout: Some(Rerun::new(replay)?),
         };

@@ -46,7 +46,7 @@ impl<G: Game> Playback<G> {
         Ok(Self {
             rerun: Rerun::new(replay)?,
             index: Index::new(replay, MAX_INDEX_BYTES)?,
-            clock: Clock::new(G::TICK_RATE),
+            clock: Clock::new(G::__constants().tick_rate),
             stopwatch: Stopwatch::default(),
             speed: NORMAL_SPEED,
             is_between_ticks: false,
@@ -74,7 +74,7 @@ impl<G: Game> Playback<G> {
     pub fn seek(&mut self, tick: Tick) -> Result<(), ReplayError> {
         let info = self.rerun.replay.info();
         let target = tick.clamp(info.first_tick, info.last_tick);
-        self.clock = Clock::new(G::TICK_RATE);
+        self.clock = Clock::new(G::__constants().tick_rate);
         self.is_between_ticks = false;
         self.index.seek(&mut self.rerun, target)
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use samestep_core::{Game, SetupError, State, Tick};
+use samestep_core::{Game, SetupError, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Format, Replay, ReplayError};
@@ -108,7 +108,8 @@ impl<G: Game> Rerun<G> {
                 theirs: header.game.info(),
             });
         }
-        if (header.tick_rate, header.input_bytes.into()) != (G::TICK_RATE, G::Input::MAX_BYTES) {
+        let game = G::__constants();
+        if (header.tick_rate, header.input_bytes.into()) != (game.tick_rate, game.input_bytes) {
             return Err(SetupError::new("its tick rate or input size is not the game's").into());
         }
         if replay.start().format() != Format::of(Rules::of::<G>()) {

@@ -101,7 +101,10 @@ impl Replay {
         if is_over {
             return Err(refuse(OVER));
         }
-        if let Some((seat, _)) = seating.iter().find(|(seat, _)| seat.number() >= G::SEATS) {
+        if let Some((seat, _)) = seating
+            .iter()
+            .find(|(seat, _)| seat.number() >= G::__constants().seats)
+        {
             return Err(refuse(&format!("the game has no seat {seat} any more")));
         }
         let snapshot = snapshot.ok_or_else(|| refuse(TOO_LARGE))?;

@@ -69,7 +69,7 @@ impl Prediction {
                 own,
                 others,
                 (confirmed, last_row),
-                (guesser, history.rules.input_bytes),
+                (guesser, history.rules.input_bytes()),
                 depth,
             )
         });

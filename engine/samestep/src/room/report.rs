@@ -20,7 +20,8 @@ pub(super) fn write(
 ) -> Option<PathBuf> {
     let path = out.report_folder.as_ref()?.join(format!(
         "{}-desync-{}.replay",
-        history.rules.id, findings.tick
+        (history.rules.mark)().info().id,
+        findings.tick
     ));
     let mut draft = lead_up(&findings, agreed, history);
     draft.push_findings(findings);

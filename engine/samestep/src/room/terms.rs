@@ -92,12 +92,12 @@ impl Terms {
         (self.keeping, self.carries) = (keeping, true);
         if keeping == Keeping::Ranked {
             let command_bytes =
-                RANKED_BYTES_PER_SECOND / rules.tick_rate as usize + usize::from(self.capacity);
-            let tick_bytes = usize::from(self.capacity) * (rules.input_bytes + 1)
+                RANKED_BYTES_PER_SECOND / rules.tick_rate() as usize + usize::from(self.capacity);
+            let tick_bytes = usize::from(self.capacity) * (rules.input_bytes() + 1)
                 + 20
                 + command_bytes * usize::from(rules.has_commands);
-            let longest =
-                (MAX_RANKED_SECONDS * rules.tick_rate).min((MAX_RANKED_BYTES / tick_bytes) as u32);
+            let longest = (MAX_RANKED_SECONDS * rules.tick_rate())
+                .min((MAX_RANKED_BYTES / tick_bytes) as u32);
             self.tick_limit = self.tick_limit.min(Tick(longest));
             self.drop_after_ms = self.drop_after_ms.clamp(1000, 5000);
             self.grace_ms = self.grace_ms.clamp(10_000, 60_000);
@@ -114,7 +114,7 @@ impl Terms {
 
     pub fn validate(&self, rules: &Rules) -> Result<(), Error> {
         let seconds = Duration::from_secs;
-        in_range("the capacity", self.capacity, 1, rules.seats)?;
+        in_range("the capacity", self.capacity, 1, rules.seats())?;
         if !self.carries {
             let what = "the capacity of a room that waits for everyone";
             in_range(what, self.capacity.into(), 1, MAX_SEATS)?;
@@ -161,7 +161,7 @@ impl Terms {
     }
 
     pub fn config(&self, rules: &Rules) -> Config {
-        let (capacity, tick_rate) = (self.capacity, rules.tick_rate);
+        let (capacity, tick_rate) = (self.capacity, rules.tick_rate());
         let rate = CommandRate::new(capacity, tick_rate);
         let rate = match self.keeping {
             Keeping::Players => rate,
@@ -169,7 +169,7 @@ impl Terms {
             Keeping::Ranked => rate.ranked(capacity, tick_rate),
         };
         Config {
-            input_bytes: rules.input_bytes,
+            input_bytes: rules.input_bytes(),
             profile_bytes: rules.profile.map_or(0, |kind| kind.max_bytes),
             commands: rules.has_commands.then_some(rate),
             tick_rate,
@@ -180,7 +180,7 @@ impl Terms {
             capacity: self.capacity,
             rounds: self.rounds,
             tick_limit: self.tick_limit,
-            joins_mid_round: rules.joins_mid_round && self.keeping != Keeping::Ranked,
+            joins_mid_round: rules.joins_mid_round() && self.keeping != Keeping::Ranked,
             carries: self.carries,
             is_kept: self.is_kept(),
             drop_after: self.drop_after(),

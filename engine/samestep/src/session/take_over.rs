@@ -41,7 +41,9 @@ impl<G: Game> Playback<G> {
         if timeline.is_over() {
             return Err(refuse("the round is over; go back a little"));
         }
-        if seating[seat].as_ref().is_none_or(|holder| holder.is_away) || seat.number() >= G::SEATS {
+        if seating[seat].as_ref().is_none_or(|holder| holder.is_away)
+            || seat.number() >= G::__constants().seats
+        {
             return Err(refuse("nobody is playing there; choose another seat"));
         }
         let snapshot = timeline

@@ -31,7 +31,7 @@ impl<G: Game> Bot<G> for Monkey {
     fn play_wide(&mut self, _: &G, _: &G::Setup, _: WideSeat) -> G::Input {
         if self.rng.chance(1, 6) {
             // One byte at a time and often small, or flags and enums would hardly ever decode.
-            for index in 0..G::Input::MAX_BYTES.min(self.bytes.len()) {
+            for index in 0..G::__constants().input_bytes.min(self.bytes.len()) {
                 let mut changed = self.bytes;
                 let bound = [2, 4, 256][self.rng.below(3) as usize];
                 changed[index] = self.rng.below(bound) as u8;
@@ -44,7 +44,9 @@ impl<G: Game> Bot<G> for Monkey {
     }
 
     fn commands(&mut self, _: &G, _: &G::Setup, _: WideSeat) -> Vec<Command<G>> {
-        let kind = G::USES.command.filter(|_| self.rng.chance(2, G::TICK_RATE));
+        let kind = G::USES
+            .command
+            .filter(|_| self.rng.chance(2, G::__constants().tick_rate));
         let bytes =
             kind.and_then(|kind| (0..ATTEMPTS).find_map(|_| random_value(kind, &mut self.rng)));
         bytes.into_iter().map(Command::encoded).collect()

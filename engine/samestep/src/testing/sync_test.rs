@@ -65,7 +65,7 @@ impl<G: Game> SyncTest<G> {
     pub fn new(setup: G::Setup) -> Self {
         Self {
             setup,
-            ticks: 60 * G::TICK_RATE,
+            ticks: 60 * G::__constants().tick_rate,
             bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
         }
     }
@@ -91,7 +91,7 @@ impl<G: Game> SyncTest<G> {
     ///
     /// If the game refuses the setup.
     pub fn run(&self, seed: u64) -> Result<SyncReport, Error> {
-        let mut bots: Vec<_> = (0..G::SEATS)
+        let mut bots: Vec<_> = (0..G::__constants().seats)
             .map(|seat| (self.bot)(seed.wrapping_add(seat.into())))
             .collect();
         let mut state = G::start(&self.setup, seed)?;
@@ -203,13 +203,13 @@ fn compare<G: Game>(tick: Tick, first: &G, second: &G) -> Option<Desync> {
 
 /// Everyone plays, except that the last seat is away for a while, and later leaves.
 fn roster_at<G: Game>(tick: Tick, ticks: u32) -> WideRoster {
-    let mut roster = WideRoster::default();
-    for seat in WideSeat::all().take(G::SEATS.into()) {
+    let (game, mut roster) = (G::__constants(), WideRoster::default());
+    for seat in WideSeat::all().take(game.seats.into()) {
         let presence = match u64::from(tick.0) * 10 / u64::from(ticks) {
-            _ if seat.number() + 1 < G::SEATS || G::SEATS == 1 => Presence::Playing,
+            _ if seat.number() + 1 < game.seats || game.seats == 1 => Presence::Playing,
             4 => Presence::Away,
             7 => Presence::Empty,
-            8.. if !G::JOIN_MID_ROUND => Presence::Empty,
+            8.. if !game.joins_mid_round => Presence::Empty,
             _ => Presence::Playing,
         };
         roster.set(seat, presence, (seat.index() % G::PICKS.len().max(1)) as u8);

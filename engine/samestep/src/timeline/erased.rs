@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use samestep_core::__private::{Kind, Layout, Pieces, pieces};
+use samestep_core::__private::{Constants, Kind, Layout, Pieces, pieces};
 use samestep_core::{
     Bot, DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
 };
@@ -46,13 +46,9 @@ type Begun<E> = Result<Boxed, E>;
 
 /// A game's constants, and what takes its types. States and setups come encoded.
 pub(crate) struct Rules {
-    pub id: &'static str,
-    pub tick_rate: u32,
-    pub seats: u8,
+    constants: fn() -> Constants,
     /// The seats that the rules can ask about.
     pub seat_count: usize,
-    pub input_bytes: usize,
-    pub joins_mid_round: bool,
     pub has_commands: bool,
     pub profile: Option<Kind>,
     /// Those of the state and the setup.
@@ -76,12 +72,8 @@ impl Rules {
     pub fn of<G: Game>() -> &'static Self {
         &const {
             Self {
-                id: G::ID,
-                tick_rate: G::TICK_RATE,
-                seats: G::SEATS,
+                constants: G::__constants,
                 seat_count: seat_count::<G>(),
-                input_bytes: G::Input::MAX_BYTES,
-                joins_mid_round: G::JOIN_MID_ROUND,
                 has_commands: G::USES.command.is_some(),
                 profile: G::USES.profile,
                 layouts: || [G::layout(), G::Setup::layout()],
@@ -118,6 +110,22 @@ impl Rules {
                 },
             }
         }
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        (self.constants)().tick_rate
+    }
+
+    pub fn seats(&self) -> u8 {
+        (self.constants)().seats
+    }
+
+    pub fn input_bytes(&self) -> usize {
+        (self.constants)().input_bytes
+    }
+
+    pub fn joins_mid_round(&self) -> bool {
+        (self.constants)().joins_mid_round
     }
 }
 

@@ -54,7 +54,7 @@ impl<const N: usize> Smoother<N> {
             newest,
             offset: [0.0; N],
         };
-        self.advance(drawn, G::TICK_RATE as f32, max_distance)
+        self.advance(drawn, G::__constants().tick_rate as f32, max_distance)
     }
 
     fn advance(&mut self, mut now: Drawn<N>, tick_rate: f32, max_distance: f32) -> [f32; N] {

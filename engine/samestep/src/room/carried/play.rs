@@ -347,7 +347,7 @@ impl Play {
             .map_while(|ahead| self.inputs.get(status.rows_start + ahead));
         let layout = Layout {
             seats: status.seats,
-            input_bytes: self.rules.input_bytes,
+            input_bytes: self.rules.input_bytes(),
         };
         layout.write(rows, &mut out.news, MAX_STATUS_BYTES);
     }

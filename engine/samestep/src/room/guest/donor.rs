@@ -76,7 +76,7 @@ impl Guest {
         }
         // A spectator's welcome is held back for as long as the host likes.
         let is_owed_welcome =
-            self.wants_seat && history.map_or(self.rules.joins_mid_round, History::expects_seat);
+            self.wants_seat && history.map_or(self.rules.joins_mid_round(), History::expects_seat);
         let stalls =
             is_owed_welcome && !donor.is_welcomed && now >= donor.progress.1 + ATTEMPT_TIME;
         let is_stuck = now >= self.served_at.max(self.attempt_began) + ATTEMPT_TIME

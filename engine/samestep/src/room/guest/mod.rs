@@ -76,7 +76,7 @@ impl Guest {
             tried: Vec::new(),
             was_refused: false,
             complaint: None,
-            watch: Watch::new(rules.tick_rate),
+            watch: Watch::new(rules.tick_rate()),
             skip: Skip::default(),
             has_state: false,
             sent: None,

@@ -21,7 +21,7 @@ impl History {
 
     /// The ticks in a second of real time.
     pub(in crate::room) fn tick_rate(&self) -> u32 {
-        self.arrangement().tick_rate(self.rules.tick_rate)
+        self.arrangement().tick_rate(self.rules.tick_rate())
     }
 
     /// Whether the log's last epoch has no ticks.

@@ -285,7 +285,7 @@ impl History {
                 if out.has_keyframes
                     && tick
                         .0
-                        .is_multiple_of(KEYFRAME_SECONDS * self.rules.tick_rate)
+                        .is_multiple_of(KEYFRAME_SECONDS * self.rules.tick_rate())
                 {
                     let state = timeline.keep_confirmed(None);
                     out.recorder

@@ -131,7 +131,7 @@ impl Carrier {
         let (mut tick, horizon) = (status.rows_start, history.log.end().tick + MAX_AHEAD_TICKS);
         let layout = Layout {
             seats: status.seats,
-            input_bytes: history.rules.input_bytes,
+            input_bytes: history.rules.input_bytes(),
         };
         peer.inputs.forget_before(history.log.end().tick);
         // The rows before a malformed one are as good as any.

@@ -181,7 +181,7 @@ impl Play {
         let (mut tick, horizon) = (status.rows_start, log.end().tick + MAX_AHEAD_TICKS);
         let layout = Layout {
             seats: status.seats,
-            input_bytes: self.rules.input_bytes,
+            input_bytes: self.rules.input_bytes(),
         };
         let seats = (seats.iter())
             .filter(|&seat| status.seats.contains(seat))
@@ -271,7 +271,7 @@ impl Play {
         let rows = rows.take(count).map_while(|(tick, row)| filter(tick, row));
         Layout {
             seats: status.seats,
-            input_bytes: self.rules.input_bytes,
+            input_bytes: self.rules.input_bytes(),
         }
         .write(rows, &mut out.news, MAX_STATUS_BYTES);
     }
