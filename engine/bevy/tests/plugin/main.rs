@@ -1,0 +1,5 @@
+//! Apps without a renderer, in virtual time.
+
+mod fixture;
+mod mirror;
+mod session;
