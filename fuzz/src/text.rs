@@ -30,7 +30,7 @@ pub fn feed(data: &[u8]) -> bool {
             | set::<snake::Setup>(key, value)
             | set::<snakepit::Setup>(key, value)
             | set::<skirmish::Setup>(key, value)
-| set::<tumble::Setup>(key, value)
+            | set::<tumble::Setup>(key, value)
             | set::<danmaku::Setup>(key, value)
             | set::<shooter::Setup>(key, value)
             | set::<arpg::Setup>(key, value)

@@ -27,7 +27,9 @@ fn assert_agree(scene: &Scene, ticks: u32, metres: f32) {
     run(scene, ticks, |engines| {
         for body in scene.dynamic_bodies() {
             let [a, b] = engines.map(|engine| engine.pose(body));
-            most = most.max((a[0] - b[0]).hypot(a[1] - b[1])).max(2.0 * ((a[2] - b[2]) / 2.0).sin().abs());
+            most = most
+                .max((a[0] - b[0]).hypot(a[1] - b[1]))
+                .max(2.0 * ((a[2] - b[2]) / 2.0).sin().abs());
         }
     });
     println!("at most {most} apart");
@@ -35,7 +37,10 @@ fn assert_agree(scene: &Scene, ticks: u32, metres: f32) {
 }
 
 fn on_floor(bodies: impl IntoIterator<Item = Body>) -> Scene {
-    Scene { bodies: [Body::floor(200.0)].into_iter().chain(bodies).collect(), ..Scene::default() }
+    Scene {
+        bodies: [Body::floor(200.0)].into_iter().chain(bodies).collect(),
+        ..Scene::default()
+    }
 }
 
 fn disc(position: [f32; 2]) -> Body {
@@ -45,18 +50,31 @@ fn disc(position: [f32; 2]) -> Body {
 /// Of links of 1 m, level at first. The last is `load` times as heavy as the others.
 fn chain(links: usize, load: f32) -> Scene {
     let mut scene = Scene::default();
-    scene.bodies.push(Body { collides: false, ..Body::new(Kind::Fixed, [0.0; 2], Form::Circle(0.1)) });
+    scene.bodies.push(Body {
+        collides: false,
+        ..Body::new(Kind::Fixed, [0.0; 2], Form::Circle(0.1))
+    });
     for link in 0..links {
         let (x, density) = (link as f32, if link + 1 == links { load } else { 1.0 });
-        scene.bodies.push(Body { density, collides: false, ..Body::new(Kind::Dynamic, [x + 0.5, 0.0], rectangle(1.0, 0.2)) });
-        scene.hinges.push(Hinge { bodies: [link, link + 1], pivot: [x, 0.0] });
+        scene.bodies.push(Body {
+            density,
+            collides: false,
+            ..Body::new(Kind::Dynamic, [x + 0.5, 0.0], rectangle(1.0, 0.2))
+        });
+        scene.hinges.push(Hinge {
+            bodies: [link, link + 1],
+            pivot: [x, 0.0],
+        });
     }
     scene
 }
 
 #[test]
 fn a_crate_slides_and_a_disc_begins_to_roll_as_in_box2d() {
-    let moving = [Body::square([0.0, 0.5], 1.0), disc([20.0, 0.5])].map(|body| Body { velocity: [8.0, 0.0], ..body });
+    let moving = [Body::square([0.0, 0.5], 1.0), disc([20.0, 0.5])].map(|body| Body {
+        velocity: [8.0, 0.0],
+        ..body
+    });
     assert_agree(&on_floor(moving), 180, 0.02);
 }
 
@@ -65,26 +83,47 @@ fn a_crate_and_a_disc_go_down_a_slope_as_in_box2d() {
     let (sine, cosine) = 0.7_f32.sin_cos();
     let place = |along: f32| [along * cosine - sine, along * sine + cosine];
     let slope = Body::new(Kind::Fixed, [0.0; 2], rectangle(100.0, 1.0));
-    let bodies = [slope, Body::square(place(10.0), 1.0), disc(place(0.0))].map(|body| Body { angle: 0.7, ..body });
-    assert_agree(&Scene { bodies: bodies.into(), ..Scene::default() }, 120, 0.02);
+    let bodies = [slope, Body::square(place(10.0), 1.0), disc(place(0.0))]
+        .map(|body| Body { angle: 0.7, ..body });
+    assert_agree(
+        &Scene {
+            bodies: bodies.into(),
+            ..Scene::default()
+        },
+        120,
+        0.02,
+    );
 }
 
 #[test]
 fn a_plank_topples_as_in_box2d() {
-    let plank = Body { angle: 0.3, ..Body::new(Kind::Dynamic, [0.0, 1.49], rectangle(0.4, 3.0)) };
+    let plank = Body {
+        angle: 0.3,
+        ..Body::new(Kind::Dynamic, [0.0, 1.49], rectangle(0.4, 3.0))
+    };
     assert_agree(&on_floor([plank]), 180, 0.05);
 }
 
 #[test]
 fn a_ball_bounces_as_high_as_in_box2d() {
-    let (scene, mut tick, mut peaks) = (on_floor([Body { restitution: 0.7, ..disc([0.0, 5.5]) }]), 0, [0.0_f32; 2]);
+    let (scene, mut tick, mut peaks) = (
+        on_floor([Body {
+            restitution: 0.7,
+            ..disc([0.0, 5.5])
+        }]),
+        0,
+        [0.0_f32; 2],
+    );
     run(&scene, 130, |engines| {
         tick += 1;
         for (peak, engine) in peaks.iter_mut().zip(engines).filter(|_| tick > 70) {
             *peak = peak.max(engine.pose(1)[1]);
         }
     });
-    assert!(peaks[0] > 2.0 && (peaks[0] - peaks[1]).abs() < 0.1, "{peaks:?}");
+    assert!(
+        peaks[0] > 2.0 && (peaks[0] - peaks[1]).abs() < 0.1,
+        "{peaks:?}"
+    );
 }
 
 #[test]
@@ -94,7 +133,17 @@ fn a_pyramid_settles_as_in_box2d() {
 
 #[test]
 fn a_heavy_crate_rests_on_a_light_one_as_in_box2d() {
-    assert_agree(&on_floor([Body::square([0.0, 0.5], 1.0), Body { density: 100.0, ..Body::square([0.0, 1.5], 1.0) }]), 600, 0.03);
+    assert_agree(
+        &on_floor([
+            Body::square([0.0, 0.5], 1.0),
+            Body {
+                density: 100.0,
+                ..Body::square([0.0, 1.5], 1.0)
+            },
+        ]),
+        600,
+        0.03,
+    );
 }
 
 #[test]
@@ -107,7 +156,9 @@ fn a_double_pendulum_and_a_net_swing_as_in_box2d() {
 fn a_whipping_chain_of_30_links_parts_no_more_than_in_box2d() {
     for load in [1.0, 100.0] {
         let (scene, mut widest) = (chain(30, load), [0.0_f32; 2]);
-        run(&scene, 3600, |engines| widest = [0, 1].map(|side| widest[side].max(scene.stretch(engines[side]))));
+        run(&scene, 3600, |engines| {
+            widest = [0, 1].map(|side| widest[side].max(scene.stretch(engines[side])))
+        });
         println!("load {load}: {widest:?}");
         assert!(widest[0] <= widest[1] * 1.5, "{widest:?}");
     }
@@ -125,5 +176,8 @@ fn a_tumbler_lifts_its_heap_as_high_as_in_box2d() {
         }
     });
     println!("{means:?}");
-    assert!((means[0][0] - means[1][0]).hypot(means[0][1] - means[1][1]) < 0.1, "{means:?}");
+    assert!(
+        (means[0][0] - means[1][0]).hypot(means[0][1] - means[1][1]) < 0.1,
+        "{means:?}"
+    );
 }

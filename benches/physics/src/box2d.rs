@@ -19,7 +19,11 @@ impl Engine for Box2d {
         // of this world.
         unsafe {
             let gravity = vector([0.0, GRAVITY]);
-            let world = b2CreateWorld(&b2WorldDef { gravity, enableSleep: scene.sleeps, ..b2DefaultWorldDef() });
+            let world = b2CreateWorld(&b2WorldDef {
+                gravity,
+                enableSleep: scene.sleeps,
+                ..b2DefaultWorldDef()
+            });
             let mut bodies = Vec::new();
             for body in &scene.bodies {
                 let definition = b2BodyDef {
@@ -29,23 +33,36 @@ impl Engine for Box2d {
                         Kind::Dynamic => b2BodyType_b2_dynamicBody,
                     },
                     position: vector(body.position),
-                    rotation: b2Rot { c: body.angle.cos(), s: body.angle.sin() },
+                    rotation: b2Rot {
+                        c: body.angle.cos(),
+                        s: body.angle.sin(),
+                    },
                     linearVelocity: vector(body.velocity),
                     angularVelocity: body.spin,
                     ..b2DefaultBodyDef()
                 };
                 let (id, mut shape) = (b2CreateBody(world, &definition), b2DefaultShapeDef());
                 shape.density = body.density;
-                (shape.material.friction, shape.material.restitution) = (body.friction, body.restitution);
+                (shape.material.friction, shape.material.restitution) =
+                    (body.friction, body.restitution);
                 shape.filter.maskBits = body.mask().into();
                 for &form in &body.forms {
                     match form {
-                        Form::Circle(radius) => {
-                            b2CreateCircleShape(id, &shape, &b2Circle { center: vector([0.0; 2]), radius })
-                        }
-                        Form::Rectangle { size: [width, height], at } => {
+                        Form::Circle(radius) => b2CreateCircleShape(
+                            id,
+                            &shape,
+                            &b2Circle {
+                                center: vector([0.0; 2]),
+                                radius,
+                            },
+                        ),
+                        Form::Rectangle {
+                            size: [width, height],
+                            at,
+                        } => {
                             let upright = b2Rot { c: 1.0, s: 0.0 };
-                            let polygon = b2MakeOffsetBox(width / 2.0, height / 2.0, vector(at), upright);
+                            let polygon =
+                                b2MakeOffsetBox(width / 2.0, height / 2.0, vector(at), upright);
                             b2CreatePolygonShape(id, &shape, &polygon)
                         }
                     };
@@ -55,7 +72,8 @@ impl Engine for Box2d {
             for &hinge in &scene.hinges {
                 let mut joint = b2DefaultRevoluteJointDef();
                 [joint.base.bodyIdA, joint.base.bodyIdB] = hinge.bodies.map(|body| bodies[body]);
-                [joint.base.localFrameA.p, joint.base.localFrameB.p] = scene.anchors(hinge).map(vector);
+                [joint.base.localFrameA.p, joint.base.localFrameB.p] =
+                    scene.anchors(hinge).map(vector);
                 b2CreateRevoluteJoint(world, &joint);
             }
             Self { world, bodies }

@@ -33,22 +33,39 @@ type Flaw = fn(&Scene, &dyn Engine) -> f32;
 fn main() {
     let report = Report::from_arguments();
     compare(&report, "pyramid", &Scene::pyramid(100), Scene::sag);
-    compare(&report, "tumbler", &Scene::tumbler([0.0; 2], 20.0, [50, 40]), Scene::overlap);
-    compare(&report, "joint_grid", &Scene::joint_grid(100), Scene::stretch);
+    compare(
+        &report,
+        "tumbler",
+        &Scene::tumbler([0.0; 2], 20.0, [50, 40]),
+        Scene::overlap,
+    );
+    compare(
+        &report,
+        "joint_grid",
+        &Scene::joint_grid(100),
+        Scene::stretch,
+    );
     roll_back(&report, &Scene::mostly_asleep());
 }
 
 fn compare(report: &Report, name: &str, scene: &Scene, flaw: Flaw) {
-    let mut engines: [Box<dyn Engine>; 3] = [Box::new(Ours::new(scene)), Box::new(Rapier::new(scene)), Box::new(Box2d::new(scene))];
+    let mut engines: [Box<dyn Engine>; 3] = [
+        Box::new(Ours::new(scene)),
+        Box::new(Rapier::new(scene)),
+        Box::new(Box2d::new(scene)),
+    ];
     let (mut samples, mut flaws) = ([const { Vec::new() }; 3], [0.0; 3]);
-    engines.iter_mut().for_each(|engine| (0..SETTLING_TICKS).for_each(|_| engine.step()));
+    engines
+        .iter_mut()
+        .for_each(|engine| (0..SETTLING_TICKS).for_each(|_| engine.step()));
     for _ in 0..TURNS {
         for (index, engine) in engines.iter_mut().enumerate() {
             samples[index].extend((0..TICKS_PER_TURN).map(|_| time(|| engine.step()).1));
             flaws[index] += f64::from(flaw(scene, &**engine)) / TURNS as f64;
         }
     }
-    let ([samestep_us, rapier_us, box2d_us], [ours, rapier, box2d]) = (samples.map(median_us), flaws);
+    let ([samestep_us, rapier_us, box2d_us], [ours, rapier, box2d]) =
+        (samples.map(median_us), flaws);
     report.line(
         &json!({
             "scene": name,
@@ -74,8 +91,16 @@ fn roll_back(report: &Report, scene: &Scene) {
         ours.step();
         theirs.step();
     }
-    let awake = ours.world.bodies().filter(|body| body.is_awake() && body.mass() > Default::default()).count();
-    assert_eq!([awake, theirs.awake()], [100; 2], "all but the drum's boxes are asleep");
+    let awake = ours
+        .world
+        .bodies()
+        .filter(|body| body.is_awake() && body.mass() > Default::default())
+        .count();
+    assert_eq!(
+        [awake, theirs.awake()],
+        [100; 2],
+        "all but the drum's boxes are asleep"
+    );
     let bytes = to_bytes(&ours.world).len() / scene.size();
     let mut our_saves = vec![ours.world.clone(); ROLLBACK_TICKS + 1];
     let mut their_saves = vec![theirs.save(); ROLLBACK_TICKS + 1];

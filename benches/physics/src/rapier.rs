@@ -11,7 +11,14 @@ pub struct Rapier {
 
 /// What a step changes. The pipeline is only working memory.
 #[derive(Clone)]
-pub struct Snapshot(IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet, ColliderSet, ImpulseJointSet);
+pub struct Snapshot(
+    IslandManager,
+    BroadPhaseBvh,
+    NarrowPhase,
+    RigidBodySet,
+    ColliderSet,
+    ImpulseJointSet,
+);
 
 impl Rapier {
     pub fn save(&self) -> Snapshot {
@@ -39,7 +46,11 @@ impl Rapier {
     }
 
     pub fn awake(&self) -> usize {
-        self.world.bodies.iter().filter(|(_, body)| body.is_dynamic() && !body.is_sleeping()).count()
+        self.world
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.is_dynamic() && !body.is_sleeping())
+            .count()
     }
 }
 
@@ -53,24 +64,39 @@ impl Engine for Rapier {
                 Kind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
                 Kind::Dynamic => RigidBodyBuilder::dynamic(),
             };
-            let placed = builder.translation(body.position.into()).rotation(body.angle);
-            let handle = world.insert_body(placed.linvel(body.velocity.into()).angvel(body.spin).can_sleep(scene.sleeps));
+            let placed = builder
+                .translation(body.position.into())
+                .rotation(body.angle);
+            let handle = world.insert_body(
+                placed
+                    .linvel(body.velocity.into())
+                    .angvel(body.spin)
+                    .can_sleep(scene.sleeps),
+            );
             for &form in &body.forms {
                 let collider = match form {
                     Form::Circle(radius) => ColliderBuilder::ball(radius),
-                    Form::Rectangle { size: [width, height], at } => {
-                        ColliderBuilder::cuboid(width / 2.0, height / 2.0).translation(at.into())
-                    }
+                    Form::Rectangle {
+                        size: [width, height],
+                        at,
+                    } => ColliderBuilder::cuboid(width / 2.0, height / 2.0).translation(at.into()),
                 };
-                let groups = InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(Group::from_bits_retain(body.mask()));
-                let collider = collider.density(body.density).friction(body.friction).restitution(body.restitution);
+                let groups = InteractionGroups::all()
+                    .with_memberships(Group::GROUP_1)
+                    .with_filter(Group::from_bits_retain(body.mask()));
+                let collider = collider
+                    .density(body.density)
+                    .friction(body.friction)
+                    .restitution(body.restitution);
                 world.insert_collider(collider.collision_groups(groups), Some(handle));
             }
             bodies.push(handle);
         }
         for &hinge in &scene.hinges {
             let ([a, b], [on_a, on_b]) = (hinge.bodies, scene.anchors(hinge));
-            let joint = RevoluteJointBuilder::new().local_anchor1(on_a.into()).local_anchor2(on_b.into());
+            let joint = RevoluteJointBuilder::new()
+                .local_anchor1(on_a.into())
+                .local_anchor2(on_b.into());
             world.insert_impulse_joint(bodies[a], bodies[b], joint.contacts_enabled(false));
         }
         Self { world, bodies }
@@ -82,6 +108,10 @@ impl Engine for Rapier {
 
     fn pose(&self, body: usize) -> [f32; 3] {
         let body = &self.world.bodies[self.bodies[body]];
-        [body.translation().x, body.translation().y, body.rotation().angle()]
+        [
+            body.translation().x,
+            body.translation().y,
+            body.rotation().angle(),
+        ]
     }
 }

@@ -67,7 +67,10 @@ impl Body {
 }
 
 pub fn rectangle(width: f32, height: f32) -> Form {
-    Form::Rectangle { size: [width, height], at: [0.0; 2] }
+    Form::Rectangle {
+        size: [width, height],
+        at: [0.0; 2],
+    }
 }
 
 /// A revolute joint between two bodies that are not turned at first.
@@ -86,7 +89,9 @@ pub struct Scene {
 
 /// An engine with a scene in it.
 pub trait Engine {
-    fn new(scene: &Scene) -> Self where Self: Sized;
+    fn new(scene: &Scene) -> Self
+    where
+        Self: Sized;
     fn step(&mut self);
     /// A body's x, y and angle.
     fn pose(&self, body: usize) -> [f32; 3];
@@ -99,12 +104,17 @@ impl Scene {
 
     /// A hinge's pivot in the coordinates of each of its bodies.
     pub fn anchors(&self, hinge: Hinge) -> [Point; 2] {
-        (hinge.bodies).map(|body| [0, 1].map(|axis| hinge.pivot[axis] - self.bodies[body].position[axis]))
+        (hinge.bodies)
+            .map(|body| [0, 1].map(|axis| hinge.pivot[axis] - self.bodies[body].position[axis]))
     }
 
     /// Its bodies, without floors and drums.
     pub fn size(&self) -> usize {
-        if self.hinges.is_empty() { self.dynamic_bodies().count() } else { self.bodies.len() }
+        if self.hinges.is_empty() {
+            self.dynamic_bodies().count()
+        } else {
+            self.bodies.len()
+        }
     }
 
     /// How far the last body has sunk.
@@ -115,9 +125,14 @@ impl Scene {
 
     /// By how much the two nearest of a tumbler's boxes are nearer than their width.
     pub fn overlap(&self, engine: &dyn Engine) -> f32 {
-        let poses: Vec<_> = self.dynamic_bodies().map(|body| engine.pose(body)).collect();
+        let poses: Vec<_> = self
+            .dynamic_bodies()
+            .map(|body| engine.pose(body))
+            .collect();
         let pairs = (0..poses.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let square = |(a, b): (usize, usize)| (poses[a][0] - poses[b][0]).powi(2) + (poses[a][1] - poses[b][1]).powi(2);
+        let square = |(a, b): (usize, usize)| {
+            (poses[a][0] - poses[b][0]).powi(2) + (poses[a][1] - poses[b][1]).powi(2)
+        };
         SMALL_BOX - pairs.map(square).fold(SMALL_BOX.powi(2), f32::min).sqrt()
     }
 
@@ -125,9 +140,13 @@ impl Scene {
     pub fn stretch(&self, engine: &dyn Engine) -> f32 {
         let gap = |&hinge: &Hinge| {
             let [a, b] = [0, 1].map(|side| {
-                let ([x, y, angle], [along, across]) = (engine.pose(hinge.bodies[side]), self.anchors(hinge)[side]);
+                let ([x, y, angle], [along, across]) =
+                    (engine.pose(hinge.bodies[side]), self.anchors(hinge)[side]);
                 let (sine, cosine) = angle.sin_cos();
-                [x + along * cosine - across * sine, y + along * sine + across * cosine]
+                [
+                    x + along * cosine - across * sine,
+                    y + along * sine + across * cosine,
+                ]
             });
             (a[0] - b[0]).hypot(a[1] - b[1])
         };
@@ -142,23 +161,37 @@ impl Scene {
             let place = |column| [left + f32::from(column), f32::from(row) + 0.5];
             bodies.extend((0..rows - row).map(|column| Body::square(place(column), 1.0)));
         }
-        Self { bodies, ..Self::default() }
+        Self {
+            bodies,
+            ..Self::default()
+        }
     }
 
     /// Small boxes in a square drum of this `width`, which turns by 25° a second.
     pub fn tumbler(centre: Point, width: f32, [columns, rows]: [u16; 2]) -> Self {
         let half = width / 2.0;
         let walls = [-half, half].into_iter().flat_map(|side| {
-            [([1.0, width], [side, 0.0]), ([width, 1.0], [0.0, side])].map(|(size, at)| Form::Rectangle { size, at })
+            [([1.0, width], [side, 0.0]), ([width, 1.0], [0.0, side])]
+                .map(|(size, at)| Form::Rectangle { size, at })
         });
         let drum = Body::new(Kind::Kinematic, centre, Form::Circle(1.0));
-        let mut bodies = vec![Body { forms: walls.collect(), spin: 25_f32.to_radians(), ..drum }];
+        let mut bodies = vec![Body {
+            forms: walls.collect(),
+            spin: 25_f32.to_radians(),
+            ..drum
+        }];
         for index in 0..columns * rows {
             let offset = |place, count| (f32::from(place) - f32::from(count - 1) / 2.0) * 0.375;
-            let [x, y] = [offset(index % columns, columns), offset(index / columns, rows)];
+            let [x, y] = [
+                offset(index % columns, columns),
+                offset(index / columns, rows),
+            ];
             bodies.push(Body::square([centre[0] + x, centre[1] + y], SMALL_BOX));
         }
-        Self { bodies, ..Self::default() }
+        Self {
+            bodies,
+            ..Self::default()
+        }
     }
 
     /// A net of discs that pass through each other, hung from the middle seven of its top row.
@@ -167,13 +200,26 @@ impl Scene {
         for index in 0..side * side {
             let (column, row) = (index / side, index % side);
             let [x, y] = [column as f32, -(row as f32)];
-            let kind = if row == 0 && column.abs_diff(side / 2) <= 3 { Kind::Fixed } else { Kind::Dynamic };
-            scene.bodies.push(Body { collides: false, ..Body::new(kind, [x, y], Form::Circle(0.4)) });
+            let kind = if row == 0 && column.abs_diff(side / 2) <= 3 {
+                Kind::Fixed
+            } else {
+                Kind::Dynamic
+            };
+            scene.bodies.push(Body {
+                collides: false,
+                ..Body::new(kind, [x, y], Form::Circle(0.4))
+            });
             if row > 0 {
-                scene.hinges.push(Hinge { bodies: [index - 1, index], pivot: [x, y + 0.5] });
+                scene.hinges.push(Hinge {
+                    bodies: [index - 1, index],
+                    pivot: [x, y + 0.5],
+                });
             }
             if column > 0 {
-                scene.hinges.push(Hinge { bodies: [index - side, index], pivot: [x - 0.5, y] });
+                scene.hinges.push(Hinge {
+                    bodies: [index - side, index],
+                    pivot: [x - 0.5, y],
+                });
             }
         }
         scene
@@ -181,12 +227,25 @@ impl Scene {
 
     /// 100 boxes that a drum keeps awake, and 9,900 that fall asleep in stacks of three on shelves.
     pub fn mostly_asleep() -> Self {
-        let mut scene = Self { sleeps: true, ..Self::tumbler([0.0, -20.0], 6.0, [10, 10]) };
+        let mut scene = Self {
+            sleeps: true,
+            ..Self::tumbler([0.0, -20.0], 6.0, [10, 10])
+        };
         for shelf in 0..33_u16 {
             let level = f32::from(shelf) * 8.0;
-            scene.bodies.push(Body { position: [0.0, level - 1.0], ..Body::floor(210.0) });
-            let place = |index: u16| [f32::from(index / 3) * 2.0 - 100.0, level + f32::from(index % 3) + 0.5];
-            scene.bodies.extend((0..300).map(|index| Body::square(place(index), 1.0)));
+            scene.bodies.push(Body {
+                position: [0.0, level - 1.0],
+                ..Body::floor(210.0)
+            });
+            let place = |index: u16| {
+                [
+                    f32::from(index / 3) * 2.0 - 100.0,
+                    level + f32::from(index % 3) + 0.5,
+                ]
+            };
+            scene
+                .bodies
+                .extend((0..300).map(|index| Body::square(place(index), 1.0)));
         }
         scene
     }

@@ -30,7 +30,9 @@ macro_rules! for_each_game {
     )+};
 }
 
-for_each_game!(tank, snake, danmaku, shooter, arpg, snakepit, skirmish, tumble);
+for_each_game!(
+    tank, snake, danmaku, shooter, arpg, snakepit, skirmish, tumble
+);
 
 fn passes_the_sync_test(game: &str) {
     let folder = tempfile::tempdir().unwrap();

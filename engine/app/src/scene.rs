@@ -99,7 +99,7 @@ impl<'a, G: Game> Frame<'a, G> {
     /// Has `scene` draw a frame of `size` pixels that nobody sees, as a test of it needs.
     pub fn rehearse(scene: &mut impl Scene<G>, view: View<'_, G>, players: &[Player], size: Vec2) {
         let mut canvas = Canvas::new();
-        canvas.begin_offscreen(size, 1.0, 1.0);
+        canvas.begin_like_a_window(size, 1.0);
         scene.draw(&Frame::new(view, players, canvas.area(), 0.0, &canvas));
     }
 

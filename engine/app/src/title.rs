@@ -241,10 +241,18 @@ impl<G: Game> Title<G> {
     /// The default setup with each `KEY=VALUE` or `KEY=@FILE` applied.
     pub(crate) fn setup(&self, settings: &[String]) -> Result<G::Setup, Failure> {
         let split = |setting| {
-            key_and_value(setting).map_err(|cause| Failure::Usage(format!("--set {setting}: {cause}")))
+            key_and_value(setting)
+                .map_err(|cause| Failure::Usage(format!("--set {setting}: {cause}")))
         };
-        let pairs: Vec<_> = settings.iter().map(String::as_str).map(split).collect::<Result<_, _>>()?;
-        let changes: Vec<_> = pairs.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        let pairs: Vec<_> = settings
+            .iter()
+            .map(String::as_str)
+            .map(split)
+            .collect::<Result<_, _>>()?;
+        let changes: Vec<_> = pairs
+            .iter()
+            .map(|(key, value)| (*key, value.as_str()))
+            .collect();
         (self.tune)(&changes).map_err(|Refusal { culprit, cause }| {
             Failure::Usage(match culprit {
                 Some(index) => format!("--set {}: {cause}", settings[index]),
@@ -260,10 +268,14 @@ fn key_and_value(setting: &str) -> Result<(&str, String), String> {
         return Ok((key.trim(), value.to_owned()));
     };
     let mut text = String::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_VALUE_BYTES + 1).read_to_string(&mut text));
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_VALUE_BYTES + 1).read_to_string(&mut text));
     match read.map_err(|error| format!("cannot read the file: {error}"))? as u64 {
         ..=MAX_VALUE_BYTES => Ok((key.trim(), text.trim_start_matches('\u{feff}').to_owned())),
-        _ => Err(format!("the file is larger than {} MiB", MAX_VALUE_BYTES >> 20)),
+        _ => Err(format!(
+            "the file is larger than {} MiB",
+            MAX_VALUE_BYTES >> 20
+        )),
     }
 }
 

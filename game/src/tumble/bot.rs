@@ -27,7 +27,13 @@ pub struct TumbleBot {
 
 impl Bot<Tumble> for TumbleBot {
     fn new(seed: u64) -> Self {
-        Self { rng: Rng::new(seed), perches: Vec::new(), goal: None, patience: 0, press: (0, None) }
+        Self {
+            rng: Rng::new(seed),
+            perches: Vec::new(),
+            goal: None,
+            patience: 0,
+            press: (0, None),
+        }
     }
 
     fn play(&mut self, game: &Tumble, setup: &Setup, seat: Seat) -> Input {
@@ -50,9 +56,12 @@ impl TumbleBot {
         let body = game.world().body(me.body)?;
         let (at, velocity, stands) = (body.position(), body.velocity(), me.footing_ticks > 3);
         self.patience = self.patience.saturating_sub(1);
-        let is_lost = |goal: Vec2| at.y - goal.y > if me.has_dash { LEAP.y } else { Fx::ONE } && velocity.y > Fx::ZERO;
+        let is_lost = |goal: Vec2| {
+            at.y - goal.y > if me.has_dash { LEAP.y } else { Fx::ONE } && velocity.y > Fx::ZERO
+        };
         if stands && self.patience == 0 || self.goal.is_none_or(is_lost) {
-            (self.goal, self.patience) = (self.choose(game, seat, at, stands), TICKS_BETWEEN_CHOICES);
+            (self.goal, self.patience) =
+                (self.choose(game, seat, at, stands), TICKS_BETWEEN_CHOICES);
         }
         let way = self.goal? - at;
         let x = sign(way.x - velocity.x / 7, fx!(0.3));
@@ -64,28 +73,54 @@ impl TumbleBot {
             let is_blocked = x != 0 && velocity.x.abs() < Fx::ONE && self.rng.chance(1, 6);
             let ahead = at + Vec2::X * i32::from(x);
             let is_gap = x != 0 && way.y < fx!(2) && ground_below(game, ahead, fx!(3)).is_none();
-            let falls_short = !stands && me.can_dash() && velocity.y > fx!(-2) && way.y < fx!(0.3) && way.length() > fx!(0.8);
+            let falls_short = !stands
+                && me.can_dash()
+                && velocity.y > fx!(-2)
+                && way.y < fx!(0.3)
+                && way.length() > fx!(0.8);
             self.press = match prey {
                 Some(_) if stands => (3, None),
-                Some(prey) => (3, Some((sign(prey.x, prey.y.abs() / 2), sign(prey.y, prey.x.abs() / 2)))),
+                Some(prey) => (
+                    3,
+                    Some((
+                        sign(prey.x, prey.y.abs() / 2),
+                        sign(prey.y, prey.x.abs() / 2),
+                    )),
+                ),
                 None if stands && (way.y < fx!(-1.3) || is_gap) => (22, None),
                 None if stands && is_blocked => (14, None),
-                None if falls_short => (3, Some((sign(way.x, fx!(2)), sign(way.y.min(Fx::ZERO), fx!(0.1))))),
+                None if falls_short => (
+                    3,
+                    Some((sign(way.x, fx!(2)), sign(way.y.min(Fx::ZERO), fx!(0.1)))),
+                ),
                 None => (0, None),
             };
         }
         let (x, y) = self.press.1.unwrap_or((x, y));
         // The last tick of a press lets go, so that the next one counts.
-        Some(Input { x, y, action: self.press.0 > 1 })
+        Some(Input {
+            x,
+            y,
+            action: self.press.0 > 1,
+        })
     }
 
     /// The way to a rival worth a dash. It hesitates, as a person would.
     fn prey(&mut self, game: &Tumble, seat: WideSeat, at: Vec2) -> Option<Vec2> {
-        let is_open = |rival| rival != seat && game.tumbler(rival).is_some_and(|it| it.shield_ticks == 0);
-        let near = game.places().filter(|&(rival, place)| is_open(rival) && place.distance(at) < STRIKING_RANGE);
-        let (rival, place) = near.min_by_key(|&(rival, place)| (game.crown != Crown::Worn(rival), place.distance(at)))?;
-        let odds = if game.crown == Crown::Worn(rival) { 9 } else { 70 };
-        (self.rng.chance(1, odds) && ground_below(game, place, fx!(12)).is_some()).then_some(place - at)
+        let is_open =
+            |rival| rival != seat && game.tumbler(rival).is_some_and(|it| it.shield_ticks == 0);
+        let near = game
+            .places()
+            .filter(|&(rival, place)| is_open(rival) && place.distance(at) < STRIKING_RANGE);
+        let (rival, place) = near
+            .min_by_key(|&(rival, place)| (game.crown != Crown::Worn(rival), place.distance(at)))?;
+        let odds = if game.crown == Crown::Worn(rival) {
+            9
+        } else {
+            70
+        };
+        (self.rng.chance(1, odds) && ground_below(game, place, fx!(12)).is_some())
+            .then_some(place - at)
     }
 
     /// The best perch within one leap.
@@ -95,7 +130,10 @@ impl TumbleBot {
             _ if !stands => perch.distance(at + Vec2::Y * 3),
             true => {
                 let rivals = game.places().filter(|&(rival, _)| rival != seat);
-                -rivals.map(|(_, place)| place.distance(perch)).min().unwrap_or_default()
+                -rivals
+                    .map(|(_, place)| place.distance(perch))
+                    .min()
+                    .unwrap_or_default()
             }
             // Height is harder to gain than ground.
             false => (crown.x - perch.x).abs() + (crown.y - perch.y).abs() * fx!(1.5),
@@ -106,10 +144,13 @@ impl TumbleBot {
             !stands
                 || way.x.abs() <= LEAP.x
                     && -way.y <= LEAP.y - (way.x.abs() - fx!(3)).max(Fx::ZERO)
-                    && [(at, over), (over, *perch)].iter().all(|&(from, to)| game.world().cast_ray(from, to, wall).is_none())
+                    && [(at, over), (over, *perch)]
+                        .iter()
+                        .all(|&(from, to)| game.world().cast_ray(from, to, wall).is_none())
         };
         let rng = &mut self.rng;
-        (self.perches.iter().copied().filter(is_in_reach)).min_by_key(|&perch| cost(perch) + rng.next_fx() * fx!(1.5))
+        (self.perches.iter().copied().filter(is_in_reach))
+            .min_by_key(|&perch| cost(perch) + rng.next_fx() * fx!(1.5))
     }
 }
 
@@ -118,7 +159,11 @@ fn sign(value: Fx, dead_zone: Fx) -> i8 {
 }
 
 fn ground_below(game: &Tumble, from: Vec2, depth: Fx) -> Option<Vec2> {
-    let hit = game.world().cast_ray(from, from + Vec2::Y * depth, Filter::SOLID.layers(layer::FIXED))?;
+    let hit = game.world().cast_ray(
+        from,
+        from + Vec2::Y * depth,
+        Filter::SOLID.layers(layer::FIXED),
+    )?;
     Some(hit.point)
 }
 
@@ -130,7 +175,10 @@ fn perches(game: &Tumble, setup: &Setup) -> Vec<Vec2> {
         let mut inside = None;
         for _ in 0..MAX_PERCHES_ABOVE_EACH_OTHER {
             let to = Vec2::new(from.x, bounds.max.y);
-            let Some(hit) = game.world().cast_ray(from, to, Filter::SOLID.layers(layer::FIXED)) else {
+            let Some(hit) = game
+                .world()
+                .cast_ray(from, to, Filter::SOLID.layers(layer::FIXED))
+            else {
                 break;
             };
             if inside.take() != Some(hit.body) {

@@ -34,9 +34,17 @@ impl Crown {
     }
 
     fn thrown(world: &mut World, at: Vec2, velocity: Vec2) -> Self {
-        let body = Body::dynamic(at).upright().velocity(velocity).gravity_scale(fx!(0.6));
-        let shape = Shape::circle(fx!(0.35)).restitution(fx!(0.35)).layers(layer::CROWN, layer::FIXED | layer::CRATE);
-        Self::Loose { body: world.add_body(body, &[shape]).ok(), ticks: 0 }
+        let body = Body::dynamic(at)
+            .upright()
+            .velocity(velocity)
+            .gravity_scale(fx!(0.6));
+        let shape = Shape::circle(fx!(0.35))
+            .restitution(fx!(0.35))
+            .layers(layer::CROWN, layer::FIXED | layer::CRATE);
+        Self::Loose {
+            body: world.add_body(body, &[shape]).ok(),
+            ticks: 0,
+        }
     }
 }
 
@@ -56,8 +64,12 @@ impl Tumble {
 
     /// It flies up, and a little the way of the `shove`.
     pub(super) fn knock_crown_off(&mut self, seat: WideSeat, shove: Vec2) {
-        if let Some(at) = self.position(seat).filter(|_| self.crown == Crown::Worn(seat)) {
-            self.crown = Crown::thrown(&mut self.scenery.world, at, Vec2::new(shove.x / 6, fx!(-9)));
+        if let Some(at) = self
+            .position(seat)
+            .filter(|_| self.crown == Crown::Worn(seat))
+        {
+            self.crown =
+                Crown::thrown(&mut self.scenery.world, at, Vec2::new(shove.x / 6, fx!(-9)));
         }
     }
 
@@ -68,10 +80,15 @@ impl Tumble {
                     wearer.crowned_ticks = wearer.crowned_ticks.saturating_add(1);
                 }
             }
-            Crown::Loose { ticks: MOST_LOOSE_TICKS.., .. } => self.lay_crown(step.setup().level.crown),
+            Crown::Loose {
+                ticks: MOST_LOOSE_TICKS..,
+                ..
+            } => self.lay_crown(step.setup().level.crown),
             Crown::Loose { ticks, .. } => {
                 *ticks += 1;
-                if *ticks > FLIGHT_TICKS.into() && let Some(seat) = self.nearest_taker() {
+                if *ticks > u16::from(FLIGHT_TICKS)
+                    && let Some(seat) = self.nearest_taker()
+                {
                     self.remove_loose_crown();
                     self.crown = Crown::Worn(seat);
                     if let Some(wearer) = &mut self.players[seat.index()].tumbler {
@@ -86,12 +103,19 @@ impl Tumble {
     fn nearest_taker(&self) -> Option<WideSeat> {
         let crown = self.crown_position()?;
         let able = self.tumblers().filter(|(_, it)| it.stunned_ticks == 0);
-        let distances = able.filter_map(|(seat, _)| Some((self.position(seat)?.distance(crown), seat)));
-        distances.min().filter(|&(distance, _)| distance <= REACH).map(|(_, seat)| seat)
+        let distances =
+            able.filter_map(|(seat, _)| Some((self.position(seat)?.distance(crown), seat)));
+        distances
+            .min()
+            .filter(|&(distance, _)| distance <= REACH)
+            .map(|(_, seat)| seat)
     }
 
     fn remove_loose_crown(&mut self) {
-        if let Crown::Loose { body: Some(body), .. } = self.crown {
+        if let Crown::Loose {
+            body: Some(body), ..
+        } = self.crown
+        {
             self.scenery.world.remove_body(body);
         }
     }

@@ -82,8 +82,13 @@ impl Level {
 
     /// Returns the smallest rectangle around all that it holds.
     pub fn bounds(&self) -> Rect {
-        let corners = (self.pieces.iter().map(|piece| piece.outline.bounds())).flat_map(|it| [it.min, it.max]);
-        around(corners.chain(self.spawns.iter().copied()).chain([self.crown]))
+        let corners = (self.pieces.iter().map(|piece| piece.outline.bounds()))
+            .flat_map(|it| [it.min, it.max]);
+        around(
+            corners
+                .chain(self.spawns.iter().copied())
+                .chain([self.crown]),
+        )
     }
 
     pub(super) fn check(&self) -> Result<(), SetupError> {

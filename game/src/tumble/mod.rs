@@ -146,7 +146,9 @@ impl Game for Tumble {
     }
 
     fn wide_score(&self, seat: WideSeat) -> i32 {
-        (self.players.get(seat.index())).map_or(0, |it| (it.crowned_ticks / Self::TICK_RATE) as i32 + i32::from(it.knockout_points))
+        (self.players.get(seat.index())).map_or(0, |it| {
+            (it.crowned_ticks / Self::TICK_RATE) as i32 + i32::from(it.knockout_points)
+        })
     }
 
     fn is_over(&self) -> bool {
@@ -182,7 +184,8 @@ impl Tumble {
 
     /// Returns everyone who is in the level.
     pub fn tumblers(&self) -> impl Iterator<Item = (WideSeat, Tumbler)> {
-        (WideSeat::all().zip(&self.players)).filter_map(|(seat, player)| Some((seat, player.tumbler?)))
+        (WideSeat::all().zip(&self.players))
+            .filter_map(|(seat, player)| Some((seat, player.tumbler?)))
     }
 
     /// Returns the tumbler of `seat`, while it is in the level.
@@ -196,7 +199,8 @@ impl Tumble {
     }
 
     fn places(&self) -> impl Iterator<Item = (WideSeat, Vec2)> {
-        self.tumblers().filter_map(|(seat, _)| Some((seat, self.position(seat)?)))
+        self.tumblers()
+            .filter_map(|(seat, _)| Some((seat, self.position(seat)?)))
     }
 }
 

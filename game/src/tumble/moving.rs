@@ -34,7 +34,11 @@ struct Footing {
 impl Tumble {
     pub(super) fn steer_tumblers(&mut self, step: &mut Step<'_, Self>) {
         for (seat, player) in WideSeat::all().zip(&mut self.players) {
-            let speed = if self.crown == Crown::Worn(seat) { CROWNED_SPEED } else { RUN_SPEED };
+            let speed = if self.crown == Crown::Worn(seat) {
+                CROWNED_SPEED
+            } else {
+                RUN_SPEED
+            };
             if let Some(tumbler) = &mut player.tumbler
                 && let Some(event) = tumbler.steer(&mut self.scenery, step.wide_input(seat), speed)
             {
@@ -45,13 +49,30 @@ impl Tumble {
 }
 
 impl Tumbler {
-    fn steer(&mut self, scenery: &mut Scenery, input: Input, speed: Fx) -> Option<fn(WideSeat) -> Event> {
+    fn steer(
+        &mut self,
+        scenery: &mut Scenery,
+        input: Input,
+        speed: Fx,
+    ) -> Option<fn(WideSeat) -> Event> {
         let was_dashing = self.dash_ticks > 0;
         self.count_down(input.action);
-        let input = if self.stunned_ticks > 0 { Input::default() } else { input };
+        let input = if self.stunned_ticks > 0 {
+            Input::default()
+        } else {
+            input
+        };
         let way = Vec2::from_ints(input.x.signum().into(), input.y.signum().into());
-        self.faces_left = if input.x == 0 { self.faces_left } else { input.x < 0 };
-        let solid = if input.y > 0 { !layer::PLATFORM } else { u32::MAX };
+        self.faces_left = if input.x == 0 {
+            self.faces_left
+        } else {
+            input.x < 0
+        };
+        let solid = if input.y > 0 {
+            !layer::PLATFORM
+        } else {
+            u32::MAX
+        };
 
         let body = scenery.world.body(self.body)?;
         let (at, mut velocity) = (body.position(), body.velocity());
@@ -61,20 +82,27 @@ impl Tumbler {
             (self.footing_ticks, self.has_dash) = (GRACE_TICKS, true);
         }
         if was_dashing && self.dash_ticks == 0 {
-            velocity = velocity.clamp_length(RUN_SPEED);
+            velocity = velocity.clamp_length_max(RUN_SPEED);
         }
 
         let mut event: Option<fn(WideSeat) -> Event> = None;
         let wishes = self.wish_ticks > 0 && self.stunned_ticks == 0;
         if wishes && self.footing_ticks > 0 {
             // A seesaw or a rope that is on its way up adds to the jump.
-            let lift = footing.as_ref().map_or(velocity.y / 2, |it| it.velocity.y).min(Fx::ZERO);
+            let lift = footing
+                .as_ref()
+                .map_or(velocity.y / 2, |it| it.velocity.y)
+                .min(Fx::ZERO);
             velocity.y = lift - JUMP_SPEED;
             self.let_go(&mut scenery.world);
             (self.wish_ticks, self.footing_ticks, self.is_rising) = (0, 0, true);
             event = Some(Event::Jumped);
         } else if wishes && self.can_dash() && !is_landing {
-            let ahead = if self.faces_left { Vec2::NEG_X } else { Vec2::X };
+            let ahead = if self.faces_left {
+                Vec2::NEG_X
+            } else {
+                Vec2::X
+            };
             velocity = way.try_normalize().unwrap_or(ahead) * DASH_SPEED;
             (self.wish_ticks, self.has_dash, self.is_rising) = (0, false, false);
             (self.dash_ticks, self.rest_ticks) = (DASH_TICKS, REST_TICKS);
@@ -108,8 +136,12 @@ impl Tumbler {
             &mut self.footing_ticks,
             &mut self.wish_ticks,
         ];
-        timers.into_iter().for_each(|ticks| *ticks = ticks.saturating_sub(1));
-        self.shoved_by = self.shoved_by.and_then(|(by, ticks)| Some((by, ticks.checked_sub(1)?)));
+        timers
+            .into_iter()
+            .for_each(|ticks| *ticks = ticks.saturating_sub(1));
+        self.shoved_by = self
+            .shoved_by
+            .and_then(|(by, ticks)| Some((by, ticks.checked_sub(1)?)));
         if is_pressing && !self.was_pressing {
             self.wish_ticks = GRACE_TICKS;
         }
@@ -121,10 +153,14 @@ impl Tumbler {
         match footing {
             _ if self.stunned_ticks > 0 => velocity,
             _ if self.grip.is_some() => velocity + Vec2::X * wanted.signum() * per_tick(SWING_GRIP),
-            Some(Footing { tangent, velocity: ground }) => {
+            Some(Footing {
+                tangent,
+                velocity: ground,
+            }) => {
                 let along = (velocity - ground).dot(tangent).to_fx();
                 // Without friction, it would slide down a slope by what gravity adds in the tick.
-                velocity + tangent * (change(along, GROUND_GRIP) - per_tick(GRAVITY) * tangent.y / 2)
+                velocity
+                    + tangent * (change(along, GROUND_GRIP) - per_tick(GRAVITY) * tangent.y / 2)
             }
             None => velocity + Vec2::X * change(velocity.x, AIR_GRIP),
         }
@@ -132,9 +168,16 @@ impl Tumbler {
 
     fn take_hold(&mut self, scenery: &mut Scenery, at: Vec2) {
         let links = (scenery.parts.iter()).filter(|part| part.role == Role::Rope);
-        let places = links.filter_map(|link| Some((link.body, scenery.world.body(link.body)?.position())));
-        if let Some((link, place)) = places.min_by_key(|(_, place)| place.distance(at)).filter(|(_, place)| place.distance(at) < ARM) {
-            self.grip = scenery.world.add_joint(Joint::rope(link, self.body, place, at, RADIUS / 2)).ok();
+        let places =
+            links.filter_map(|link| Some((link.body, scenery.world.body(link.body)?.position())));
+        if let Some((link, place)) = places
+            .min_by_key(|(_, place)| place.distance(at))
+            .filter(|(_, place)| place.distance(at) < ARM)
+        {
+            self.grip = scenery
+                .world
+                .add_joint(Joint::rope(link, self.body, place, at, RADIUS / 2))
+                .ok();
         }
     }
 
@@ -147,13 +190,18 @@ impl Tumbler {
 
 /// What lies within `gap` below `body`, unless that is too steep or `body` is leaving it.
 fn footing(world: &World, body: BodyRef<'_>, solid: u32, gap: Fx) -> Option<Footing> {
-    let filter = Filter::SOLID.layers(solid & !layer::CROWN).except(body.id());
+    let filter = Filter::SOLID
+        .layers(solid & !layer::CROWN)
+        .except(body.id());
     [0, -1, 1].into_iter().find_map(|side| {
         let from = body.position() + Vec2::X * fx!(0.32) * side;
         let hit = world.cast_ray(from, from + Vec2::Y * (RADIUS + gap), filter)?;
         let velocity = world.body(hit.body)?.velocity_at(hit.point);
         let leaving = (body.velocity() - velocity).dot(hit.normal).to_fx();
-        (hit.normal.y < fx!(-0.55) && leaving < fx!(4)).then(|| Footing { tangent: hit.normal.perp(), velocity })
+        (hit.normal.y < fx!(-0.55) && leaving < fx!(4)).then(|| Footing {
+            tangent: hit.normal.perp(),
+            velocity,
+        })
     })
 }
 

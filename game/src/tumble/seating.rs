@@ -18,7 +18,9 @@ impl Tumble {
             let (presence, player) = (step.wide_presence(seat), &mut self.players[seat.index()]);
             player.wait_ticks = player.wait_ticks.saturating_sub(1);
             match presence {
-                Presence::Playing if player.tumbler.is_none() && player.wait_ticks == 0 => self.enter(seat, step),
+                Presence::Playing if player.tumbler.is_none() && player.wait_ticks == 0 => {
+                    self.enter(seat, step)
+                }
                 Presence::Playing => {}
                 _ => self.take_out(seat),
             }
@@ -31,13 +33,25 @@ impl Tumble {
     /// At a spawn that is drawn by lot, or at the next one that is free. If none is, it waits.
     fn enter(&mut self, seat: WideSeat, step: &mut Step<'_, Self>) {
         let spawns = &step.setup().level.spawns;
-        let turn = spawns.iter().cycle().skip(self.rng.below(spawns.len() as u32) as usize);
-        let is_free = |spawn: &&Vec2| self.places().all(|(_, at)| at.distance(**spawn) > RADIUS * 2);
+        let turn = spawns
+            .iter()
+            .cycle()
+            .skip(self.rng.below(spawns.len() as u32) as usize);
+        let is_free = |spawn: &&Vec2| {
+            self.places()
+                .all(|(_, at)| at.distance(**spawn) > RADIUS * 2)
+        };
         let Some(&spawn) = turn.take(spawns.len()).find(is_free) else {
             return;
         };
-        let shape = Shape::circle(RADIUS).friction(Fx::ZERO).layers(layer::TUMBLER, u32::MAX);
-        if let Ok(body) = self.scenery.world.add_body(Body::dynamic(spawn).upright(), &[shape]) {
+        let shape = Shape::circle(RADIUS)
+            .friction(Fx::ZERO)
+            .layers(layer::TUMBLER, u32::MAX);
+        if let Ok(body) = self
+            .scenery
+            .world
+            .add_body(Body::dynamic(spawn).upright(), &[shape])
+        {
             self.players[seat.index()].tumbler = Some(Tumbler {
                 body,
                 faces_left: spawn.x > step.setup().level.crown.x,
@@ -67,13 +81,22 @@ impl Tumble {
     pub(super) fn clear_the_fallen(&mut self, step: &mut Step<'_, Self>) {
         let level = &step.setup().level;
         let bounds = level.bounds().expanded(BRINK);
-        let has_fallen = |at: Vec2| at.y > bounds.max.y || at.x < bounds.min.x || at.x > bounds.max.x;
+        let has_fallen =
+            |at: Vec2| at.y > bounds.max.y || at.x < bounds.min.x || at.x > bounds.max.x;
         for seat in WideSeat::all().take(self.players.len()) {
-            let Some(tumbler) = self.tumbler(seat).filter(|_| self.position(seat).is_none_or(has_fallen)) else {
+            let Some(tumbler) = self
+                .tumbler(seat)
+                .filter(|_| self.position(seat).is_none_or(has_fallen))
+            else {
                 continue;
             };
-            if let Some(rival) = tumbler.shoved_by.and_then(|(by, _)| self.players.get_mut(by.index())) {
-                rival.knockout_points = rival.knockout_points.saturating_add(step.setup().knockout.into());
+            if let Some(rival) = tumbler
+                .shoved_by
+                .and_then(|(by, _)| self.players.get_mut(by.index()))
+            {
+                rival.knockout_points = rival
+                    .knockout_points
+                    .saturating_add(step.setup().knockout.into());
             }
             self.take_out(seat);
             self.players[seat.index()].wait_ticks = WAIT_TICKS;

@@ -49,7 +49,11 @@ struct TumbleScene {
 impl Scene<Tumble> for TumbleScene {
     fn input(&mut self, controls: &Controls, _: LocalPlayer) -> Input {
         self.shows_shapes ^= controls.keys.contains(&KeyCode::O);
-        Input { x: controls.direction.x as i8, y: controls.direction.y as i8, action: controls.fires }
+        Input {
+            x: controls.direction.x as i8,
+            y: controls.direction.y as i8,
+            action: controls.fires,
+        }
     }
 
     fn sound(&self, event: &Event) -> Option<Sound> {
@@ -73,12 +77,22 @@ impl Scene<Tumble> for TumbleScene {
     fn draw(&mut self, frame: &Frame<'_, Tumble>) {
         let (game, level) = (frame.view.newest(), &frame.view.setup().level);
         let poses = self.poses(frame);
-        let tumblers: Vec<_> = (game.tumblers()).filter_map(|(seat, it)| Some((seat, it, *poses.get(&it.body)?))).collect();
+        let tumblers: Vec<_> = (game.tumblers())
+            .filter_map(|(seat, it)| Some((seat, it, *poses.get(&it.body)?)))
+            .collect();
         let crown = match game.crown() {
-            Crown::Worn(wearer) => (tumblers.iter().find(|it| it.0 == wearer)).map(|it| it.2.head()),
-            Crown::Loose { body, .. } => body.and_then(|body| Some(poses.get(&body)?.at + Vec2::Y * 0.3)),
+            Crown::Worn(wearer) => {
+                (tumblers.iter().find(|it| it.0 == wearer)).map(|it| it.2.head())
+            }
+            Crown::Loose { body, .. } => {
+                body.and_then(|body| Some(poses.get(&body)?.at + Vec2::Y * 0.3))
+            }
         };
-        let own: Vec<Vec2> = tumblers.iter().filter(|it| frame.is_local(it.0)).map(|it| it.2.at).collect();
+        let own: Vec<Vec2> = tumblers
+            .iter()
+            .filter(|it| frame.is_local(it.0))
+            .map(|it| it.2.at)
+            .collect();
         let focus = match own.len() {
             0 => crown,
             count => Some(own.iter().sum::<Vec2>() / count as f32),
@@ -86,7 +100,9 @@ impl Scene<Tumble> for TumbleScene {
         let plane = self.aim_camera(frame, focus).on(frame.canvas);
 
         sky::draw(plane, frame.area, level.bounds());
-        self.props.get_or_insert_with(|| Props::new(level)).draw(plane, game.parts(), &poses);
+        self.props
+            .get_or_insert_with(|| Props::new(level))
+            .draw(plane, game.parts(), &poses);
         for &(seat, tumbler, pose) in &tumblers {
             figures::draw_tumbler(plane, seat, tumbler, pose, frame.is_local(seat));
         }
@@ -112,27 +128,61 @@ impl TumbleScene {
         let (before, now) = (frame.view.previous().world(), frame.view.newest().world());
         self.smoothers.retain(|&id, _| now.body(id).is_some());
         let poses = now.bodies().map(|body| {
-            let is_same_flight = |it: &samestep_physics::BodyRef<'_>| it.position().distance(body.position()).to_f32() < MOST_GLIDE;
-            let [previous, newest] = [before.body(body.id()).filter(is_same_flight).unwrap_or(body), body].map(|body| {
-                let ([x, y], [cos, sin]) = (body.position().to_f32(), body.angle().direction().to_f32());
+            let is_same_flight = |it: &samestep_physics::BodyRef<'_>| {
+                it.position().distance(body.position()).to_f32() < MOST_GLIDE
+            };
+            let [previous, newest] = [
+                before
+                    .body(body.id())
+                    .filter(is_same_flight)
+                    .unwrap_or(body),
+                body,
+            ]
+            .map(|body| {
+                let ([x, y], [cos, sin]) =
+                    (body.position().to_f32(), body.angle().direction().to_f32());
                 [x, y, cos, sin]
             });
-            let [x, y, cos, sin] = (self.smoothers.entry(body.id()).or_default()).follow(&frame.view, previous, newest, MOST_GLIDE);
+            let [x, y, cos, sin] = (self.smoothers.entry(body.id()).or_default()).follow(
+                &frame.view,
+                previous,
+                newest,
+                MOST_GLIDE,
+            );
             let facing = vec2(cos, sin).try_normalize().unwrap_or(Vec2::X);
-            (body.id(), Pose { at: vec2(x, y), facing, velocity: body.velocity().into() })
+            (
+                body.id(),
+                Pose {
+                    at: vec2(x, y),
+                    facing,
+                    velocity: body.velocity().into(),
+                },
+            )
         });
         poses.collect()
     }
 
     fn aim_camera(&mut self, frame: &Frame<'_, Tumble>, focus: Option<Vec2>) -> Plane {
-        let bounds = frame.view.setup().level.bounds().expanded(samestep::Fx::ONE);
+        let bounds = frame
+            .view
+            .setup()
+            .level
+            .bounds()
+            .expanded(samestep::Fx::ONE);
         let bounds = samestep::Rect::new(bounds.min - samestep::Vec2::Y, bounds.max);
-        let scale = Plane::fit(bounds, frame.area, 0.0).scale.max(LEAST_SCALE * frame.canvas.scale());
+        let scale = Plane::fit(bounds, frame.area, 0.0)
+            .scale
+            .max(LEAST_SCALE * frame.canvas.scale());
         let (middle, size) = (Vec2::from(bounds.center()), Vec2::from(bounds.size()));
         let play = ((size - frame.area.size() / scale) / 2.0).max(Vec2::ZERO);
-        let target = focus.or(self.camera).unwrap_or(middle).clamp(middle - play, middle + play);
+        let target = focus
+            .or(self.camera)
+            .unwrap_or(middle)
+            .clamp(middle - play, middle + play);
         let kept = 0.5f32.powf(frame.seconds / CAMERA_HALF_LIFE);
-        let centre = self.camera.insert(target.lerp(self.camera.unwrap_or(target), kept));
+        let centre = self
+            .camera
+            .insert(target.lerp(self.camera.unwrap_or(target), kept));
         Plane::centred(*centre, scale, frame.area)
     }
 
@@ -147,7 +197,16 @@ impl TumbleScene {
             };
             // A cancelled event is withdrawn even if its player is gone.
             let position = game.position(seat).map_or(Vec2::splat(1e6), Vec2::from);
-            self.effects.follow(&event, Burst { position, radius, color, sparks, seconds });
+            self.effects.follow(
+                &event,
+                Burst {
+                    position,
+                    radius,
+                    color,
+                    sparks,
+                    seconds,
+                },
+            );
         }
     }
 }
@@ -157,7 +216,9 @@ fn draw_shapes(plane: Surface<'_>, game: &Tumble) {
     for outline in game.world().outlines() {
         let color = if outline.is_awake { GOOD } else { MUTED };
         for [from, to] in outline.lines() {
-            plane.canvas.line(plane.point(from.into()), plane.point(to.into()), 1.5, color);
+            plane
+                .canvas
+                .line(plane.point(from.into()), plane.point(to.into()), 1.5, color);
         }
     }
 }

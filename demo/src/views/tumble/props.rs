@@ -29,14 +29,28 @@ struct Look {
 
 impl Props {
     pub fn new(level: &Level) -> Self {
-        Self(level.pieces().iter().map(|piece| Look::of(&piece.outline)).collect())
+        Self(
+            level
+                .pieces()
+                .iter()
+                .map(|piece| Look::of(&piece.outline))
+                .collect(),
+        )
     }
 
     pub fn draw(&self, plane: Surface<'_>, parts: &[Part], poses: &BTreeMap<BodyId, Pose>) {
         let mut parts = parts.to_vec();
-        parts.sort_by_key(|part| (part.role != Role::Rope, part.role == Role::Crate, part.role != Role::Ground));
+        parts.sort_by_key(|part| {
+            (
+                part.role != Role::Rope,
+                part.role == Role::Crate,
+                part.role != Role::Ground,
+            )
+        });
         for part in parts {
-            let (Some(look), Some(&pose)) = (self.0.get(usize::from(part.piece)), poses.get(&part.body)) else {
+            let (Some(look), Some(&pose)) =
+                (self.0.get(usize::from(part.piece)), poses.get(&part.body))
+            else {
                 continue;
             };
             let brush = Brush { plane, pose };
@@ -57,7 +71,14 @@ impl Props {
                     plane.ring(pose.at, look.radius.unwrap_or(0.3) * 0.5, 0.12, WHITE);
                 }
                 Role::Seesaw | Role::Mill => {
-                    brush.framed(look, if part.role == Role::Mill { Color::from_hex(0xd9dce8) } else { Color::from_hex(0xe0604c) });
+                    brush.framed(
+                        look,
+                        if part.role == Role::Mill {
+                            Color::from_hex(0xd9dce8)
+                        } else {
+                            Color::from_hex(0xe0604c)
+                        },
+                    );
                     plane.disc(pose.at, 0.11, EARTH);
                 }
                 _ => brush.boxed(look),
@@ -71,21 +92,54 @@ impl Look {
         let local = |point: samestep::Vec2| Vec2::from(point - outline.bounds().center());
         let (mut points, areas, radius): (Vec<Vec2>, _, _) = match outline {
             Outline::Circle(circle) => {
-                let rim = (0..=32).map(|step| Vec2::from_angle(step as f32 / 32.0 * std::f32::consts::TAU) * circle.radius.to_f32());
-                (rim.clone().collect(), vec![rim.collect()], Some(circle.radius.to_f32()))
+                let rim = (0..=32).map(|step| {
+                    Vec2::from_angle(step as f32 / 32.0 * std::f32::consts::TAU)
+                        * circle.radius.to_f32()
+                });
+                (
+                    rim.clone().collect(),
+                    vec![rim.collect()],
+                    Some(circle.radius.to_f32()),
+                )
             }
             Outline::Polygon(corners) => {
                 // A navmesh is a cut into convex polygons.
-                let mesh = NavMesh::new(corners, &[[samestep::Vec2::ZERO; 3]; 0], samestep::Fx::ZERO);
-                let areas = mesh.iter().flat_map(NavMesh::polygons).map(|corners| corners.map(local).collect());
-                (corners.iter().chain(corners.first()).copied().map(local).collect(), areas.collect(), None)
+                let mesh =
+                    NavMesh::new(corners, &[[samestep::Vec2::ZERO; 3]; 0], samestep::Fx::ZERO);
+                let areas = mesh
+                    .iter()
+                    .flat_map(NavMesh::polygons)
+                    .map(|corners| corners.map(local).collect());
+                (
+                    corners
+                        .iter()
+                        .chain(corners.first())
+                        .copied()
+                        .map(local)
+                        .collect(),
+                    areas.collect(),
+                    None,
+                )
             }
-            Outline::Line(points) => (points.iter().copied().map(local).collect(), Vec::new(), None),
+            Outline::Line(points) => (
+                points.iter().copied().map(local).collect(),
+                Vec::new(),
+                None,
+            ),
         };
-        if points.windows(2).map(|ends| ends[0].perp_dot(ends[1])).sum::<f32>() < 0.0 {
+        if points
+            .windows(2)
+            .map(|ends| ends[0].perp_dot(ends[1]))
+            .sum::<f32>()
+            < 0.0
+        {
             points.reverse();
         }
-        Self { areas, edges: points.windows(2).map(|ends| [ends[0], ends[1]]).collect(), radius }
+        Self {
+            areas,
+            edges: points.windows(2).map(|ends| [ends[0], ends[1]]).collect(),
+            radius,
+        }
     }
 }
 
@@ -101,7 +155,12 @@ impl Brush<'_> {
     }
 
     fn line(&self, [from, to]: [Vec2; 2], width: f32, color: Color) {
-        (self.plane.canvas).line(self.pixel(from), self.pixel(to), (width * self.plane.scale).max(1.0), color);
+        (self.plane.canvas).line(
+            self.pixel(from),
+            self.pixel(to),
+            (width * self.plane.scale).max(1.0),
+            color,
+        );
     }
 
     fn fill(&self, look: &Look, color: Color) {
@@ -119,8 +178,12 @@ impl Brush<'_> {
 
     fn ground(&self, look: &Look) {
         self.fill(look, EARTH);
-        look.edges.iter().for_each(|&edge| self.band(edge, 0.1, shade(EARTH, 1.12)));
-        let faces_up = |[from, to]: &&[Vec2; 2]| look.areas.is_empty() || (*to - *from).normalize_or_zero().x > 0.7;
+        look.edges
+            .iter()
+            .for_each(|&edge| self.band(edge, 0.1, shade(EARTH, 1.12)));
+        let faces_up = |[from, to]: &&[Vec2; 2]| {
+            look.areas.is_empty() || (*to - *from).normalize_or_zero().x > 0.7
+        };
         for &edge in look.edges.iter().filter(faces_up) {
             self.band(edge, 0.26, shade(GRASS, 0.7));
             self.band(edge, 0.14, GRASS);
@@ -129,7 +192,9 @@ impl Brush<'_> {
 
     fn framed(&self, look: &Look, color: Color) {
         self.fill(look, color);
-        look.edges.iter().for_each(|&edge| self.band(edge, 0.07, shade(color, 0.6)));
+        look.edges
+            .iter()
+            .for_each(|&edge| self.band(edge, 0.07, shade(color, 0.6)));
     }
 
     fn boxed(&self, look: &Look) {
@@ -139,7 +204,11 @@ impl Brush<'_> {
             let brace = [corner, corner + count / 2].map(|corner| look.edges[corner][0] * 0.88);
             self.line(brace, 0.1, shade(WOOD, 0.78));
         }
-        look.edges.iter().for_each(|&edge| self.band(edge, 0.13, shade(WOOD, 0.78)));
-        look.edges.iter().for_each(|&edge| self.band(edge, 0.04, shade(WOOD, 0.4)));
+        look.edges
+            .iter()
+            .for_each(|&edge| self.band(edge, 0.13, shade(WOOD, 0.78)));
+        look.edges
+            .iter()
+            .for_each(|&edge| self.band(edge, 0.04, shade(WOOD, 0.4)));
     }
 }

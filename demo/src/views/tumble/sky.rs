@@ -15,14 +15,33 @@ pub fn draw(plane: Surface<'_>, area: Rect, level: samestep::Rect) {
     let (right, bottom) = (area.right() + area.x, area.bottom() * 2.0);
     let floor = plane.point(level.max.into()).y;
     let top = plane.point(level.min.into()).y;
-    let bands = [(top.min(0.0), ZENITH), (top, ZENITH), (top.midpoint(floor), MIDWAY), (floor, HORIZON), (bottom.max(floor), HORIZON)];
-    plane.canvas.sheet(Fill::Plain, bands.map(|(y, color)| [0.0, right].map(|x| vertex(vec2(x, y), color))));
+    let bands = [
+        (top.min(0.0), ZENITH),
+        (top, ZENITH),
+        (top.midpoint(floor), MIDWAY),
+        (floor, HORIZON),
+        (bottom.max(floor), HORIZON),
+    ];
+    plane.canvas.sheet(
+        Fill::Plain,
+        bands.map(|(y, color)| [0.0, right].map(|x| vertex(vec2(x, y), color))),
+    );
 
     let drift = plane.unproject(area.center()).x * plane.scale;
     for star in 0..60 {
-        let [x, y, light] = [12.9898, 78.233, 37.719].map(|seed: f32| ((star as f32 * seed).sin() * 43.7).rem_euclid(1.0));
-        let at = vec2((x * right - drift * 0.05).rem_euclid(right.max(1.0)), y * y * top.midpoint(floor));
-        plane.canvas.polygon(at, 4, 1.6 * plane.canvas.scale(), 0.0, WHITE.with_alpha(0.15 + 0.4 * light));
+        let [x, y, light] = [12.9898, 78.233, 37.719]
+            .map(|seed: f32| ((star as f32 * seed).sin() * 43.7).rem_euclid(1.0));
+        let at = vec2(
+            (x * right - drift * 0.05).rem_euclid(right.max(1.0)),
+            y * y * top.midpoint(floor),
+        );
+        plane.canvas.polygon(
+            at,
+            4,
+            1.6 * plane.canvas.scale(),
+            0.0,
+            WHITE.with_alpha(0.15 + 0.4 * light),
+        );
     }
     for (color, (depth, height)) in HILLS.into_iter().zip([(0.15, 4.5), (0.3, 1.8)]) {
         let columns = (0..=64).map(|column| {

@@ -103,8 +103,14 @@ impl Canvas {
 
     /// Starts a frame of a window.
     pub(crate) fn begin(&mut self, size: Vec2, density: f32) {
+        self.begin_like_a_window(size, density);
+        self.has_window = true;
+    }
+
+    /// Starts a frame that is laid out as a window's is.
+    pub(crate) fn begin_like_a_window(&mut self, size: Vec2, density: f32) {
         self.begin_offscreen(size, density, 1.0);
-        (self.scale, self.has_window) = (self.scale.max(MIN_WINDOW_SCALE), true);
+        self.scale = self.scale.max(MIN_WINDOW_SCALE);
     }
 
     /// Forgets the last frame, and starts one whose layout is `enlargement` times the size that fits.

@@ -314,7 +314,10 @@ impl Character {
         };
         let push = (speed - now).within(most);
         let is_sliding = footing.is_none()
-            && probe.wall(Vector::ZERO, way * SKIN.times(push.0.signum() as i32)).as_ref().is_some_and(is_slope);
+            && probe
+                .wall(Vector::ZERO, way * SKIN.times(push.0.signum() as i32))
+                .as_ref()
+                .is_some_and(is_slope);
         let mut pace = if is_sliding { now } else { now + push };
         let mut shift = -up * footing.map_or(Real::ZERO, |footing| footing.drop);
 
@@ -326,7 +329,7 @@ impl Character {
         let stride = heading * length;
         if let Some(wall) = probe.wall(shift, stride).filter(|_| sign != 0) {
             let is_willed = speed.times(sign) > Real::ZERO;
-            
+
             if let Some(rise) = footing
                 .filter(|_| is_willed)
                 .and_then(|ground| probe.rise(shift, stride, &ground))

@@ -255,7 +255,7 @@ impl Contacts {
                 MAX_GAP,
             );
             self.gaps[point].set(lane, gap);
-            
+
             allowances[point] = at_least(gap, ZERO);
         }
         self.solve(lane, speeds, allowances);
@@ -273,15 +273,31 @@ impl Contacts {
     #[inline(always)]
     fn add_to_totals(&mut self, lane: usize) {
         for (total, impulse) in self.totals.iter_mut().zip(&self.impulses) {
-            total.set(lane, between(total.get(lane) + impulse.get(lane), ZERO, number(MAX_IMPULSE)));
+            total.set(
+                lane,
+                between(
+                    total.get(lane) + impulse.get(lane),
+                    ZERO,
+                    number(MAX_IMPULSE),
+                ),
+            );
         }
     }
 
     /// Makes each point that has pushed open at its `rebound`, with no more than the `restitution` of
     /// all that it has pushed. Either bound alone lets some impacts add energy, and so would friction.
     /// Without a `restitution` it only stops those points, which the step may have left half done.
-    pub fn bounce(&mut self, lane: usize, speeds: &mut Pair, rebounds: [Number; 2], restitution: Option<Number>) {
-        let (mut allowances, mut most) = (get_both(&self.gaps, lane).map(|gap| at_least(gap, ZERO)), [number(MAX_IMPULSE); 2]);
+    pub fn bounce(
+        &mut self,
+        lane: usize,
+        speeds: &mut Pair,
+        rebounds: [Number; 2],
+        restitution: Option<Number>,
+    ) {
+        let (mut allowances, mut most) = (
+            get_both(&self.gaps, lane).map(|gap| at_least(gap, ZERO)),
+            [number(MAX_IMPULSE); 2],
+        );
         for (point, total) in get_both(&self.totals, lane).into_iter().enumerate() {
             if total > ZERO && rebounds[point] > ZERO {
                 (allowances[point], most[point]) = match restitution {
@@ -316,7 +332,13 @@ impl Contacts {
     /// Finds the least impulses with which no point closes faster than its allowance, and returns
     /// their changes. If one of them would have to pull, the other works alone.
     #[inline(always)]
-    fn solve_points(&mut self, lane: usize, speeds: &Pair, allowances: [Number; 2], most: [Number; 2]) -> [Number; 2] {
+    fn solve_points(
+        &mut self,
+        lane: usize,
+        speeds: &Pair,
+        allowances: [Number; 2],
+        most: [Number; 2],
+    ) -> [Number; 2] {
         let (opening, old) = (
             self.geometry(lane).opening(speeds),
             get_both(&self.impulses, lane),

@@ -304,13 +304,28 @@ impl Linkage {
     }
 
     fn freedom_of(&self, place: usize) -> &Freedom {
-        if place == MOTOR { &self.driven } else { &self.free }
+        if place == MOTOR {
+            &self.driven
+        } else {
+            &self.free
+        }
     }
 
     /// Sets an impulse to what `choose` makes of the one that would leave its row at a given speed,
     /// once the held rows have reached their `goals`.
-    fn solve_free(&mut self, place: usize, speeds: &mut [Quad], goals: [Real; 2], choose: impl Fn(&dyn Fn(Real) -> Real) -> Real) {
-        let Freedom { row, couplings, mass, .. } = *self.freedom_of(place);
+    fn solve_free(
+        &mut self,
+        place: usize,
+        speeds: &mut [Quad],
+        goals: [Real; 2],
+        choose: impl Fn(&dyn Fn(Real) -> Real) -> Real,
+    ) {
+        let Freedom {
+            row,
+            couplings,
+            mass,
+            ..
+        } = *self.freedom_of(place);
         let speed = self.speed(row, speeds) + goals[0] * couplings[0] + goals[1] * couplings[1];
         let old = self.impulses[place];
         let new = choose(&|goal| old + (goal - speed) * mass).within(MAX_JOINT_IMPULSE);
@@ -324,14 +339,25 @@ impl Linkage {
     /// If it `mends`, it also draws its bodies back to where they belong.
     pub fn solve(&mut self, speeds: &mut [Quad], mends: bool) {
         let (rate, position, rest) = (self.rate, self.position, self.rest);
-        let rigid = if mends { Softness::JOINT } else { Softness { mending: Real::ZERO, firmness: Real::ONE } };
+        let rigid = if mends {
+            Softness::JOINT
+        } else {
+            Softness {
+                mending: Real::ZERO,
+                firmness: Real::ONE,
+            }
+        };
         let mending = |error: Real| (-error.times(rate) * rigid.mending).within(MAX_MENDING);
         let goals = self.errors.map(mending);
         match self.spring {
-            Some((_, true)) => self.solve_free(SPRING, speeds, goals, |impulse| impulse(mending(position - rest)) * rigid.firmness),
+            Some((_, true)) => self.solve_free(SPRING, speeds, goals, |impulse| {
+                impulse(mending(position - rest)) * rigid.firmness
+            }),
             Some((spring, false)) if mends => {
                 let goal = (rest - position).times(rate) * spring.mending;
-                self.solve_free(SPRING, speeds, goals, |impulse| impulse(goal) * spring.firmness);
+                self.solve_free(SPRING, speeds, goals, |impulse| {
+                    impulse(goal) * spring.firmness
+                });
             }
             _ => {}
         }
@@ -345,18 +371,28 @@ impl Linkage {
                     true => impulse(mending(position - limit)) * rigid.firmness,
                     false => impulse((limit - position).times(rate)),
                 };
-                let lower = if has_least { stop(least, position < least).max(Real::ZERO) } else { Real::ZERO };
+                let lower = if has_least {
+                    stop(least, position < least).max(Real::ZERO)
+                } else {
+                    Real::ZERO
+                };
                 lower + stop(most, position > most).min(Real::ZERO)
             });
         }
-        let wanted = self.held_impulses([0, 1].map(|row| goals[row] - self.speed(self.held[row], speeds)));
+        let wanted =
+            self.held_impulses([0, 1].map(|row| goals[row] - self.speed(self.held[row], speeds)));
         let mut change = Row::default();
         for (row, wanted) in wanted.into_iter().enumerate() {
             // It gives way under its own load, and not under what the free rows pass on to it.
-            let passed_on = [SPRING, MOTOR, LIMIT].map(|place| self.impulses[place] * self.freedom_of(place).couplings[row]);
+            let passed_on = [SPRING, MOTOR, LIMIT]
+                .map(|place| self.impulses[place] * self.freedom_of(place).couplings[row]);
             let passed_on = passed_on[0] + passed_on[1] + passed_on[2];
-            let new = ((self.impulses[row] + passed_on + wanted) * rigid.firmness - passed_on).within(MAX_JOINT_IMPULSE);
-            change = change.plus(self.held[row], new - core::mem::replace(&mut self.impulses[row], new));
+            let new = ((self.impulses[row] + passed_on + wanted) * rigid.firmness - passed_on)
+                .within(MAX_JOINT_IMPULSE);
+            change = change.plus(
+                self.held[row],
+                new - core::mem::replace(&mut self.impulses[row], new),
+            );
         }
         self.apply(change, speeds);
     }

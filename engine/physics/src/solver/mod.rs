@@ -174,7 +174,11 @@ impl Solver {
             };
             let rebounds = self.opening(geometry, sides).map(rebound);
             if rebounds != [ZERO; 2] {
-                self.bounces.push(Bounce { place, rebounds, restitution: ratio(surface.restitution) });
+                self.bounces.push(Bounce {
+                    place,
+                    rebounds,
+                    restitution: ratio(surface.restitution),
+                });
             }
         }
         place
@@ -245,9 +249,13 @@ impl Solver {
             }
             for bounce in (0..BOUNCE_ROUNDS).flat_map(|_| &self.bounces) {
                 let restitution = has_stopped.then_some(bounce.restitution);
-                self.contacts.solve_one(bounce.place, &mut self.speeds, |contacts, lane, speeds| {
-                    contacts.bounce(lane, speeds, bounce.rebounds, restitution);
-                });
+                self.contacts.solve_one(
+                    bounce.place,
+                    &mut self.speeds,
+                    |contacts, lane, speeds| {
+                        contacts.bounce(lane, speeds, bounce.rebounds, restitution);
+                    },
+                );
             }
         }
     }

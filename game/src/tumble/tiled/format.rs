@@ -60,7 +60,10 @@ pub struct Chunk {
 
 /// The tile in each cell, row by row, or 0.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a layer's data must be a list of tile numbers, or Base64")]
+#[serde(
+    untagged,
+    expecting = "a layer's data must be a list of tile numbers, or Base64"
+)]
 pub enum Cells {
     Numbers(Vec<u32>),
     Base64(String),

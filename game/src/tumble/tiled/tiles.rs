@@ -15,27 +15,45 @@ const MAX_CELLS: usize = 1 << 18;
 /// Rows are joined before columns, so that no floor has a seam. `budget` counts the cells read.
 pub fn rectangles(layer: &Layer, budget: &mut Budget) -> Result<Vec<Rect>, String> {
     let whole = layer.data.iter().map(|cells| (0, 0, layer.width, cells));
-    let chunks = layer.chunks.iter().map(|it| (it.x, it.y, it.width, &it.data));
+    let chunks = layer
+        .chunks
+        .iter()
+        .map(|it| (it.x, it.y, it.width, &it.data));
     let mut solid = BTreeSet::new();
     for (left, top, width, cells) in whole.chain(chunks) {
         let (filled, width) = (decode(cells, &layer.compression)?, i32::from(width));
-        budget.0 = (budget.0.checked_sub(filled.len())).ok_or(format!("the tile layers have more than {MAX_CELLS} cells"))?;
+        budget.0 = (budget.0.checked_sub(filled.len()))
+            .ok_or(format!("the tile layers have more than {MAX_CELLS} cells"))?;
         if width == 0 || filled.len() as i32 % width != 0 {
-            return Err(format!("its {} cells don't make rows of {width}", filled.len()));
+            return Err(format!(
+                "its {} cells don't make rows of {width}",
+                filled.len()
+            ));
         }
         let places = (0..).zip(filled).filter(|&(_, is_filled)| is_filled);
-        solid.extend(places.map(|(at, _)| (i32::from(top) + at / width, i32::from(left) + at % width)));
+        solid.extend(
+            places.map(|(at, _)| (i32::from(top) + at / width, i32::from(left) + at % width)),
+        );
     }
 
     let mut runs = BTreeSet::new();
     while let Some((y, left)) = solid.pop_first() {
-        let length = (1..).take_while(|step| solid.remove(&(y, left + step))).count() as i32 + 1;
+        let length = (1..)
+            .take_while(|step| solid.remove(&(y, left + step)))
+            .count() as i32
+            + 1;
         runs.insert((left, length, y));
     }
     let mut rectangles = Vec::new();
     while let Some((left, length, top)) = runs.pop_first() {
-        let height = (1..).take_while(|step| runs.remove(&(left, length, top + step))).count() as i32 + 1;
-        rectangles.push(Rect::new(Vec2::from_ints(left, top), Vec2::from_ints(left + length, top + height)));
+        let height = (1..)
+            .take_while(|step| runs.remove(&(left, length, top + step)))
+            .count() as i32
+            + 1;
+        rectangles.push(Rect::new(
+            Vec2::from_ints(left, top),
+            Vec2::from_ints(left + length, top + height),
+        ));
     }
     Ok(rectangles)
 }
@@ -54,7 +72,9 @@ fn decode(cells: &Cells, compression: &str) -> Result<Vec<bool>, String> {
         Cells::Numbers(tiles) => return Ok(tiles.iter().map(|&tile| tile != 0).collect()),
         Cells::Base64(text) => text.trim(),
     };
-    let packed = STANDARD.decode(text).map_err(|error| format!("its Base64 is damaged: {error}"))?;
+    let packed = STANDARD
+        .decode(text)
+        .map_err(|error| format!("its Base64 is damaged: {error}"))?;
     let bytes = match compression {
         "" => packed,
         "zlib" => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, 4 * MAX_CELLS)
