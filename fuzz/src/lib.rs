@@ -6,6 +6,7 @@ mod game;
 #[path = "../../engine/samestep/tests/session/orders.rs"]
 #[expect(dead_code, reason = "it is shared with the engine's tests")]
 mod orders;
+mod physics;
 mod replay;
 mod room;
 mod server;
@@ -80,6 +81,7 @@ targets! {
     ROOM "room" room::seeds, room::feed;
     REPLAY "replay" replay::seeds, replay::feed;
     SNAPSHOT "snapshot" snapshot::seeds, snapshot::feed;
+    PHYSICS "physics" physics::seeds, physics::feed;
     TEXT "text" text::seeds, text::feed;
     CLIENT "client" client::seeds, client::feed;
     SERVER "server" server::seeds, server::feed;

@@ -1,4 +1,4 @@
-//! What people type or keep: addresses, ICE servers, faults, numbers, settings and seat tokens.
+//! What people type or keep: addresses, ICE servers, faults, numbers, settings, maps and seat tokens.
 
 use samestep::online::RoomUrl;
 use samestep::testing::Fault;
@@ -53,6 +53,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "seconds=60",
         "preset=storm",
         "reload=0.25",
+        concat!("level=", include_str!("../../game/src/tumble/tests/saved/zlib.tmj")),
+        concat!("level=", include_str!("../../game/src/tumble/levels/gorge.tmj")),
     ];
     let token = SeatToken::generate().unwrap().to_bytes();
     texts.map(Vec::from).into_iter().chain([token]).collect()

@@ -4,6 +4,8 @@
 // The vectors that are shared with the core's tests name it as those do.
 extern crate samestep as samestep_core;
 
+#[path = "../../../engine/physics/src/tests/fairground.rs"]
+mod fairground;
 #[path = "../../../engine/core/tests/core/maths_vectors.rs"]
 mod maths_vectors;
 mod planted;
@@ -28,7 +30,9 @@ fn main() -> ExitCode {
         }
     }
     let mut status = ExitCode::SUCCESS;
-    for &(name, compute, pinned) in maths_vectors::ALL {
+    let play: fn() -> u64 = || fairground::play(samestep_physics::World::step);
+    let physics = ("physics", play, fairground::CHECKSUM);
+    for &(name, compute, pinned) in maths_vectors::ALL.iter().chain([&physics]) {
         let mut text = format!("{:016x}", compute());
         if text != format!("{pinned:016x}") {
             status = ExitCode::FAILURE;

@@ -1,6 +1,7 @@
 //! The manual's code is that of the examples, which are compiled.
 
-const EXAMPLES: [&str; 9] = [
+const EXAMPLES: [&str; 10] = [
+    include_str!("../../../engine/bevy/examples/headless.rs"),
     include_str!("../../../engine/app/examples/starter/main.rs"),
     include_str!("../../../engine/app/examples/starter/rules.rs"),
     include_str!("../../../engine/app/examples/starter/view.rs"),
@@ -32,6 +33,7 @@ fn the_readme_and_the_tutorial_quote_the_examples() {
         include_str!("../../../README.md"),
         include_str!("../../../docs/tutorial.md"),
         include_str!("../../../docs/app.md"),
+        include_str!("../../../docs/bevy.md"),
     ] {
         assert!(page.contains("```rust"));
         for rest in page.split("```rust").skip(1) {

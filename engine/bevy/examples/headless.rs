@@ -45,6 +45,7 @@ fn main() -> Result<AppExit, Error> {
         .insert_resource(Pilot(TankBot::new(1)))
         .add_systems(Update, steer.before(SamestepSystems::Drive))
         .add_systems(Update, report.after(SamestepSystems::Mirror))
+        .add_systems(OnEnter(SessionPhase::Lobby), || say("in the lobby"))
         .add_systems(OnEnter(SessionPhase::Closed), exit)
         .run())
 }
