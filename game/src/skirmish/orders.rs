@@ -123,6 +123,7 @@ impl Skirmish {
 
     /// Says whether `seat` could begin a building around `at` now.
     pub fn check_site(&self, seat: Seat, kind: BuildingKind, at: Vec2) -> Result<(), Refusal> {
+        require(self.map.bounds().contains(at), Refusal::Reach)?;
         let (area, town) = (kind.area(at), || {
             self.buildings.values().filter(|it| it.seat == seat)
         });

@@ -14,13 +14,21 @@ const STRIKING_RANGE: Fx = fx!(2.8);
 const TICKS_BETWEEN_CHOICES: u8 = 12;
 const MAX_PERCHES_ABOVE_EACH_OTHER: usize = 12;
 
+/// A place to stand. They are a tile apart.
+struct Perch {
+    at: Vec2,
+    /// Grows while the bot lingers here or fails to get here, so that it gives up a dead end. In tiles.
+    boredom: Fx,
+}
+
 /// The bot of [`Tumble`].
 pub struct TumbleBot {
     rng: Rng,
-    /// Places to stand, a tile apart.
-    perches: Vec<Vec2>,
+    perches: Vec<Perch>,
     goal: Option<Vec2>,
+    chose_at: Vec2,
     patience: u8,
+    still_ticks: u8,
     /// For how much longer it holds the button, and how it steers meanwhile if that is a dash.
     press: (u8, Option<(i8, i8)>),
 }
@@ -31,7 +39,9 @@ impl Bot<Tumble> for TumbleBot {
             rng: Rng::new(seed),
             perches: Vec::new(),
             goal: None,
+            chose_at: Vec2::ZERO,
             patience: 0,
+            still_ticks: 0,
             press: (0, None),
         }
     }
@@ -54,7 +64,11 @@ impl Bot<Tumble> for TumbleBot {
 impl TumbleBot {
     fn steer(&mut self, game: &Tumble, seat: WideSeat, me: Tumbler) -> Option<Input> {
         let body = game.world().body(me.body)?;
-        let (at, velocity, stands) = (body.position(), body.velocity(), me.footing_ticks > 3);
+        let (at, velocity) = (body.position(), body.velocity());
+        let is_still = velocity.length() < Fx::ONE;
+        self.still_ticks = self.still_ticks.saturating_add(1) * u8::from(is_still);
+        // Wedged under a seesaw, it has no footing, and must still think again.
+        let stands = me.footing_ticks > 3 || self.still_ticks > TICKS_BETWEEN_CHOICES;
         self.patience = self.patience.saturating_sub(1);
         let is_lost = |goal: Vec2| {
             at.y - goal.y > if me.has_dash { LEAP.y } else { Fx::ONE } && velocity.y > Fx::ZERO
@@ -126,6 +140,14 @@ impl TumbleBot {
     /// The best perch within one leap.
     fn choose(&mut self, game: &Tumble, seat: WideSeat, at: Vec2, stands: bool) -> Option<Vec2> {
         let crown = game.crown_position()?;
+        let is_wanting = stands && crown.distance(at) > STRIKING_RANGE;
+        let is_held_up = core::mem::replace(&mut self.chose_at, at).distance(at) < fx!(0.5);
+        let tiresome = [Some(at), self.goal.filter(|_| is_held_up)];
+        for perch in &mut self.perches {
+            let is_near = |place: &Vec2| is_wanting && place.distance(perch.at) < fx!(2.5);
+            let gain = tiresome.iter().flatten().any(is_near);
+            perch.boredom = perch.boredom * fx!(0.97) + Fx::from_int(gain.into());
+        }
         let cost = |perch: Vec2| match game.crown == Crown::Worn(seat) {
             _ if !stands => perch.distance(at + Vec2::Y * 3),
             true => {
@@ -138,19 +160,20 @@ impl TumbleBot {
             // Height is harder to gain than ground.
             false => (crown.x - perch.x).abs() + (crown.y - perch.y).abs() * fx!(1.5),
         };
-        let is_in_reach = |perch: &Vec2| {
-            let (way, wall) = (*perch - at, Filter::SOLID.layers(layer::GROUND));
+        let is_in_reach = |perch: Vec2| {
+            let (way, wall) = (perch - at, Filter::SOLID.layers(layer::GROUND));
             let over = Vec2::new(at.x, at.y.min(perch.y) - Fx::ONE);
             !stands
                 || way.x.abs() <= LEAP.x
                     && -way.y <= LEAP.y - (way.x.abs() - fx!(3)).max(Fx::ZERO)
-                    && [(at, over), (over, *perch)]
+                    && [(at, over), (over, perch)]
                         .iter()
                         .all(|&(from, to)| game.world().cast_ray(from, to, wall).is_none())
         };
         let rng = &mut self.rng;
-        (self.perches.iter().copied().filter(is_in_reach))
-            .min_by_key(|&perch| cost(perch) + rng.next_fx() * fx!(1.5))
+        let mut whim = |perch: &Perch| perch.boredom * i32::from(stands) + rng.next_fx() * fx!(1.5);
+        let perches = self.perches.iter().filter(|it| is_in_reach(it.at));
+        Some(perches.min_by_key(|it| cost(it.at) + whim(it))?.at)
     }
 }
 
@@ -168,7 +191,7 @@ fn ground_below(game: &Tumble, from: Vec2, depth: Fx) -> Option<Vec2> {
 }
 
 /// Goes down through the level at each tile. A second hit on one body is its underside.
-fn perches(game: &Tumble, setup: &Setup) -> Vec<Vec2> {
+fn perches(game: &Tumble, setup: &Setup) -> Vec<Perch> {
     let (bounds, mut perches) = (setup.level.bounds().expanded(Fx::ONE), Vec::new());
     for column in 0..bounds.size().x.to_int() {
         let mut from = bounds.min + Vec2::X * (Fx::from_int(column) + fx!(0.5));
@@ -183,7 +206,10 @@ fn perches(game: &Tumble, setup: &Setup) -> Vec<Vec2> {
             };
             if inside.take() != Some(hit.body) {
                 inside = Some(hit.body);
-                perches.extend((hit.normal.y < fx!(-0.7)).then(|| hit.point - Vec2::Y * RADIUS));
+                let (at, boredom) = (hit.point - Vec2::Y * RADIUS, Fx::ZERO);
+                if hit.normal.y < fx!(-0.7) && !game.is_bumper(hit.body) {
+                    perches.push(Perch { at, boredom });
+                }
             }
             from = hit.point + Vec2::Y / 20;
         }

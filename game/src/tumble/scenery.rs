@@ -100,7 +100,8 @@ impl Scenery {
             ),
             Role::Seesaw => (
                 Body::dynamic(center).damping(Fx::ZERO, Fx::ONE),
-                shape.layers(MACHINE, LOOSE).density(fx!(0.5)),
+                // Solid from below too, it would trap whoever is under it.
+                (shape.layers(MACHINE, LOOSE).density(fx!(0.5))).one_way(Vec2::NEG_Y.angle()),
             ),
             Role::Mill => (
                 Body::kinematic(center).spin(MILL_SPIN),

@@ -69,14 +69,12 @@ impl Tumble {
     }
 
     pub(super) fn fling_from_bumpers(&mut self, step: &mut Step<'_, Self>) {
-        let is_bumper =
-            |body| (self.parts().iter()).any(|part| part.role == Role::Bumper && part.body == body);
         let flung: List<(BodyId, Vec2), 64> = (self.world().events().iter())
             .filter_map(|event| match event {
-                Contact::Began(touch) if is_bumper(touch.bodies[0]) => {
+                Contact::Began(touch) if self.is_bumper(touch.bodies[0]) => {
                     Some((touch.bodies[1], touch.normal))
                 }
-                Contact::Began(touch) if is_bumper(touch.bodies[1]) => {
+                Contact::Began(touch) if self.is_bumper(touch.bodies[1]) => {
                     Some((touch.bodies[0], -touch.normal))
                 }
                 _ => None,
@@ -96,6 +94,10 @@ impl Tumble {
                 }
             }
         }
+    }
+
+    pub(super) fn is_bumper(&self, body: BodyId) -> bool {
+        (self.parts().iter()).any(|part| part.role == Role::Bumper && part.body == body)
     }
 
     fn set_velocity(&mut self, body: BodyId, velocity: Vec2) {

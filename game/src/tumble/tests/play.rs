@@ -214,14 +214,14 @@ fn a_wearer_who_is_away_drops_the_crown_and_keeps_the_score() {
 }
 
 /// A whole round of bots.
-fn party(settings: &str, players: usize) -> (Tumble, Vec<Event>) {
+fn party(settings: &str, players: usize, seed: u64) -> (Tumble, Vec<Event>) {
     let (setup, mut roster, mut events): (Setup, _, _) =
         (setup_with(settings), WideRoster::default(), Vec::new());
     WideSeat::all()
         .take(players)
         .for_each(|seat| roster.set(seat, Presence::Playing, 0));
     let (mut game, mut bots): (_, Vec<TumbleBot>) = (
-        Tumble::start(&setup, 1).unwrap(),
+        Tumble::start(&setup, seed).unwrap(),
         (0..16).map(Bot::new).collect(),
     );
     for tick in (0..game.ticks_left()).map(Tick) {
@@ -245,9 +245,9 @@ fn party(settings: &str, players: usize) -> (Tumble, Vec<Event>) {
 #[test]
 fn on_every_level_a_lone_bot_gets_the_crown_and_four_take_it_from_each_other() {
     for level in ["yard", "gorge", "mill"] {
-        let (alone, _) = party(&format!("level={level} seconds=30"), 1);
+        let (alone, _) = party(&format!("level={level} seconds=30"), 1, 1);
         assert!(alone.score(A) >= 15, "{level}: {}", alone.score(A));
-        let (game, events) = party(&format!("level={level} seconds=90"), 4);
+        let (game, events) = party(&format!("level={level} seconds=90"), 4, 1);
         let count = |is: fn(&Event) -> bool| events.iter().filter(|it| is(it)).count();
         let (crownings, falls) = (
             count(|it| matches!(it, Event::Crowned(_))),
@@ -265,8 +265,17 @@ fn on_every_level_a_lone_bot_gets_the_crown_and_four_take_it_from_each_other() {
 }
 
 #[test]
+fn of_two_bots_neither_gets_stuck_nor_out_of_the_others_reach() {
+    for (level, seed) in ["yard", "gorge", "mill"].into_iter().flat_map(|it| (0..6).map(move |seed| (it, seed))) {
+        let (game, _) = party(&format!("level={level}"), 2, seed);
+        let scores = [A, B].map(|seat| game.score(seat));
+        assert!(scores[0].min(scores[1]) >= 5 && scores[0] + scores[1] >= 70, "{level} {seed}: {scores:?}");
+    }
+}
+
+#[test]
 fn a_party_of_sixteen_has_the_pinned_checksum() {
-    let (game, events) = party("level=gorge seconds=20", 16);
+    let (game, events) = party("level=gorge seconds=20", 16, 1);
     assert!(
         WideSeat::all()
             .take(16)
