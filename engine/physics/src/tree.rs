@@ -13,6 +13,8 @@ const NONE: u16 = u16::MAX;
 #[derive(State, Clone, Copy)]
 struct Node {
     bounds: Bounds,
+    /// Those of all its shapes.
+    layers: u32,
     /// Of a free node, the next free one.
     parent: u16,
     /// A leaf's first is its shape.
@@ -53,9 +55,10 @@ impl Clone for Tree {
 
 impl Tree {
     /// Returns the new leaf.
-    pub fn insert(&mut self, shape: u16, bounds: Bounds) -> u16 {
+    pub fn insert(&mut self, shape: u16, bounds: Bounds, layers: u32) -> u16 {
         let leaf = self.allocate(Node {
             bounds,
+            layers,
             parent: NONE,
             children: [shape, NONE],
             height: 0,
@@ -90,22 +93,33 @@ impl Tree {
         }
     }
 
-    /// Visits each shape whose box passes `test`, which also passes any box around such a one.
+    /// After the layers of a leaf's shape have changed.
+    pub fn set_layers(&mut self, leaf: u16, layers: u32) {
+        let node = self.node_mut(leaf);
+        node.layers = layers;
+        let fork = node.parent;
+        self.mend(fork);
+    }
+
+    /// Visits each shape whose box and layers pass `test`, which also passes any that hold those.
     #[inline]
-    pub fn search(&self, test: impl Fn(Bounds) -> bool, mut visit: impl FnMut(u16)) {
+    pub fn search(&self, test: impl Fn(Bounds, u32) -> bool, mut visit: impl FnMut(u16)) {
+        let Some(root) = (self.root != NONE).then(|| self.node(self.root)) else {
+            return;
+        };
         // Siblings differ in height by one at most, so the tree is less than 24 high.
-        let (mut stack, mut len) = ([self.root; 32], usize::from(self.root != NONE));
+        let (mut stack, mut len) = ([root; 32], usize::from(test(root.bounds, root.layers)));
         while len > 0 {
             len -= 1;
-            let node = self.node(stack[len]);
-            if !test(node.bounds) {
-                continue;
-            }
+            let node = stack[len % 32];
             if node.height == 0 {
                 visit(node.children[0]);
-            } else {
-                stack[len..len + 2].copy_from_slice(&node.children);
-                len += 2;
+                continue;
+            }
+            // Without a branch, since no processor guesses which children pass.
+            for child in node.children.map(|child| self.node(child)) {
+                stack[len % 32] = child;
+                len += usize::from(test(child.bounds, child.layers));
             }
         }
     }
@@ -178,16 +192,17 @@ impl Tree {
         }
     }
 
-    /// Returns whether the node's box or height changed.
+    /// Returns whether the node changed for its parent.
     fn set_children(&mut self, index: u16, children: [u16; 2]) -> bool {
         let [first, second] = children.map(|child| self.node(child));
         let fitted = (
             first.bounds.union(second.bounds),
+            first.layers | second.layers,
             1 + first.height.max(second.height),
         );
         let node = self.node_mut(index);
-        let changed = (node.bounds, node.height) != fitted;
-        ((node.bounds, node.height), node.children) = (fitted, children);
+        let changed = (node.bounds, node.layers, node.height) != fitted;
+        ((node.bounds, node.layers, node.height), node.children) = (fitted, children);
         changed
     }
 

@@ -155,25 +155,21 @@ impl Turn {
     }
 
     /// The unit vector, by Taylor series within an eighth of a turn of an axis.
+    #[inline]
     pub fn direction(self) -> Vector {
-        const fn terms(divisors: [i32; 5]) -> [Real; 5] {
-            let (mut terms, mut index) = ([Real::ZERO; 5], 0);
-            while index < 5 {
-                terms[index] = Real::ratio(1, divisors[index]);
-                index += 1;
-            }
-            terms
-        }
-        const SINE: [Real; 5] = terms([-39_916_800, 362_880, -5040, 120, -6]);
-        const COSINE: [Real; 5] = terms([-3_628_800, 40_320, -720, 24, -2]);
+        const ONE: u64 = 1 << 32;
+        const SINE: [u64; 5] = [ONE / 39_916_800, ONE / 362_880, ONE / 5040, ONE / 120, ONE / 6];
+        const COSINE: [u64; 5] = [ONE / 3_628_800, ONE / 40_320, ONE / 720, ONE / 24, ONE / 2];
 
         let quarters = shrink(self.0.into(), 30);
-        let rest = Self(self.0.wrapping_sub((quarters << 30) as i32)).radians();
-        let square = rest * rest;
-        let series = |terms: [Real; 5]| {
-            Real::ONE + (terms.iter()).fold(Real::ZERO, |sum, &term| (sum + term) * square)
-        };
-        let near = Vector::new(series(COSINE), series(SINE) * rest);
+        let rest = self.0.wrapping_sub((quarters << 30) as i32);
+        // Without its sign, every factor is below 1 and every product fits.
+        let radians = (u64::from(rest.unsigned_abs()) * Real::PI.0 as u64) >> 31;
+        let square = (radians * radians) >> 32;
+        let series =
+            |terms: [u64; 5]| ONE - (terms.iter()).fold(0, |sum, term| ((term - sum) * square) >> 32);
+        let sine = ((series(SINE) * radians) >> 32) as i64 * i64::from(rest.signum());
+        let near = Vector::new(Real(series(COSINE) as i64), Real(sine));
         match quarters & 3 {
             0 => near,
             1 => near.perp(),

@@ -30,13 +30,13 @@ impl Pairs {
             done += 1;
             let record = &mut store.shapes[shape];
             *record.is_moved = false;
-            let (body, bounds) = (record.body, record.bounds);
+            let (body, bounds, mask) = (record.body, record.bounds, record.material.mask);
             if !*store.bodies[body].is_awake {
                 continue;
             }
             self.found.clear();
             (store.tree).search(
-                |theirs| theirs.overlaps(bounds),
+                |theirs, layers| theirs.overlaps(bounds) & (layers & mask != 0),
                 |other| self.found.push(other),
             );
             self.budget = self.budget.saturating_sub(self.found.len());

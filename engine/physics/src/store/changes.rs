@@ -37,10 +37,10 @@ impl Store {
     }
 
     pub(super) fn link_shape(&mut self, shape: u16) {
-        let ShapeRecord { body, bounds, .. } = self.shapes[shape];
+        let ShapeRecord { body, bounds, material, .. } = self.shapes[shape];
         let next = self.link_to(body, shape).replace(shape);
         let record = &mut self.shapes[shape];
-        (*record.next, *record.leaf) = (next, self.tree.insert(shape, bounds));
+        (*record.next, *record.leaf) = (next, self.tree.insert(shape, bounds, material.layers));
     }
 
     /// The link of a body's list that leads to `shape`, or would.

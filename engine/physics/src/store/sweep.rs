@@ -35,7 +35,7 @@ impl Store {
             .map(|vertex| across.dot(vertex.point - middle).abs());
         let width = offsets.max().unwrap_or_default() + hull.radius + SLOP;
         let is_near =
-            |bounds: Bounds| bounds.overlaps(region) && bounds.nears_line(middle, across, width);
+            |bounds: Bounds, _| bounds.overlaps(region) && bounds.nears_line(middle, across, width);
         self.tree.search(is_near, |shape| {
             if !accepts(shape) {
                 return;
