@@ -3,18 +3,22 @@
 //! Its form depends on its history, and a decoded world builds another. So no caller may depend on
 //! the order of what it finds.
 
-use samestep_core::{PagedList, State};
+use alloc::vec::Vec;
 
 use crate::geometry::Bounds;
-use crate::limits::MAX_SHAPES;
 
 const NONE: u16 = u16::MAX;
 
-#[derive(State, Clone, Copy)]
+/// A shape's layers, and above them the bit [`FIXED`].
+pub type Marks = u64;
+/// Of a shape on a fixed body.
+pub const FIXED: Marks = 1 << 32;
+
+#[derive(Clone, Copy)]
 struct Node {
     bounds: Bounds,
     /// Those of all its shapes.
-    layers: u32,
+    marks: Marks,
     /// Of a free node, the next free one.
     parent: u16,
     /// A leaf's first is its shape.
@@ -22,9 +26,9 @@ struct Node {
     height: u16,
 }
 
-/// It is paged, so a snapshot shares what hasn't moved.
+/// It isn't paged: a copy of all nodes takes less time than pages add to a step's many visits.
 pub struct Tree {
-    nodes: PagedList<Node, { 2 * MAX_SHAPES }>,
+    nodes: Vec<Node>,
     root: u16,
     free: u16,
 }
@@ -32,7 +36,7 @@ pub struct Tree {
 impl Default for Tree {
     fn default() -> Self {
         Self {
-            nodes: PagedList::new(),
+            nodes: Vec::new(),
             root: NONE,
             free: NONE,
         }
@@ -48,17 +52,17 @@ impl Clone for Tree {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.nodes.copy_from(&source.nodes);
+        self.nodes.clone_from(&source.nodes);
         (self.root, self.free) = (source.root, source.free);
     }
 }
 
 impl Tree {
     /// Returns the new leaf.
-    pub fn insert(&mut self, shape: u16, bounds: Bounds, layers: u32) -> u16 {
+    pub fn insert(&mut self, shape: u16, bounds: Bounds, marks: Marks) -> u16 {
         let leaf = self.allocate(Node {
             bounds,
-            layers,
+            marks,
             parent: NONE,
             children: [shape, NONE],
             height: 0,
@@ -93,22 +97,22 @@ impl Tree {
         }
     }
 
-    /// After the layers of a leaf's shape have changed.
-    pub fn set_layers(&mut self, leaf: u16, layers: u32) {
+    /// After the marks of a leaf's shape have changed.
+    pub fn set_marks(&mut self, leaf: u16, marks: Marks) {
         let node = self.node_mut(leaf);
-        node.layers = layers;
+        node.marks = marks;
         let fork = node.parent;
         self.mend(fork);
     }
 
-    /// Visits each shape whose box and layers pass `test`, which also passes any that hold those.
+    /// Visits each shape whose box and marks pass `test`, which also passes any that hold those.
     #[inline]
-    pub fn search(&self, test: impl Fn(Bounds, u32) -> bool, mut visit: impl FnMut(u16)) {
+    pub fn search(&self, test: impl Fn(Bounds, Marks) -> bool, mut visit: impl FnMut(u16)) {
         let Some(root) = (self.root != NONE).then(|| self.node(self.root)) else {
             return;
         };
         // Siblings differ in height by one at most, so the tree is less than 24 high.
-        let (mut stack, mut len) = ([root; 32], usize::from(test(root.bounds, root.layers)));
+        let (mut stack, mut len) = ([root; 32], usize::from(test(root.bounds, root.marks)));
         while len > 0 {
             len -= 1;
             let node = stack[len % 32];
@@ -119,25 +123,25 @@ impl Tree {
             // Without a branch, since no processor guesses which children pass.
             for child in node.children.map(|child| self.node(child)) {
                 stack[len % 32] = child;
-                len += usize::from(test(child.bounds, child.layers));
+                len += usize::from(test(child.bounds, child.marks));
             }
         }
     }
 
     #[inline]
     fn node(&self, index: u16) -> &Node {
-        &self.nodes[index.into()]
+        &self.nodes[usize::from(index)]
     }
 
     #[inline]
     fn node_mut(&mut self, index: u16) -> &mut Node {
-        &mut self.nodes[index.into()]
+        &mut self.nodes[usize::from(index)]
     }
 
     fn allocate(&mut self, node: Node) -> u16 {
         let index = self.free;
         if index == NONE {
-            _ = self.nodes.push(node);
+            self.nodes.push(node);
             return (self.nodes.len() - 1) as u16;
         }
         self.free = core::mem::replace(self.node_mut(index), node).parent;
@@ -197,12 +201,12 @@ impl Tree {
         let [first, second] = children.map(|child| self.node(child));
         let fitted = (
             first.bounds.union(second.bounds),
-            first.layers | second.layers,
+            first.marks | second.marks,
             1 + first.height.max(second.height),
         );
         let node = self.node_mut(index);
-        let changed = (node.bounds, node.layers, node.height) != fitted;
-        ((node.bounds, node.layers, node.height), node.children) = (fitted, children);
+        let changed = (node.bounds, node.marks, node.height) != fitted;
+        ((node.bounds, node.marks, node.height), node.children) = (fitted, children);
         changed
     }
 

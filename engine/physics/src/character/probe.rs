@@ -5,6 +5,7 @@ use crate::joint::JointGraph;
 use crate::limits::{MARGIN, SLOP};
 use crate::real::Real;
 use crate::store::{Impact, Store};
+use crate::tree::Marks;
 use crate::vector::Vector;
 
 /// Ground that is this near is underfoot.
@@ -55,7 +56,7 @@ impl Probe<'_> {
                 && !self.store.has_sensor([self.shape, other])
         };
         self.store
-            .sweep(&self.hull.moved(offset), travel, is_solid, |impact| {
+            .sweep(&self.hull.moved(offset), travel, Marks::MAX, is_solid, |impact| {
                 if !impact.manifold.is_grazing {
                     visit(impact);
                 }

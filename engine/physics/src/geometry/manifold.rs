@@ -1,6 +1,6 @@
 //! Where two hulls are nearest. Contacts, rays, casts and overlaps all rest on this.
 
-use super::hull::Hull;
+use super::hull::{Hull, Vertex};
 use crate::limits::SLOP;
 use crate::real::Real;
 use crate::vector::Vector;
@@ -76,22 +76,32 @@ pub fn manifold(a: &Hull, b: &Hull) -> Manifold {
 
 /// The face of `a` that `b` is furthest beyond, and how far.
 #[inline]
-fn best_face(a: &Hull, b: &Hull) -> (usize, Real) {
-    let mut best = (0, -Real::HUGE, Real::ZERO);
-    if a.count > 1 {
-        for (index, face) in a.vertices().iter().enumerate() {
-            // A mirror leaves a dot product as it is, so these need no even-handed rounding.
-            let height = |point| (face.normal.wide_dot(point) >> 32) as i64;
-            let lowest =
-                (b.vertices().iter()).fold(i64::MAX, |low, vertex| low.min(height(vertex.point)));
-            let apart = Real(lowest) - Real(height(face.point));
-            // A mirror changes the faces' order, but not which points further up.
-            if (apart, face.normal.y) > (best.1, best.2) {
-                best = (index, apart, face.normal.y);
-            }
+pub fn best_face(a: &Hull, b: &Hull) -> (usize, Real) {
+    match (a.count, b.count) {
+        (..=1, _) => (0, -Real::HUGE),
+        // Crates get loops that are unrolled.
+        (4, 4) => best_of(&a.vertices[..4], &b.vertices[..4]),
+        _ => best_of(a.vertices(), b.vertices()),
+    }
+}
+
+#[inline(always)]
+fn best_of(faces: &[Vertex], vertices: &[Vertex]) -> (usize, Real) {
+    let mut best = (0, i64::MIN);
+    for (index, face) in faces.iter().enumerate() {
+        // So scaled, a product's high word is the height, with 30 fractional bits. A mirror leaves a
+        // dot product as it is, so it needs no even-handed rounding.
+        let normal = face.normal.map(|part| Real(part.0 << 30));
+        let height = |point| (normal.wide_dot(point) >> 64) as i64;
+        let lowest = (vertices.iter()).fold(i64::MAX, |low, vertex| low.min(height(vertex.point)));
+        // In a tie: a mirror changes the faces' order, but not which points further up.
+        let upward = ((face.normal.y + Real::ONE).0 >> 18) & 0xffff;
+        let key = (lowest - height(face.point)) << 16 | upward;
+        if key > best.1 {
+            best = (index, key);
         }
     }
-    (best.0, best.1)
+    (best.0, Real(best.1 >> 16 << 2))
 }
 
 fn between_points([a, b]: [&Hull; 2], [from, to]: [Vector; 2], fallback: Vector) -> Manifold {

@@ -10,4 +10,4 @@ pub use bounds::Bounds;
 pub use chain::link_manifold;
 pub use figure::{Corners, Figure, Form};
 pub use hull::Hull;
-pub use manifold::{Manifold, cast, manifold};
+pub use manifold::{Manifold, best_face, cast, manifold};

@@ -1,13 +1,13 @@
 //! Moves the bodies as the solver says, but not through what is fixed.
 
 use super::stage::{Actor, Stage};
-use crate::body::BodyKind;
 use crate::geometry::Hull;
 use crate::joint::JointGraph;
 use crate::limits::{MAX_FINDS, MAX_POSITION, SLOP};
 use crate::real::Real;
 use crate::solver::Solver;
 use crate::store::Store;
+use crate::tree::FIXED;
 use crate::vector::Vector;
 
 /// A body that is slower than this for half a second may sleep.
@@ -101,14 +101,13 @@ fn free_share(
         };
         let is_wall = |other: u16| {
             finds += 1;
-            let record = &store.shapes[other];
-            store.bodies[record.body].traits.kind == BodyKind::Fixed
-                && !record.material.is_sensor
+!store.shapes[other].material.is_sensor
                 && store.may_meet([placed.shape, other], graph)
         };
         store.sweep(
             &core,
             pose.to_world(actor.pose.to_local(middle)) - middle,
+            FIXED,
             is_wall,
             |impact| {
                 // What is inside already must be free to get out.

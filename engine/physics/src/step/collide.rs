@@ -7,7 +7,7 @@ use samestep_core::Fx;
 use super::stage::{Placed, Stage};
 use crate::body::BodyKind;
 use crate::contact::{Contact, Event};
-use crate::geometry::{Hull, Manifold, cast, link_manifold, manifold};
+use crate::geometry::{Hull, Manifold, best_face, cast, link_manifold, manifold};
 use crate::limits::{MARGIN, ONE_WAY_DEPTH, SLOP};
 use crate::real::Real;
 use crate::solver::{Geometry, Place, Solver, Surface};
@@ -51,6 +51,14 @@ fn approach(
     }
     let is_sensed = a.material.is_sensor || b.material.is_sensor;
     let travel = b.actor.travel - a.actor.travel;
+    // The box of a long, slanting wall holds much that is nowhere near it.
+    if !contact.is_touching {
+        let [small, large] = if a.tight.girth() < b.tight.girth() { [a, b] } else { [b, a] };
+        let reach = MARGIN + travel.x.abs() + travel.y.abs() + a.actor.swing + b.actor.swing;
+        if best_face(&large.hull, &small.hull).1 > reach + a.hull.radius + b.hull.radius {
+            return None;
+        }
+    }
     let mut meeting = None;
     if travel.reach() > FAST_TRAVEL {
         let goal = if is_sensed {

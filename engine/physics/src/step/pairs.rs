@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::contact::Contact;
 use crate::limits::{MAX_CONTACTS, MAX_FINDS};
 use crate::store::Store;
+use crate::tree::Marks;
 
 #[derive(Default)]
 pub struct Pairs {
@@ -36,7 +37,7 @@ impl Pairs {
             }
             self.found.clear();
             (store.tree).search(
-                |theirs, layers| theirs.overlaps(bounds) & (layers & mask != 0),
+                |theirs, marks| theirs.overlaps(bounds) & (marks & Marks::from(mask) != 0),
                 |other| self.found.push(other),
             );
             self.budget = self.budget.saturating_sub(self.found.len());

@@ -5,13 +5,14 @@ use alloc::vec::Vec;
 use samestep_core::List;
 
 use super::{Store, roomy};
-use crate::body::{Mass, add_speeds};
+use crate::body::{BodyKind, Mass, add_speeds};
 use crate::contact::Contact;
 use crate::geometry::Figure;
 use crate::id::Key;
 use crate::joint::JointRecord;
 use crate::real::Real;
 use crate::shape::{Material, ShapeRecord};
+use crate::tree::{FIXED, Marks};
 use crate::vector::Vector;
 
 impl Store {
@@ -37,10 +38,16 @@ impl Store {
     }
 
     pub(super) fn link_shape(&mut self, shape: u16) {
-        let ShapeRecord { body, bounds, material, .. } = self.shapes[shape];
+        let (ShapeRecord { body, bounds, .. }, marks) = (self.shapes[shape], self.marks(shape));
         let next = self.link_to(body, shape).replace(shape);
         let record = &mut self.shapes[shape];
-        (*record.next, *record.leaf) = (next, self.tree.insert(shape, bounds, material.layers));
+        (*record.next, *record.leaf) = (next, self.tree.insert(shape, bounds, marks));
+    }
+
+    fn marks(&self, shape: u16) -> Marks {
+        let record = &self.shapes[shape];
+        let is_fixed = self.bodies[record.body].traits.kind == BodyKind::Fixed;
+        Marks::from(record.material.layers) | if is_fixed { FIXED } else { 0 }
     }
 
     /// The link of a body's list that leads to `shape`, or would.
@@ -174,6 +181,10 @@ impl Store {
 
     /// After a change to what a body may meet.
     pub fn review_pairs(&mut self, body: u16) {
+        self.for_shapes_of(body, |store, shape| {
+            let marks = store.marks(shape);
+            store.tree.set_marks(*store.shapes[shape].leaf, marks);
+        });
         self.for_shapes_of(body, Self::disturb);
         self.end_contacts(|store, shapes| {
             shapes.iter().any(|&shape| store.shapes[shape].body == body)

@@ -4,6 +4,7 @@ use super::Store;
 use crate::geometry::{Bounds, Hull, Manifold, cast};
 use crate::limits::{ONE_WAY_DEPTH, SLOP};
 use crate::real::Real;
+use crate::tree::Marks;
 use crate::vector::Vector;
 
 /// Where a hull that travels meets a shape.
@@ -17,11 +18,12 @@ pub struct Impact {
 }
 
 impl Store {
-    /// Visits each shape that it `accepts` and that `hull` runs into, in no defined order.
+    /// Visits each shape that has a `wanted` mark, that it `accepts` and that `hull` runs into, in no defined order.
     pub fn sweep(
         &self,
         hull: &Hull,
         travel: Vector,
+        wanted: Marks,
         mut accepts: impl FnMut(u16) -> bool,
         mut visit: impl FnMut(Impact),
     ) {
@@ -35,7 +37,7 @@ impl Store {
             .map(|vertex| across.dot(vertex.point - middle).abs());
         let width = offsets.max().unwrap_or_default() + hull.radius + SLOP;
         let is_near =
-            |bounds: Bounds, _| bounds.overlaps(region) && bounds.nears_line(middle, across, width);
+            |bounds: Bounds, marks: Marks| marks & wanted != 0 && bounds.overlaps(region) && bounds.nears_line(middle, across, width);
         self.tree.search(is_near, |shape| {
             if !accepts(shape) {
                 return;

@@ -285,7 +285,6 @@ impl<'a> BodyMut<'a> {
             if (old.layers, old.mask) != (layers, mask) {
                 let material = &mut store.shapes[shape].material;
                 (material.layers, material.mask, has_changed) = (layers, mask, true);
-                store.tree.set_layers(*store.shapes[shape].leaf, layers);
             }
         });
         if has_changed {

@@ -132,6 +132,7 @@ impl World {
             self.store.sweep(
                 hull,
                 travel,
+                filter.mask.into(),
                 |shape| filter.accepts(&self.store, shape),
                 |impact| {
                     let is_sooner = first.is_none_or(|first| {
