@@ -32,29 +32,33 @@ type Flaw = fn(&Scene, &dyn Engine) -> f32;
 
 fn main() {
     let report = Report::from_arguments();
-    compare(&report, "pyramid", &Scene::pyramid(100), Scene::sag);
+    compare(&report, "pyramid", &Scene::pyramid(100), Scene::sag, 4);
     compare(
         &report,
         "tumbler",
         &Scene::tumbler([0.0; 2], 20.0, [50, 40]),
         Scene::overlap,
+4,
     );
     compare(
         &report,
         "joint_grid",
         &Scene::joint_grid(100),
         Scene::stretch,
+6,
     );
     roll_back(&report, &Scene::mostly_asleep());
 }
 
-fn compare(report: &Report, name: &str, scene: &Scene, flaw: Flaw) {
-    let mut engines: [Box<dyn Engine>; 3] = [
+/// With these `substeps`, rapier's error is nearest to that of the others. Its default is timed too.
+fn compare(report: &Report, name: &str, scene: &Scene, flaw: Flaw, substeps: usize) {
+    let mut engines: [Box<dyn Engine>; 4] = [
         Box::new(Ours::new(scene)),
-        Box::new(Rapier::new(scene)),
+        Box::new(Rapier::new(scene).with_substeps(substeps)),
         Box::new(Box2d::new(scene)),
+        Box::new(Rapier::new(scene)),
     ];
-    let (mut samples, mut flaws) = ([const { Vec::new() }; 3], [0.0; 3]);
+    let (mut samples, mut flaws) = ([const { Vec::new() }; 4], [0.0; 4]);
     engines
         .iter_mut()
         .for_each(|engine| (0..SETTLING_TICKS).for_each(|_| engine.step()));
@@ -64,7 +68,7 @@ fn compare(report: &Report, name: &str, scene: &Scene, flaw: Flaw) {
             flaws[index] += f64::from(flaw(scene, &**engine)) / TURNS as f64;
         }
     }
-    let ([samestep_us, rapier_us, box2d_us], [ours, rapier, box2d]) =
+    let ([samestep_us, rapier_us, box2d_us, default_us], [ours, rapier, box2d, default]) =
         (samples.map(median_us), flaws);
     report.line(
         &json!({
@@ -76,10 +80,13 @@ fn compare(report: &Report, name: &str, scene: &Scene, flaw: Flaw) {
             "samestep_error": ours,
             "rapier_error": rapier,
             "box2d_error": box2d,
+            "rapier_default_us": default_us,
+            "rapier_default_error": default,
         }),
         &format!(
             "{name}: {samestep_us:.0} µs a step, against {rapier_us:.0} in rapier and {box2d_us:.0} in Box2D. \
-             The error is {ours:.4} m, against {rapier:.4} and {box2d:.4}."
+             The error is {ours:.4} m, against {rapier:.4} and {box2d:.4}. \
+             With its default substeps rapier takes {default_us:.0} µs, and its error is {default:.4} m."
         ),
     );
 }

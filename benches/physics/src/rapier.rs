@@ -21,6 +21,11 @@ pub struct Snapshot(
 );
 
 impl Rapier {
+    pub fn with_substeps(mut self, substeps: usize) -> Self {
+        self.world.integration_parameters.num_solver_iterations = substeps;
+        self
+    }
+
     pub fn save(&self) -> Snapshot {
         let world = &self.world;
         Snapshot(

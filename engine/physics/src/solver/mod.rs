@@ -83,23 +83,23 @@ impl Solver {
         self.drives.push(Drive::default());
     }
 
-    /// Returns its index. It has `rate` substeps a second.
+    /// It comes next after those so far, and has `rate` substeps a second.
     #[inline]
     pub fn add_body(
         &mut self,
         [x, y, spin]: [i32; 3],
         gain: [i32; 3],
         damping: [Real; 2],
-        leverage: Real,
+        side: &Side,
         rate: i32,
-    ) -> u16 {
+    ) {
         let kept = damping.map(|damping| match damping {
             Real::ZERO => bits(ONE),
             _ => bits(ratio((Real::ONE + damping.over(rate)).inverse())),
         });
-        let turning = leverage.over(rate);
+        let turning = side.leverage.over(rate);
         // An eighth of a turn in a substep: beyond that, a straight line is no guess at an arc.
-        let top_spin = (turning.inverse() * Real::PI.over(4))
+        let top_spin = (side.radius.times(rate) * Real::PI.over(4))
             .to_speed()
             .clamp(0, MAX_SPEED);
         self.speeds.push([x, y, spin, 0]);
@@ -109,7 +109,6 @@ impl Solver {
             top_spin,
             turning,
         });
-        (self.speeds.len() - 1) as u16
     }
 
     /// Adds to what each substep gives a body.
@@ -295,6 +294,9 @@ impl Solver {
         self.poses.clear();
         self.poses.extend(self.moves.iter().zip(&self.drives).map(
             |(&[x, y, around, _], drive)| {
+                if around == 0 {
+                    return [x, y, bits(ONE), 0];
+                }
                 let facing = Turn::default()
                     .plus_radians(Real::from_speed(around) * drive.turning)
                     .direction();

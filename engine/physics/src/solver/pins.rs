@@ -28,7 +28,7 @@ impl Pin {
     #[inline]
     pub fn new(sides: [&Side; 2], points: [Vector; 2], rate: i32) -> Option<Self> {
         let arms = [0, 1].map(|side| (points[side] - sides[side].centre) * sides[side].leverage);
-        let radii = sides.map(|side| side.leverage.inverse().times(rate));
+        let radii = sides.map(|side| side.radius.times(rate));
         let error = (points[1] - points[0]).map(|part| part.times(rate).within(MAX_LENGTH));
         let fits =
             arms[0].reach().max(arms[1].reach()) <= MAX_ARM && radii[0].max(radii[1]) <= MAX_LENGTH;

@@ -11,6 +11,8 @@ pub struct Side {
     /// Zero if nothing moves it in this step.
     pub kilograms: Real,
     pub leverage: Real,
+    /// Of gyration, or zero if it can't turn.
+    pub radius: Real,
     pub centre: Vector,
 }
 

@@ -119,21 +119,24 @@ impl Stage {
                 ),
                 false => Default::default(),
             };
-            let index = solver.add_body(
+            let index = self.actors.len() as u16;
+            let side = Side {
+                index,
+                kilograms: mass.kilograms,
+                leverage: mass.leverage,
+                radius: mass.leverage.inverse(),
+                centre: record.centre,
+            };
+            solver.add_body(
                 record.speeds,
                 [pull.x.to_speed(), pull.y.to_speed(), 0],
                 damping,
-                mass.leverage,
+                &side,
                 rate,
             );
             let actor = Actor {
                 body,
-                side: Side {
-                    index,
-                    kilograms: mass.kilograms,
-                    leverage: mass.leverage,
-                    centre: record.centre,
-                },
+                side,
                 pose: record.pose(),
                 travel: record.velocity() * tick,
                 swing: (record.spin().abs() * tick).min(Real::int(2)) * mass.arm,

@@ -163,7 +163,5 @@ fn a_resting_body_takes_at_most_256_bytes() {
     run(&mut world, 300);
     assert!(is_asleep(&world));
     let bytes = to_bytes(&world).len() / count;
-    let copied = allocation_counter::measure(|| _ = world.clone()).bytes_total;
-    std::println!("{bytes} bytes a body encoded, {copied} copied");
     assert!(bytes <= 256, "{bytes}");
 }

@@ -5,7 +5,7 @@ use samestep_core::{Angle, Fx, Rng, Vec2, checksum, fx};
 use samestep_physics::{Body, Character, Error, Filter, Joint, Settings, Shape, World};
 
 /// What [`play`] returns.
-pub const CHECKSUM: u64 = 0;
+pub const CHECKSUM: u64 = 0x149c_819c_d4f2_2cef;
 
 /// With a `side` of −1 it is the mirror image of that with 1.
 pub fn build(seed: u64, side: i32) -> Result<(World, Character), Error> {

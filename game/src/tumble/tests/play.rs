@@ -281,7 +281,7 @@ fn a_party_of_sixteen_has_the_pinned_checksum() {
             .take(16)
             .all(|seat| events.contains(&Event::Jumped(seat)))
     );
-    assert_eq!(checksum(&game), 0);
+    assert_eq!(checksum(&game), 0x9a61_8752_90aa_48c8);
 }
 
 #[test]
