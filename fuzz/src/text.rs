@@ -53,8 +53,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "seconds=60",
         "preset=storm",
         "reload=0.25",
-        concat!("level=", include_str!("../../game/src/tumble/tests/saved/zlib.tmj")),
-        concat!("level=", include_str!("../../game/src/tumble/levels/gorge.tmj")),
+        concat!(
+            "level=",
+            include_str!("../../game/src/tumble/tests/saved/zlib.tmj")
+        ),
+        concat!(
+            "level=",
+            include_str!("../../game/src/tumble/levels/gorge.tmj")
+        ),
     ];
     let token = SeatToken::generate().unwrap().to_bytes();
     texts.map(Vec::from).into_iter().chain([token]).collect()

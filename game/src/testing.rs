@@ -55,7 +55,9 @@ fn damage<T: State>(value: &mut T, rng: &mut Rng) {
     let mut bytes = to_bytes(value);
     let (place, any) = (rng.below(bytes.len() as u32), rng.next_u32() as u8);
     // A game of commands alone has an input without bytes.
-    let Some(byte) = bytes.get_mut(place as usize) else { return };
+    let Some(byte) = bytes.get_mut(place as usize) else {
+        return;
+    };
     *byte = pick(rng, &[0, 1, 1, 2, 3, 0x7f, 0x80, 0xff, any]);
     if let Ok(damaged) = from_bytes(&bytes) {
         *value = damaged;

@@ -38,14 +38,14 @@ fn main() {
         "tumbler",
         &Scene::tumbler([0.0; 2], 20.0, [50, 40]),
         Scene::overlap,
-4,
+        4,
     );
     compare(
         &report,
         "joint_grid",
         &Scene::joint_grid(100),
         Scene::stretch,
-6,
+        6,
     );
     roll_back(&report, &Scene::mostly_asleep());
 }

@@ -99,6 +99,30 @@ fn twelve_processes_finish_a_round_of_snakepit() {
 }
 
 #[test]
+fn a_setting_comes_from_a_file_and_its_error_names_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = include_str!("../../../game/src/tumble/levels/gorge.tmj");
+    for (name, text) in [
+        ("my-level.tmj", format!("\u{feff}{map}")),
+        ("iso.tmj", map.replace("orthogonal", "isometric")),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let check = |level| {
+        run(
+            folder.path(),
+            &format!("check tumble --ticks 60 --seed 1 --set level={level}"),
+        )
+    };
+    assert_eq!(
+        check("@my-level.tmj").only("checked"),
+        check("gorge").only("checked")
+    );
+    check("@iso.tmj").assert_refused(2, "\"isometric\" maps are unsupported");
+    check("@none.tmj").assert_refused(2, "cannot read the file");
+}
+
+#[test]
 fn a_simulation_takes_as_many_players_as_the_game_has_seats() {
     let folder = tempfile::tempdir().unwrap();
     let ended = run(

@@ -158,7 +158,13 @@ impl Turn {
     #[inline]
     pub fn direction(self) -> Vector {
         const ONE: u64 = 1 << 32;
-        const SINE: [u64; 5] = [ONE / 39_916_800, ONE / 362_880, ONE / 5040, ONE / 120, ONE / 6];
+        const SINE: [u64; 5] = [
+            ONE / 39_916_800,
+            ONE / 362_880,
+            ONE / 5040,
+            ONE / 120,
+            ONE / 6,
+        ];
         const COSINE: [u64; 5] = [ONE / 3_628_800, ONE / 40_320, ONE / 720, ONE / 24, ONE / 2];
 
         let quarters = shrink(self.0.into(), 30);
@@ -166,8 +172,9 @@ impl Turn {
         // Without its sign, every factor is below 1 and every product fits.
         let radians = (u64::from(rest.unsigned_abs()) * Real::PI.0 as u64) >> 31;
         let square = (radians * radians) >> 32;
-        let series =
-            |terms: [u64; 5]| ONE - (terms.iter()).fold(0, |sum, term| ((term - sum) * square) >> 32);
+        let series = |terms: [u64; 5]| {
+            ONE - (terms.iter()).fold(0, |sum, term| ((term - sum) * square) >> 32)
+        };
         let sine = ((series(SINE) * radians) >> 32) as i64 * i64::from(rest.signum());
         let near = Vector::new(Real(series(COSINE) as i64), Real(sine));
         match quarters & 3 {

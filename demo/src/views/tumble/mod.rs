@@ -3,11 +3,13 @@
 mod figures;
 mod props;
 mod sky;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
 use macroquad::prelude::*;
-use samestep::{GameEvent, LocalPlayer, Smoother};
+use samestep::{GameEvent, LocalPlayer, Smoother, View};
 use samestep_app::{Controls, Frame, Scene, Sound, Thumbs, Title, Wave};
 use samestep_games::tumble::{Crown, Event, Input, Tumble, TumbleBot};
 use samestep_physics::BodyId;
@@ -76,7 +78,7 @@ impl Scene<Tumble> for TumbleScene {
 
     fn draw(&mut self, frame: &Frame<'_, Tumble>) {
         let (game, level) = (frame.view.newest(), &frame.view.setup().level);
-        let poses = self.poses(frame);
+        let poses = self.poses(&frame.view);
         let tumblers: Vec<_> = (game.tumblers())
             .filter_map(|(seat, it)| Some((seat, it, *poses.get(&it.body)?)))
             .collect();
@@ -124,8 +126,8 @@ impl Scene<Tumble> for TumbleScene {
 
 impl TumbleScene {
     /// Every body is smoothed, since any of them may have been struck in a tick that was guessed wrong.
-    fn poses(&mut self, frame: &Frame<'_, Tumble>) -> BTreeMap<BodyId, Pose> {
-        let (before, now) = (frame.view.previous().world(), frame.view.newest().world());
+    fn poses(&mut self, view: &View<'_, Tumble>) -> BTreeMap<BodyId, Pose> {
+        let (before, now) = (view.previous().world(), view.newest().world());
         self.smoothers.retain(|&id, _| now.body(id).is_some());
         let poses = now.bodies().map(|body| {
             let is_same_flight = |it: &samestep_physics::BodyRef<'_>| {
@@ -143,12 +145,8 @@ impl TumbleScene {
                     (body.position().to_f32(), body.angle().direction().to_f32());
                 [x, y, cos, sin]
             });
-            let [x, y, cos, sin] = (self.smoothers.entry(body.id()).or_default()).follow(
-                &frame.view,
-                previous,
-                newest,
-                MOST_GLIDE,
-            );
+            let [x, y, cos, sin] = (self.smoothers.entry(body.id()).or_default())
+                .follow(view, previous, newest, MOST_GLIDE);
             let facing = vec2(cos, sin).try_normalize().unwrap_or(Vec2::X);
             (
                 body.id(),

@@ -53,7 +53,10 @@ fn picture(rows: &[&str]) -> Image {
         depth_or_array_layers: 1,
     };
     let pixels = rows.concat().chars().flat_map(pixel).collect();
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+    let (format, usage) = (
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::RENDER_WORLD,
+    );
     Image::new(size, TextureDimension::D2, pixels, format, usage)
 }
 
@@ -67,7 +70,11 @@ pub fn sprite(image: &Handle<Image>, color: Color, radius: f32) -> Sprite {
 }
 
 pub fn seat_color(seat: Seat) -> Color {
-    Color::hsl((205.0 + 137.5 * f32::from(seat.number())) % 360.0, 0.85, 0.65)
+    Color::hsl(
+        (205.0 + 137.5 * f32::from(seat.number())) % 360.0,
+        0.85,
+        0.65,
+    )
 }
 
 /// The game's y points down, and Bevy's up.

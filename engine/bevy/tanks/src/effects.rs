@@ -28,7 +28,11 @@ fn ignite(mut events: MessageReader<RulesEvent<TankWar>>, art: Res<Art>, mut com
     }
 }
 
-fn fade(time: Res<Time>, flashes: Query<(Entity, &mut Sprite), With<Flash>>, mut commands: Commands) {
+fn fade(
+    time: Res<Time>,
+    flashes: Query<(Entity, &mut Sprite), With<Flash>>,
+    mut commands: Commands,
+) {
     for (entity, mut look) in flashes {
         match look.color.alpha() - time.delta_secs() / FADING_SECONDS {
             ..0.0 => commands.entity(entity).despawn(),

@@ -44,7 +44,10 @@ fn lay_out(
     old: Query<Entity, With<Scenery>>,
     mut commands: Commands,
 ) {
-    let starts = notices.read().filter(|it| matches!(it.0, Notice::Started { .. })).count();
+    let starts = notices
+        .read()
+        .filter(|it| matches!(it.0, Notice::Started { .. }))
+        .count();
     let Some(view) = netplay.view().filter(|_| starts > 0 || old.is_empty()) else {
         return;
     };
@@ -57,7 +60,10 @@ fn lay_out(
     }
     let [min_width, min_height] = field.size().to_f32().map(|side| side * 1.05);
     let projection = Projection::Orthographic(OrthographicProjection {
-        scaling_mode: ScalingMode::AutoMin { min_width, min_height },
+        scaling_mode: ScalingMode::AutoMin {
+            min_width,
+            min_height,
+        },
         ..OrthographicProjection::default_2d()
     });
     commands.spawn((Scenery, Camera2d, projection, place(field.center(), 0.0)));
@@ -67,7 +73,11 @@ fn dress_tanks(netplay: Res<Netplay<TankWar>>, art: Res<Art>, tanks: Query<(&Tan
     let Some(view) = netplay.view() else { return };
     for (&Tank(seat), mut look) in tanks {
         let is_wreck = view.newest().tank(seat).is_none_or(|tank| tank.is_wreck());
-        let color = if is_wreck { Color::srgb_u8(90, 85, 80) } else { seat_color(seat) };
+        let color = if is_wreck {
+            Color::srgb_u8(90, 85, 80)
+        } else {
+            seat_color(seat)
+        };
         *look = sprite(&art.tank, color, view.setup().tank_radius.to_f32());
     }
 }
@@ -79,11 +89,17 @@ fn draw_shells(
     sprites: Query<Entity, With<Shell>>,
     mut commands: Commands,
 ) {
-    let (mut spare, Some(view)) = (sprites.iter(), netplay.view()) else { return };
+    let (mut spare, Some(view)) = (sprites.iter(), netplay.view()) else {
+        return;
+    };
     for shell in view.newest().shells() {
         let mut at = place(shell.position, 3.0);
         at.translation -= place(shell.velocity, 0.0).translation * (1.0 - view.fraction());
-        let look = sprite(&art.ball, seat_color(shell.data), view.setup().shell_radius.to_f32());
+        let look = sprite(
+            &art.ball,
+            seat_color(shell.data),
+            view.setup().shell_radius.to_f32(),
+        );
         let entity = spare.next().unwrap_or_else(|| commands.spawn(Shell).id());
         commands.entity(entity).insert((look, at));
     }

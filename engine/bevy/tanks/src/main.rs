@@ -17,7 +17,9 @@ use samestep_bevy::*;
 use samestep_games::tank::{Input, TankWar};
 
 fn main() -> Result<AppExit, BevyError> {
-    let source = std::env::args().nth(1).ok_or("give udp://HOST:PORT, or a replay")?;
+    let source = std::env::args()
+        .nth(1)
+        .ok_or("give udp://HOST:PORT, or a replay")?;
     let netplay: Netplay<TankWar> = match source.strip_prefix("udp://") {
         Some(host) => Session::join(UdpTransport::connect(host)?, Options::new())?.into(),
         None => Playback::new(&Replay::open(source)?)?.into(),
@@ -70,7 +72,9 @@ fn report(
     for SessionNotice(notice) in notices.read() {
         match notice {
             Notice::Started { .. } => println!("started"),
-            Notice::Finished(result) => println!("finished with checksum {:016x}", result.outcome.checksum),
+            Notice::Finished(result) => {
+                println!("finished with checksum {:016x}", result.outcome.checksum)
+            }
             _ => {}
         }
     }

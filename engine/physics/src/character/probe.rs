@@ -55,12 +55,17 @@ impl Probe<'_> {
             self.store.may_meet([self.shape, other], self.graph)
                 && !self.store.has_sensor([self.shape, other])
         };
-        self.store
-            .sweep(&self.hull.moved(offset), travel, Marks::MAX, is_solid, |impact| {
+        self.store.sweep(
+            &self.hull.moved(offset),
+            travel,
+            Marks::MAX,
+            is_solid,
+            |impact| {
                 if !impact.manifold.is_grazing {
                     visit(impact);
                 }
-            });
+            },
+        );
     }
 
     /// The first thing in the way that is too steep to walk on.

@@ -101,8 +101,7 @@ fn free_share(
         };
         let is_wall = |other: u16| {
             finds += 1;
-!store.shapes[other].material.is_sensor
-                && store.may_meet([placed.shape, other], graph)
+            !store.shapes[other].material.is_sensor && store.may_meet([placed.shape, other], graph)
         };
         store.sweep(
             &core,

@@ -53,7 +53,11 @@ fn approach(
     let travel = b.actor.travel - a.actor.travel;
     // The box of a long, slanting wall holds much that is nowhere near it.
     if !contact.is_touching {
-        let [small, large] = if a.tight.girth() < b.tight.girth() { [a, b] } else { [b, a] };
+        let [small, large] = if a.tight.girth() < b.tight.girth() {
+            [a, b]
+        } else {
+            [b, a]
+        };
         let reach = MARGIN + travel.x.abs() + travel.y.abs() + a.actor.swing + b.actor.swing;
         if best_face(&large.hull, &small.hull).1 > reach + a.hull.radius + b.hull.radius {
             return None;

@@ -104,7 +104,10 @@ impl Store {
     /// Sorted.
     pub fn neighbours(&self, bounds: Bounds) -> Vec<u16> {
         let mut found = Vec::new();
-        (self.tree).search(|theirs, _| theirs.overlaps(bounds), |shape| found.push(shape));
+        (self.tree).search(
+            |theirs, _| theirs.overlaps(bounds),
+            |shape| found.push(shape),
+        );
         found.sort_unstable();
         found
     }

@@ -36,8 +36,11 @@ impl Store {
             .iter()
             .map(|vertex| across.dot(vertex.point - middle).abs());
         let width = offsets.max().unwrap_or_default() + hull.radius + SLOP;
-        let is_near =
-            |bounds: Bounds, marks: Marks| marks & wanted != 0 && bounds.overlaps(region) && bounds.nears_line(middle, across, width);
+        let is_near = |bounds: Bounds, marks: Marks| {
+            marks & wanted != 0
+                && bounds.overlaps(region)
+                && bounds.nears_line(middle, across, width)
+        };
         self.tree.search(is_near, |shape| {
             if !accepts(shape) {
                 return;

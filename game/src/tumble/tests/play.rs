@@ -266,10 +266,16 @@ fn on_every_level_a_lone_bot_gets_the_crown_and_four_take_it_from_each_other() {
 
 #[test]
 fn of_two_bots_neither_gets_stuck_nor_out_of_the_others_reach() {
-    for (level, seed) in ["yard", "gorge", "mill"].into_iter().flat_map(|it| (0..6).map(move |seed| (it, seed))) {
+    for (level, seed) in ["yard", "gorge", "mill"]
+        .into_iter()
+        .flat_map(|it| (0..6).map(move |seed| (it, seed)))
+    {
         let (game, _) = party(&format!("level={level}"), 2, seed);
         let scores = [A, B].map(|seat| game.score(seat));
-        assert!(scores[0].min(scores[1]) >= 5 && scores[0] + scores[1] >= 70, "{level} {seed}: {scores:?}");
+        assert!(
+            scores[0].min(scores[1]) >= 5 && scores[0] + scores[1] >= 70,
+            "{level} {seed}: {scores:?}"
+        );
     }
 }
 
