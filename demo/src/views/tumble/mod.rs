@@ -161,13 +161,9 @@ impl TumbleScene {
     }
 
     fn aim_camera(&mut self, frame: &Frame<'_, Tumble>, focus: Option<Vec2>) -> Plane {
-        let bounds = frame
-            .view
-            .setup()
-            .level
-            .bounds()
-            .expanded(samestep::Fx::ONE);
-        let bounds = samestep::Rect::new(bounds.min - samestep::Vec2::Y, bounds.max);
+        // Fights at the brink go on beside the level and above it.
+        let (level, room) = (frame.view.setup().level.bounds(), samestep::Vec2::from_ints);
+        let bounds = samestep::Rect::new(level.min - room(3, 2), level.max + room(3, 1));
         let scale = Plane::fit(bounds, frame.area, 0.0)
             .scale
             .max(LEAST_SCALE * frame.canvas.scale());
