@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use macroquad::prelude::*;
-use samestep_app::{Canvas, Order};
+use samestep_app::{Canvas, DrawOrder};
 
 use super::plane::{Plane, Surface};
 
@@ -48,13 +48,13 @@ impl Stage {
         let plane = Plane::centred(Vec2::ZERO, PLANE_UNITS_A_UNIT, Rect::default());
         let to_scene = Mat4::from_translation(Vec3::Z * height)
             * Mat4::from_scale(Vec3::splat(PLANE_UNITS_A_UNIT.recip()));
-        canvas.through(self.to_pixels * to_scene, Order::AsDrawn, || {
+        canvas.through(self.to_pixels * to_scene, DrawOrder::AsDrawn, || {
             paint(plane.on(canvas))
         });
     }
 
     /// Draws solids that hide each other.
     pub fn build(&self, canvas: &Canvas, build: impl FnOnce()) {
-        canvas.through(self.to_pixels, Order::ByDepth, build);
+        canvas.through(self.to_pixels, DrawOrder::ByDepth, build);
     }
 }

@@ -91,7 +91,7 @@ mod way_back;
 mod window;
 
 pub use app::App;
-pub use canvas::{Align, Canvas, Fill, Order};
+pub use canvas::{Align, Canvas, DrawOrder, Fill};
 pub use controls::{Aim, Controls, Thumbs};
 pub use scene::{Frame, Scene};
 pub use sound::{Sound, Wave};

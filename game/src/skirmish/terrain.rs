@@ -95,7 +95,7 @@ impl Skirmish {
     fn muster(&mut self, seat: Seat, kind: UnitKind, count: u16, center: Vec2) {
         let mut angle = Angle::ZERO;
         for index in 0..count {
-            angle = angle + GOLDEN_ANGLE;
+            angle += GOLDEN_ANGLE;
             let spot = center + angle.direction() * Fx::from_int(index.into()).sqrt() * fx!(0.52);
             self.enlist(Unit::new(seat, kind, self.map.nearest(spot)), None);
         }

@@ -204,7 +204,7 @@ impl Bar {
                 &name,
                 area.center() - Vec2::Y * lift,
                 size,
-                Align::Centre,
+                Align::Center,
                 color,
             );
             if let Some(price) = price {
@@ -217,7 +217,7 @@ impl Bar {
                     &price.to_string(),
                     area.center() + Vec2::Y * area.h * 0.2,
                     13.0,
-                    Align::Centre,
+                    Align::Center,
                     color,
                 );
             }

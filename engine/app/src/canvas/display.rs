@@ -2,7 +2,7 @@
 
 use macroquad::prelude::*;
 
-use super::{Canvas, Fill, Order};
+use super::{Canvas, DrawOrder, Fill};
 
 /// The graphics card's copies of the pictures. It needs an open window.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Display {
 }
 
 /// The view of a canvas of this size. macroquad's own 2D camera can't test depth.
-struct Pixels(Vec2, Order);
+struct Pixels(Vec2, DrawOrder);
 
 impl Camera for Pixels {
     fn matrix(&self) -> Mat4 {
@@ -59,7 +59,7 @@ impl Camera for Pixels {
     }
 
     fn depth_enabled(&self) -> bool {
-        self.1 == Order::ByDepth
+        self.1 == DrawOrder::ByDepth
     }
 
     fn render_pass(&self) -> Option<RenderPass> {

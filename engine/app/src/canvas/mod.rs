@@ -54,7 +54,7 @@ impl PartialEq for Fill {
 
 /// Whether things hide each other by their z, or the later covers the earlier.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum DrawOrder {
     /// The nearer hides the further.
     ByDepth,
     /// The later covers the earlier.
@@ -64,7 +64,7 @@ pub enum Order {
 /// Triangles for one draw call.
 struct Batch {
     fill: Fill,
-    order: Order,
+    order: DrawOrder,
     mesh: Mesh,
 }
 
@@ -82,7 +82,7 @@ pub struct Canvas {
     scale: f32,
     has_window: bool,
     backdrop: Color,
-    lens: Cell<Option<(Mat4, Order)>>,
+    lens: Cell<Option<(Mat4, DrawOrder)>>,
     batches: RefCell<Batches>,
     glyphs: RefCell<Glyphs>,
 }
@@ -143,7 +143,7 @@ impl Canvas {
     }
 
     /// Projects all that `draw` draws. `lens` gives pixels, and a depth from -1 (near) to 1.
-    pub fn through(&self, lens: Mat4, order: Order, draw: impl FnOnce()) {
+    pub fn through(&self, lens: Mat4, order: DrawOrder, draw: impl FnOnce()) {
         let outer = self.lens.replace(Some((lens, order)));
         draw();
         self.lens.set(outer);
@@ -156,7 +156,10 @@ impl Canvas {
         vertices: &[Vertex],
         indices: impl ExactSizeIterator<Item = u16>,
     ) {
-        let order = self.lens.get().map_or(Order::AsDrawn, |(_, order)| order);
+        let order = self
+            .lens
+            .get()
+            .map_or(DrawOrder::AsDrawn, |(_, order)| order);
         let batches = &mut *self.batches.borrow_mut();
         let mesh = batches.with_room(fill, order, indices.len());
         let first = mesh.vertices.len();
@@ -172,7 +175,7 @@ impl Canvas {
 }
 
 impl Batches {
-    fn with_room(&mut self, fill: Fill, order: Order, indices: usize) -> &mut Mesh {
+    fn with_room(&mut self, fill: Fill, order: DrawOrder, indices: usize) -> &mut Mesh {
         let fits = |last: &Batch| {
             (last.fill, last.order) == (fill, order)
                 && last.mesh.indices.len() + indices <= MAX_INDICES

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use macroquad::prelude::*;
 
-use super::{Canvas, Fill, Order};
+use super::{Canvas, DrawOrder, Fill};
 
 /// A pixel is the mean of this many samples each way, which smooths edges.
 const SAMPLES: usize = 2;
@@ -48,7 +48,7 @@ impl Raster {
     pub fn paint(&mut self, canvas: &Canvas) -> Vec<[u8; 3]> {
         let (batches, glyphs) = (canvas.batches.borrow(), canvas.glyphs.borrow());
         self.colors.fill(u32::from_le_bytes(canvas.backdrop.into()));
-        if (batches.used.iter()).any(|batch| batch.order == Order::ByDepth) {
+        if (batches.used.iter()).any(|batch| batch.order == DrawOrder::ByDepth) {
             self.depths.fill(1.0);
         }
         for batch in &batches.used {
@@ -65,7 +65,7 @@ impl Raster {
         self.resolve()
     }
 
-    fn triangle(&mut self, corners: [&Vertex; 3], image: Option<&Image>, order: Order) {
+    fn triangle(&mut self, corners: [&Vertex; 3], image: Option<&Image>, order: DrawOrder) {
         let points = corners.map(|corner| corner.position.truncate() * Self::DENSITY);
         let area = (points[1] - points[0]).perp_dot(points[2] - points[0]);
         if !area.is_normal() {
@@ -74,7 +74,7 @@ impl Raster {
         let (spans, tint) = (spans(points, self.width, self.height), corners[0].color);
         let is_even = corners.iter().all(|corner| corner.color == tint);
         // Most of any picture's area is of this kind.
-        if is_even && image.is_none() && order == Order::AsDrawn {
+        if is_even && image.is_none() && order == DrawOrder::AsDrawn {
             for (y, columns) in spans {
                 let row = &mut self.colors[y * self.width..][columns];
                 match tint {
@@ -91,14 +91,14 @@ impl Raster {
             let first = vec2(columns.start as f32, y as f32) + 0.5;
             let (mut tint, mut place) = (tints.at(first), places.at(first));
             for at in y * self.width + columns.start..y * self.width + columns.end {
-                if order == Order::AsDrawn || place.z <= self.depths[at] {
+                if order == DrawOrder::AsDrawn || place.z <= self.depths[at] {
                     let color = match image {
                         Some(image) => tint * sample(image, place.x, place.y) / 255.0,
                         None => tint,
                     } + 0.5;
                     let color = [color.x as u8, color.y as u8, color.z as u8, color.w as u8];
                     blend(&mut self.colors[at], color);
-                    if order == Order::ByDepth {
+                    if order == DrawOrder::ByDepth {
                         self.depths[at] = place.z;
                     }
                 }
@@ -241,7 +241,7 @@ mod tests {
             let pixels = painted(|canvas| {
                 for (depth, color) in layers {
                     let lens = Mat4::from_translation(Vec3::Z * depth);
-                    canvas.through(lens, Order::ByDepth, || canvas.rect(ALL, color));
+                    canvas.through(lens, DrawOrder::ByDepth, || canvas.rect(ALL, color));
                 }
             });
             assert!(pixels.iter().all(|pixel| *pixel == [255; 3]));

@@ -10,7 +10,7 @@ pub enum Align {
     /// Its start.
     Left,
     /// Its middle.
-    Centre,
+    Center,
     /// Its end.
     Right,
 }
@@ -29,7 +29,7 @@ impl Canvas {
     pub fn text(&self, text: &str, at: Vec2, size: f32, align: Align, color: Color) {
         let left = match align {
             Align::Left => at.x,
-            Align::Centre => at.x - self.text_width(text, size) / 2.0,
+            Align::Center => at.x - self.text_width(text, size) / 2.0,
             Align::Right => at.x - self.text_width(text, size),
         };
         let font_size = self.font_size(size);
@@ -45,10 +45,10 @@ impl Canvas {
             text,
             at + offset,
             size,
-            Align::Centre,
+            Align::Center,
             BLACK.with_alpha(0.7 * color.a),
         );
-        self.text(text, at, size, Align::Centre, color);
+        self.text(text, at, size, Align::Center, color);
     }
 
     /// `text`, cut short with an ellipsis if it is wider than `max_width` pixels.

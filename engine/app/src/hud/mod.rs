@@ -120,7 +120,7 @@ pub fn draw_banner(text: &str, row: usize, color: Color, canvas: &Canvas) {
         size.y,
     );
     canvas.panel(area, palette::backdrop().with_alpha(0.85));
-    canvas.text(&text, area.center(), font, Align::Centre, color);
+    canvas.text(&text, area.center(), font, Align::Center, color);
 }
 
 pub fn banner_top(row: usize, canvas: &Canvas) -> f32 {

@@ -31,6 +31,7 @@ pub struct Ray {
 /// Where a [`Ray`] first meets a shape. Each number is within 2 steps, or saturates.
 #[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RayHit {
     /// How far it is from the ray's origin.
     pub distance: Fx,

@@ -254,7 +254,7 @@ fn constants() -> u64 {
 fn floats() -> u64 {
     cases(|rng| {
         let there = (number(rng).to_f32().to_bits(), wide(rng).to_f64().to_bits());
-        #[expect(clippy::disallowed_types)]
+        #[allow(clippy::disallowed_types, reason = "only the core forbids floats")]
         let back = Fx::from_f32(f32::from_bits(rng.next_u32()));
         (there, back)
     })

@@ -160,16 +160,15 @@ impl<G: Game> SyncTest<G> {
     fn roll_back(
         &self,
         recent: &VecDeque<Played<G>>,
-        rolled_back: Option<&mut G>,
+        mut rolled_back: Option<&mut G>,
     ) -> Option<Desync> {
         let first = recent.front()?;
         let Ok(mut joiner) = samestep_core::from_bytes::<G>(&first.before) else {
             return Some(Desync::at(first.tick));
         };
-        let rolled_back = rolled_back.map(|state| {
+        if let Some(state) = &mut rolled_back {
             state.copy_from(&joiner);
-            state
-        });
+        }
         (self.replay(&mut joiner, recent)).or_else(|| self.replay(rolled_back?, recent))
     }
 

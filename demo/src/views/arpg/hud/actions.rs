@@ -40,7 +40,7 @@ impl Hud<'_> {
                 area.center(),
                 (0.0, 22.0),
                 10.5,
-                Align::Centre,
+                Align::Center,
                 palette::TEXT,
             );
             if let Button::Cast(skill) = button
@@ -55,7 +55,7 @@ impl Hud<'_> {
                     area.center(),
                     (15.0, 0.0),
                     22.0,
-                    Align::Centre,
+                    Align::Center,
                     palette::WARNING,
                 );
                 self.key_label(area, &index.to_string());

@@ -96,7 +96,7 @@ impl Hud<'_> {
             corner,
             (WIDTH / 2.0, 214.0),
             13.0,
-            Align::Centre,
+            Align::Center,
             palette::MUTED,
         );
         let buttons = [
@@ -117,7 +117,7 @@ impl Hud<'_> {
                 area.center(),
                 (0.0, 0.0),
                 14.0,
-                Align::Centre,
+                Align::Center,
                 palette::TEXT,
             );
         }

@@ -87,7 +87,7 @@ impl Hud<'_> {
                 middle,
                 (60.0 * side, -13.0),
                 12.0,
-                Align::Centre,
+                Align::Center,
                 color,
             );
             self.text(
@@ -95,7 +95,7 @@ impl Hud<'_> {
                 middle,
                 (60.0 * side, 7.0),
                 24.0,
-                Align::Centre,
+                Align::Center,
                 color,
             );
         }

@@ -1,7 +1,7 @@
 //! The ground: one picture of grass, trails and flagstones, with the light baked in.
 
 use macroquad::prelude::*;
-use samestep_app::{Canvas, Fill, Order};
+use samestep_app::{Canvas, DrawOrder, Fill};
 use samestep_games::arpg::{FIELD, MINES, Team};
 
 use crate::views::arpg::camera::Camera;
@@ -112,7 +112,7 @@ pub fn draw(picture: &'static Image, camera: &Camera, canvas: &Canvas) {
     let [far_left, far_right, near_right, _] = camera.footprint();
     let first = far_left.max(-REACH).floor().as_ivec2();
     let end = vec2(far_right.x, near_right.y).min(REACH).ceil().as_ivec2();
-    canvas.through(camera.stage.to_pixels, Order::AsDrawn, || {
+    canvas.through(camera.stage.to_pixels, DrawOrder::AsDrawn, || {
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
             let tile = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| {
                 let point = ivec2(x, y).as_vec2() + corner;

@@ -195,7 +195,7 @@ impl TouchPad {
                     "Fire",
                     tip,
                     16.0 / canvas.scale(),
-                    Align::Centre,
+                    Align::Center,
                     palette::text(),
                 );
             }

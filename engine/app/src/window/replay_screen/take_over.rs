@@ -93,7 +93,7 @@ impl TakeOver {
             pages => format!("Play on as  ← {} of {pages} →", page + 1),
         };
         let at = vec2(area.center().x, area.y + HEADING / 2.0 * unit);
-        canvas.text(&heading, at, 24.0, Align::Centre, palette::text());
+        canvas.text(&heading, at, 24.0, Align::Center, palette::text());
         for (index, (player, row)) in rows.into_iter().enumerate() {
             let is_hovered = row.contains(mouse_position().into());
             canvas.panel(
@@ -105,7 +105,7 @@ impl TakeOver {
                 &(index + 1).to_string(),
                 at(22.0),
                 18.0,
-                Align::Centre,
+                Align::Center,
                 palette::muted(),
             );
             let name = canvas.shorten(&player.name, 18.0, row.w - 60.0 * unit);

@@ -146,7 +146,7 @@ impl Timeline {
             size.y,
         );
         canvas.panel(area, palette::shade(palette::panel(), 1.1));
-        canvas.text(&text, area.center(), 14.0, Align::Centre, palette::text());
+        canvas.text(&text, area.center(), 14.0, Align::Center, palette::text());
     }
 }
 

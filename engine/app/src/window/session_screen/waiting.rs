@@ -63,13 +63,13 @@ pub fn offer(note: &str, label: &str, key: &str, ui: Ui<'_>) -> bool {
     };
     brush.panel(card, 8.0, palette::backdrop().with_alpha(0.85));
     let middle = vec2(card.center().x, card.y + 19.0);
-    brush.text(note, middle, 15.0, Align::Centre, palette::muted());
+    brush.text(note, middle, 15.0, Align::Center, palette::muted());
     brush.panel(button, 8.0, palette::accent());
     brush.text(
         &label,
         button.center(),
         17.0,
-        Align::Centre,
+        Align::Center,
         palette::text(),
     );
     let presses = |input: &Input| match input {

@@ -116,7 +116,7 @@ pub fn sheet<A>(sheet: &Sheet<'_, A>, layout: &Layout, marks: Marks, ui: Ui<'_>)
         };
         let area = plate(brush, Target::Button(index), fill, true);
         let label = brush.shorten(label, VALUE_SIZE, area.w - 8.0);
-        brush.text(&label, area.center(), VALUE_SIZE, Align::Centre, ink);
+        brush.text(&label, area.center(), VALUE_SIZE, Align::Center, ink);
     }
 }
 
@@ -161,7 +161,7 @@ fn entry<A>(entry: &Entry<A>, area: Rect, brush: Brush<'_>) {
         let width = brush.width(tag, LABEL_SIZE) + 20.0;
         let pill = Rect::new(right - width, middle - 12.0, width, 24.0);
         brush.panel(pill, 12.0, color.with_alpha(0.16));
-        brush.text(tag, pill.center(), LABEL_SIZE, Align::Centre, *color);
+        brush.text(tag, pill.center(), LABEL_SIZE, Align::Center, *color);
         right = pill.x - 6.0;
     }
     let write = |text: &str, down: f32, size, color| {

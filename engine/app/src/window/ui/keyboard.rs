@@ -125,7 +125,7 @@ impl Keyboard {
                 brush.panel(area, 8.0, palette::focus());
             }
             brush.panel(inset(area, 2.5), 6.0, fill);
-            brush.text(&label, area.center(), size, Align::Centre, palette::text());
+            brush.text(&label, area.center(), size, Align::Center, palette::text());
         }
     }
 }

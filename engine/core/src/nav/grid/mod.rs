@@ -225,7 +225,7 @@ impl NavGrid {
     pub(super) fn side(&self) -> i32 {
         let (side, [width, height]) = (self.cell_size.to_bits(), self.size());
         let extent = i64::from(side) * i64::from(width.max(height));
-        match side >= MIN_CELL && side <= 1 << 24 && extent <= MAX_EXTENT {
+        match (MIN_CELL..=1 << 24).contains(&side) && extent <= MAX_EXTENT {
             true => side,
             false => MIN_CELL,
         }
