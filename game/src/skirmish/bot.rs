@@ -148,7 +148,9 @@ impl SkirmishBot {
         }
         // An army that is out in the field presses on, whatever is left of it.
         let is_afield = |unit: &Unit| unit.agent.position.distance(outlook.home) > HOME_GROUND * 2;
-        let is_broke = outlook.game.mines.is_empty();
+        let is_broke = outlook.game.mines.is_empty()
+            || outlook.town().all(|it| it.kind != BuildingKind::Hall)
+            || outlook.own().all(|it| it.kind != UnitKind::Worker);
         let squad = match idle.len() >= self.wave || is_broke {
             true => idle,
             false => {

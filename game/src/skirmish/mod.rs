@@ -30,6 +30,8 @@ pub use tiles::Tiles;
 pub const MAX_ARMY: usize = 500;
 const MAX_UNITS: usize = MAX_ARMY * MAX_SEATS;
 const MAX_OWN_BUILDINGS: usize = 40;
+/// Cells a tick. Orders to eight armies at once then add a quarter to a tick, for a third of a second.
+const SEARCH_BUDGET: u32 = 3072;
 const MAX_BUILDINGS: usize = MAX_OWN_BUILDINGS * MAX_SEATS;
 
 /// The state of a round.
@@ -124,7 +126,7 @@ impl Game for Skirmish {
             mines: Pool::new(),
             rocks: Tiles::default(),
             map: NavGrid::new(setup.field(), Fx::ONE)?,
-            crowd: Crowd::new(),
+            crowd: Crowd::with_budget(SEARCH_BUDGET),
             targets: Scratch::default(),
             plans: Scratch::default(),
         };
@@ -136,10 +138,13 @@ impl Game for Skirmish {
         if self.is_over() {
             return;
         }
-        if self.ticks == 0 {
-            self.found_bases(step);
-        }
         (self.ticks, self.ticks_left) = (self.ticks.saturating_add(1), self.ticks_left - 1);
+        if self.ticks == 1 {
+            // That is work enough for one tick.
+            self.found_bases(step);
+            self.obey_orders(step);
+            return self.lift_fog();
+        }
         self.obey_orders(step);
         self.build_and_train(step);
         self.gather_crystal();
