@@ -29,7 +29,7 @@ fn each_games_golden_replay_leads_to_its_pinned_checksum() {
         ("danmaku", 0, 1800, 0, "5d83110566f06d90"),
         ("shooter", 0, 1900, 3, "1c37647a9716656d"),
         ("arpg", 0, 3600, 0, "7326037b81bcad0b"),
-        ("skirmish", 0, 480, 0, "7c81ca87dfcae019"),
+        ("skirmish", 0, 480, 0, "45a5343caf15d801"),
         ("tumble", 0, 480, 0, "85dab271ee3186c8"),
     ] {
         let verified =
