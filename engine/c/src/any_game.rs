@@ -177,8 +177,7 @@ impl Game for AnyGame {
         let seats = rules.constants.seats;
         for seat in Seat::all().take(seats.into()) {
             presences[seat] = step.presence(seat);
-            inputs[seat.index() * width..][..width]
-                .copy_from_slice(&step.input(seat).to_bytes()[..width]);
+            inputs[seat.index() * width..][..width].copy_from_slice(&step.input(seat).0[..width]);
         }
         // A changed build or a forged replay can send any size, from any seat.
         let commands: Vec<_> = (step.commands())

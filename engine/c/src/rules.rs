@@ -1,7 +1,9 @@
 //! A game as a C program has described it.
 
 use samestep::__private::{Bytes, Constants};
-use samestep::{MAX_COMMAND_BYTES, MAX_SEATS, Presence, Seat, State, Tick};
+use samestep::{
+    DecodeError, MAX_COMMAND_BYTES, MAX_SEATS, Presence, Schema, Seat, State, Tick, Value,
+};
 
 use crate::fields::Field;
 
@@ -11,23 +13,43 @@ pub(crate) const MAX_EVENT_BYTES: usize = 64;
 pub(crate) const MAX_SETUP_BYTES: usize = (1 << 20) - 4;
 pub(crate) const MAX_PAYLOAD_BYTES: usize = MAX_COMMAND_BYTES - 2;
 
-/// The bytes beyond the game's input size are zeros. It is two words, since an array is slow to decode.
-#[derive(State, Clone, Copy, Default, PartialEq)]
-pub struct Input(u64, u64);
-
-impl Input {
-    pub fn from_bytes(bytes: [u8; MAX_INPUT_BYTES]) -> Self {
-        let whole = u128::from_le_bytes(bytes);
-        Self(whole as u64, (whole >> 64) as u64)
-    }
-
-    pub fn to_bytes(self) -> [u8; MAX_INPUT_BYTES] {
-        (u128::from(self.0) | u128::from(self.1) << 64).to_le_bytes()
-    }
-}
-
 pub type Setup = Bytes<MAX_SETUP_BYTES>;
 pub type Command = Bytes<MAX_PAYLOAD_BYTES>;
+
+/// The bytes beyond the game's input size are zeros.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Input(pub [u8; MAX_INPUT_BYTES]);
+
+/// An array would be decoded byte by byte, for each seat in each step.
+impl State for Input {
+    const MAX_BYTES: usize = MAX_INPUT_BYTES;
+
+    fn duplicate(&self) -> Self {
+        *self
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        *self = *source;
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.0);
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, DecodeError> {
+        let (bytes, rest) = input.split_first_chunk().ok_or(DecodeError::Truncated)?;
+        *input = rest;
+        Ok(Self(*bytes))
+    }
+
+    fn describe(schema: &mut Schema) {
+        <[u8; MAX_INPUT_BYTES]>::describe(schema);
+    }
+
+    fn inspect(&self) -> Value {
+        self.0.inspect()
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Event {

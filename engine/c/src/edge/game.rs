@@ -207,11 +207,11 @@ pub(super) unsafe fn read_game(game: *const SamestepGame) -> Result<Rc<Context>,
 
 /// Lets `write` change the first `size` bytes of an input, in memory that is aligned for any struct.
 pub(super) fn edit_input(input: Input, size: usize, write: impl FnOnce(*mut c_void)) -> Input {
-    let mut aligned = Block::from_ne_bytes(input.to_bytes());
-    write((&raw mut aligned).cast());
-    let mut bytes = aligned.to_ne_bytes();
-    bytes[size..].fill(0);
-    Input::from_bytes(bytes)
+    let mut block = Block::from_ne_bytes(input.0);
+    write((&raw mut block).cast());
+    let mut input = block.to_ne_bytes();
+    input[size..].fill(0);
+    Input(input)
 }
 
 /// A game from `read_game`. The header has its callbacks and `user` outlive the session, and each is
