@@ -81,7 +81,7 @@ targets! {
     ROOM "room" room::seeds, room::feed;
     REPLAY "replay" replay::seeds, replay::feed;
     SNAPSHOT "snapshot" snapshot::seeds, snapshot::feed;
-    PHYSICS "physics" physics::seeds, physics::feed;
+    BODIES "bodies" physics::seeds, physics::feed;
     TEXT "text" text::seeds, text::feed;
     CLIENT "client" client::seeds, client::feed;
     SERVER "server" server::seeds, server::feed;
