@@ -22,7 +22,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "a program has one")]
+#[allow(clippy::large_enum_variant, reason = "a program has one")]
 pub enum Command {
     /// Play on this machine, against bots or side by side
     Play(Play),
