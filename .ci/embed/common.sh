@@ -9,15 +9,11 @@ fail() {
 
 # need DEBIAN_PACKAGE...
 need() {
-  local package missing=() as_root=()
+  local package missing=()
   for package; do
     dpkg -s "$package" &>/dev/null || ! command -v dpkg >/dev/null || missing+=("$package")
   done
-  ((${#missing[@]} > 0)) || return 0
-  ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  ((${#missing[@]} == 0)) || "$root/.ci/install" "${missing[@]}"
 }
 
 # scene FUNCTION [ARGUMENT...]: runs it in a new folder and a sealed network, and ends what it starts.
