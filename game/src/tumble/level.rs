@@ -70,8 +70,8 @@ impl Outline {
 
 fn around(points: impl Iterator<Item = Vec2>) -> Rect {
     let dots = points.map(|point| Rect::new(point, point));
-    let union = dots.reduce(|a, b| Rect::new(a.min.min(b.min), a.max.max(b.max)));
-    union.unwrap_or(Rect::new(Vec2::ZERO, Vec2::ZERO))
+    dots.reduce(Rect::union)
+        .unwrap_or(Rect::new(Vec2::ZERO, Vec2::ZERO))
 }
 
 impl Level {
