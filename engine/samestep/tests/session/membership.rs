@@ -52,9 +52,12 @@ fn a_session_keeps_its_token_in_the_folder_that_it_came_from() {
     let mut table = Table::playing(room(2, 600), 2, rtt(50));
     let third = table.join(Options::new().seat_token(token));
     table.run(ms(2000));
+    let latest = table.peers[third].session.seat_token().to_bytes();
+    // The file's thread doesn't run in virtual time. Dropping the session waits for it.
+    drop(table);
     let stored = std::fs::read(folder.path().join("seat-1.token")).unwrap();
     assert_ne!(stored, at_first, "it has learnt where the others are");
-    assert_eq!(stored, table.peers[third].session.seat_token().to_bytes());
+    assert_eq!(stored, latest);
 }
 
 #[test]
