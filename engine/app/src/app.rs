@@ -7,10 +7,10 @@ use samestep::Game;
 use crate::brand::Brand;
 #[cfg(not(target_arch = "wasm32"))]
 use crate::commands::Runnable as AnyTitle;
+#[cfg(target_arch = "wasm32")]
+use crate::launch::Playable as AnyTitle;
 use crate::theme::Theme;
 use crate::title::Title;
-#[cfg(target_arch = "wasm32")]
-use crate::window::Playable as AnyTitle;
 
 /// A program that plays some games. A process runs one.
 #[must_use = "nothing happens until it is run"]

@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use samestep::erased::{AnyEvent, AnySession, HANDS_OFF, Packed};
 use samestep::{
-    Error, Game, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, Player,
-    RosterChange, RoundResult, Session, Trouble,
+    Error, LinkStats, LocalPlayer, MAX_WIDE_SEATS, Notice, PeerRole, Phase, Player, RosterChange,
+    RoundResult, Trouble,
 };
 use serde_json::json;
 
@@ -21,7 +22,7 @@ use crate::output::{Output, complain, hex, score_of};
 use crate::platform::note_lost_output;
 use crate::request::Request;
 use crate::storage::DataDir;
-use crate::title::Title;
+use crate::title::Listed;
 use crate::visit::Visit;
 use crate::way_back::WayBack;
 use console::Console;
@@ -59,10 +60,10 @@ pub fn leads_to_keeper(link: &LinkStats) -> bool {
     link.role == PeerRole::Member && link.seat.is_none()
 }
 
-pub struct Driver<G: Game> {
-    pub session: Session<G>,
+pub struct Driver {
+    pub session: AnySession,
     pub output: Output,
-    pub title: &'static Title<G>,
+    pub title: &'static dyn Listed,
     data: DataDir,
     /// What this peer has last set the room's setup by.
     pub settings: Vec<String>,
@@ -97,8 +98,13 @@ pub struct Driver<G: Game> {
     wall_clock: Option<Instant>,
 }
 
-impl<G: Game> Driver<G> {
-    pub fn new(title: &'static Title<G>, session: Session<G>, peer: &Peer, output: Output) -> Self {
+impl Driver {
+    pub fn new(
+        title: &'static dyn Listed,
+        session: AnySession,
+        peer: &Peer,
+        output: Output,
+    ) -> Self {
         Self {
             session,
             output,
@@ -131,14 +137,14 @@ impl<G: Game> Driver<G> {
     pub fn update(
         &mut self,
         now: Duration,
-        controls: impl FnMut(LocalPlayer) -> G::Input,
-        mut on_notice: impl FnMut(Notice<G::Event>),
+        controls: &mut dyn FnMut(LocalPlayer) -> Packed,
+        on_notice: &mut dyn FnMut(Notice<AnyEvent>),
     ) -> Result<(), Failure> {
         if is_interrupted() {
             self.leave();
         }
         let result = self.session.update(now, controls);
-        for notice in self.session.notices() {
+        while let Some(notice) = self.session.next_notice() {
             self.update_cast(&notice);
             self.report(&notice);
             on_notice(notice);
@@ -233,7 +239,7 @@ impl<G: Game> Driver<G> {
         }
     }
 
-    fn update_cast(&mut self, notice: &Notice<G::Event>) {
+    fn update_cast(&mut self, notice: &Notice<AnyEvent>) {
         match *notice {
             Notice::Started { .. } => self.cast = self.session.players(),
             Notice::Roster {
@@ -260,7 +266,7 @@ impl<G: Game> Driver<G> {
     pub fn run_headless(mut self) -> Result<(), Failure> {
         let (start, console) = (Instant::now(), self.has_console.then(Console::open));
         while self.phase() != Phase::Closed || self.awaits_verdict() {
-            self.update(start.elapsed(), |_| G::Input::default(), drop)?;
+            self.update(start.elapsed(), &mut |_| HANDS_OFF, &mut drop)?;
             if let Some(console) = &console {
                 self.attend(console);
             }
@@ -299,8 +305,8 @@ impl<G: Game> Driver<G> {
         self.wall_clock = Some(Instant::now());
         let mut now = Duration::ZERO;
         while self.session.phase() != Phase::Closed {
-            self.update(now, |_| G::Input::default(), drop)?;
-            now += Duration::from_secs(1) / G::TICK_RATE + Duration::from_nanos(1);
+            self.update(now, &mut |_| HANDS_OFF, &mut drop)?;
+            now += Duration::from_secs(1) / self.title.card().tick_rate + Duration::from_nanos(1);
         }
         Ok(())
     }
@@ -344,7 +350,7 @@ impl<G: Game> Driver<G> {
         (self.output).emit("carried", json!({"cause": cause}), sentence);
     }
 
-    fn report(&mut self, notice: &Notice<G::Event>) {
+    fn report(&mut self, notice: &Notice<AnyEvent>) {
         let output = self.output;
         match notice {
             Notice::Started {

@@ -2,55 +2,137 @@
 
 use std::time::Duration;
 
-use samestep::transport::{Conditions, MemoryNetwork};
-use samestep::{Game, MAX_SEATS, Options, Room, Session};
+use samestep::erased::{AnyOptions, AnyPlayback, AnySession};
+#[cfg(feature = "webrtc")]
+use samestep::online::{NewRoom, Witness};
+use samestep::replay::{Playback, Replay, ReplayError};
+use samestep::transport::{Conditions, MemoryNetwork, Transport};
+use samestep::{Game, MAX_SEATS, Options, Room, SeatToken, Session};
 
 use crate::cli::{NetcodeFlag, Peer, Play, Resume, RoomSettings, Rules};
-use crate::title::Title;
-
 use crate::driver::Driver;
 use crate::failure::Failure;
 use crate::output::{Output, complain};
 use crate::platform::IS_PAGE;
 use crate::saves;
 use crate::storage::DataDir;
+use crate::title::{Card, Listed, Title};
 use crate::visit::Opening;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 
-/// A match on this machine.
-pub fn local<G: Game>(
-    title: &'static Title<G>,
-    play: &Play,
-    output: Output,
-) -> Result<Driver<G>, Failure> {
-    let (peer, mut options) = (&play.peer, options(title, &play.peer)?);
-    warn_of_webrtc_options(peer, "offline");
-    let free = G::SEATS.saturating_sub(local_players(peer));
-    let bots = play.bots.unwrap_or(title.card.bots.unwrap_or(0).min(free));
-    warn_of_saved_options(&play.resume, &play.rules, play.bots.is_some());
-    (peer.save.as_deref().map_or(Ok(()), saves::check_path)).map_err(Failure::Usage)?;
-    // A save finds its players by their tokens.
-    if play.resume.file.is_some() || peer.save.is_some() {
-        options = options.seat_token(DataDir::new(peer.data_dir.as_deref()).seat_token()?);
+/// A title's sessions. These alone take its game's type.
+pub trait Playable: Listed {
+    fn local_session(&self, play: &Play) -> Result<AnySession, Failure>;
+
+    /// Finds what a session would refuse, before a room is opened for it.
+    fn check_opening(&self, opening: &Opening, peer: &Peer) -> Result<(), Failure>;
+
+    fn online_session(&self, door: Door<'_>, peer: &Peer) -> Result<AnySession, Failure>;
+
+    /// Bots among themselves, for ever.
+    fn bot_match(&self) -> Option<AnySession>;
+
+    fn playback(&self, replay: &Replay) -> Result<AnyPlayback, ReplayError>;
+
+    fn options_to_take_over(&self, pick: u8, data: &DataDir) -> AnyOptions;
+
+    #[cfg(feature = "webrtc")]
+    fn new_room(&self) -> NewRoom;
+}
+
+/// How a peer comes into an online room.
+pub struct Door<'a> {
+    pub transport: Box<dyn Transport>,
+    pub token: SeatToken,
+    /// Present if this peer opens the room.
+    pub opening: Option<&'a Opening>,
+    pub spectates: bool,
+    #[cfg(feature = "webrtc")]
+    pub witness: Option<&'a Witness>,
+}
+
+impl<G: Game> Playable for Title<G> {
+    fn local_session(&self, play: &Play) -> Result<AnySession, Failure> {
+        let (peer, mut options) = (&play.peer, options(self, &play.peer)?);
+        warn_of_webrtc_options(peer, "offline");
+        let free = G::SEATS.saturating_sub(local_players(peer));
+        let bots = play.bots.unwrap_or(self.card.bots.unwrap_or(0).min(free));
+        warn_of_saved_options(&play.resume, &play.rules, play.bots.is_some());
+        (peer.save.as_deref().map_or(Ok(()), saves::check_path)).map_err(Failure::Usage)?;
+        // A save finds its players by their tokens.
+        if play.resume.file.is_some() || peer.save.is_some() {
+            options = options.seat_token(DataDir::new(peer.data_dir.as_deref()).seat_token()?);
+        }
+        let mut room = room(
+            self,
+            (&play.rules, &play.resume),
+            (play.netcode, bots),
+            peer,
+        )?
+        .rounds(default_rounds(&play.rules, peer));
+        if self.card.bots.is_some() {
+            room = room.stand_ins();
+        }
+        Ok(Session::local(room, options)?.into())
     }
-    let room = room(
-        title,
-        (&play.rules, &play.resume),
-        (play.netcode, bots),
-        peer,
-    )?
-    .rounds(default_rounds(&play.rules, peer));
-    let room = if title.card.bots.is_some() {
-        room.stand_ins()
-    } else {
-        room
-    };
-    let mut session = Session::local(room, options)?;
-    if !peer.headless {
+
+    fn check_opening(&self, opening: &Opening, peer: &Peer) -> Result<(), Failure> {
+        let nowhere = MemoryNetwork::new(Conditions::default(), 0).listen();
+        Session::host(
+            nowhere,
+            hosted_room(self, opening, peer)?,
+            unrecorded(self, peer)?,
+        )?;
+        Ok(())
+    }
+
+    fn online_session(&self, door: Door<'_>, peer: &Peer) -> Result<AnySession, Failure> {
+        let options = options(self, peer)?.seat_token(door.token);
+        #[cfg(feature = "webrtc")]
+        let options = match door.witness {
+            Some(witness) => (options.players([witness.name()])).record_with(witness.recorder()),
+            None => options,
+        };
+        let session = match door.opening {
+            Some(it) => Session::host(door.transport, hosted_room(self, it, peer)?, options),
+            None if door.spectates => Session::watch(door.transport, options),
+            None => Session::join(door.transport, options),
+        };
+        Ok(session?.into())
+    }
+
+    fn bot_match(&self) -> Option<AnySession> {
+        let bots = self.card.bots?.min(G::SEATS - 1);
+        let room = Room::new(self.setup(&[]).ok()?).bots(bots).rounds(u32::MAX);
+        Some(
+            Session::local(room, self.options().players(["Bot"]).autopilot())
+                .ok()?
+                .into(),
+        )
+    }
+
+    fn playback(&self, replay: &Replay) -> Result<AnyPlayback, ReplayError> {
+        Ok(Playback::<G>::unindexed(replay)?.into())
+    }
+
+    fn options_to_take_over(&self, pick: u8, data: &DataDir) -> AnyOptions {
+        data.record(self.options().pick(pick), true).into()
+    }
+
+    #[cfg(feature = "webrtc")]
+    fn new_room(&self) -> NewRoom {
+        NewRoom::of::<G>()
+    }
+}
+
+/// A match on this machine.
+pub fn local(title: &'static dyn Playable, play: &Play, output: Output) -> Result<Driver, Failure> {
+    let mut session = title.local_session(play)?;
+    if !play.peer.headless {
         session.set_ready(true);
     }
-    let mut driver = Driver::new(title, session, peer, output);
+    let mut driver = Driver::new(title, session, &play.peer, output);
     driver.settings.clone_from(&play.rules.settings);
     Ok(driver)
 }
@@ -82,27 +164,16 @@ pub fn warn_of_webrtc_options(peer: &Peer, place: &str) {
     }
 }
 
-/// Finds what a session would refuse, before a room is opened for it.
-pub fn check<G: Game>(title: &Title<G>, opening: &Opening, peer: &Peer) -> Result<(), Failure> {
-    let nowhere = MemoryNetwork::new(Conditions::default(), 0).listen();
-    Session::host(
-        nowhere,
-        hosted_room(title, opening, peer)?,
-        unrecorded(title, peer)?,
-    )?;
-    Ok(())
-}
-
 /// A room that waits for everyone has no seats beyond those of its members.
-pub fn capacity<G: Game>(room_settings: &RoomSettings) -> u8 {
+pub fn capacity(card: &Card, room_settings: &RoomSettings) -> u8 {
     let most = match room_settings.wait_for_everyone {
-        true => G::SEATS.min(MAX_SEATS as u8),
-        false => G::SEATS,
+        true => card.seats.min(MAX_SEATS),
+        false => card.seats,
     };
-    room_settings.capacity.unwrap_or(most)
+    room_settings.capacity.unwrap_or(most as u8)
 }
 
-pub fn hosted_room<G: Game>(
+fn hosted_room<G: Game>(
     title: &Title<G>,
     Opening {
         rules,
@@ -118,7 +189,7 @@ pub fn hosted_room<G: Game>(
         (room_settings.netcode, room_settings.bots),
         peer,
     )?
-    .capacity(capacity::<G>(room_settings))
+    .capacity(capacity(&title.card, room_settings))
     .rounds(room_settings.rounds.unwrap_or(default_rounds(rules, peer)))
     .spectator_delay(Duration::from_millis(room_settings.spectator_delay))
     .drop_after(Duration::from_millis(room_settings.drop_after))
@@ -176,8 +247,9 @@ pub fn local_players(peer: &Peer) -> u8 {
         .unwrap_or(peer.names.len().clamp(1, u8::MAX.into()) as u8)
 }
 
-fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
-    let (count, layouts) = (usize::from(local_players(peer)), title.card.hints.len());
+/// One for each local player.
+fn names(card: &Card, peer: &Peer) -> Result<Vec<String>, Failure> {
+    let (count, layouts) = (usize::from(local_players(peer)), card.hints.len());
     if peer.names.len() > count {
         return Err(Failure::Usage(format!(
             "there are {} names for {count} local players",
@@ -187,11 +259,28 @@ fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Fail
     if !peer.headless && count > layouts {
         return Err(Failure::Usage(format!(
             "{} has controls for {layouts} local players, not {count}",
-            G::ID
+            card.id
         )));
     }
-    let names = (0..count).map(|index| peer.names.get(index).cloned().unwrap_or_default());
-    let mut options = title.options().players(names);
+    let mut names = peer.names.clone();
+    names.resize(count, String::new());
+    Ok(names)
+}
+
+fn pick_named(Card { id, picks, .. }: &Card, pick: &str) -> Result<u8, Failure> {
+    let index = (picks.iter()).position(|name| name.eq_ignore_ascii_case(pick.trim()));
+    index.map(|index| index as u8).ok_or_else(|| {
+        let choices = if picks.is_empty() {
+            "none".to_owned()
+        } else {
+            picks.join(", ")
+        };
+        Failure::Usage(format!("{id} has no pick {pick:?}; it has {choices}"))
+    })
+}
+
+fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
+    let mut options = title.options().players(names(&title.card, peer)?);
     options = title
         .with_profile(options, peer.profile.as_deref())
         .map_err(Failure::Usage)?;
@@ -202,21 +291,7 @@ fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Fail
         options = options.wait_in_lobby();
     }
     if let Some(pick) = &peer.pick {
-        let Some(index) = G::PICKS
-            .iter()
-            .position(|name| name.eq_ignore_ascii_case(pick.trim()))
-        else {
-            let choices = if G::PICKS.is_empty() {
-                "none".to_owned()
-            } else {
-                G::PICKS.join(", ")
-            };
-            return Err(Failure::Usage(format!(
-                "{} has no pick {pick:?}; it has {choices}",
-                G::ID
-            )));
-        };
-        options = options.pick(index as u8);
+        options = options.pick(pick_named(&title.card, pick)?);
     }
     if let Some(ticks) = peer.input_delay {
         options = options.input_delay(ticks);
@@ -227,7 +302,7 @@ fn unrecorded<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Fail
     Ok(options)
 }
 
-pub fn options<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
+fn options<G: Game>(title: &Title<G>, peer: &Peer) -> Result<Options<G>, Failure> {
     let mut options = unrecorded(title, peer)?;
     if peer.keyframes {
         options = options.keyframes();

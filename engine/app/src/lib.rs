@@ -54,6 +54,7 @@
 #[cfg(all(target_arch = "wasm32", not(feature = "webrtc")))]
 compile_error!("a web page needs the feature `webrtc` of samestep-app");
 
+mod any_scene;
 mod app;
 mod brand;
 mod canvas;

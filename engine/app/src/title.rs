@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 
+use samestep::erased::AnyState;
 use samestep::settings::{Key, Tunable};
 use samestep::testing::{Monkey, Simulation, SyncTest};
-use samestep::{Bot, Game, Netcode, Options, Profiled, Session, SetupError};
+use samestep::{Bot, Game, Netcode, Options, Profiled, SetupError};
 
+use crate::any_scene::{self, AnyScene};
 use crate::controls::Thumbs;
 use crate::failure::Failure;
 use crate::scene::Scene;
@@ -22,46 +24,32 @@ const MAX_VALUE_BYTES: u64 = 4 << 20;
 pub struct Title<G: Game> {
     pub(crate) card: Card,
     pub(crate) bot: BotSetters<G>,
-    scene: Box<dyn Fn() -> Box<dyn Scene<G>> + Send + Sync>,
+    scene: Box<dyn Fn() -> Box<dyn AnyScene> + Send + Sync>,
     tune: fn(&Changes<'_>) -> Result<G::Setup, Refusal>,
-    profiles: Vec<Box<dyn AnyProfile<G>>>,
+    profiles: Vec<ProfileSetter<G>>,
 }
 
-/// A `G::Profile`, for code that doesn't know that `G` has one.
-trait AnyProfile<G: Game>: Send + Sync {
-    fn add_to(&self, options: Options<G>) -> Options<G>;
-    fn bring(&self, session: &mut Session<G>, player: usize) -> Result<(), samestep::Refusal>;
-}
-
-struct Offered<G: Profiled>(G::Profile);
-
-impl<G: Profiled> AnyProfile<G> for Offered<G> {
-    fn add_to(&self, options: Options<G>) -> Options<G> {
-        options.profile(&self.0)
-    }
-
-    fn bring(&self, session: &mut Session<G>, player: usize) -> Result<(), samestep::Refusal> {
-        session.set_profile(player, &self.0)
-    }
-}
+type ProfileSetter<G> = Box<dyn Fn(Options<G>) -> Options<G> + Send + Sync>;
 
 /// What is known of a game without its type.
 pub struct Card {
     pub id: &'static str,
     pub name: String,
     pub seats: usize,
+    pub tick_rate: u32,
     /// How many play offline by default. `None` if the game has no bot.
     pub bots: Option<u8>,
     pub picks: &'static [&'static str],
     /// The names of those that are offered.
     pub profiles: Vec<String>,
+    pub encoded_profiles: Vec<Vec<u8>>,
     /// Those of each local player that it has room for.
     pub hints: Vec<String>,
     pub thumbs: Thumbs,
     pub netcode: Netcode,
     pub keys: &'static [Key],
-    /// The default setup, encoded.
-    pub standard: Vec<u8>,
+    /// The default setup.
+    pub standard: Box<dyn AnyState>,
     pub check: fn(&Changes<'_>) -> Option<Refusal>,
 }
 
@@ -123,19 +111,21 @@ impl<G: Game> Title<G> {
                 id: G::ID,
                 name: name.into(),
                 seats: G::SEATS.into(),
+                tick_rate: G::TICK_RATE,
                 bots: None,
                 picks: G::PICKS,
                 profiles: Vec::new(),
+                encoded_profiles: Vec::new(),
                 hints: vec![String::new()],
                 thumbs: Thumbs::Point,
                 netcode: Netcode::Rollback,
                 keys: &[],
-                standard: samestep::to_bytes(&G::Setup::default()),
+                standard: Box::new(G::Setup::default()),
                 check: |_| None,
             },
             bot: BotSetters::of::<Monkey>(),
             profiles: Vec::new(),
-            scene: Box::new(move || Box::new(scene())),
+            scene: Box::new(move || any_scene::erase(scene())),
             tune: |changes| match changes {
                 [] => Ok(G::Setup::default()),
                 _ => Err(Refusal {
@@ -172,7 +162,10 @@ impl<G: Game> Title<G> {
         G: Profiled,
     {
         self.card.profiles.push(name.into());
-        self.profiles.push(Box::new(Offered(profile)));
+        self.card
+            .encoded_profiles
+            .push(samestep::to_bytes(&profile));
+        (self.profiles).push(Box::new(move |options| options.profile(&profile)));
         self
     }
 
@@ -204,10 +197,6 @@ impl<G: Game> Title<G> {
         self
     }
 
-    pub(crate) fn scene(&self) -> Box<dyn Scene<G>> {
-        (self.scene)()
-    }
-
     /// Options with the bot.
     pub(crate) fn options(&self) -> Options<G> {
         (self.bot.options)(Options::new())
@@ -225,41 +214,32 @@ impl<G: Game> Title<G> {
             .iter()
             .skip(index)
             .take(1)
-            .fold(options, |options, it| it.add_to(options)))
-    }
-
-    pub(crate) fn bring(
-        &self,
-        session: &mut Session<G>,
-        player: usize,
-        name: &str,
-    ) -> Result<(), String> {
-        (self.profiles[self.card.profile_named(name)?].bring(session, player))
-            .map_err(|refusal| refusal.to_string())
+            .fold(options, |options, it| it(options)))
     }
 
     /// The default setup with each `KEY=VALUE` or `KEY=@FILE` applied.
     pub(crate) fn setup(&self, settings: &[String]) -> Result<G::Setup, Failure> {
-        let split = |setting| {
-            key_and_value(setting)
-                .map_err(|cause| Failure::Usage(format!("--set {setting}: {cause}")))
-        };
-        let pairs: Vec<_> = settings
-            .iter()
-            .map(String::as_str)
-            .map(split)
-            .collect::<Result<_, _>>()?;
-        let changes: Vec<_> = pairs
-            .iter()
-            .map(|(key, value)| (*key, value.as_str()))
-            .collect();
-        (self.tune)(&changes).map_err(|Refusal { culprit, cause }| {
-            Failure::Usage(match culprit {
-                Some(index) => format!("--set {}: {cause}", settings[index]),
-                None => format!("--set: {cause}"),
-            })
+        let pairs = keys_and_values(settings)?;
+        let changes: Vec<_> = (pairs.iter().map(|(key, value)| (*key, value.as_str()))).collect();
+        (self.tune)(&changes).map_err(|refusal| refusal.blame(settings))
+    }
+}
+
+impl Refusal {
+    fn blame(self, settings: &[String]) -> Failure {
+        Failure::Usage(match self.culprit {
+            Some(index) => format!("--set {}: {}", settings[index], self.cause),
+            None => format!("--set: {}", self.cause),
         })
     }
+}
+
+fn keys_and_values(settings: &[String]) -> Result<Vec<(&str, String)>, Failure> {
+    let blame = |setting, cause| Failure::Usage(format!("--set {setting}: {cause}"));
+    (settings
+        .iter()
+        .map(|setting| key_and_value(setting).map_err(|cause| blame(setting, cause))))
+    .collect()
 }
 
 fn key_and_value(setting: &str) -> Result<(&str, String), String> {
@@ -291,11 +271,21 @@ fn tune<S: Tunable>(changes: &Changes<'_>) -> Result<S, Refusal> {
 /// A [`Title`] whose game is chosen at run time.
 pub trait Listed: Sync {
     fn card(&self) -> &Card;
+    fn scene(&self) -> Box<dyn AnyScene>;
+    fn encoded_setup(&self, settings: &[String]) -> Result<Vec<u8>, Failure>;
 }
 
 impl<G: Game> Listed for Title<G> {
     fn card(&self) -> &Card {
         &self.card
+    }
+
+    fn scene(&self) -> Box<dyn AnyScene> {
+        (self.scene)()
+    }
+
+    fn encoded_setup(&self, settings: &[String]) -> Result<Vec<u8>, Failure> {
+        Ok(samestep::to_bytes(&self.setup(settings)?))
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use samestep::{Error, Game, Phase, SeatToken, Session};
+use samestep::erased::AnySession;
+use samestep::{Error, Phase, SeatToken};
 
 use crate::failure::Failure;
 
@@ -51,9 +52,9 @@ impl<D> WayBack<D> {
     }
 
     /// Takes the `result` of each update, and returns what it has become, or the new session.
-    pub fn follow<G: Game>(
+    pub fn follow(
         &mut self,
-        (session, has_played): (&mut Session<G>, bool),
+        (session, has_played): (&mut AnySession, bool),
         result: Result<(), Error>,
         now: Duration,
     ) -> Result<Option<D>, Failure> {

@@ -1,5 +1,7 @@
 //! What a program is told of an event.
 
+use std::any::Any;
+
 use samestep_core::Tick;
 
 /// The same in every announcement of one event, and different for each event of a round.
@@ -39,4 +41,52 @@ pub struct GameEvent<E> {
     pub status: EventStatus,
     /// Whether this is its first announcement: the time to play its sound.
     pub is_new: bool,
+}
+
+impl<E> GameEvent<E> {
+    pub(crate) fn with<T>(&self, value: T) -> GameEvent<T> {
+        GameEvent {
+            value,
+            tick: self.tick,
+            id: self.id,
+            status: self.status,
+            is_new: self.is_new,
+        }
+    }
+}
+
+/// A game's event without its type.
+#[doc(hidden)]
+pub struct AnyEvent(Box<dyn Comparable>);
+
+trait Comparable: Any + Send {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<E: Any + Send + PartialEq> Comparable for E {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl AnyEvent {
+    pub(crate) fn new(value: impl Any + Send + PartialEq) -> Self {
+        Self(Box::new(value))
+    }
+
+    /// `E` is its game's type of event.
+    pub fn of<E: Any>(&self) -> &E {
+        ((&*self.0 as &dyn Any).downcast_ref()).expect("a game has one type of event")
+    }
+
+    /// As [`of`](Self::of), with all that a program is told.
+    pub fn told<E: Any + Clone>(event: &GameEvent<Self>) -> GameEvent<E> {
+        event.with(event.value.of::<E>().clone())
+    }
+}
+
+impl PartialEq for AnyEvent {
+    fn eq(&self, other: &Self) -> bool {
+        Comparable::equals(&*self.0, &*other.0)
+    }
 }

@@ -127,6 +127,18 @@ pub use timeline::{Smoother, View};
 pub use token::SeatToken;
 pub use version::GameInfo;
 
+/// Sessions and playbacks without their game's type, so that `samestep-app` compiles its screens once
+/// for all games. That crate pins this one's version. It is no part of the API.
+#[doc(hidden)]
+pub mod erased {
+    pub use crate::event::AnyEvent;
+    pub use crate::options::AnyOptions;
+    pub use crate::replay::playback::AnyPlayback;
+    pub use crate::rows::{HANDS_OFF, InputCodec, Packed};
+    pub use crate::session::AnySession;
+    pub use crate::timeline::{AnyState, AnyView};
+}
+
 /// What the fuzz targets need. It is no part of the API.
 #[cfg(feature = "_fuzz")]
 #[doc(hidden)]

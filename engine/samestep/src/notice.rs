@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use samestep_core::{Seat, Tick, WideSeat};
 
+use crate::event::AnyEvent;
 use crate::{ChatLine, Desync, GameEvent, Outcome, Refusal, Stats};
 
 /// Something that happened in a session. `E` is the game's event type.
@@ -154,10 +155,12 @@ pub(crate) struct Notices(Box<dyn AnyQueue>);
 
 trait AnyQueue: Any + Send + Sync {
     fn push(&mut self, notice: Notice<Infallible>);
+    fn pop(&mut self) -> Option<Notice<AnyEvent>>;
+    fn clear(&mut self);
 }
 
 impl Notices {
-    pub fn new<E: Send + 'static>() -> Self {
+    pub fn new<E: Clone + PartialEq + Send + 'static>() -> Self {
         Self(Box::new(NoticeQueue::<E>::new()))
     }
 
@@ -166,14 +169,40 @@ impl Notices {
         self.0.push(notice);
     }
 
+    pub fn pop(&mut self) -> Option<Notice<AnyEvent>> {
+        self.0.pop()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub fn of<E: 'static>(&mut self) -> &mut NoticeQueue<E> {
         ((&mut *self.0 as &mut dyn Any).downcast_mut()).expect("a session has one type of event")
     }
 }
 
-impl<E: Send + 'static> AnyQueue for NoticeQueue<E> {
+impl<E: Clone + PartialEq + Send + 'static> AnyQueue for NoticeQueue<E> {
     fn push(&mut self, notice: Notice<Infallible>) {
-        self.push(match notice {
+        self.push(notice.map_event(|event| match event.value {}));
+    }
+
+    fn clear(&mut self) {
+        self.waiting().clear();
+    }
+
+    fn pop(&mut self) -> Option<Notice<AnyEvent>> {
+        Some(
+            self.pop()?
+                .map_event(|event| event.with(AnyEvent::new(event.value.clone()))),
+        )
+    }
+}
+
+impl<E> Notice<E> {
+    fn map_event<T>(self, convert: fn(GameEvent<E>) -> GameEvent<T>) -> Notice<T> {
+        match self {
+            Notice::Event(event) => Notice::Event(convert(event)),
             Notice::Started {
                 round,
                 tick,
@@ -206,6 +235,6 @@ impl<E: Send + 'static> AnyQueue for NoticeQueue<E> {
             Notice::RecordingFailed(cause) => Notice::RecordingFailed(cause),
             Notice::ReportFailed(cause) => Notice::ReportFailed(cause),
             Notice::SeatTokenFailed(cause) => Notice::SeatTokenFailed(cause),
-        });
+        }
     }
 }

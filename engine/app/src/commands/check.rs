@@ -1,7 +1,7 @@
 //! `check`.
 
 use samestep::Game;
-use samestep::testing::SyncTest;
+use samestep::testing::{SyncReport, SyncTest};
 use serde_json::json;
 
 use crate::cli::Rules;
@@ -14,6 +14,10 @@ pub fn run<G: Game>(title: &Title<G>, rules: &Rules, output: Output) -> Result<(
     let report = test
         .ticks(rules.ticks.unwrap_or(60 * G::TICK_RATE))
         .run(rules.seed.unwrap_or(0))?;
+    conclude(&report, output)
+}
+
+fn conclude(report: &SyncReport, output: Output) -> Result<(), Failure> {
     if let Some(overflows) = report.overflows {
         complain(
             "warning",

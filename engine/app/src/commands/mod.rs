@@ -20,12 +20,13 @@ use samestep::Game;
 use crate::cli::{Command, Rules, Simulate};
 use crate::connecting::Connecting;
 use crate::failure::Failure;
+use crate::launch::Playable;
 use crate::output::Output;
 use crate::title::{Title, find};
-use crate::window::{self, Playable};
+use crate::window;
 
 /// What the commands can do with a game that is chosen at run time.
-pub trait Runnable: Playable + play::Headless + replay::Replayable {
+pub trait Runnable: Playable + replay::Replayable {
     fn check(&self, rules: &Rules, output: Output) -> Result<(), Failure>;
 
     fn simulate(&self, arguments: &Simulate, output: Output) -> Result<(), Failure>;
@@ -59,14 +60,14 @@ pub fn run(titles: &[&'static dyn Runnable]) -> Result<(), Failure> {
     match command {
         Command::Play(play) => play::local(find(titles, &play.rules.game)?, play, output),
         Command::Host(host) => {
-            let connecting = find(titles, &host.rules.game)?.host(host)?;
+            let connecting = Connecting::host(find(titles, &host.rules.game)?, host)?;
             play::online(connecting, &host.peer, titles, output)
         }
         Command::Join(join) => {
             play::online(Connecting::join(join, None)?, &join.peer, titles, output)
         }
         Command::Quick(quick) => {
-            let connecting = find(titles, &quick.game)?.quick(quick)?;
+            let connecting = Connecting::quick(find(titles, &quick.game)?, quick)?;
             play::online(connecting, &quick.peer, titles, output)
         }
         Command::Check(check) => find(titles, &check.rules.game)?.check(&check.rules, output),

@@ -2,38 +2,20 @@
 
 use std::time::Instant;
 
-use samestep::Game;
-
 use super::Runnable;
 use crate::cli::{Peer, Play};
-use crate::connecting::{Connected, Connecting};
+use crate::connecting::Connecting;
+use crate::driver;
 use crate::failure::Failure;
+use crate::launch::{self, Playable};
 use crate::output::Output;
-use crate::title::{Title, find};
+use crate::title::find;
 use crate::window::{self, Home};
-use crate::{driver, launch};
 
-/// Playing without a window.
-pub trait Headless {
-    fn play_headless(&'static self, play: &Play, output: Output) -> Result<(), Failure>;
-
-    fn enter_headless(&'static self, room: Connected, output: Output) -> Result<(), Failure>;
-}
-
-impl<G: Game> Headless for Title<G> {
-    fn play_headless(&'static self, play: &Play, output: Output) -> Result<(), Failure> {
-        launch::local(self, play, output)?.run_flat_out()
-    }
-
-    fn enter_headless(&'static self, room: Connected, output: Output) -> Result<(), Failure> {
-        room.launch(self, output)?.run_headless()
-    }
-}
-
-pub fn local(title: &'static dyn Runnable, play: &Play, output: Output) -> Result<(), Failure> {
+pub fn local(title: &'static dyn Playable, play: &Play, output: Output) -> Result<(), Failure> {
     driver::catch_signals();
     if play.peer.headless {
-        return title.play_headless(play, output);
+        return launch::local(title, play, output)?.run_flat_out();
     }
     window::show_session(title.card(), title.play(play, Home::Terminal, output)?)
 }
@@ -51,9 +33,9 @@ pub fn online(
     let start = Instant::now();
     while !driver::is_interrupted() {
         if let Some(room) = connecting.poll(start.elapsed())? {
-            let title = find(titles, &room.game)?;
+            let title: &dyn Playable = find(titles, &room.game)?;
             return match peer.headless {
-                true => title.enter_headless(room, output),
+                true => room.launch(title, output)?.run_headless(),
                 false => {
                     window::show_session(title.card(), title.enter(room, Home::Terminal, output)?)
                 }

@@ -6,16 +6,15 @@ mod web;
 use std::time::Duration;
 
 use samestep::transport::Transport;
-use samestep::{Error, Game, Probe, SeatToken, Session};
+use samestep::{Error, Probe, SeatToken};
 
 use crate::cli::{Host, Join, Peer, Quick, RoomSettings};
 use crate::driver::Driver;
 use crate::endpoint::{Endpoint, Invitation, RoomUrl, dial_udp, listen_udp};
 use crate::failure::Failure;
-use crate::launch;
+use crate::launch::{self, Door, Playable};
 use crate::output::{Output, complain};
 use crate::storage::DataDir;
-use crate::title::Title;
 use crate::visit::{Opening, Visit};
 
 /// A room that has been reached, if not yet identified.
@@ -75,7 +74,7 @@ pub struct Connected {
 }
 
 impl Connecting {
-    pub fn host<G: Game>(title: &Title<G>, host: &Host) -> Result<Self, Failure> {
+    pub fn host(title: &dyn Playable, host: &Host) -> Result<Self, Failure> {
         let mut opening = Opening {
             rules: host.rules.clone(),
             resume: host.resume.clone(),
@@ -89,7 +88,7 @@ impl Connecting {
             check_ranked(&host.room_settings, &host.peer)?;
             (opening.room_settings.capacity).get_or_insert(host.room_settings.peers());
         }
-        launch::check(title, &opening, &host.peer)?;
+        title.check_opening(&opening, &host.peer)?;
         launch::warn_of_saved_options(&host.resume, &host.rules, host.room_settings.bots > 0);
         let visit = Visit {
             code: host.old_code.clone(),
@@ -99,7 +98,7 @@ impl Connecting {
         };
         let place = (host.listen.clone().or(host.room.clone().map(Endpoint::Web)))
             .ok_or_else(|| Failure::Usage("say where to open the room".into()))?;
-        let plan = Plan::new(Some(G::ID), visit, &host.peer)?;
+        let plan = Plan::new(Some(title.card().id), visit, &host.peer)?;
         match place {
             Endpoint::Udp(place) => Self::new(plan, move |plan| {
                 launch::warn_of_webrtc_options(&plan.peer, "over UDP");
@@ -113,15 +112,15 @@ impl Connecting {
                 Self::new(plan, |plan| web::listen(url, plan))
             }
             #[cfg(feature = "webrtc")]
-            Endpoint::Web(url) => Self::new(plan, |plan| web::open::<G>(&url, plan)),
+            Endpoint::Web(url) => Self::new(plan, |plan| web::open(title, &url, plan)),
         }
     }
 
     #[cfg(feature = "webrtc")]
-    pub fn quick<G: Game>(title: &Title<G>, quick: &Quick) -> Result<Self, Failure> {
+    pub fn quick(title: &dyn Playable, quick: &Quick) -> Result<Self, Failure> {
         let opening = Opening {
             rules: crate::cli::Rules {
-                game: G::ID.to_owned(),
+                game: title.card().id.to_owned(),
                 ..Default::default()
             },
             resume: Default::default(),
@@ -140,18 +139,18 @@ impl Connecting {
                 "a quick match takes one player a machine".into(),
             ));
         }
-        launch::check(title, &opening, &quick.peer)?;
+        title.check_opening(&opening, &quick.peer)?;
         let visit = Visit {
             opening: Some(opening),
             ..Visit::default()
         };
-        let mut plan = Plan::new(Some(G::ID), visit, &quick.peer)?;
+        let mut plan = Plan::new(Some(title.card().id), visit, &quick.peer)?;
         plan.search = Some((quick.url.clone(), Duration::ZERO));
-        Self::new(plan, |plan| web::open::<G>(&quick.url, plan))
+        Self::new(plan, |plan| web::open(title, &quick.url, plan))
     }
 
     #[cfg(not(feature = "webrtc"))]
-    pub fn quick<G: Game>(_: &Title<G>, quick: &Quick) -> Result<Self, Failure> {
+    pub fn quick(_: &dyn Playable, quick: &Quick) -> Result<Self, Failure> {
         match quick.url {}
     }
 
@@ -253,11 +252,7 @@ impl Connected {
     }
 
     /// `title` is that of its [game](Self::game).
-    pub fn launch<G: Game>(
-        self,
-        title: &'static Title<G>,
-        output: Output,
-    ) -> Result<Driver<G>, Failure> {
+    pub fn launch(self, title: &'static dyn Playable, output: Output) -> Result<Driver, Failure> {
         let Self { arrival, plan, .. } = self;
         #[cfg(feature = "webrtc")]
         let way_back = web::way_back(title, &plan, &arrival.invitation, output);
@@ -272,32 +267,23 @@ impl Connected {
         let Plan {
             visit, peer, token, ..
         } = plan;
-        let options = launch::options(title, &peer)?.seat_token(token);
-        #[cfg(feature = "webrtc")]
-        let options = match &arrival.witness {
-            Some(witness) => options
-                .players([witness.name()])
-                .record_with(witness.recorder()),
-            None => options,
+        let invitation = arrival.invitation;
+        let opening = (visit.opening.as_ref()).filter(|it| arrival.is_host || it.hosts_again);
+        let is_host = opening.is_some();
+        let door = Door {
+            transport: arrival.transport,
+            token,
+            opening,
+            spectates: visit.spectates,
+            #[cfg(feature = "webrtc")]
+            witness: arrival.witness.as_ref(),
         };
-        let (transport, invitation) = (arrival.transport, arrival.invitation);
-        let hosting = (visit.opening.as_ref()).filter(|it| arrival.is_host || it.hosts_again);
-        let is_host = hosting.is_some();
-        let session = match hosting {
-            Some(opening) => {
-                let session = Session::host(
-                    transport,
-                    launch::hosted_room(title, opening, &peer)?,
-                    options,
-                )?;
-                let keys =
-                    serde_json::json!({"url": invitation.url.to_string(), "code": invitation.code});
-                output.emit("listening", keys, format!("the room is open: {invitation}"));
-                session
-            }
-            None if visit.spectates => Session::watch(transport, options)?,
-            None => Session::join(transport, options)?,
-        };
+        let session = title.online_session(door, &peer)?;
+        if is_host {
+            let keys =
+                serde_json::json!({"url": invitation.url.to_string(), "code": invitation.code});
+            output.emit("listening", keys, format!("the room is open: {invitation}"));
+        }
         let mut driver = Driver::new(title, session, &peer, output);
         driver.settings = (visit
             .opening

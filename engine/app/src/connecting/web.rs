@@ -1,18 +1,17 @@
 //! The ways into a ws:// room.
 
+use samestep::Error;
 use samestep::online::{Client, Entry, NewRoom, Pending, RoomUrl};
 use samestep::transport::WebRtcOptions;
-use samestep::{Error, Game};
 
 use super::{Approach, Arrival, Connecting, Plan};
 use crate::cli::Peer;
 use crate::driver::Driver;
 use crate::endpoint::{Endpoint, Invitation, listen_webrtc};
 use crate::failure::Failure;
-use crate::launch;
+use crate::launch::{self, Playable};
 use crate::output::Output;
 use crate::storage::DataDir;
-use crate::title::Title;
 use crate::way_back::{Attempt, WayBack};
 
 pub(super) fn listen(url: RoomUrl, plan: &Plan) -> Result<Approach, Failure> {
@@ -24,11 +23,17 @@ pub(super) fn listen(url: RoomUrl, plan: &Plan) -> Result<Approach, Failure> {
 }
 
 /// Asks a server for what the plan's opening says.
-pub(super) fn open<G: Game>(url: &RoomUrl, plan: &mut Plan) -> Result<Approach, Failure> {
+pub(super) fn open(
+    title: &dyn Playable,
+    url: &RoomUrl,
+    plan: &mut Plan,
+) -> Result<Approach, Failure> {
     let (client, visit) = (client(url, &mut plan.peer)?, &plan.visit);
     let opening = (visit.opening.as_ref()).expect("a host's plan has an opening");
-    let seats = launch::capacity::<G>(&opening.room_settings);
-    let mut room = NewRoom::of::<G>().capacity(seats.saturating_sub(opening.room_settings.bots));
+    let seats = launch::capacity(title.card(), &opening.room_settings);
+    let mut room = title
+        .new_room()
+        .capacity(seats.saturating_sub(opening.room_settings.bots));
     if opening.is_ranked {
         room = room.ranked();
     } else if opening.is_kept {
@@ -58,18 +63,18 @@ pub(super) fn join(url: &RoomUrl, plan: &mut Plan) -> Result<Approach, Failure> 
 }
 
 /// `None` unless the room is on a server.
-pub(super) fn way_back<G: Game>(
-    title: &'static Title<G>,
+pub(super) fn way_back(
+    title: &'static dyn Playable,
     plan: &Plan,
     invitation: &Invitation,
     output: Output,
-) -> Option<WayBack<Driver<G>>> {
+) -> Option<WayBack<Driver>> {
     let (Endpoint::Web(url), Some(code)) = (&invitation.url, &invitation.code) else {
         return None;
     };
     let (room, plan) = (url.with_room(code), plan.clone());
     let is_quick = plan.search.is_some();
-    let ask = move |token, sought| -> Result<Attempt<Driver<G>>, Failure> {
+    let ask = move |token, sought| -> Result<Attempt<Driver>, Failure> {
         let mut plan = Plan {
             token,
             ..plan.clone()
@@ -77,7 +82,7 @@ pub(super) fn way_back<G: Game>(
         let mut connecting = match plan.search.take() {
             Some((server, _)) => {
                 plan.search = Some((server.clone(), sought));
-                Connecting::new(plan, |plan| open::<G>(&server, plan))?
+                Connecting::new(plan, |plan| open(title, &server, plan))?
             }
             None => Connecting::new(plan, |plan| join(&room, plan))?,
         };

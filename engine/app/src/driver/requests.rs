@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use samestep::Refusal;
 use samestep::replay::Replay;
-use samestep::{Game, Refusal};
 use serde_json::json;
 
 use super::Driver;
@@ -13,7 +13,7 @@ use crate::request::Request;
 use crate::saves;
 use crate::storage::DataDir;
 
-impl<G: Game> Driver<G> {
+impl Driver {
     /// Returns why not, in words for the player.
     pub fn carry_out(&mut self, request: Request) -> Result<(), String> {
         let session = &mut self.session;
@@ -36,15 +36,18 @@ impl<G: Game> Driver<G> {
             }
             Request::Seat(player, seat) => session.set_seat(player, seat),
             Request::Name(player, name) => session.set_name(player, &name),
-            Request::Profile(player, name) => return self.title.bring(session, player, &name),
+            Request::Profile(player, name) => {
+                let card = self.title.card();
+                session.set_profile(player, &card.encoded_profiles[card.profile_named(&name)?])
+            }
             Request::Set(settings) => {
                 let setup = self
                     .title
-                    .setup(&settings)
+                    .encoded_setup(&settings)
                     .map_err(|it| it.message().to_owned())?;
                 session.set_setup(&setup).map(|()| self.settings = settings)
             }
-            Request::AddBot if self.title.card.bots.is_none() => {
+            Request::AddBot if self.title.card().bots.is_none() => {
                 return Err("this game has no bot".into());
             }
             Request::AddBot => session.add_bot(),

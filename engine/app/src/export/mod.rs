@@ -13,11 +13,11 @@ use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use samestep::Tick;
 use samestep::replay::Replay;
-use samestep::{Game, Tick};
 
 use crate::failure::Failure;
-use crate::title::Title;
+use crate::launch::Playable;
 use animation::Animation;
 use offscreen::{OffscreenRenderer, PictureSize};
 
@@ -45,8 +45,8 @@ pub enum PictureFormat {
 
 /// Writes these ticks, the last included, as far as the replay has them, to `out`. `progress` hears
 /// of each tick whose picture has been written.
-pub fn pictures<G: Game>(
-    title: &Title<G>,
+pub fn pictures(
+    title: &'static dyn Playable,
     replay: &Replay,
     Range {
         start: from,
@@ -69,7 +69,7 @@ pub fn pictures<G: Game>(
             PictureFormat::Png => write_still(&renderer.shoot(to)?, out).map(|()| progress(to)),
             PictureFormat::Gif => write_movie(
                 &mut |tick| renderer.shoot(tick),
-                (from..to, G::TICK_RATE),
+                (from..to, info.tick_rate),
                 out,
                 &mut progress,
             ),

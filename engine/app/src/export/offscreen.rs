@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use macroquad::math::vec2;
-use samestep::replay::{Playback, Replay, ReplayError};
-use samestep::{Game, Notice, Tick};
+use samestep::erased::AnyPlayback;
+use samestep::replay::{Replay, ReplayError};
+use samestep::{Notice, Tick};
 
+use crate::any_scene::AnyScene;
 use crate::canvas::{Canvas, Raster};
 use crate::failure::Failure;
 use crate::hud;
-use crate::scene::Scene;
-use crate::title::Title;
+use crate::launch::Playable;
+use crate::title::Card;
 
 /// A picture has no keys to explain below the game.
 const FOOTER: f32 = 0.0;
@@ -26,21 +28,22 @@ pub struct PictureSize {
     pub enlargement: f32,
 }
 
-pub struct OffscreenRenderer<G: Game> {
-    playback: Playback<G>,
+pub struct OffscreenRenderer {
+    card: &'static Card,
+    playback: AnyPlayback,
     tick_limit: Tick,
     /// The playback's time.
     now: Duration,
-    scene: Box<dyn Scene<G>>,
+    scene: Box<dyn AnyScene>,
     size: PictureSize,
     canvas: Canvas,
     raster: Raster,
 }
 
-impl<G: Game> OffscreenRenderer<G> {
+impl OffscreenRenderer {
     /// Starts a second before `tick`, so that the effects of that second are under way by then.
     pub fn open(
-        title: &Title<G>,
+        title: &'static dyn Playable,
         replay: &Replay,
         tick: Tick,
         mut size: PictureSize,
@@ -48,11 +51,12 @@ impl<G: Game> OffscreenRenderer<G> {
         if replay.info().players.len() > MAX_PLAYERS_ENLARGED {
             size.enlargement = 1.0;
         }
-        let mut playback = Playback::unindexed(replay).map_err(cannot_play)?;
+        let mut playback = title.playback(replay).map_err(cannot_play)?;
         playback
-            .seek(Tick(tick.0.saturating_sub(G::TICK_RATE)))
+            .seek(Tick(tick.0.saturating_sub(title.card().tick_rate)))
             .map_err(cannot_play)?;
         let mut renderer = Self {
+            card: title.card(),
             playback,
             tick_limit: replay.info().tick_limit,
             now: Duration::ZERO,
@@ -62,7 +66,7 @@ impl<G: Game> OffscreenRenderer<G> {
             raster: Raster::new(size.width, size.height),
         };
         // A view glides towards its tick, so the clock is kept just short of the next one.
-        for now in [Duration::ZERO, Self::tick_length().mul_f32(0.99)] {
+        for now in [Duration::ZERO, renderer.tick_length().mul_f32(0.99)] {
             renderer.now = now;
             renderer.playback.update(now).map_err(cannot_play)?;
         }
@@ -73,9 +77,9 @@ impl<G: Game> OffscreenRenderer<G> {
     /// Plays on to `tick`, and returns its pixels.
     pub fn shoot(&mut self, tick: Tick) -> Result<Vec<[u8; 3]>, Failure> {
         while self.playback.view().tick() < tick && !self.playback.is_at_end() {
-            self.now += Self::tick_length();
+            self.now += self.tick_length();
             self.playback.update(self.now).map_err(cannot_play)?;
-            for notice in self.playback.notices() {
+            while let Some(notice) = self.playback.next_notice() {
                 if let Notice::Event(event) = notice {
                     self.scene.on_event(&event);
                 }
@@ -87,21 +91,22 @@ impl<G: Game> OffscreenRenderer<G> {
     }
 
     /// Rounded down: the clock may slip back a little, but must never run two ticks at once.
-    fn tick_length() -> Duration {
-        Duration::from_secs(1) / G::TICK_RATE
+    fn tick_length(&self) -> Duration {
+        Duration::from_secs(1) / self.card.tick_rate
     }
 
     fn draw(&mut self) {
         let size = vec2(self.size.width.into(), self.size.height.into());
         self.canvas
             .begin_offscreen(size, Raster::DENSITY, self.size.enlargement);
+        let seconds = self.tick_length().as_secs_f32();
         hud::draw_round(
             FOOTER,
-            &mut *self.scene,
+            (self.card, &mut *self.scene),
             self.playback.view(),
             &self.playback.players(),
             self.tick_limit,
-            Self::tick_length().as_secs_f32(),
+            seconds,
             &self.canvas,
         );
     }

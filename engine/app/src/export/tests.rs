@@ -3,6 +3,7 @@ use std::time::Duration;
 use samestep::{Phase, Room, Session};
 
 use super::*;
+use crate::Title;
 use crate::fixture::{Lanes, title};
 
 const LAST: Tick = Tick(200);
@@ -111,7 +112,7 @@ fn a_scene_that_calls_macroquad_is_told_what_pictures_need() {
         calls_macroquad: true,
     });
     let written = pictures(
-        &title,
+        Box::leak(Box::new(title)),
         &recorded(),
         Tick(0)..LAST,
         PictureFormat::Png,

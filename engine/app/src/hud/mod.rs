@@ -5,11 +5,13 @@ mod scoreboard;
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Game, Player, Tick, View};
+use samestep::erased::AnyView;
+use samestep::{Player, Tick};
 
+use crate::any_scene::{AnyFrame, AnyScene};
 use crate::canvas::{Align, Canvas};
 use crate::palette;
-use crate::scene::{Frame, Scene};
+use crate::title::Card;
 
 pub const TOP_BAR: f32 = 60.0;
 pub const BOTTOM_BAR: f32 = 46.0;
@@ -24,10 +26,10 @@ pub fn is_narrow(canvas: &Canvas) -> bool {
 
 /// Draws a game with its scoreboard and timer, and leaves `footer` units of layout free below it. The
 /// round also ends at `tick_limit`.
-pub fn draw_round<G: Game>(
+pub fn draw_round(
     footer: f32,
-    scene: &mut dyn Scene<G>,
-    view: View<'_, G>,
+    (card, scene): (&Card, &mut dyn AnyScene),
+    view: AnyView<'_>,
     players: &[Player],
     tick_limit: Tick,
     seconds: f32,
@@ -40,24 +42,26 @@ pub fn draw_round<G: Game>(
         canvas.area().w,
         (canvas.area().h - top - bottom).max(1.0),
     );
-    let frame = Frame::new(view, players, area, seconds, canvas);
+    let frame = AnyFrame {
+        view,
+        players,
+        area,
+        seconds,
+        canvas,
+    };
     scene.draw(&frame);
     canvas.rect(Rect::new(0.0, 0.0, area.w, top), palette::backdrop());
     canvas.rect(
         Rect::new(0.0, area.bottom(), area.w, bottom),
         palette::backdrop(),
     );
-    scoreboard::draw(&frame);
+    scoreboard::draw(card.seats, &frame);
 
     let until_limit =
-        Some(tick_limit.since(frame.view.tick())).filter(|&ticks| ticks < 3600 * G::TICK_RATE);
-    let left = scene
-        .ticks_left(frame.view.newest())
-        .into_iter()
-        .chain(until_limit)
-        .min();
-    let seconds = left.map_or(frame.view.tick().0 / G::TICK_RATE, |ticks| {
-        ticks.div_ceil(G::TICK_RATE)
+        Some(tick_limit.since(view.tick())).filter(|&ticks| ticks < 3600 * card.tick_rate);
+    let left = scene.ticks_left(view).into_iter().chain(until_limit).min();
+    let seconds = left.map_or(view.tick().0 / card.tick_rate, |ticks| {
+        ticks.div_ceil(card.tick_rate)
     });
     let color = if left.is_some() && seconds <= 10 {
         palette::warning()

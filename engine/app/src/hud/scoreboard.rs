@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use macroquad::prelude::*;
-use samestep::{Game, MAX_SEATS, Player};
+use samestep::{MAX_SEATS, Player};
 
 use super::TIMER_WIDTH;
+use crate::any_scene::AnyFrame;
 use crate::canvas::Align;
 use crate::palette;
-use crate::scene::Frame;
 
 const TOP: usize = 10;
 const LIST_WIDTH: f32 = 200.0;
@@ -16,9 +16,9 @@ const ROW: f32 = 22.0;
 /// A narrower card has no room for a name.
 const MIN_CARD_WIDTH: f32 = 128.0;
 
-pub fn draw<G: Game>(frame: &Frame<'_, G>) {
+pub fn draw(seats: usize, frame: &AnyFrame<'_>) {
     let mut players: Vec<&Player> = frame.players.iter().collect();
-    if usize::from(G::SEATS) <= MAX_SEATS {
+    if seats <= MAX_SEATS {
         return draw_cards(&players, frame);
     }
     players.sort_by_key(|player| Reverse(score(player, frame)));
@@ -35,11 +35,11 @@ pub fn draw<G: Game>(frame: &Frame<'_, G>) {
 }
 
 /// Scores come from the confirmed state, so they never go back.
-fn score<G: Game>(player: &Player, frame: &Frame<'_, G>) -> i32 {
-    frame.view.confirmed().wide_score(player.wide_seat)
+fn score(player: &Player, frame: &AnyFrame<'_>) -> i32 {
+    frame.view.score(player.wide_seat)
 }
 
-fn draw_top<G: Game>(best: &[&Player], frame: &Frame<'_, G>) {
+fn draw_top(best: &[&Player], frame: &AnyFrame<'_>) {
     let (canvas, unit) = (frame.canvas, frame.canvas.scale());
     let size = vec2(LIST_WIDTH, ROW * best.len() as f32 + 12.0) * unit;
     // The buttons have the other corner.
@@ -67,7 +67,7 @@ fn draw_top<G: Game>(best: &[&Player], frame: &Frame<'_, G>) {
 }
 
 /// Two rows of small cards, each with the name in its seat's colour.
-fn draw_chips<G: Game>(players: &[&Player], frame: &Frame<'_, G>) {
+fn draw_chips(players: &[&Player], frame: &AnyFrame<'_>) {
     let (canvas, unit, columns) = (
         frame.canvas,
         frame.canvas.scale(),
@@ -114,7 +114,7 @@ fn draw_chips<G: Game>(players: &[&Player], frame: &Frame<'_, G>) {
     }
 }
 
-fn draw_cards<G: Game>(players: &[&Player], frame: &Frame<'_, G>) {
+fn draw_cards(players: &[&Player], frame: &AnyFrame<'_>) {
     let (canvas, unit) = (frame.canvas, frame.canvas.scale());
     let width =
         ((canvas.area().w - (TIMER_WIDTH + 16.0) * unit) / players.len() as f32).min(210.0 * unit);

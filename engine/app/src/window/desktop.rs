@@ -8,10 +8,11 @@ use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude::*;
 
 use super::menus::Menus;
-use super::playable::{Opener, Playable};
+use super::playable::Opener;
 use super::ui::{Listener, Ui};
 use crate::brand::brand;
 use crate::canvas::{Canvas, Display};
+use crate::launch::Playable;
 use crate::title::Card;
 use crate::window::screen::Screen;
 

@@ -20,6 +20,5 @@ mod ui;
 pub use desktop::{require_display, show_menus, show_replay, show_session};
 #[cfg(target_arch = "wasm32")]
 pub use page::show_page;
-pub use playable::Playable;
 #[cfg(not(target_arch = "wasm32"))]
 pub use screen::Home;

@@ -7,8 +7,9 @@ mod timeline;
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::replay::{Playback, Replay, ReplayError};
-use samestep::{Game, Notice, Tick, WideSeat};
+use samestep::erased::{AnyPlayback, AnySession};
+use samestep::replay::{Replay, ReplayError};
+use samestep::{Notice, Tick, WideSeat};
 use web_time::Instant;
 
 use super::chat_log::ChatLog;
@@ -17,18 +18,18 @@ use super::screen::Home;
 use super::session_screen::SessionScreen;
 use super::ui::{Cursor, Icon, Input, Key, Sheet, Ui, sentence};
 
+use crate::any_scene::AnyScene;
 use crate::hud;
 use crate::palette;
-use crate::scene::Scene;
 use crate::window::screen::{Screen, is_closing};
 
 use crate::cli::Peer;
 use crate::driver::{Driver, store};
 use crate::failure::Failure;
+use crate::launch::Playable;
 use crate::output::Output;
 use crate::sound::Speaker;
 use crate::storage::DataDir;
-use crate::title::Title;
 use keys::{Keys, Move};
 use take_over::TakeOver;
 use timeline::Timeline;
@@ -41,13 +42,13 @@ const INDEXING_TICKS: u32 = 16;
 const SETTLING_SECONDS: f32 = 0.6;
 const SAVED_TIME: Duration = Duration::from_secs(3);
 
-pub struct ReplayScreen<G: Game> {
-    title: &'static Title<G>,
+pub struct ReplayScreen {
+    title: &'static dyn Playable,
     replay: Replay,
-    playback: Playback<G>,
+    playback: AnyPlayback,
     data: DataDir,
     output: Output,
-    scene: Box<dyn Scene<G>>,
+    scene: Box<dyn AnyScene>,
     speaker: Speaker,
     chat: ChatLog,
     /// Until when it is told that the match was saved.
@@ -65,23 +66,23 @@ pub struct ReplayScreen<G: Game> {
     ending: Result<(), Failure>,
     take_over: Option<TakeOver>,
     /// The match that was taken over. The replay comes back when it is left.
-    live: Option<SessionScreen<G>>,
+    live: Option<SessionScreen>,
     results: Cursor,
     home: Home,
     is_closing: bool,
 }
 
-impl<G: Game> ReplayScreen<G> {
+impl ReplayScreen {
     pub fn new(
-        title: &'static Title<G>,
-        (replay, playback): (Replay, Playback<G>),
+        title: &'static dyn Playable,
+        (replay, playback): (Replay, AnyPlayback),
         data: DataDir,
         home: Home,
         output: Output,
     ) -> Self {
         let info = replay.info();
         Self {
-            timeline: Timeline::new(info.first_tick..info.last_tick, G::TICK_RATE),
+            timeline: Timeline::new(info.first_tick..info.last_tick, info.tick_rate),
             indexed: info.first_tick,
             replay,
             playback,
@@ -138,7 +139,9 @@ impl<G: Game> ReplayScreen<G> {
                 self.seek(moved(ticks));
                 self.is_paused = true;
             }
-            Some(Move::Seconds(seconds)) => self.jump(moved(seconds * G::TICK_RATE as i32)),
+            Some(Move::Seconds(seconds)) => {
+                self.jump(moved(seconds * self.replay.info().tick_rate as i32))
+            }
             Some(Move::Start) => self.jump(Tick(0)),
             Some(Move::End) => self.jump(self.replay.info().last_tick),
             None => {}
@@ -195,7 +198,7 @@ impl<G: Game> ReplayScreen<G> {
         self.playback.set_speed(speed);
         let played = self.playback.update(now);
         self.note(played);
-        for notice in self.playback.notices() {
+        while let Some(notice) = self.playback.next_notice() {
             match notice {
                 Notice::Event(event) => {
                     self.speaker.follow(&event, |it| self.scene.sound(it));
@@ -212,16 +215,17 @@ impl<G: Game> ReplayScreen<G> {
 
     fn go_live(&mut self, seat: WideSeat) {
         let player = (self.playback.players().into_iter()).find(|it| it.wide_seat == seat);
-        let options = self.title.options().pick(player.map_or(0, |it| it.pick));
-        let options = self.data.record(options, true);
-        match self.playback.take_over_wide(seat, options) {
+        let options = self
+            .title
+            .options_to_take_over(player.map_or(0, |it| it.pick), &self.data);
+        match AnySession::taken_over(&self.playback, seat, options) {
             Ok(session) => {
                 let peer = Peer {
                     data_dir: Some(self.data.path().to_owned()),
                     ..Peer::default()
                 };
                 let driver = Driver::new(self.title, session, &peer, self.output);
-                self.live = Some(SessionScreen::new(self.title, driver, self.home));
+                self.live = Some(SessionScreen::new(driver, self.home));
             }
             Err(error) => self.trouble = Some(error.to_string()),
         }
@@ -238,7 +242,7 @@ impl<G: Game> ReplayScreen<G> {
         let (view, limit) = (self.playback.view(), self.replay.info().tick_limit);
         hud::draw_round(
             timeline::footer(canvas),
-            &mut *self.scene,
+            (self.title.card(), &mut *self.scene),
             view,
             &players,
             limit,
@@ -273,7 +277,7 @@ impl<G: Game> ReplayScreen<G> {
                 "Esc cancel",
                 canvas,
             ),
-            _ => hud::draw_hints(&self.title.card.hints[0], "Esc cancel", canvas),
+            _ => hud::draw_hints(&self.title.card().hints[0], "Esc cancel", canvas),
         }
         let paused = if self.is_paused { " paused" } else { "" };
         let pace = format!("{}×{paused}", self.speed_percent as f32 / 100.0);
@@ -284,7 +288,7 @@ impl<G: Game> ReplayScreen<G> {
         let (info, players) = (self.replay.info(), self.playback.players());
         let view = self.playback.view();
         let lines = standings(&players, info.outcome.as_ref(), |it| {
-            self.scene.team(view.confirmed(), it)
+            self.scene.team(view, it)
         });
         let heading = match (&info.outcome, &info.desync) {
             (Some(_), _) => verdict(&lines, |_| true),
@@ -293,7 +297,7 @@ impl<G: Game> ReplayScreen<G> {
             (None, None) => "The recording stops here".to_owned(),
         };
         let mut sheet = Sheet::new(heading);
-        roster::fill(lines, G::PICKS, false, &mut sheet);
+        roster::fill(lines, self.title.card().picks, false, &mut sheet);
         for field in info.desync.iter().flat_map(|desync| &desync.fields).take(4) {
             sheet.note(field.to_string(), palette::warning());
         }
@@ -327,7 +331,7 @@ impl<G: Game> ReplayScreen<G> {
     }
 }
 
-impl<G: Game> Screen for ReplayScreen<G> {
+impl Screen for ReplayScreen {
     fn frame(&mut self, ui: Ui<'_>) -> Option<Result<(), Failure>> {
         let Ui { now, canvas, .. } = ui;
         self.is_closing |= is_closing();

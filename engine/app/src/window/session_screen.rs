@@ -10,7 +10,8 @@ mod waiting;
 use std::time::Duration;
 
 use macroquad::input::{KeyCode, is_key_pressed};
-use samestep::{Game, LocalPlayer, Notice, Phase};
+use samestep::erased::HANDS_OFF;
+use samestep::{LocalPlayer, Notice, Phase};
 use web_time::Instant;
 
 use super::devices::Devices;
@@ -20,7 +21,7 @@ use crate::driver::Driver;
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
 use crate::request::Request;
-use crate::title::Title;
+use crate::title::Listed;
 use lobby::{Exit, Lobby, Situation};
 use panel::{Panel, Place, RoomState};
 use round::Round;
@@ -31,22 +32,22 @@ const UNATTENDED_TIME: Duration = Duration::from_secs(3);
 /// A ranked round's verdict gets this long to come.
 const VERDICT_TIME: Duration = Duration::from_secs(2);
 
-type Restart<G> = Box<dyn Fn() -> Result<Driver<G>, Failure>>;
+type Restart = Box<dyn Fn() -> Result<Driver, Failure>>;
 
-pub struct SessionScreen<G: Game> {
-    session: Shared<G>,
-    visitor: Visitor<G>,
+pub struct SessionScreen {
+    session: Shared,
+    visitor: Visitor,
 }
 
 /// The player's side of the screen.
-struct Visitor<G: Game> {
-    title: &'static Title<G>,
+struct Visitor {
+    title: &'static dyn Listed,
     home: Home,
     room: Option<Endpoint>,
     /// Starts the same offline match anew.
-    restart: Option<Restart<G>>,
+    restart: Option<Restart>,
     devices: Devices,
-    round: Round<G>,
+    round: Round,
     lobby: Lobby,
     ending: Result<(), Failure>,
     panel: Panel,
@@ -66,20 +67,21 @@ enum Wish {
     Leave,
 }
 
-impl<G: Game> SessionScreen<G> {
-    pub fn new(title: &'static Title<G>, driver: Driver<G>, home: Home) -> Self {
+impl SessionScreen {
+    pub fn new(driver: Driver, home: Home) -> Self {
+        let title = driver.title;
         let mut panel = Panel::default();
         panel.first_profile = (driver
             .profile
             .as_ref()
-            .and_then(|name| title.card.profile_named(name).ok()))
+            .and_then(|name| title.card().profile_named(name).ok()))
         .unwrap_or(0);
         let visitor = Visitor {
             title,
             home,
             room: (driver.invitation.as_ref()).map(|invitation| invitation.url.clone()),
             restart: None,
-            devices: Devices::new(title.card.thumbs),
+            devices: Devices::new(title.card().thumbs),
             round: Round::new(title, home),
             lobby: Lobby::default(),
             ending: Ok(()),
@@ -99,16 +101,13 @@ impl<G: Game> SessionScreen<G> {
         Self { session, visitor }
     }
 
-    pub fn restarted_by(
-        mut self,
-        restart: impl Fn() -> Result<Driver<G>, Failure> + 'static,
-    ) -> Self {
+    pub fn restarted_by(mut self, restart: impl Fn() -> Result<Driver, Failure> + 'static) -> Self {
         self.visitor.restart = Some(Box::new(restart));
         self
     }
 }
 
-impl<G: Game> Screen for SessionScreen<G> {
+impl Screen for SessionScreen {
     fn room(&self) -> Option<&Endpoint> {
         self.visitor.room.as_ref()
     }
@@ -130,8 +129,8 @@ impl<G: Game> Screen for SessionScreen<G> {
     }
 }
 
-impl<G: Game> Visitor<G> {
-    fn update(&mut self, session: &mut Attended<G>, now: Duration) {
+impl Visitor {
+    fn update(&mut self, session: &mut Attended, now: Duration) {
         let elapsed = now - self.updated_at.replace(now).unwrap_or(now);
         self.clock = match &self.room {
             Some(_) => self.start.elapsed(),
@@ -140,10 +139,10 @@ impl<G: Game> Visitor<G> {
         };
         let (mut asked, mut commands) = (Vec::new(), Vec::new());
         let (locals, mut was_read) = (self.round.locals().count(), false);
-        let read = |player: LocalPlayer| {
+        let mut read = |player: LocalPlayer| {
             was_read = true;
             if self.panel.is_open() {
-                return G::Input::default();
+                return HANDS_OFF;
             }
             let controls = self.devices.controls(player.index, locals);
             let input = self.round.scene.input(&controls, player);
@@ -155,19 +154,15 @@ impl<G: Game> Visitor<G> {
                         .scene
                         .commands(&controls, player)
                         .into_iter()
-                        .map(|it| (player.index, it.bytes)),
+                        .map(|it| (player.index, it)),
                 );
             }
             input
         };
-        let (notices, ending) = session.update(self.clock, read);
+        let (notices, ending) = session.update(self.clock, &mut read);
         self.ending = ending;
         for (player, command) in commands {
-            if let Err(refusal) = session
-                .driver
-                .session
-                .send_encoded_command(player, &command)
-            {
+            if let Err(refusal) = session.driver.session.send_command(player, &command) {
                 self.round.tell(&refusal.to_string(), now);
             }
         }
@@ -194,7 +189,7 @@ impl<G: Game> Visitor<G> {
         self.round.follow(&session.driver, notices, now);
     }
 
-    fn show(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
+    fn show(&mut self, driver: &mut Driver, ui: Ui<'_>) {
         self.round.draw(driver, &self.devices, ui);
         let phase = driver.phase();
         let is_running = round::is_running(phase);
@@ -211,7 +206,7 @@ impl<G: Game> Visitor<G> {
             return self.show_buttons(driver, ui);
         }
         let situation = Situation {
-            card: &self.title.card,
+            card: self.title.card(),
             home: self.home,
             players: &self.round.players,
             results: self.round.results.as_ref(),
@@ -229,7 +224,7 @@ impl<G: Game> Visitor<G> {
         self.devices.forget_taps();
     }
 
-    fn show_panel(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
+    fn show_panel(&mut self, driver: &mut Driver, ui: Ui<'_>) {
         let room = RoomState::of(driver, self.restart.is_some());
         let mut carry_out = |request| {
             self.wish = if request == Request::Leave {
@@ -250,8 +245,8 @@ impl<G: Game> Visitor<G> {
     }
 
     /// The keys and buttons on top of a running round.
-    fn show_buttons(&mut self, driver: &mut Driver<G>, ui: Ui<'_>) {
-        let room = |driver: &Driver<G>| RoomState::of(driver, false);
+    fn show_buttons(&mut self, driver: &mut Driver, ui: Ui<'_>) {
+        let room = |driver: &Driver| RoomState::of(driver, false);
         let is_seated = self.round.locals().count() > 0;
         let mut pauses = ui
             .inputs
@@ -302,7 +297,7 @@ impl<G: Game> Visitor<G> {
     }
 
     /// Returns how the screen has ended, if it has.
-    fn end(&mut self, driver: &mut Driver<G>, now: Duration) -> Option<Result<(), Failure>> {
+    fn end(&mut self, driver: &mut Driver, now: Duration) -> Option<Result<(), Failure>> {
         if driver.phase() != Phase::Closed {
             self.open_at = now;
             return None;

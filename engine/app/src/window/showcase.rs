@@ -3,53 +3,44 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Game, Notice, Room, Session};
+use samestep::Notice;
+use samestep::erased::{AnySession, HANDS_OFF};
 
-use crate::scene::{Frame, Scene};
-use crate::title::Title;
+use crate::any_scene::{AnyFrame, AnyScene};
+use crate::launch::Playable;
 use crate::window::ui::Ui;
 
 /// A longer gap between two frames was spent on another page, and isn't caught up on.
 const MAX_STEP: Duration = Duration::from_millis(100);
 
-pub trait Showcase {
-    /// Like any scene, it may draw beyond `area`, which is in pixels.
-    fn frame(&mut self, area: Rect, ui: Ui<'_>);
-}
-
-pub struct BotMatch<G: Game> {
-    title: &'static Title<G>,
-    session: Session<G>,
-    scene: Box<dyn Scene<G>>,
+pub struct Showcase {
+    title: &'static dyn Playable,
+    session: AnySession,
+    scene: Box<dyn AnyScene>,
     clock: Duration,
     shown_at: Duration,
 }
 
-impl<G: Game> BotMatch<G> {
-    pub fn open(title: &'static Title<G>) -> Option<Self> {
-        let bots = title.card.bots?.min(G::SEATS - 1);
-        let room = Room::new(title.setup(&[]).ok()?)
-            .bots(bots)
-            .rounds(u32::MAX);
-        let session = Session::local(room, title.options().players(["Bot"]).autopilot()).ok()?;
+impl Showcase {
+    /// `None` if the game has no bot or refuses to start, which costs the picture and nothing else.
+    pub fn open(title: &'static dyn Playable) -> Option<Self> {
         Some(Self {
             title,
-            session,
+            session: title.bot_match()?,
             scene: title.scene(),
             clock: Duration::ZERO,
             shown_at: Duration::ZERO,
         })
     }
-}
 
-impl<G: Game> Showcase for BotMatch<G> {
-    fn frame(&mut self, area: Rect, ui: Ui<'_>) {
+    /// Like any scene, it may draw beyond `area`, which is in pixels.
+    pub fn frame(&mut self, area: Rect, ui: Ui<'_>) {
         let step = (ui.now - std::mem::replace(&mut self.shown_at, ui.now)).min(MAX_STEP);
         self.clock += step;
-        if (self.session.update(self.clock, |_| G::Input::default())).is_err() {
+        if (self.session.update(self.clock, &mut |_| HANDS_OFF)).is_err() {
             return;
         }
-        for notice in self.session.notices() {
+        while let Some(notice) = self.session.next_notice() {
             match notice {
                 Notice::Started { .. } => self.scene = self.title.scene(),
                 Notice::Event(event) => self.scene.on_event(&event),
@@ -58,13 +49,13 @@ impl<G: Game> Showcase for BotMatch<G> {
         }
         if let Some(view) = self.session.view() {
             let players = self.session.players();
-            self.scene.draw(&Frame::new(
+            self.scene.draw(&AnyFrame {
                 view,
-                &players,
+                players: &players,
                 area,
-                step.as_secs_f32(),
-                ui.canvas,
-            ));
+                seconds: step.as_secs_f32(),
+                canvas: ui.canvas,
+            });
         }
     }
 }

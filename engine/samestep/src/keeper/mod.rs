@@ -9,12 +9,13 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use crate::agreement::Keeping;
+use crate::options::AnyOptions;
 use crate::room::Reception;
+use crate::rows::HANDS_OFF;
+use crate::session::AnySession;
 use crate::transport::{Address, MemoryNetwork, MemoryTransport, Transport};
-use crate::{Error, Notice, Options, Outcome, Phase, Session};
+use crate::{Error, Notice, Outcome, Phase};
 use ranking::Ranking;
 
 /// The endpoint of a keeper on `network`. To connect to its address is to enter a kept room.
@@ -23,8 +24,9 @@ pub fn listen(network: &MemoryNetwork) -> MemoryTransport {
 }
 
 /// The only member of a room.
-pub struct Keeper<G: Game> {
-    session: Session<G>,
+pub struct Keeper {
+    session: AnySession,
+    tick_rate: u32,
     /// What has been recorded of the running round, in a ranked room.
     recorded: Option<mpsc::Receiver<Vec<u8>>>,
     ranking: Option<Ranking>,
@@ -53,15 +55,15 @@ impl Write for Recording {
     }
 }
 
-impl<G: Game> Keeper<G> {
+impl Keeper {
     /// The peer at `founder` says what is played. Of the `options`, the bot counts.
     ///
     /// # Errors
     ///
     /// If the system gives no random numbers.
     pub fn new(
-        transport: impl Transport,
-        mut options: Options<G>,
+        transport: Box<dyn Transport>,
+        mut options: AnyOptions,
         founder: Address,
         is_ranked: bool,
     ) -> Result<Self, Error> {
@@ -74,10 +76,11 @@ impl<G: Game> Keeper<G> {
             mpsc::channel(),
         );
         if is_ranked {
-            options = options.record_with(move || Ok(Recording(pieces.clone())));
+            options.record_with(move || Ok(Recording(pieces.clone())));
         }
         Ok(Self {
-            session: Session::keep(transport, options, Reception::new(keeping, founder)?)?,
+            tick_rate: options.rules.tick_rate(),
+            session: AnySession::keep(transport, options, Reception::new(keeping, founder)?)?,
             recorded: is_ranked.then_some(recorded),
             ranking: None,
         })
@@ -98,14 +101,14 @@ impl<G: Game> Keeper<G> {
     ///
     /// When the room can't go on.
     pub fn update(&mut self, now: Duration) -> Result<Option<RankedRound>, Error> {
-        self.session.update(now, |_| G::Input::default())?;
-        for notice in self.session.notices() {
+        self.session.update(now, &mut |_| HANDS_OFF)?;
+        while let Some(notice) = self.session.next_notice() {
             match (notice, &mut self.ranking, &self.recorded) {
                 (Notice::Started { .. }, _, Some(_)) => {
                     self.ranking = self
                         .session
                         .round_start()
-                        .map(|(grace, players)| Ranking::new(players, grace, G::TICK_RATE));
+                        .map(|(grace, players)| Ranking::new(players, grace, self.tick_rate));
                 }
                 (
                     Notice::Roster {

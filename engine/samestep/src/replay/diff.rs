@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use samestep_core::{Game, Seat, State, Tick, Value, WideSeat, differences, from_bytes};
+use samestep_core::{Game, Seat, State, Tick, Value, WideSeat};
 
 use super::{Replay, ReplayError, Rerun};
-use crate::rows::InputCodec;
 use crate::seating::{profile_of, roster};
 use crate::seats::SeatSet;
+use crate::timeline::{AnyState, Rules};
 
 /// The first thing that differs between two replays. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,8 +123,8 @@ impl Spot {
         })
     }
 
-    fn fields<T: State>(self, [ours, theirs]: [&T; 2]) -> Option<Divergence> {
-        let first = differences(ours, theirs).into_iter().next()?;
+    fn fields(self, [ours, theirs]: [&dyn AnyState; 2]) -> Option<Divergence> {
+        let first = ours.differences(theirs).into_iter().next()?;
         self.values(&first.path, [first.ours, first.theirs])
     }
 }
@@ -140,6 +140,14 @@ impl Replay {
     /// If both are of one game and that is not `G`, or if the ticks that they share can't be reached
     /// or fail to verify in the same way.
     pub fn diff<G: Game>(&self, other: &Self) -> Result<Option<Divergence>, ReplayError> {
+        self.diff_by(Rules::of::<G>(), other)
+    }
+
+    fn diff_by(
+        &self,
+        rules: &'static Rules,
+        other: &Self,
+    ) -> Result<Option<Divergence>, ReplayError> {
         let infos = [self.info(), other.info()];
         let (firsts, lasts) = (
             infos.map(|info| info.first_tick),
@@ -150,7 +158,7 @@ impl Replay {
         if let found @ Some(_) = at(Kind::Game, start).values("", infos.map(|info| &info.game)) {
             return Ok(found);
         }
-        let mut pair = Pair::<G>([Rerun::new(self)?, Rerun::new(other)?]);
+        let mut pair = Pair([Rerun::new(rules, self)?, Rerun::new(rules, other)?]);
         let ranges = infos.map(|info| format!("{} to {}", info.first_tick, info.last_tick));
         let in_header = at(Kind::Setup, start)
             .fields(pair.0.each_ref().map(|rerun| &*rerun.setup))
@@ -173,9 +181,13 @@ impl Replay {
 }
 
 /// Runs of both replays, side by side.
-struct Pair<G: Game>([Rerun<G>; 2]);
+struct Pair([Rerun; 2]);
 
-impl<G: Game> Pair<G> {
+impl Pair {
+    fn rules(&self) -> &'static Rules {
+        self.0[0].rules
+    }
+
     fn compare(&mut self, start: Tick, end: Tick) -> Result<Option<Divergence>, ReplayError> {
         for rerun in &mut self.0 {
             rerun.skip_to(start, drop)?;
@@ -183,7 +195,7 @@ impl<G: Game> Pair<G> {
         if let found @ Some(_) = self.states() {
             return Ok(found);
         }
-        let (codec, mut renamed) = (InputCodec::new(), None);
+        let mut renamed = None;
         for tick in (start.0..end.0).map(Tick) {
             if self.0[0].seating != self.0[1].seating {
                 if let found @ Some(_) = self.rosters() {
@@ -191,7 +203,7 @@ impl<G: Game> Pair<G> {
                 }
                 renamed = renamed.or_else(|| self.names());
             }
-            if let found @ Some(_) = self.inputs(&codec).or_else(|| self.commands()) {
+            if let found @ Some(_) = self.inputs().or_else(|| self.commands()) {
                 return Ok(found);
             }
             match self.0.each_mut().map(|rerun| rerun.skip_to(tick + 1, drop)) {
@@ -217,7 +229,10 @@ impl<G: Game> Pair<G> {
                 .or_else(|| spot.values("pick", rosters.map(|roster| roster.pick(seat))))
                 .or_else(|| {
                     let holders = self.0.each_ref().map(|rerun| rerun.seating[seat].as_ref());
-                    spot.values("profile", holders.map(|it| profile_of(G::USES.profile, it)))
+                    spot.values(
+                        "profile",
+                        holders.map(|it| profile_of(self.rules().profile, it)),
+                    )
                 })
         })
     }
@@ -231,18 +246,19 @@ impl<G: Game> Pair<G> {
         })
     }
 
-    fn inputs(&self, codec: &InputCodec<G>) -> Option<Divergence> {
+    fn inputs(&self) -> Option<Divergence> {
         let rows = [self.0[0].next_row()?, self.0[1].next_row()?];
         let mut differing = WideSeat::all().filter(|&seat| rows[0][seat] != rows[1][seat]);
         differing.find_map(|seat| {
-            let inputs = rows.map(|row| codec.unpack(row[seat]));
-            self.spot(Kind::Input, Some(seat)).fields(inputs.each_ref())
+            let inputs = rows.map(|row| (self.rules().unpack)(row[seat]));
+            self.spot(Kind::Input, Some(seat))
+                .fields(inputs.each_ref().map(|it| &**it))
         })
     }
 
     fn commands(&self) -> Option<Divergence> {
         let (kind, rows) = (
-            G::USES.command?,
+            self.rules().command?,
             [self.0[0].next_row()?, self.0[1].next_row()?],
         );
         let seats: SeatSet = (rows.iter().flat_map(|row| &row.commands))
@@ -267,15 +283,15 @@ impl<G: Game> Pair<G> {
 
     /// Compares what each peer wrote down for `tick`, or else what its inputs lead to.
     fn states_at(&self, tick: Tick) -> Option<Divergence> {
-        let [ours, theirs] = self.0.each_ref().map(|rerun| {
-            let recorded = rerun
-                .replay
-                .recorded_state(tick)
-                .filter(|(at, _)| *at == tick);
-            let recorded = recorded.and_then(|(_, bytes)| from_bytes::<G>(&bytes).ok());
-            recorded.or_else(|| (rerun.tick() == tick).then(|| rerun.timeline.newest().duplicate()))
+        let recorded = self.0.each_ref().map(|rerun| {
+            let (_, bytes) = (rerun.replay.recorded_state(tick)).filter(|(at, _)| *at == tick)?;
+            (rerun.rules.decode_state)(&bytes)
         });
-        Spot(Kind::State, tick, None).fields([&ours?, &theirs?])
+        let [ours, theirs] = [0, 1].map(|side| {
+            let reached = Some(&self.0[side]).filter(|rerun| rerun.tick() == tick);
+            (recorded[side].as_deref()).or(reached.map(|rerun| rerun.timeline.confirmed()))
+        });
+        Spot(Kind::State, tick, None).fields([ours?, theirs?])
     }
 
     /// A peer that had another state than its inputs lead to shows which in its next keyframe, or

@@ -10,9 +10,10 @@ use serde::{Serialize, Serializer};
 use super::cursor::Entry;
 use super::exact::Exact;
 use super::{Replay, ReplayError, Rerun};
-use crate::rows::{InputCodec, Row};
+use crate::rows::Row;
 use crate::seating::{SeatHolder, Seating, profile_of, roster};
-use crate::seats::{SeatMap, seat_count};
+use crate::seats::SeatMap;
+use crate::timeline::Rules;
 
 impl Replay {
     /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
@@ -27,12 +28,21 @@ impl Replay {
     pub fn export<G: Game>(
         &self,
         ticks: Range<Tick>,
-        progress: impl FnMut(Tick),
+        mut progress: impl FnMut(Tick),
     ) -> Result<impl Serialize, ReplayError> {
+        self.export_by(Rules::of::<G>(), ticks, &mut progress)
+    }
+
+    fn export_by(
+        &self,
+        rules: &'static Rules,
+        ticks: Range<Tick>,
+        progress: &mut dyn FnMut(Tick),
+    ) -> Result<Document<'_>, ReplayError> {
         let info = self.info();
         let to = ticks.end.clamp(info.first_tick, info.last_tick);
         let from = ticks.start.clamp(info.first_tick, to);
-        let mut rerun = Rerun::<G>::new(self)?;
+        let mut rerun = Rerun::new(rules, self)?;
         rerun.skip_to(to, progress)?;
         let stretch = Stretch {
             replay: self,
@@ -51,31 +61,30 @@ impl Replay {
                 from: from.0,
                 to: to.0,
                 complete: info.outcome.is_some(),
-                checksum: format!("{:016x}", rerun.timeline.checksum()),
+                checksum: format!("{:016x}", rerun.timeline.confirmed().checksum()),
                 scores: Value::List(
                     WideSeat::all()
-                        .take(seat_count::<G>())
+                        .take(rules.seat_count)
                         .map(|seat| State::inspect(&scores[seat]))
                         .collect(),
                 ),
             },
-            setup: Exact::new("setup", rerun.setup.inspect()),
-            roster: Rosters(stretch, G::USES.profile),
+            setup: Exact::new("setup", rerun.setup.value()),
+            roster: Rosters(stretch, rules.profile),
             chat: Chat(stretch),
-            inputs: Inputs(stretch, InputCodec::<G>::new()),
-            final_state: Exact::new("final_state", rerun.timeline.newest().inspect()),
+            inputs: Inputs(stretch, rules),
+            final_state: Exact::new("final_state", rerun.timeline.confirmed().value()),
         })
     }
 }
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct Document<'a, G: Game> {
+struct Document<'a> {
     info: Summary<'a>,
     #[serde(flatten)]
     setup: Exact,
     roster: Rosters<'a>,
-    inputs: Inputs<'a, G>,
+    inputs: Inputs<'a>,
     chat: Chat<'a>,
     #[serde(flatten)]
     final_state: Exact,
@@ -198,7 +207,7 @@ fn commands_of(row: &Row, kind: Option<Kind>) -> Option<Exact> {
     Some(Exact::new("commands", Value::List(lines.collect())))
 }
 
-struct Inputs<'a, G>(Stretch<'a>, InputCodec<G>);
+struct Inputs<'a>(Stretch<'a>, &'static Rules);
 
 #[derive(Serialize)]
 struct InputLine {
@@ -210,9 +219,9 @@ struct InputLine {
     commands: Option<Exact>,
 }
 
-impl<G: Game> Serialize for Inputs<'_, G> {
+impl Serialize for Inputs<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(Stretch { replay, from, to }, codec) = self;
+        let Self(Stretch { replay, from, to }, rules) = self;
         let mut lines = serializer.serialize_seq(Some(to.since(*from) as usize))?;
         let (mut cursor, mut rows) = (replay.start(), Vec::new());
         while cursor.tick() < *to {
@@ -229,7 +238,7 @@ impl<G: Game> Serialize for Inputs<'_, G> {
                         Value::Option(
                             playing
                                 .contains(seat)
-                                .then(|| codec.unpack(row[seat]).inspect().into()),
+                                .then(|| (rules.unpack)(row[seat]).value().into()),
                         )
                     };
                     let seats = Value::List(WideSeat::all().take(width).map(input).collect());
@@ -237,7 +246,7 @@ impl<G: Game> Serialize for Inputs<'_, G> {
                     lines.serialize_element(&InputLine {
                         tick,
                         seats,
-                        commands: commands_of(&row, G::USES.command),
+                        commands: commands_of(&row, rules.command),
                     })?;
                 }
             }

@@ -1,16 +1,17 @@
 //! Saved states that fill the gaps between a replay's keyframes, so that a seek is short.
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::rerun::{Bookmark, Rerun};
 use super::{Replay, ReplayError};
+use crate::timeline::Rules;
 
 /// The most play that a seek simulates, while the index fits its memory.
 const SEEK_SECONDS: u32 = 10;
 /// Enough for two hours of a game whose state takes 370 kB.
 pub(super) const MAX_INDEX_BYTES: usize = 256 << 20;
 
-pub(super) struct Index<G: Game> {
+pub(super) struct Index {
     replay: Replay,
     /// In the order of their ticks.
     bookmarks: Vec<Bookmark>,
@@ -21,19 +22,23 @@ pub(super) struct Index<G: Game> {
     /// The tick up to which no gap is wider.
     covered: Tick,
     /// Runs ahead to make the bookmarks. `None` once it is done.
-    scout: Option<Rerun<G>>,
+    scout: Option<Rerun>,
 }
 
-impl<G: Game> Index<G> {
-    pub fn new(replay: &Replay, max_bytes: usize) -> Result<Self, ReplayError> {
+impl Index {
+    pub fn new(
+        rules: &'static Rules,
+        replay: &Replay,
+        max_bytes: usize,
+    ) -> Result<Self, ReplayError> {
         let mut index = Self {
             replay: replay.clone(),
             bookmarks: Vec::new(),
             bytes: 0,
             max_bytes,
-            spacing: SEEK_SECONDS * G::__constants().tick_rate,
+            spacing: SEEK_SECONDS * rules.tick_rate(),
             covered: replay.info().first_tick,
-            scout: Some(Rerun::new(replay)?),
+            scout: Some(Rerun::new(rules, replay)?),
         };
         index.extend(0);
         Ok(index)
@@ -94,7 +99,7 @@ impl<G: Game> Index<G> {
     }
 
     /// Takes `rerun` to `target` from the nearest state before it, which may be its own.
-    pub fn seek(&self, rerun: &mut Rerun<G>, target: Tick) -> Result<(), ReplayError> {
+    pub fn seek(&self, rerun: &mut Rerun, target: Tick) -> Result<(), ReplayError> {
         let until = self
             .bookmarks
             .partition_point(|bookmark| bookmark.snapshot.tick <= target);
@@ -119,7 +124,7 @@ impl<G: Game> Index<G> {
 mod tests {
     use std::time::Duration;
 
-    use samestep_core::{SetupError, State, Step};
+    use samestep_core::{Game, SetupError, State, Step};
 
     use super::*;
     use crate::{Options, Phase, Room, Session};
@@ -157,17 +162,18 @@ mod tests {
         drop(session);
         let replay = Replay::open(path).unwrap();
 
-        let mut index = Index::<Count>::new(&replay, 5 * (size_of::<Bookmark>() + 4)).unwrap();
+        let rules = Rules::of::<Count>();
+        let mut index = Index::new(rules, &replay, 5 * (size_of::<Bookmark>() + 4)).unwrap();
         index.extend(u32::MAX);
         let ticks = index
             .bookmarks
             .iter()
             .map(|bookmark| bookmark.snapshot.tick.0);
         assert_eq!(ticks.collect::<Vec<_>>(), [4800, 9600, 14_400, 19_200]);
-        let mut rerun = Rerun::new(&replay).unwrap();
+        let mut rerun = Rerun::new(rules, &replay).unwrap();
         for target in [20_000, 9601, 4799] {
             index.seek(&mut rerun, Tick(target)).unwrap();
-            assert_eq!(rerun.timeline.newest().0, target);
+            assert_eq!(rerun.timeline.confirmed().of::<Count>().0, target);
         }
     }
 }

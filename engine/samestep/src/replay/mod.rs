@@ -10,7 +10,7 @@ mod exact;
 mod export;
 mod format;
 mod index;
-mod playback;
+pub(crate) mod playback;
 mod reader;
 mod recorder;
 mod rerun;
@@ -26,12 +26,13 @@ use crate::GameInfo;
 pub use diff::{Divergence, DivergenceKind};
 use format::{FORMAT_VERSION, MAX_FILE_BYTES};
 pub(crate) use format::{Format, Header, Said};
+pub(crate) use playback::AnyPlayback;
 pub use playback::Playback;
 pub use reader::{Info, Replay};
 pub(crate) use recorder::{Destination, Draft, Recorder, create_unused, failure};
 pub(crate) use rerun::Rerun;
 pub use rerun::Verified;
-pub(crate) use save::SavedMatch;
+pub(crate) use save::{SavedMatch, migrate};
 
 /// Why a replay can't be read or doesn't verify. `Debug` prints the same as `Display`.
 #[derive(thiserror::Error)]

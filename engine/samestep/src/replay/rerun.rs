@@ -1,18 +1,16 @@
 //! Runs a replay's inputs through the game's rules, and compares the states with the recorded ones.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use samestep_core::{Game, SetupError, Tick};
 
 use super::cursor::{Cursor, Entry};
 use super::{Format, Replay, ReplayError};
 use crate::chat::ChatLine;
-use crate::notice::NoticeQueue;
+use crate::notice::Notices;
 use crate::rows::Row;
 use crate::seating::{Lineup, Seating, roster};
-use crate::timeline::{Digest, Rules, Snapshot, Timeline};
-use crate::version::GameMark;
+use crate::timeline::{AnySetup, AnyTimeline, Digest, Rules, Snapshot};
 
 /// Often enough for a bar to move in a slow game, and seldom enough to cost nothing in a fast one.
 const TICKS_PER_REPORT: u32 = 256;
@@ -48,13 +46,21 @@ impl Replay {
     /// As for [`verify`](Self::verify).
     pub fn verify_with_progress<G: Game>(
         &self,
-        progress: impl FnMut(Tick),
+        mut progress: impl FnMut(Tick),
     ) -> Result<Verified, ReplayError> {
-        let mut rerun = Rerun::<G>::new(self)?;
+        self.verify_by(Rules::of::<G>(), &mut progress)
+    }
+
+    fn verify_by(
+        &self,
+        rules: &'static Rules,
+        progress: &mut dyn FnMut(Tick),
+    ) -> Result<Verified, ReplayError> {
+        let mut rerun = Rerun::new(rules, self)?;
         rerun.skip_to(self.info().last_tick, progress)?;
         Ok(Verified {
             ticks: rerun.tick(),
-            checksum: rerun.timeline.checksum(),
+            checksum: rerun.timeline.confirmed().checksum(),
             is_complete: self.info().outcome.is_some(),
         })
     }
@@ -80,11 +86,12 @@ impl Bookmark {
 }
 
 /// An offline run of a replay, one tick at a time.
-pub(crate) struct Rerun<G: Game> {
-    pub timeline: Timeline<G>,
-    pub notices: NoticeQueue<G::Event>,
+pub(crate) struct Rerun {
+    pub rules: &'static Rules,
+    pub timeline: Box<dyn AnyTimeline>,
+    pub notices: Notices,
     pub(crate) replay: Replay,
-    pub(super) setup: Arc<G::Setup>,
+    pub(super) setup: AnySetup,
     /// For the next tick.
     pub(crate) seating: Seating,
     roster: Lineup,
@@ -99,44 +106,45 @@ pub(crate) struct Rerun<G: Game> {
     pub(super) chat: Vec<ChatLine>,
 }
 
-impl<G: Game> Rerun<G> {
-    pub fn new(replay: &Replay) -> Result<Self, ReplayError> {
-        let (header, ours) = (replay.header(), GameMark::of::<G>());
+impl Rerun {
+    pub fn new(rules: &'static Rules, replay: &Replay) -> Result<Self, ReplayError> {
+        let (header, ours) = (replay.header(), (rules.mark)());
         if header.game != ours {
             return Err(ReplayError::OtherGame {
                 ours: ours.info(),
                 theirs: header.game.info(),
             });
         }
-        let game = G::__constants();
-        if (header.tick_rate, header.input_bytes.into()) != (game.tick_rate, game.input_bytes) {
+        if (header.tick_rate, header.input_bytes.into()) != (rules.tick_rate(), rules.input_bytes())
+        {
             return Err(SetupError::new("its tick rate or input size is not the game's").into());
         }
-        if replay.start().format() != Format::of(Rules::of::<G>()) {
+        if replay.start().format() != Format::of(rules) {
             return Err(SetupError::new("its number of seats is not the game's").into());
         }
-        let setup = samestep_core::from_bytes(&header.setup)
-            .map_err(|_| SetupError::new("it is malformed"))?;
-        let setup = Arc::new(setup);
+        let setup =
+            (rules.decode_setup)(&header.setup).ok_or(SetupError::new("it is malformed"))?;
         // Also with a snapshot, since this is where the game checks its setup.
-        let mut timeline = Timeline::start(&setup, header.seed, header.tick_limit)?;
+        let mut timeline = (rules.start)(&setup, header.seed, header.tick_limit)?;
         if let Some(snapshot) = &header.snapshot {
-            timeline = Timeline::resume(&setup, snapshot, header.tick_limit)
+            timeline = (rules.resume)(&setup, snapshot, header.tick_limit)
                 .map_err(|_| SetupError::new("its starting state is malformed"))?;
         }
-        Self::at(replay, setup, timeline, replay.start())
+        Self::at(rules, replay, setup, timeline, replay.start())
     }
 
     fn at(
+        rules: &'static Rules,
         replay: &Replay,
-        setup: Arc<G::Setup>,
-        timeline: Timeline<G>,
+        setup: AnySetup,
+        timeline: Box<dyn AnyTimeline>,
         place: Cursor,
     ) -> Result<Self, ReplayError> {
         let seating = replay.seating(&place)?;
         let mut rerun = Self {
+            rules,
             timeline,
-            notices: NoticeQueue::new(),
+            notices: (rules.notices)(),
             replay: replay.clone(),
             setup,
             roster: roster(&seating),
@@ -160,15 +168,21 @@ impl<G: Game> Rerun<G> {
     /// Goes to `bookmark`, or without one to the replay's start.
     pub(super) fn restore(&mut self, bookmark: Option<&Bookmark>) -> Result<(), ReplayError> {
         let mut restored = match bookmark {
-            None => Self::new(&self.replay)?,
+            None => Self::new(self.rules, &self.replay)?,
             Some(Bookmark { snapshot, place }) => {
                 let timeline =
-                    Timeline::resume(&self.setup, snapshot, self.replay.info().tick_limit)
+                    (self.rules.resume)(&self.setup, snapshot, self.replay.info().tick_limit)
                         .map_err(|_| ReplayError::Mismatch(snapshot.tick))?;
-                Self::at(&self.replay, Arc::clone(&self.setup), timeline, *place)?
+                Self::at(
+                    self.rules,
+                    &self.replay,
+                    self.setup.clone(),
+                    timeline,
+                    *place,
+                )?
             }
         };
-        restored.timeline.succeed(&self.timeline);
+        restored.timeline.succeed(&*self.timeline);
         std::mem::swap(&mut restored.notices, &mut self.notices);
         *self = restored;
         Ok(())
@@ -211,7 +225,7 @@ impl<G: Game> Rerun<G> {
             return Ok(false);
         };
         self.timeline
-            .confirm(row, &self.roster, will_be_shown, &mut self.notices);
+            .confirm(row, &self.roster, will_be_shown, Some(&mut self.notices));
         self.rows.pop_front();
         self.chat.clear();
         if self.rows.is_empty() {
@@ -229,11 +243,11 @@ impl<G: Game> Rerun<G> {
         target: Tick,
         mut progress: impl FnMut(Tick),
     ) -> Result<(), ReplayError> {
-        let waiting = std::mem::replace(&mut self.notices, NoticeQueue::new());
+        let waiting = std::mem::replace(&mut self.notices, (self.rules.notices)());
         let mut stepped = Ok(true);
         while self.tick() < target && matches!(stepped, Ok(true)) {
             stepped = self.step(false);
-            while self.notices.pop().is_some() {}
+            self.notices.clear();
             if self.tick().0.is_multiple_of(TICKS_PER_REPORT) {
                 progress(self.tick());
             }
@@ -279,6 +293,6 @@ impl<G: Game> Rerun<G> {
 
     fn is_at(&self, keyframe: &Snapshot) -> bool {
         keyframe.digest == self.timeline.digest()
-            && keyframe.state[..] == samestep_core::to_bytes(self.timeline.newest())
+            && keyframe.state[..] == self.timeline.confirmed().encoded()
     }
 }

@@ -1,5 +1,7 @@
 //! Saved matches: replays without ticks, which also say where their fields lie.
 
+use std::sync::Arc;
+
 use samestep_core::__private::{Bytes, Kind, Stored, describe};
 use samestep_core::{Game, OldSave, SetupError, Tick, to_bytes};
 
@@ -8,8 +10,7 @@ use super::{Draft, Replay, ReplayError, Rerun};
 use crate::Refusal;
 use crate::seat_key::SeatKey;
 use crate::seating::Seating;
-use crate::timeline::{AnyTimeline, Rules, Snapshot};
-use crate::version::GameMark;
+use crate::timeline::{AnySetup, AnyTimeline, Rules, Snapshot};
 
 const TOO_LARGE: &str = "its state takes more than 128 MiB";
 const OVER: &str = "the match is over";
@@ -69,30 +70,37 @@ impl Replay {
     }
 
     /// The setup, and the match on its last tick.
-    pub(crate) fn point_to_resume<G: Game>(&self) -> Result<(G::Setup, SavedMatch), ReplayError> {
+    pub(crate) fn point_to_resume(
+        &self,
+        rules: &'static Rules,
+        migrate: fn(&OldSave<'_>) -> Result<Migrated, SetupError>,
+    ) -> Result<(AnySetup, SavedMatch), ReplayError> {
         let refuse = |cause: &str| ReplayError::NotResumable(cause.to_owned());
-        let (header, ours) = (self.header(), GameMark::of::<G>());
+        let (header, ours) = (self.header(), (rules.mark)());
         let is_older = header.game != ours
             && header.game.id == ours.id
             && header.game.rules_version <= ours.rules_version;
         let mut seating = self.last_seating()?;
         let (setup, snapshot, is_over) = match (self.layouts(), &header.snapshot) {
             (Some(layouts), Some(old)) if is_older => {
-                let (setup, state) = migrate_profiles(G::USES.profile, layouts, &mut seating)
-                    .and_then(|()| migrate::<G>(header, layouts, old))
+                let Migrated {
+                    setup,
+                    state,
+                    is_over,
+                } = migrate_profiles(rules.profile, layouts, &mut seating)
+                    .and_then(|()| migrate(&old_save(header, layouts, old)?))
                     .map_err(|error| refuse(&error.to_string()))?;
-                let snapshot = to_bytes(&state)
+                let snapshot = state
                     .try_into()
                     .ok()
                     .map(|state| Snapshot { state, ..*old });
-                (setup, snapshot, state.is_over())
+                (setup, snapshot, is_over)
             }
             _ => {
-                let mut rerun = Rerun::<G>::new(self)?;
+                let mut rerun = Rerun::new(rules, self)?;
                 rerun.skip_to(self.info().last_tick, drop)?;
-                let setup = samestep_core::State::duplicate(&*rerun.setup);
                 (
-                    setup,
+                    rerun.setup,
                     rerun.timeline.snapshot(),
                     rerun.timeline.is_decided(),
                 )
@@ -103,7 +111,7 @@ impl Replay {
         }
         if let Some((seat, _)) = seating
             .iter()
-            .find(|(seat, _)| seat.number() >= G::__constants().seats)
+            .find(|(seat, _)| seat.number() >= rules.seats())
         {
             return Err(refuse(&format!("the game has no seat {seat} any more")));
         }
@@ -112,19 +120,33 @@ impl Replay {
     }
 }
 
-fn migrate<G: Game>(
-    header: &Header,
-    layouts: &Layouts,
-    saved: &Snapshot,
-) -> Result<(G::Setup, G), SetupError> {
-    let old = OldSave {
+fn old_save<'a>(
+    header: &'a Header,
+    layouts: &'a Layouts,
+    saved: &'a Snapshot,
+) -> Result<OldSave<'a>, SetupError> {
+    Ok(OldSave {
         rules_version: header.game.rules_version,
         state: Stored::new("state", &layouts.state, &saved.state)?,
         setup: Stored::new("setup", &layouts.setup, &header.setup)?,
-    };
+    })
+}
+
+/// A save of older rules, as this build has it.
+pub(crate) struct Migrated {
+    setup: AnySetup,
+    state: Vec<u8>,
+    is_over: bool,
+}
+
+pub(crate) fn migrate<G: Game>(old: &OldSave<'_>) -> Result<Migrated, SetupError> {
     let (mut setup, mut state): (G::Setup, G) = (old.setup("")?, old.state("")?);
-    state.migrate(&mut setup, &old)?;
-    Ok((setup, state))
+    state.migrate(&mut setup, old)?;
+    Ok(Migrated {
+        setup: Arc::new(setup),
+        state: to_bytes(&state),
+        is_over: state.is_over(),
+    })
 }
 
 fn migrate_profiles(

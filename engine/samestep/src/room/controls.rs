@@ -74,7 +74,7 @@ impl Controls {
             return input;
         }
         let seed = (history.terms.seed(epoch.round)).wrapping_add(seat.number().into());
-        let make = || frame.choices.bot.as_ref().map(|make| make(seed));
+        let make = || frame.choices.bot.map(|make| make(seed));
         self.bots[seat] = self.bots[seat].take().or_else(make);
         let (Some(bot), Some(timeline)) = (&mut self.bots[seat], history.timeline.as_deref())
         else {

@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use samestep_core::Game;
-
 use super::outbox::Outbox;
 use super::readings::Readings;
 use super::step_budget::StepBudget;
 use crate::desync::Strikes;
 use crate::identity::PeerId;
 use crate::notice::Notices;
+use crate::options::AnyOptions;
 use crate::replay::Recorder;
 use crate::stats::Meter;
-use crate::{Desync, Error, Notice, Options};
+use crate::{Desync, Error, Notice};
 
 pub(crate) struct Output {
     pub notices: Notices,
@@ -35,9 +34,9 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub fn new<G: Game>(options: &mut Options<G>, first_serial: u32) -> Self {
+    pub fn new(options: &mut AnyOptions, first_serial: u32) -> Self {
         Self {
-            notices: Notices::new::<G::Event>(),
+            notices: (options.rules.notices)(),
             recorder: Recorder::new(std::mem::take(&mut options.destinations)),
             meter: Meter::default(),
             readings: Readings::default(),

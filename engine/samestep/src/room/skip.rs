@@ -43,7 +43,7 @@ impl Skip {
 
     fn keep(&mut self, state: Option<StateBytes>, rules: &Rules) {
         self.snapshot = (state.filter(|_| self.asked_at.is_some())).and_then(|state| {
-            let checksum = (rules.checksum)(&state)?;
+            let checksum = rules.checksum(&state)?;
             Some((state, checksum))
         });
     }

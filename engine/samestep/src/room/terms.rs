@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, List, MAX_SEATS, Rng, State, Tick};
+use samestep_core::{List, MAX_SEATS, Rng, State, Tick};
 
 use crate::agreement::{Config, Hash, Keeping};
 use crate::digest::Digest;
-use crate::options::in_range;
+use crate::options::{AnyRoom, in_range};
 use crate::random::random_bytes;
 use crate::rows::{CommandRate, RANKED_BYTES_PER_SECOND};
 use crate::timeline::{MAX_SETUP_BYTES, MAX_TICKS, Rules};
-use crate::{Error, Netcode, Room};
+use crate::{Error, Netcode};
 
 const MAX_RANKED_SECONDS: u32 = 3600;
 /// How often a player may pause a ranked round, and for how many milliseconds.
@@ -53,14 +53,16 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
-    pub fn new<G: Game>(room: &Room<G>) -> Result<(Self, SetupBytes), Error> {
+    pub fn new(
+        AnyRoom { setup, plan: room }: &AnyRoom,
+        rules: &Rules,
+    ) -> Result<(Self, SetupBytes), Error> {
         let milliseconds =
             |duration: Duration| u32::try_from(duration.as_millis()).unwrap_or(u32::MAX);
-        let setup = samestep_core::to_bytes(&room.setup);
         in_range("the setup's size in bytes", setup.len(), 0, MAX_SETUP_BYTES)?;
         let terms = Self {
             room: u32::from_le_bytes(random_bytes()?),
-            setup: Hash::of_bytes(&setup),
+            setup: Hash::of_bytes(setup),
             seed: room.seed.unwrap_or(u64::from_le_bytes(random_bytes()?)),
             netcode: room.netcode,
             tick_limit: room.tick_limit.map_or(MAX_TICKS, Tick),
@@ -82,8 +84,8 @@ impl Terms {
             drop_after_ms: milliseconds(room.drop_after),
             grace_ms: milliseconds(room.grace),
         };
-        terms.validate(Rules::of::<G>())?;
-        Ok((terms, setup.into_iter().collect()))
+        terms.validate(rules)?;
+        Ok((terms, setup.iter().copied().collect()))
     }
 
     /// What a keeper makes of the terms that a player asks for. No choice of theirs may void a ranked
@@ -95,7 +97,7 @@ impl Terms {
                 RANKED_BYTES_PER_SECOND / rules.tick_rate() as usize + usize::from(self.capacity);
             let tick_bytes = usize::from(self.capacity) * (rules.input_bytes() + 1)
                 + 20
-                + command_bytes * usize::from(rules.has_commands);
+                + command_bytes * usize::from(rules.command.is_some());
             let longest = (MAX_RANKED_SECONDS * rules.tick_rate())
                 .min((MAX_RANKED_BYTES / tick_bytes) as u32);
             self.tick_limit = self.tick_limit.min(Tick(longest));
@@ -171,7 +173,7 @@ impl Terms {
         Config {
             input_bytes: rules.input_bytes(),
             profile_bytes: rules.profile.map_or(0, |kind| kind.max_bytes),
-            commands: rules.has_commands.then_some(rate),
+            commands: rules.command.map(|_| rate),
             tick_rate,
             first_tick: self.saved.map_or(Tick(0), |saved| saved.tick),
             pauses: self.pauses,

@@ -10,13 +10,15 @@ use super::{HANDS_OFF, MAX_INPUT_BYTES, MAX_ROW_BYTES, Packed};
 pub(crate) type Guesser = Box<dyn FnMut(Packed) -> Option<Packed> + Send + Sync>;
 
 /// Converts between a game's inputs and their packed form.
-pub(crate) struct InputCodec<G> {
+#[doc(hidden)]
+pub struct InputCodec<G> {
     default: Packed,
     scratch: Vec<u8>,
     game: PhantomData<fn() -> G>,
 }
 
 impl<G: Game> InputCodec<G> {
+    #[expect(clippy::new_without_default, reason = "it is no part of the API")]
     pub fn new() -> Self {
         const {
             assert!(

@@ -14,7 +14,8 @@ pub(crate) use samestep_core::__private::Parcel;
 use samestep_core::{DecodeError, MAX_SEATS, WideSeat};
 
 use crate::seats::SeatSet;
-pub(crate) use codec::{Guesser, InputCodec};
+pub(crate) use codec::Guesser;
+pub use codec::InputCodec;
 pub(crate) use commands::{
     BURST_BYTES, COMMANDS_FOLLOW, CommandRate, RANKED_BYTES_PER_SECOND, RunCommands, Spent, cost,
 };
@@ -26,8 +27,9 @@ pub(crate) const MAX_INPUT_BYTES: usize = 16;
 pub(crate) const MAX_ROW_BYTES: usize = 768;
 
 /// An input's encoding, XORed with that of the default input: all zeros means "hands off".
-pub(crate) type Packed = [u8; MAX_INPUT_BYTES];
-pub(crate) const HANDS_OFF: Packed = [0; MAX_INPUT_BYTES];
+pub type Packed = [u8; MAX_INPUT_BYTES];
+/// The default input of any game.
+pub const HANDS_OFF: Packed = [0; MAX_INPUT_BYTES];
 
 /// Which bytes of a row are stored or sent: the first `input_bytes` of each seat in `seats`.
 ///

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
 use super::liar::LIES_TO_MEMBERS;
 use super::stage::Stage;
@@ -114,12 +114,12 @@ pub(super) struct Chaos {
 impl Chaos {
     /// Plans up to six incidents and two hardships in the first two thirds of the round. Half the incidents follow hard on
     /// the one before, so that they meet the room while it is still recovering.
-    pub fn draw<G: Game>(stage: &mut Stage<G>, ticks: u32, seats_used: u8, capacity: u8) -> Self {
+    pub fn draw(stage: &mut Stage, ticks: u32, seats_used: u8, capacity: u8) -> Self {
         let rng = &mut stage.rng;
         let (mut planned, mut tick) = (Vec::new(), 0);
         for _ in 0..=rng.below(6) {
             tick = if rng.chance(1, 2) {
-                tick + rng.below(G::TICK_RATE * 3 / 2)
+                tick + rng.below(stage.rules.tick_rate() * 3 / 2)
             } else {
                 rng.below(ticks / 3 * 2)
             };
@@ -142,7 +142,7 @@ impl Chaos {
     }
 
     /// Acts after the update of the actor `updated`.
-    pub fn act<G: Game>(&mut self, stage: &mut Stage<G>, updated: usize) -> Result<(), Error> {
+    pub fn act(&mut self, stage: &mut Stage, updated: usize) -> Result<(), Error> {
         self.spring_ambush(stage, updated);
         while let Some((_, incident)) = self.planned.pop_if(|(tick, _)| *tick <= stage.tick()) {
             let players = stage.players().count();
@@ -166,7 +166,7 @@ impl Chaos {
     }
 
     /// Crashes an actor unless it is the last player. Half of them are restarted soon.
-    fn crash<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) -> Option<()> {
+    fn crash(&mut self, stage: &mut Stage, actor: usize) -> Option<()> {
         let victim = &stage.actors[actor];
         (victim.session.as_ref())
             .filter(|_| !victim.was_stopped && victim.lie.is_none() && !victim.is_keeper())?;
@@ -182,11 +182,7 @@ impl Chaos {
     }
 
     /// Returns `None` if the incident isn't possible now, or hasn't happened yet.
-    fn inflict<G: Game>(
-        &mut self,
-        incident: Incident,
-        stage: &mut Stage<G>,
-    ) -> Result<Option<()>, Error> {
+    fn inflict(&mut self, incident: Incident, stage: &mut Stage) -> Result<Option<()>, Error> {
         let mut players: Vec<usize> = stage.players().collect();
         for index in 1..players.len() {
             players.swap(index, stage.rng.below(index as u32 + 1) as usize);
@@ -280,7 +276,7 @@ impl Chaos {
                 stage.relocate(first);
             }
             (Incident::NarrowLine, _) => {
-                let bits_per_second = u64::from(G::TICK_RATE.max(60)) * 8000;
+                let bits_per_second = u64::from(stage.rules.tick_rate().max(60)) * 8000;
                 let line = Conditions::default()
                     .bandwidth(bits_per_second)
                     .buffer(64_000);
@@ -293,7 +289,7 @@ impl Chaos {
                 actor.was_disturbed = true;
                 match incident {
                     Incident::FarAway => stage.network.set_downlink(actor.address, line),
-                    _ => actor.step_time = Duration::from_secs(2) / G::TICK_RATE,
+                    _ => actor.step_time = Duration::from_secs(2) / stage.rules.tick_rate(),
                 }
                 if stage.rng.chance(1, 2) {
                     (self.follow_ups).push((stage.now + 2 * duration, FollowUp::Recover(first)));
@@ -308,7 +304,7 @@ impl Chaos {
         Ok(Some(()))
     }
 
-    fn hitch<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize, length: Duration) {
+    fn hitch(&mut self, stage: &mut Stage, actor: usize, length: Duration) {
         // A longer pause must not be cut short.
         let is_running = stage.actors[actor].next_update < stage.now + length;
         if stage.actors[actor].session.is_some() && is_running {
@@ -318,7 +314,7 @@ impl Chaos {
         }
     }
 
-    fn spring_ambush<G: Game>(&mut self, stage: &mut Stage<G>, actor: usize) {
+    fn spring_ambush(&mut self, stage: &mut Stage, actor: usize) {
         let (Some(incident), Some(session)) = (self.ambush, &stage.actors[actor].session) else {
             return;
         };
@@ -348,8 +344,8 @@ impl Chaos {
 }
 
 /// Now and then the actor pauses, goes on, changes the speed or says something, if it may.
-pub(super) fn meddle<G: Game>(stage: &mut Stage<G>, actor: usize) {
-    let choice = stage.rng.below(40 * G::TICK_RATE);
+pub(super) fn meddle(stage: &mut Stage, actor: usize) {
+    let choice = stage.rng.below(40 * stage.rules.tick_rate());
     if let Some(session) = &mut stage.actors[actor].session {
         _ = match choice {
             0 => session.pause(),
@@ -361,12 +357,12 @@ pub(super) fn meddle<G: Game>(stage: &mut Stage<G>, actor: usize) {
     }
 }
 
-fn cut_off<G: Game>(stage: &mut Stage<G>, actor: usize, duration: Duration) {
+fn cut_off(stage: &mut Stage, actor: usize, duration: Duration) {
     stage.block(Some(actor), None, duration);
     stage.block(None, Some(actor), duration);
 }
 
-fn cut<G: Game>(stage: &mut Stage<G>, left: &[usize], right: &[usize], duration: Duration) {
+fn cut(stage: &mut Stage, left: &[usize], right: &[usize], duration: Duration) {
     for (&one, &other) in left
         .iter()
         .flat_map(|one| right.iter().map(move |other| (one, other)))
@@ -376,6 +372,6 @@ fn cut<G: Game>(stage: &mut Stage<G>, left: &[usize], right: &[usize], duration:
     }
 }
 
-fn milliseconds<G: Game>(stage: &mut Stage<G>, least: u32, most: u32) -> Duration {
+fn milliseconds(stage: &mut Stage, least: u32, most: u32) -> Duration {
     Duration::from_millis((least + stage.rng.below(most - least)).into())
 }

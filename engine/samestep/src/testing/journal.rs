@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use samestep_core::{Game, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
+use crate::event::AnyEvent;
+use crate::session::AnySession;
 use crate::{
     Desync, Error, EventId, EventStatus, GameEvent, Notice, Phase, RosterChange, RoundResult,
-    Session,
 };
 
 /// The recordings of one peer. Writing adds to the last.
@@ -57,13 +58,13 @@ impl Write for Tapes {
     }
 }
 
-pub(super) struct Journal<G: Game> {
+pub(super) struct Journal {
     pub tapes: Tapes,
     pub seat: Option<WideSeat>,
     pub starts: usize,
     pub results: Vec<RoundResult>,
     pub roster_changes: Vec<(Tick, WideSeat, RosterChange)>,
-    pub confirmed_events: Vec<(Tick, G::Event)>,
+    pub confirmed_events: Vec<(Tick, AnyEvent)>,
     /// How many of those came before its first start, while it was an applicant.
     pub early_events: usize,
     pub open_events: HashSet<EventId>,
@@ -92,7 +93,7 @@ pub(super) struct Journal<G: Game> {
     pub link_time: Duration,
 }
 
-impl<G: Game> Journal<G> {
+impl Journal {
     pub fn new(tapes: Tapes) -> Self {
         Self {
             tapes,
@@ -125,9 +126,9 @@ impl<G: Game> Journal<G> {
         }
     }
 
-    pub fn observe(&mut self, session: &mut Session<G>, now: Duration) {
+    pub fn observe(&mut self, session: &mut AnySession, now: Duration) {
         let rounds = self.results.len();
-        for notice in session.notices() {
+        while let Some(notice) = session.next_notice() {
             match notice {
                 Notice::Started {
                     tick,
@@ -188,7 +189,7 @@ impl<G: Game> Journal<G> {
         }
     }
 
-    fn note_event(&mut self, event: GameEvent<G::Event>) {
+    fn note_event(&mut self, event: GameEvent<AnyEvent>) {
         #[cfg(test)]
         self.first_event.get_or_insert(event.id);
         let is_in_order = match (event.status, event.is_new) {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use samestep_core::{Game, Tick, WideSeat};
+use samestep_core::{Tick, WideSeat};
 
 use super::stage::{Actor, Stage};
 use crate::replay::{Replay, ReplayError, Rerun};
-use crate::timeline::{Digest, corrupt};
+use crate::timeline::{Digest, Rules};
 use crate::{Desync, Error, Notice, Outcome, RosterChange};
 
 /// A peer that has had a player of its match in reach for this long must be back in. After half of
@@ -18,7 +18,7 @@ const RECOVERY_TIME: Duration = Duration::from_secs(10);
 type Records = BTreeMap<(u32, u64), BTreeMap<Tick, Digest>>;
 
 /// Returns the first broken promise.
-pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
+pub(super) fn judge(stage: &Stage) -> Result<(), String> {
     let (mut records, mut results) = (Records::new(), BTreeMap::new());
     // An altered state that wins a tie, or has nobody to differ from, becomes the match's. No
     // offline run can agree with that.
@@ -40,6 +40,7 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
                     Ok(())
                 } else {
                     judge_recordings(
+                        stage.rules,
                         actor,
                         stage.honest().count() < stage.actors.len(),
                         &mut records,
@@ -53,7 +54,7 @@ pub(super) fn judge<G: Game>(stage: &Stage<G>) -> Result<(), String> {
 }
 
 /// Each desync must have been planted, and be reported with the very field that was altered.
-fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
+fn judge_desyncs(stage: &Stage, actor: &Actor) -> Result<(), String> {
     let journal = &actor.journal;
     let is_planted = |desync: &Desync| {
         let mut ticks = stage.planted.iter().map(|&(_, tick)| tick);
@@ -87,7 +88,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
         .tapes
         .all()
         .pop()
-        .and_then(|tape| altered_fields::<G>(tape, *tick))
+        .and_then(|tape| altered_fields(stage.rules, tape, *tick))
     else {
         return Ok(());
     };
@@ -116,7 +117,7 @@ fn judge_desyncs<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), Stri
 }
 
 /// A peer that is alone when its state is altered can't tell until it shares a tick with a newcomer.
-fn is_first_comparison<G: Game>(stage: &Stage<G>, desync: &Desync, altered_at: Tick) -> bool {
+fn is_first_comparison(stage: &Stage, desync: &Desync, altered_at: Tick) -> bool {
     let journals = || stage.actors.iter().map(|actor| &actor.journal);
     let mut reported = journals().flat_map(|journal| &journal.desyncs);
     let mut changes = journals().flat_map(|journal| &journal.roster_changes);
@@ -130,27 +131,24 @@ fn is_first_comparison<G: Game>(stage: &Stage<G>, desync: &Desync, altered_at: T
 }
 
 /// The fields that a fault on `tick` alters, worked out offline. `None` if the round ends before.
-fn altered_fields<G: Game>(tape: Vec<u8>, tick: Tick) -> Option<Vec<String>> {
+fn altered_fields(rules: &'static Rules, tape: Vec<u8>, tick: Tick) -> Option<Vec<String>> {
     let replay = Replay::from_bytes(tape).ok()?;
-    let mut rerun = Rerun::<G>::new(&replay).ok()?;
-    while rerun.timeline.tick() + 1 < tick {
-        rerun.step(false).ok().filter(|&has_stepped| has_stepped)?;
-    }
-    // The recording may hold the altered state, which then doesn't match this run's.
-    let _ = rerun.step(false);
-    let sound = Some(rerun.timeline.newest()).filter(|_| rerun.timeline.tick() == tick)?;
-    let mut altered = sound.duplicate();
-    corrupt(&mut altered, tick.0.into());
-    Some(
-        samestep_core::differences(sound, &altered)
-            .into_iter()
-            .map(|field| field.path)
-            .collect(),
-    )
+    let [sound, altered] = [None, Some(tick)].map(|fault| {
+        let mut rerun = Rerun::new(rules, &replay).ok()?;
+        rerun.timeline.plant_fault(fault);
+        while rerun.timeline.tick() + 1 < tick {
+            rerun.step(false).ok().filter(|&has_stepped| has_stepped)?;
+        }
+        // The recording holds only one of the two states.
+        let _ = rerun.step(false);
+        Some(rerun.timeline).filter(|timeline| timeline.tick() == tick)
+    });
+    let fields = sound?.confirmed().differences(altered?.confirmed());
+    Some(fields.into_iter().map(|field| field.path).collect())
 }
 
 /// Each excuse here is one of the limits in docs/protocol.md.
-fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String> {
+fn judge_fate(stage: &Stage, actor: &Actor) -> Result<(), String> {
     let (journal, shut_out) = (&actor.journal, actor.shut_out);
     match &journal.error {
         Some(
@@ -173,8 +171,8 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     if shut_out.longest >= RECOVERY_TIME {
         return Err("wasn't let in although the others were in reach".to_owned());
     }
-    let is_spared = |actor: &Actor<G>| !actor.was_disturbed && !actor.was_alone_with_liar;
-    let is_wide = usize::from(G::SEATS) > samestep_core::MAX_SEATS;
+    let is_spared = |actor: &Actor| !actor.was_disturbed && !actor.was_alone_with_liar;
+    let is_wide = usize::from(stage.rules.seats()) > samestep_core::MAX_SEATS;
     let was_swamped = is_wide && actor.has_narrow_line && journal.was_member;
     if journal.drops > actor.orphaned
         && !was_swamped
@@ -183,7 +181,7 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     {
         return Err("was dropped and lost confirmed ticks, although no link was cut".to_owned());
     }
-    let got_further = |other: &Actor<G>| {
+    let got_further = |other: &Actor| {
         // Only a player is called back.
         (journal.seat.is_some() || actor.acquaintances.contains(&other.address))
             && is_spared(other)
@@ -208,7 +206,7 @@ fn judge_fate<G: Game>(stage: &Stage<G>, actor: &Actor<G>) -> Result<(), String>
     Ok(())
 }
 
-fn has_finished<G: Game>(actor: &Actor<G>) -> bool {
+fn has_finished(actor: &Actor) -> bool {
     actor
         .journal
         .results
@@ -217,10 +215,7 @@ fn has_finished<G: Game>(actor: &Actor<G>) -> bool {
 }
 
 /// `results` holds the checksum of each round that some peer finished, by branch.
-fn judge_results<G: Game>(
-    actor: &Actor<G>,
-    results: &mut BTreeMap<(u32, u32), u64>,
-) -> Result<(), String> {
+fn judge_results(actor: &Actor, results: &mut BTreeMap<(u32, u32), u64>) -> Result<(), String> {
     match actor.journal.results.last() {
         Some(last)
             if *results
@@ -238,8 +233,9 @@ fn judge_results<G: Game>(
 }
 
 /// Runs each recording offline, and holds it against the peer's own account and the others' recordings.
-fn judge_recordings<G: Game>(
-    actor: &Actor<G>,
+fn judge_recordings(
+    rules: &'static Rules,
+    actor: &Actor,
     was_lied_to: bool,
     records: &mut Records,
 ) -> Result<(), String> {
@@ -257,7 +253,7 @@ fn judge_recordings<G: Game>(
     for (tape, &branch) in tapes.into_iter().zip(&journal.tape_branches) {
         let replay = Replay::from_bytes(tape).map_err(unreadable)?;
         let record = records.entry((branch, replay.info().seed)).or_default();
-        let mut rerun = Rerun::<G>::new(&replay).map_err(unreadable)?;
+        let mut rerun = Rerun::new(rules, &replay).map_err(unreadable)?;
         recorded_from.get_or_insert(rerun.timeline.tick());
         while rerun.step(false).map_err(unreadable)? {
             let (tick, digest) = (rerun.timeline.tick(), rerun.timeline.digest());

@@ -9,8 +9,8 @@ use super::chaos::{self, Chaos};
 use super::stage::Stage;
 use super::{Fault, FaultKind, Monkey, referee};
 use crate::agreement::MAX_MEMBERS;
-use crate::options::in_range;
-use crate::timeline::BotMaker;
+use crate::options::{AnyRoom, Plan, in_range};
+use crate::timeline::{AnyBotMaker, Rules, any_bot};
 use crate::transport::Conditions;
 use crate::{Desync, Error, Outcome, Room};
 
@@ -38,12 +38,18 @@ const MAX_STANDSTILL: Duration = Duration::from_secs(30);
 /// ```
 pub struct Simulation<G: Game> {
     pub(super) room: Room<G>,
+    pub(super) script: Script,
+}
+
+/// All of a [`Simulation`] but its room.
+pub(super) struct Script {
+    rules: &'static Rules,
     conditions: Conditions,
-    bot: BotMaker<G>,
+    bot: AnyBotMaker,
     has_chaos: bool,
     is_kept: bool,
     /// Whether players also pause, and change the speed.
-    pub(super) has_pauses: bool,
+    pub has_pauses: bool,
     faults: Vec<Fault>,
 }
 
@@ -77,34 +83,32 @@ pub struct SimulationReport {
 impl<G: Game> Simulation<G> {
     /// The room's [peers](Room::peers), played by [`Monkey`]s on a perfect network. A room without a
     /// [tick limit](Room::tick_limit) plays for 30 seconds.
-    pub fn new(room: Room<G>) -> Self {
-        Self {
-            room: Room {
-                tick_limit: room.tick_limit.or(Some(30 * G::TICK_RATE)),
-                ..room
-            },
+    pub fn new(mut room: Room<G>) -> Self {
+        room.plan.tick_limit.get_or_insert(30 * G::TICK_RATE);
+        let script = Script {
+            rules: Rules::of::<G>(),
             conditions: Conditions::default(),
-            bot: |seed| Box::new(<Monkey as Bot<G>>::new(seed)),
+            bot: any_bot::<G, Monkey>,
             has_chaos: false,
             is_kept: false,
             has_pauses: false,
             faults: Vec::new(),
-        }
+        };
+        Self { room, script }
     }
 
     /// The network's latency and loss.
     #[must_use]
-    pub fn conditions(self, conditions: Conditions) -> Self {
-        Self { conditions, ..self }
+    pub fn conditions(mut self, conditions: Conditions) -> Self {
+        self.script.conditions = conditions;
+        self
     }
 
     /// Who plays.
     #[must_use]
-    pub fn bot<B: Bot<G>>(self) -> Self {
-        Self {
-            bot: |seed| Box::new(B::new(seed)),
-            ..self
-        }
+    pub fn bot<B: Bot<G>>(mut self) -> Self {
+        self.script.bot = any_bot::<G, B>;
+        self
     }
 
     /// Draws mishaps from the seed: crashes, also at each step of a cut, leaves, joins, rejoins,
@@ -112,27 +116,23 @@ impl<G: Game> Simulation<G> {
     /// narrow lines, changed addresses and a player who lies. Datagrams are also damaged, repeated,
     /// and delayed by seconds.
     #[must_use]
-    pub fn chaos(self) -> Self {
-        Self {
-            has_chaos: true,
-            ..self
-        }
+    pub fn chaos(mut self) -> Self {
+        self.script.has_chaos = true;
+        self
     }
 
     /// Has a server keep the room. No mishap strikes the server itself.
     #[must_use]
-    pub fn kept(self) -> Self {
-        Self {
-            is_kept: true,
-            ..self
-        }
+    pub fn kept(mut self) -> Self {
+        self.script.is_kept = true;
+        self
     }
 
     /// Adds a mishap.
     #[must_use]
     pub fn fault(mut self, fault: Fault) -> Self {
-        self.faults.push(fault);
-        self.faults.sort_by_key(|fault| fault.tick);
+        self.script.faults.push(fault);
+        self.script.faults.sort_by_key(|fault| fault.tick);
         self
     }
 
@@ -143,11 +143,13 @@ impl<G: Game> Simulation<G> {
     /// If the room or a fault is impossible. A broken promise is the report's
     /// [`failure`](SimulationReport::failure) instead.
     pub fn run(&self, seed: u64) -> Result<SimulationReport, Error> {
-        Ok(self.report(seed)?.0)
+        Ok(self.script.report(&self.room.clone().into(), seed)?.0)
     }
+}
 
-    pub(super) fn report(&self, seed: u64) -> Result<(SimulationReport, Stage<G>), Error> {
-        let (stage, _, has_stalled) = self.perform(seed)?;
+impl Script {
+    pub fn report(&self, room: &AnyRoom, seed: u64) -> Result<(SimulationReport, Stage), Error> {
+        let (stage, _, has_stalled) = self.perform(room, seed)?;
         let stall =
             has_stalled.then(|| format!("the match stalled for good at tick {}", stage.tick()));
         let journals = || stage.honest().map(|actor| &actor.journal);
@@ -165,7 +167,7 @@ impl<G: Game> Simulation<G> {
                 .sum();
             (total * 1000).checked_div(link_ms).unwrap_or(0)
         };
-        let is_wide = usize::from(self.room.peers) > MAX_MEMBERS;
+        let is_wide = usize::from(room.plan.peers) > MAX_MEMBERS;
         let downloads = (finishers().filter(|journal| !is_wide || !journal.was_member))
             .flat_map(|journal| &journal.results)
             .filter_map(|result| {
@@ -195,8 +197,8 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Plays until every peer has stopped, or the match has stalled, which the flag tells.
-    pub(super) fn perform(&self, seed: u64) -> Result<(Stage<G>, Chaos, bool), Error> {
-        let ticks = self.room.tick_limit.unwrap_or(0);
+    pub fn perform(&self, room: &AnyRoom, seed: u64) -> Result<(Stage, Chaos, bool), Error> {
+        let ticks = room.plan.tick_limit.unwrap_or(0);
         for fault in &self.faults {
             in_range("a fault's tick", fault.tick.0, 1, ticks)?;
         }
@@ -210,9 +212,20 @@ impl<G: Game> Simulation<G> {
         if self.has_chaos {
             conditions = conditions.damage(1).duplication(1).stragglers(1);
         }
-        let mut stage = Stage::new(conditions, self.bot, seed);
-        let peers = self.room.peers - self.latecomers();
-        stage.host(self.room.clone().seed(seed).peers(peers), self.is_kept)?;
+        let mut stage = Stage::new(self.rules, conditions, self.bot, seed);
+        let peers = room.plan.peers - self.latecomers(room.plan.peers);
+        let plan = Plan {
+            seed: Some(seed),
+            peers,
+            ..room.plan.clone()
+        };
+        stage.host(
+            AnyRoom {
+                setup: room.setup.clone(),
+                plan,
+            },
+            self.is_kept,
+        )?;
         (1..peers).try_for_each(|_| stage.join(None, false))?;
         let mut chaos = Chaos::default();
         if self.has_chaos {
@@ -224,8 +237,8 @@ impl<G: Game> Simulation<G> {
             chaos = Chaos::draw(
                 &mut stage,
                 ticks,
-                (peers + self.room.bots).saturating_add(joins),
-                self.room.capacity,
+                (peers + room.plan.bots).saturating_add(joins),
+                room.plan.capacity,
             );
         }
 
@@ -234,7 +247,7 @@ impl<G: Game> Simulation<G> {
             if stage.actors[updated].lie.is_none() && !stage.actors[updated].is_keeper() {
                 moved_at = moved_at.max(stage.actors[updated].journal.shown.1);
             }
-            if stage.now > moved_at.max(stage.calm_from) + self.room.grace + MAX_STANDSTILL {
+            if stage.now > moved_at.max(stage.calm_from) + room.plan.grace + MAX_STANDSTILL {
                 if !stage.is_left_to_a_liar() {
                     return Ok((stage, chaos, true));
                 }
@@ -267,15 +280,15 @@ impl<G: Game> Simulation<G> {
     }
 
     /// The players, other than the host, whose first fault is to join.
-    fn latecomers(&self) -> u8 {
+    fn latecomers(&self, peers: u8) -> u8 {
         let first_fault = |seat: u8| self.faults.iter().find(|fault| fault.seat.number() == seat);
-        (1..self.room.peers)
+        (1..peers)
             .filter(|&seat| first_fault(seat).is_some_and(|fault| fault.kind == FaultKind::Join))
             .count() as u8
     }
 }
 
-fn inflict<G: Game>(fault: Fault, stage: &mut Stage<G>) -> Result<(), Error> {
+fn inflict(fault: Fault, stage: &mut Stage) -> Result<(), Error> {
     let holder = stage
         .holder(fault.seat)
         .ok_or_else(|| nobody_in_seat(&fault));

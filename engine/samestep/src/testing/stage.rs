@@ -2,24 +2,27 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Rng, Tick, WideSeat};
+use samestep_core::{Rng, Tick, WideSeat};
 
 use super::journal::{Journal, Tapes};
 use super::liar::{Liar, Lie};
 use crate::agreement::Keeping;
+use crate::options::{AnyOptions, AnyRoom};
 use crate::room::Reception;
-use crate::timeline::BotMaker;
+use crate::rows::HANDS_OFF;
+use crate::session::AnySession;
+use crate::timeline::{AnyBotMaker, Rules};
 use crate::transport::{Address, Conditions, MemoryNetwork};
-use crate::{Error, Options, Phase, Room, SeatToken, Session};
+use crate::{Error, Phase, SeatToken};
 
 /// It takes a peer a moment to learn who is in its match.
 const ACQUAINTANCE_TIME: Duration = Duration::from_secs(1);
 
 /// One run of one peer's program. A restart is a new actor with the same token.
-pub(super) struct Actor<G: Game> {
+pub(super) struct Actor {
     /// `None` once it has crashed or closed.
-    pub session: Option<Session<G>>,
-    pub journal: Journal<G>,
+    pub session: Option<AnySession>,
+    pub journal: Journal,
     pub address: Address,
     pub token: SeatToken,
     pub is_spectator: bool,
@@ -56,7 +59,7 @@ pub(super) struct ShutOut {
     pub at_close: Duration,
 }
 
-impl<G: Game> Actor<G> {
+impl Actor {
     pub fn is_keeper(&self) -> bool {
         self.address == Address::KEEPER
     }
@@ -66,12 +69,12 @@ impl<G: Game> Actor<G> {
     }
 
     fn is_honestly_playing(&self) -> bool {
-        let is_playing = |session: &Session<G>| session.phase() == Phase::Playing;
+        let is_playing = |session: &AnySession| session.phase() == Phase::Playing;
         self.lie.is_none() && self.session.as_ref().is_some_and(is_playing)
     }
 
     pub fn is_honest_member(&self) -> bool {
-        let is_carried = |session: &Session<G>| session.is_carried();
+        let is_carried = |session: &AnySession| session.is_carried();
         self.is_honestly_playing() && !self.session.as_ref().is_some_and(is_carried)
     }
 }
@@ -83,8 +86,9 @@ struct Block {
     until: Duration,
 }
 
-pub(super) struct Stage<G: Game> {
-    pub actors: Vec<Actor<G>>,
+pub(super) struct Stage {
+    pub rules: &'static Rules,
+    pub actors: Vec<Actor>,
     pub network: MemoryNetwork,
     pub rng: Rng,
     pub now: Duration,
@@ -94,13 +98,14 @@ pub(super) struct Stage<G: Game> {
     pub planted: Vec<(WideSeat, Tick)>,
     carries: bool,
     blocks: Vec<Block>,
-    bot: BotMaker<G>,
+    bot: AnyBotMaker,
 }
 
-impl<G: Game> Stage<G> {
-    pub fn new(conditions: Conditions, bot: BotMaker<G>, seed: u64) -> Self {
+impl Stage {
+    pub fn new(rules: &'static Rules, conditions: Conditions, bot: AnyBotMaker, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         Self {
+            rules,
             actors: Vec::new(),
             network: MemoryNetwork::new(conditions, rng.next_u64()),
             rng,
@@ -113,15 +118,15 @@ impl<G: Game> Stage<G> {
         }
     }
 
-    pub fn host(&mut self, room: Room<G>, is_kept: bool) -> Result<(), Error> {
-        self.carries = room.carries || is_kept;
+    pub fn host(&mut self, room: AnyRoom, is_kept: bool) -> Result<(), Error> {
+        self.carries = room.plan.carries || is_kept;
         let (transport, door) = match is_kept {
             true => (self.network.connect(Address::KEEPER), Address::KEEPER),
             false => (self.network.listen(), Address::default()),
         };
         let founder = transport.address();
         self.cast((founder, door), None, false, |options| {
-            Session::host(transport, room, options)
+            AnySession::host(Box::new(transport), room, options)
         })?;
         if is_kept {
             let (transport, reception) = (
@@ -129,7 +134,7 @@ impl<G: Game> Stage<G> {
                 Reception::new(Keeping::Server, founder)?,
             );
             self.cast((door, door), None, false, |options| {
-                Session::keep(transport, options, reception)
+                AnySession::keep(Box::new(transport), options, reception)
             })?;
         }
         Ok(())
@@ -140,16 +145,11 @@ impl<G: Game> Stage<G> {
         let keeper = self.actors.iter().position(Actor::is_keeper);
         let door = self.actors[keeper.or(self.players().next()).unwrap_or(0)].address;
         let transport = self.network.connect(door);
-        let start = if is_spectator {
-            Session::watch
-        } else {
-            Session::join
-        };
         self.cast(
             (transport.address(), door),
             token,
             is_spectator,
-            |options| start(transport, options),
+            |options| AnySession::new(Box::new(transport), options, !is_spectator),
         )
     }
 
@@ -158,24 +158,24 @@ impl<G: Game> Stage<G> {
         (address, door): (Address, Address),
         token: Option<SeatToken>,
         is_spectator: bool,
-        start: impl FnOnce(Options<G>) -> Result<Session<G>, Error>,
+        start: impl FnOnce(AnyOptions) -> Result<AnySession, Error>,
     ) -> Result<(), Error> {
         let (token, tapes) = (
             token.map_or_else(SeatToken::generate, Ok)?,
             Tapes::default(),
         );
         let recorder = tapes.clone();
-        let options = Options {
+        let mut options = AnyOptions {
             bot: Some(self.bot),
-            ..Options::new()
-        }
-        .autopilot()
-        .pick((self.actors.len() % G::PICKS.len().max(1)) as u8)
-        .seat_token(token.clone())
-        .record_with(move || Ok(recorder.start_next()));
+            autopilot: true,
+            pick: self.rules.pick(self.actors.len()),
+            token: Some(token.clone()),
+            ..AnyOptions::new(self.rules)
+        };
+        options.record_with(move || Ok(recorder.start_next()));
         let session = start(options)?;
         // No two displays agree exactly, so frames drift against each other and against the ticks.
-        let frame_time = Duration::from_secs(1) / G::TICK_RATE
+        let frame_time = Duration::from_secs(1) / self.rules.tick_rate()
             - Duration::from_micros(self.rng.below(200).into());
         self.actors.push(Actor {
             session: Some(session),
@@ -206,7 +206,7 @@ impl<G: Game> Stage<G> {
     }
 
     /// The honest actors that are playing a round, by seat.
-    pub fn players(&self) -> impl Iterator<Item = usize> + use<G> {
+    pub fn players(&self) -> impl Iterator<Item = usize> + use<> {
         let mut players: Vec<usize> = (0..self.actors.len())
             .filter(|&index| {
                 self.actors[index].is_honestly_playing() && !self.actors[index].is_keeper()
@@ -216,13 +216,13 @@ impl<G: Game> Stage<G> {
         players.into_iter()
     }
 
-    pub fn honest(&self) -> impl Iterator<Item = &Actor<G>> {
+    pub fn honest(&self) -> impl Iterator<Item = &Actor> {
         self.actors.iter().filter(|actor| actor.lie.is_none())
     }
 
     /// Whether a liar is a member, and nobody else is.
     pub fn is_left_to_a_liar(&self) -> bool {
-        let is_member = |actor: &&Actor<G>| actor.session.as_ref().is_some_and(Session::is_member);
+        let is_member = |actor: &&Actor| actor.session.as_ref().is_some_and(AnySession::is_member);
         let mut members = self.actors.iter().filter(is_member).peekable();
         members.peek().is_some() && members.all(|actor| actor.lie.is_some())
     }
@@ -253,7 +253,7 @@ impl<G: Game> Stage<G> {
     pub fn leave(&mut self, index: usize) {
         let actor = &mut self.actors[index];
         actor.was_stopped = true;
-        actor.session.iter_mut().for_each(Session::leave);
+        actor.session.iter_mut().for_each(AnySession::leave);
     }
 
     pub fn restart(&mut self, index: usize) -> Result<(), Error> {
@@ -317,7 +317,7 @@ impl<G: Game> Stage<G> {
     fn watch_reach(&mut self, index: usize, phase: Phase) {
         let (actor, now) = (&self.actors[index], self.now);
         let playing = || {
-            let is_in_match = |other: &Actor<G>| {
+            let is_in_match = |other: &Actor| {
                 actor.journal.starts == 0 || other.journal.branch == actor.journal.branch
             };
             (self.actors.iter().enumerate()).filter(move |&(other, it)| {
@@ -325,7 +325,7 @@ impl<G: Game> Stage<G> {
             })
         };
         let is_in = match phase {
-            Phase::Watching => actor.is_spectator || !G::JOIN_MID_ROUND,
+            Phase::Watching => actor.is_spectator || !self.rules.joins_mid_round(),
             phase => matches!(phase, Phase::Playing | Phase::Lobby | Phase::Leaving),
         };
         let is_called_back = actor.journal.seat.is_some() && !actor.has_moved;
@@ -353,15 +353,14 @@ impl<G: Game> Stage<G> {
             && actor.journal.starts > 0
             && now >= actor.journal.acquainted_at + ACQUAINTANCE_TIME)
             .then(|| {
-                let is_settled =
-                    |it: &Actor<G>| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
+                let is_settled = |it: &Actor| it.journal.seated_at + 2 * ACQUAINTANCE_TIME <= now;
                 // A guest's log may be far behind.
                 let logged = actor
                     .session
                     .as_ref()
-                    .map(Session::players)
+                    .map(AnySession::players)
                     .unwrap_or_default();
-                let is_in_log = |it: &Actor<G>| {
+                let is_in_log = |it: &Actor| {
                     (logged.iter())
                         .any(|player| Some(player.wide_seat) == it.journal.seat && !player.is_away)
                 };
@@ -410,8 +409,8 @@ impl<G: Game> Stage<G> {
             .filter(|(_, actor)| actor.session.is_some());
         // A kept room outlasts its players, and its spectators wait in the lobby for new ones.
         let is_kept = self.actors.iter().any(Actor::is_keeper);
-        let stays_on = |actor: &Actor<G>| {
-            let is_in_lobby = |session: &Session<G>| session.phase() == Phase::Lobby;
+        let stays_on = |actor: &Actor| {
+            let is_in_lobby = |session: &AnySession| session.phase() == Phase::Lobby;
             actor.is_keeper()
                 || (is_kept
                     && actor.is_spectator
@@ -437,7 +436,7 @@ impl<G: Game> Stage<G> {
         let session = actor.session.as_mut()?;
         let (was_carried, drops) = (session.is_carried(), actor.journal.drops);
         actor.next_update += actor.frame_time;
-        if let Err(error) = session.update(self.now, |_| G::Input::default()) {
+        if let Err(error) = session.update(self.now, &mut |_| HANDS_OFF) {
             actor.journal.error = Some(error);
         }
         actor.next_update = (actor.next_update).max(self.now + actor.step_time * session.steps());
@@ -449,7 +448,7 @@ impl<G: Game> Stage<G> {
             _ => {}
         }
         if was_carried && actor.journal.drops > drops {
-            let plays_on = |it: &Actor<G>| it.is_honest_member() && !it.is_waiting();
+            let plays_on = |it: &Actor| it.is_honest_member() && !it.is_waiting();
             self.actors[index].orphaned += u32::from(!self.actors.iter().any(plays_on));
         }
         self.watch_reach(index, phase);

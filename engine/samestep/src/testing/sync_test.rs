@@ -8,7 +8,6 @@ use samestep_core::{Bot, Game, Overflows, Presence, Step, Tick, WideRoster, Wide
 use super::Monkey;
 use crate::rows::Parcel;
 use crate::seats::seat_count;
-use crate::timeline::BotMaker;
 use crate::{Desync, Error};
 
 const ROLLBACK_TICKS: usize = 8;
@@ -31,7 +30,7 @@ const SCRATCH_HINT: &str =
 pub struct SyncTest<G: Game> {
     setup: G::Setup,
     ticks: u32,
-    bot: BotMaker<G>,
+    bot: fn(u64) -> Box<dyn Bot<G>>,
 }
 
 /// What a [`SyncTest`] found.

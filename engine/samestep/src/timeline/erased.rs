@@ -5,39 +5,67 @@ use std::sync::Arc;
 
 use samestep_core::__private::{Constants, Kind, Layout, Pieces, pieces};
 use samestep_core::{
-    Bot, DecodeError, Difference, Game, SetupError, State, Tick, WideRoster, WideSeat, from_bytes,
+    Bot, DecodeError, Difference, Game, MAX_WIDE_SEATS, SetupError, State, Tick, Value, WideRoster,
+    WideSeat, from_bytes,
 };
 
 use super::{Digest, Snapshot, Timeline};
-use crate::Outcome;
 use crate::exclusive::Exclusive;
 use crate::notice::{NoticeQueue, Notices};
 use crate::rows::{Guesser, InputCodec, Packed, Row};
 use crate::seating::Lineup;
 use crate::seats::seat_count;
 use crate::version::GameMark;
+use crate::{Outcome, View};
 
 const ONE_GAME: &str = "a session's parts are all of one game";
 
 /// A game's decoded `Setup`.
-pub(crate) type AnySetup = Arc<dyn Any + Send + Sync>;
-pub(crate) type BotMaker<G> = fn(u64) -> Box<dyn Bot<G>>;
+pub(crate) type AnySetup = Arc<dyn AnyState>;
 /// Gives the input of a seat in the newest state, and adds its encoded commands to a list.
 pub(crate) type AnyBot =
     Box<dyn FnMut(&dyn AnyTimeline, WideSeat, Option<&mut Vec<Vec<u8>>>) -> Packed + Send + Sync>;
-pub(crate) type AnyBotMaker = Box<dyn Fn(u64) -> AnyBot + Send + Sync>;
+pub(crate) type AnyBotMaker = fn(u64) -> AnyBot;
 
 pub(crate) type SharedState = Arc<dyn AnyState>;
 
-/// A game's state.
-pub(crate) trait AnyState: Any + Send + Sync {
+/// A game's state, setup or input.
+#[doc(hidden)]
+pub trait AnyState: Any + Send + Sync {
     /// Its encoding without the pages whose hashes are `known`.
     fn pieces(&self, known: Vec<u64>) -> Pieces;
+    fn encoded(&self) -> Vec<u8>;
+    fn checksum(&self) -> u64;
+    fn value(&self) -> Value;
+    /// `other` is of the same type.
+    fn differences(&self, other: &dyn AnyState) -> Vec<Difference>;
+}
+
+impl dyn AnyState {
+    pub(crate) fn of<T: State>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect(ONE_GAME)
+    }
 }
 
 impl<T: State> AnyState for T {
     fn pieces(&self, known: Vec<u64>) -> Pieces {
         pieces(self, known)
+    }
+
+    fn encoded(&self) -> Vec<u8> {
+        samestep_core::to_bytes(self)
+    }
+
+    fn checksum(&self) -> u64 {
+        samestep_core::checksum(self)
+    }
+
+    fn value(&self) -> Value {
+        self.inspect()
+    }
+
+    fn differences(&self, other: &dyn AnyState) -> Vec<Difference> {
+        samestep_core::differences(self, other.of())
     }
 }
 
@@ -49,7 +77,8 @@ pub(crate) struct Rules {
     constants: fn() -> Constants,
     /// The seats that the rules can ask about.
     pub seat_count: usize,
-    pub has_commands: bool,
+    pub picks: usize,
+    pub command: Option<Kind>,
     pub profile: Option<Kind>,
     /// Those of the state and the setup.
     pub layouts: fn() -> [Layout; 2],
@@ -62,24 +91,33 @@ pub(crate) struct Rules {
     pub resume: fn(&AnySetup, &Snapshot, Tick) -> Begun<DecodeError>,
     /// Takes the state's tick and digest, and the tick limit.
     pub go_on_from: fn(&AnySetup, &dyn AnyState, Tick, Digest, Tick) -> Boxed,
-    /// `None` if it is no state.
-    pub checksum: fn(&[u8]) -> Option<u64>,
-    pub differences: fn([&[u8]; 2]) -> Option<Vec<Difference>>,
+    pub decode_state: fn(&[u8]) -> Option<Box<dyn AnyState>>,
+    pub unpack: fn(Packed) -> Box<dyn AnyState>,
+    pub notices: fn() -> Notices,
     pub stand_in: fn() -> Guesser,
 }
 
 impl Rules {
     pub fn of<G: Game>() -> &'static Self {
         &const {
+            assert!(
+                G::SEATS >= 1 && G::SEATS as usize <= MAX_WIDE_SEATS,
+                "a game has 1 to 128 seats"
+            );
+            assert!(
+                G::TICK_RATE >= 10 && G::TICK_RATE <= 240,
+                "a game runs at 10 to 240 ticks a second"
+            );
             Self {
                 constants: G::__constants,
                 seat_count: seat_count::<G>(),
-                has_commands: G::USES.command.is_some(),
+                picks: G::PICKS.len(),
+                command: G::USES.command,
                 profile: G::USES.profile,
                 layouts: || [G::layout(), G::Setup::layout()],
                 mark: GameMark::of::<G>,
                 decode_setup: |bytes| Some(Arc::new(from_bytes::<G::Setup>(bytes).ok()?)),
-                check_setup: |setup, seed| G::start(&typed::<G>(setup), seed).map(drop),
+                check_setup: |setup, seed| G::start(setup.of(), seed).map(drop),
                 start: |setup, seed, limit| {
                     Ok(Box::new(Timeline::<G>::start(
                         &typed::<G>(setup),
@@ -95,15 +133,13 @@ impl Rules {
                     )?))
                 },
                 go_on_from: |setup, state, tick, digest, limit| {
-                    let state: &G = (state as &dyn Any).downcast_ref().expect(ONE_GAME);
-                    let timeline = Timeline::new(&typed::<G>(setup), state.duplicate(), limit);
+                    let timeline =
+                        Timeline::new(&typed::<G>(setup), state.of::<G>().duplicate(), limit);
                     Box::new(timeline.at(tick, digest))
                 },
-                checksum: |bytes| Some(samestep_core::checksum(&from_bytes::<G>(bytes).ok()?)),
-                differences: |states| {
-                    let [ours, theirs] = states.map(from_bytes::<G>);
-                    Some(samestep_core::differences(&ours.ok()?, &theirs.ok()?))
-                },
+                decode_state: |bytes| Some(Box::new(from_bytes::<G>(bytes).ok()?)),
+                unpack: |input| Box::new(InputCodec::<G>::new().unpack(input)),
+                notices: Notices::new::<G::Event>,
                 stand_in: || {
                     let mut codec = InputCodec::<G>::new();
                     Box::new(move |last| codec.stand_in(last))
@@ -127,31 +163,77 @@ impl Rules {
     pub fn joins_mid_round(&self) -> bool {
         (self.constants)().joins_mid_round
     }
+
+    /// The picks, in turn.
+    pub fn pick(&self, number: usize) -> u8 {
+        (number % self.picks.max(1)) as u8
+    }
+
+    /// Whether a round could begin with this setup.
+    pub fn try_setup(&self, setup: &[u8], seed: u64) -> Result<(), SetupError> {
+        let setup = (self.decode_setup)(setup).ok_or(SetupError::new("the setup is malformed"))?;
+        (self.check_setup)(&setup, seed)
+    }
+
+    /// `None` if it is no state.
+    pub fn checksum(&self, state: &[u8]) -> Option<u64> {
+        Some((self.decode_state)(state)?.checksum())
+    }
+
+    pub fn differences(&self, states: [&[u8]; 2]) -> Option<Vec<Difference>> {
+        let [ours, theirs] = states.map(self.decode_state);
+        Some(ours?.differences(&*theirs?))
+    }
 }
 
 fn typed<G: Game>(setup: &AnySetup) -> Arc<G::Setup> {
-    setup.clone().downcast().expect(ONE_GAME)
+    ((setup.clone() as Arc<dyn Any + Send + Sync>).downcast()).expect(ONE_GAME)
 }
 
-pub(crate) fn erase_bot<G: Game>(make: BotMaker<G>) -> AnyBotMaker {
-    Box::new(move |seed| {
-        let (mut bot, mut codec) = (Exclusive::new(make(seed)), InputCodec::<G>::new());
-        Box::new(move |timeline, seat, commands| {
-            let (timeline, bot) = (timeline.of::<G>(), bot.get_mut());
-            let (game, setup) = (timeline.newest(), &*timeline.stepper.setup);
-            let input = codec.pack(bot.play_wide(game, setup, seat));
-            if const { G::USES.command.is_some() }
-                && let Some(commands) = commands
-            {
-                commands.extend(
-                    bot.commands(game, setup, seat)
-                        .into_iter()
-                        .map(|it| it.bytes),
-                );
-            }
-            input
-        })
+pub(crate) fn any_bot<G: Game, B: Bot<G>>(seed: u64) -> AnyBot {
+    let (mut bot, mut codec) = (Exclusive::new(B::new(seed)), InputCodec::<G>::new());
+    Box::new(move |timeline, seat, commands| {
+        let (timeline, bot) = (timeline.of::<G>(), bot.get_mut());
+        let (game, setup) = (timeline.newest(), &*timeline.stepper.setup);
+        let input = codec.pack(bot.play_wide(game, setup, seat));
+        if const { G::USES.command.is_some() }
+            && let Some(commands) = commands
+        {
+            commands.extend(
+                bot.commands(game, setup, seat)
+                    .into_iter()
+                    .map(|it| it.bytes),
+            );
+        }
+        input
     })
+}
+
+/// A [`View`] without its game's type.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct AnyView<'a> {
+    timeline: &'a dyn AnyTimeline,
+    fraction: f32,
+}
+
+impl<'a> AnyView<'a> {
+    pub fn of<G: Game>(self) -> View<'a, G> {
+        self.timeline.of().view(self.fraction)
+    }
+
+    pub fn tick(self) -> Tick {
+        self.timeline.shown_tick()
+    }
+
+    pub fn confirmed_tick(self) -> Tick {
+        self.timeline.tick()
+    }
+
+    /// In the confirmed state.
+    pub fn score(self, seat: WideSeat) -> i32 {
+        self.timeline.score(seat)
+    }
 }
 
 /// The methods of a [`Timeline`]. Without `notices`, nobody hears of the events.
@@ -166,6 +248,7 @@ pub(crate) trait AnyTimeline: Any + Send + Sync {
     fn forfeit(&mut self, notices: &mut Notices);
     fn is_forfeit(&self) -> bool;
     fn outcome(&self, roster: &WideRoster) -> Outcome;
+    fn score(&self, seat: WideSeat) -> i32;
     fn snapshot(&self) -> Option<Snapshot>;
     fn confirmed(&self) -> &dyn AnyState;
     /// About what a copy of the confirmed state takes beside one of the tick before.
@@ -192,6 +275,13 @@ pub(crate) trait AnyTimeline: Any + Send + Sync {
 }
 
 impl dyn AnyTimeline {
+    pub fn view(&self, fraction: f32) -> AnyView<'_> {
+        AnyView {
+            timeline: self,
+            fraction,
+        }
+    }
+
     pub fn of<G: Game>(&self) -> &Timeline<G> {
         (self as &dyn Any).downcast_ref().expect(ONE_GAME)
     }
@@ -232,6 +322,10 @@ impl<G: Game> AnyTimeline for Timeline<G> {
 
     fn outcome(&self, roster: &WideRoster) -> Outcome {
         self.outcome(roster)
+    }
+
+    fn score(&self, seat: WideSeat) -> i32 {
+        self.confirmed.wide_score(seat)
     }
 
     fn snapshot(&self) -> Option<Snapshot> {

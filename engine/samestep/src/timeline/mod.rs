@@ -27,9 +27,8 @@ use crate::rows::{InputCodec, Row};
 use crate::seating::Lineup;
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
-pub(crate) use erased::{
-    AnyBot, AnyBotMaker, AnySetup, AnyState, AnyTimeline, BotMaker, Rules, SharedState, erase_bot,
-};
+pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, Rules, SharedState, any_bot};
+pub use erased::{AnyState, AnyView};
 use events::Ledger;
 pub use smoother::Smoother;
 pub use view::View;

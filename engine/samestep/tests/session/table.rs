@@ -103,7 +103,7 @@ impl<G: Game> Peer<G> {
 pub struct Table<G: Game = Tally> {
     pub peers: Vec<Peer<G>>,
     /// With its address. It is `None` once it has crashed.
-    pub keeper: Option<(Option<Keeper<G>>, Address)>,
+    pub keeper: Option<(Option<Keeper>, Address)>,
     pub ranked_rounds: Vec<RankedRound>,
     pub network: MemoryNetwork,
     pub now: Duration,
@@ -147,10 +147,11 @@ impl<G: Game<Input = u8>> Table<G> {
         let door = keeper::listen(&self.network);
         let (address, options) = (
             door.address(),
-            Options::new().bot::<samestep::testing::Monkey>(),
+            Options::<G>::new().bot::<samestep::testing::Monkey>(),
         );
         let founder = self.network.connect(address);
-        let keeper = Keeper::new(door, options, founder.address(), is_ranked).unwrap();
+        let keeper =
+            Keeper::new(Box::new(door), options.into(), founder.address(), is_ranked).unwrap();
         self.keeper = Some((Some(keeper), address));
         founder
     }

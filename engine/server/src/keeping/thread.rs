@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use samestep::erased::AnyOptions;
 use samestep::keeper::{Keeper, RankedRound};
 use samestep::relay::{ClientId, DATAGRAM};
 use samestep::transport::{Address, Transport};
@@ -68,23 +69,25 @@ impl Transport for KeeperTransport {
 
 pub fn runner<G: Game>(options: fn() -> Options<G>) -> Runner {
     Arc::new(move |start| {
-        if let Err(cause) = keep(start, options()) {
+        if let Err(cause) = keep(start, options().into(), G::TICK_RATE) {
             tracing::warn!(%cause, game = G::ID, "a kept room has failed");
         }
     })
 }
 
-fn keep<G: Game>(start: Start, options: Options<G>) -> Result<(), Error> {
+fn keep(start: Start, options: AnyOptions, tick_rate: u32) -> Result<(), Error> {
     let visitors = Visitors::default();
     let transport = KeeperTransport {
         mail: start.mail,
         visitors: visitors.clone(),
     };
-    let mut keeper = Keeper::new(transport, options, start.founder.address(), start.is_ranked)?;
-    let (began, tick) = (
-        Instant::now(),
-        1_000_000_000_u64.div_ceil(G::TICK_RATE.into()),
-    );
+    let mut keeper = Keeper::new(
+        Box::new(transport),
+        options,
+        start.founder.address(),
+        start.is_ranked,
+    )?;
+    let (began, tick) = (Instant::now(), 1_000_000_000_u64.div_ceil(tick_rate.into()));
     while !keeper.is_closed() && !start.rounds.is_closed() {
         // Time goes in whole ticks, so that a late waking doesn't leave a tick to the next update.
         let now = Duration::from_nanos((began.elapsed().as_nanos() as u64 / tick + 1) * tick);
@@ -103,7 +106,7 @@ fn keep<G: Game>(start: Start, options: Options<G>) -> Result<(), Error> {
     Ok(())
 }
 
-fn note<G: Game>(visit: Visit, visitors: &Visitors, keeper: &mut Keeper<G>) -> Result<(), Error> {
+fn note(visit: Visit, visitors: &Visitors, keeper: &mut Keeper) -> Result<(), Error> {
     let mut visitors = lock(visitors);
     match visit {
         Visit::Came(line, account) => {

@@ -1,17 +1,15 @@
 //! `replay diff`.
 
-use samestep::Game;
 use serde_json::json;
 
-use super::Opened;
+use super::{Opened, Replayable};
 
 use crate::failure::Failure;
 
-pub fn run<G: Game>(ours: &Opened<'_>, theirs: &Opened<'_>) -> Result<(), Failure> {
+pub fn run(title: &dyn Replayable, ours: &Opened<'_>, theirs: &Opened<'_>) -> Result<(), Failure> {
     let names = format!("{} and {}", ours.path.display(), theirs.path.display());
-    let found = ours
-        .replay
-        .diff::<G>(&theirs.replay)
+    let found = title
+        .diff(&ours.replay, &theirs.replay)
         .map_err(|error| Failure::Failed(format!("{names}: {error}")))?;
     let Some(found) = found else {
         ours.output.emit(

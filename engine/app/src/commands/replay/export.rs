@@ -5,16 +5,15 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use samestep::Tick;
 use samestep::replay::Info;
-use samestep::{Game, Tick};
 use serde_json::json;
 
-use super::{Opened, Progress};
+use super::{Opened, Progress, Runnable};
 use crate::cli::Export;
 use crate::export::{PictureFormat, pictures};
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::title::Title;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -90,8 +89,8 @@ fn range(arguments: &Export, info: &Info) -> Result<Range<Tick>, Failure> {
     Ok(from..to)
 }
 
-pub fn write<G: Game>(
-    title: &Title<G>,
+pub fn write(
+    title: &'static dyn Runnable,
     Task {
         opened,
         arguments,
@@ -102,11 +101,11 @@ pub fn write<G: Game>(
     let (replay, path) = (&opened.replay, &arguments.out);
     match format {
         Format::Json => {
-            let mut progress = Progress::new("simulating", replay.info().first_tick..ticks.end);
-            let document = replay.export::<G>(ticks.clone(), move |tick| progress.reach(tick));
-            let document = document.map_err(|error| opened.blame(error))?;
+            let progress = Progress::new("simulating", replay.info().first_tick..ticks.end);
+            let write = title.export(replay, ticks.clone(), progress);
+            let write = write.map_err(|error| opened.blame(error))?;
             write_whole(path, arguments.force, &|out| {
-                let written = serde_json::to_writer(&mut *out, &document).map_err(io::Error::from);
+                let written = write(out).map_err(io::Error::from);
                 written
                     .and_then(|()| writeln!(out))
                     .map_err(|cause| unwritable(path, &cause))

@@ -5,15 +5,19 @@ mod export;
 mod info;
 mod progress;
 
+use std::fs::File;
+use std::io::BufWriter;
+use std::ops::Range;
 use std::path::Path;
 
-use samestep::Game;
-use samestep::replay::{Replay, ReplayError};
+use samestep::replay::{Divergence, Replay, ReplayError, Verified};
+use samestep::{Game, Tick};
 use serde_json::json;
 
 use super::Runnable;
 use crate::cli::Replay as Command;
 use crate::failure::Failure;
+use crate::launch::Playable;
 use crate::output::{Output, complain, hex};
 use crate::storage::DataDir;
 use crate::title::{Title, find};
@@ -22,24 +26,37 @@ use progress::Progress;
 
 /// What takes a replay's own rules.
 pub trait Replayable {
-    fn verify(&self, opened: &Opened<'_>) -> Result<(), Failure>;
+    fn verify(&self, replay: &Replay, progress: Progress) -> Result<Verified, ReplayError>;
 
-    fn diff(&self, ours: &Opened<'_>, theirs: &Opened<'_>) -> Result<(), Failure>;
+    fn diff(&self, ours: &Replay, theirs: &Replay) -> Result<Option<Divergence>, ReplayError>;
 
-    fn export(&self, task: export::Task<'_>) -> Result<(), Failure>;
+    fn export<'a>(
+        &'a self,
+        replay: &'a Replay,
+        ticks: Range<Tick>,
+        progress: Progress,
+    ) -> Result<JsonWriter<'a>, ReplayError>;
 }
 
+type JsonWriter<'a> = Box<dyn Fn(&mut BufWriter<File>) -> serde_json::Result<()> + 'a>;
+
 impl<G: Game> Replayable for Title<G> {
-    fn verify(&self, opened: &Opened<'_>) -> Result<(), Failure> {
-        verify::<G>(opened)
+    fn verify(&self, replay: &Replay, mut progress: Progress) -> Result<Verified, ReplayError> {
+        replay.verify_with_progress::<G>(|tick| progress.reach(tick))
     }
 
-    fn diff(&self, ours: &Opened<'_>, theirs: &Opened<'_>) -> Result<(), Failure> {
-        diff::run::<G>(ours, theirs)
+    fn diff(&self, ours: &Replay, theirs: &Replay) -> Result<Option<Divergence>, ReplayError> {
+        ours.diff::<G>(theirs)
     }
 
-    fn export(&self, task: export::Task<'_>) -> Result<(), Failure> {
-        export::write(self, task)
+    fn export<'a>(
+        &'a self,
+        replay: &'a Replay,
+        ticks: Range<Tick>,
+        mut progress: Progress,
+    ) -> Result<JsonWriter<'a>, ReplayError> {
+        let document = replay.export::<G>(ticks, move |tick| progress.reach(tick))?;
+        Ok(Box::new(move |out| serde_json::to_writer(out, &document)))
     }
 }
 
@@ -56,7 +73,7 @@ pub fn run(
         Command::Play(play) => {
             let opened = Opened::new(&play.file, output)?;
             let (title, data) = (title_of(&opened)?, DataDir::new(play.data_dir.as_deref()));
-            let viewer = title.watch(opened.replay, data, Home::Terminal, output);
+            let viewer = <dyn Playable>::watch(title, opened.replay, data, Home::Terminal, output);
             crate::driver::catch_signals();
             window::show_replay(
                 title.card(),
@@ -69,16 +86,16 @@ pub fn run(
         }
         Command::Verify(source) => {
             let opened = Opened::new(&source.file, output)?;
-            title_of(&opened)?.verify(&opened)
+            verify(title_of(&opened)?, &opened)
         }
         Command::Diff(diff) => {
             let ours = Opened::new(&diff.ours, output)?;
             let theirs = Opened::new(&diff.theirs, output)?;
-            title_of(&ours)?.diff(&ours, &theirs)
+            diff::run(title_of(&ours)?, &ours, &theirs)
         }
         Command::Export(export) => {
             let task = export::prepare(export, output)?;
-            title_of(&task.opened)?.export(task)
+            export::write(title_of(&task.opened)?, task)
         }
     }
 }
@@ -118,12 +135,11 @@ fn failure(path: &Path, cause: impl std::fmt::Display) -> Failure {
     Failure::Failed(format!("{}: {cause}", path.display()))
 }
 
-fn verify<G: Game>(opened: &Opened<'_>) -> Result<(), Failure> {
+fn verify(title: &dyn Replayable, opened: &Opened<'_>) -> Result<(), Failure> {
     let info = opened.replay.info();
-    let mut progress = Progress::new("verifying", info.first_tick..info.last_tick);
-    let verified = opened
-        .replay
-        .verify_with_progress::<G>(move |tick| progress.reach(tick))
+    let progress = Progress::new("verifying", info.first_tick..info.last_tick);
+    let verified = title
+        .verify(&opened.replay, progress)
         .map_err(|error| opened.blame(error))?;
     let (ticks, checksum) = (verified.ticks.0, hex(verified.checksum));
     let keys = json!({"ticks": ticks, "checksum": checksum, "complete": verified.is_complete});

@@ -5,9 +5,9 @@ use samestep::online::RoomUrl;
 
 use crate::brand::brand;
 use crate::cli::{Peer, Rules};
+use crate::launch::Playable;
 use crate::sound;
 use crate::title::Card;
-use crate::window::playable::Playable;
 use crate::window::tuning::Tuning;
 
 use crate::output::Output;

@@ -27,7 +27,7 @@ const MIN_PICTURE: f32 = 120.0;
 pub struct HomePage {
     cursor: Cursor,
     /// With the id of its game.
-    showcase: Option<(&'static str, Option<Box<dyn Showcase>>)>,
+    showcase: Option<(&'static str, Option<Showcase>)>,
 }
 
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl HomePage {
         self.showcase.take_if(|(id, _)| *id != game);
         let showcase = (picture.size().min_element() >= MIN_PICTURE).then(|| {
             self.showcase
-                .get_or_insert_with(|| (game, cx.title().showcase()))
+                .get_or_insert_with(|| (game, Showcase::open(cx.title())))
         });
         let Some((_, Some(showcase))) = showcase else {
             backdrop::draw(None, ui);

@@ -5,6 +5,7 @@ use super::context::{MAX_NAME_BYTES, MAX_PASSWORD_BYTES};
 use super::settings::SettingsPage;
 use super::{Context, Page, Step};
 use crate::cli::{Host, NetcodeFlag, Resume, RoomSettings};
+use crate::connecting::Connecting;
 use crate::endpoint::RoomUrl;
 use crate::failure::Failure;
 use crate::title::Card;
@@ -218,10 +219,12 @@ impl Page<Context> for HostPage {
         match action {
             Action::Back => Some(Step::Back),
             Action::Settings => Some(Step::open(SettingsPage::new(cx, true))),
-            Action::Open => (self.host(cx).and_then(|host| cx.title().host(&host)))
-                .map(|connecting| ConnectingPage::open(connecting, Home::Menus))
-                .map_err(|failure| self.trouble = Some(failure.message().to_owned()))
-                .ok(),
+            Action::Open => (self
+                .host(cx)
+                .and_then(|host| Connecting::host(cx.title(), &host)))
+            .map(|connecting| ConnectingPage::open(connecting, Home::Menus))
+            .map_err(|failure| self.trouble = Some(failure.message().to_owned()))
+            .ok(),
         }
     }
 }

@@ -57,29 +57,35 @@ fn reopen(
 ) -> Result<Connecting, Failure> {
     let title = find(&cx.titles, &opening.rules.game)?;
     if opening.is_quick {
-        return title.quick(&Quick {
-            game: opening.rules.game.clone(),
-            url: link.server(),
-            players: opening.room_settings.peers(),
-            ranked: opening.is_ranked,
-            peer: cx.peer(),
-        });
+        return Connecting::quick(
+            title,
+            &Quick {
+                game: opening.rules.game.clone(),
+                url: link.server(),
+                players: opening.room_settings.peers(),
+                ranked: opening.is_ranked,
+                peer: cx.peer(),
+            },
+        );
     }
     let is_unnamed = link.room() == visit.code.as_deref();
-    title.host(&Host {
-        rules: opening.rules.clone(),
-        resume: opening.resume.clone(),
-        listen: None,
-        room: Some(if is_unnamed {
-            link.server()
-        } else {
-            link.clone()
-        }),
-        password: visit.password.clone(),
-        kept: opening.is_kept,
-        ranked: opening.is_ranked,
-        old_code: visit.code.clone(),
-        room_settings: opening.room_settings.clone(),
-        peer: cx.peer(),
-    })
+    Connecting::host(
+        title,
+        &Host {
+            rules: opening.rules.clone(),
+            resume: opening.resume.clone(),
+            listen: None,
+            room: Some(if is_unnamed {
+                link.server()
+            } else {
+                link.clone()
+            }),
+            password: visit.password.clone(),
+            kept: opening.is_kept,
+            ranked: opening.is_ranked,
+            old_code: visit.code.clone(),
+            room_settings: opening.room_settings.clone(),
+            peer: cx.peer(),
+        },
+    )
 }

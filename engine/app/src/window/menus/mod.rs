@@ -19,8 +19,8 @@ mod settings;
 mod stack;
 mod wording;
 
-use super::playable::Playable;
 use super::ui::Ui;
+use crate::launch::Playable;
 use crate::window::screen::{Screen, is_closing};
 
 use crate::endpoint::Endpoint;

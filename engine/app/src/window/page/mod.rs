@@ -9,10 +9,10 @@ use web_sys::{Location, UrlSearchParams};
 use web_time::Instant;
 
 use super::menus::Menus;
-use super::playable::Playable;
 use super::ui::{Input, Key, Listener, Ui};
 use crate::canvas::{Canvas, Display};
 use crate::endpoint::Endpoint;
+use crate::launch::Playable;
 use crate::output::Output;
 use crate::palette;
 use crate::storage::{self, DataDir};

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use macroquad::miniquad::window::clipboard_set;
-use samestep::{Game, Netcode, Phase, Player};
+use samestep::erased::AnyState;
+use samestep::{Netcode, Phase, Player};
 use serde_json::json;
 
 use super::panel::Place;
@@ -94,10 +95,10 @@ impl Lobby {
         now < self.deaf_until
     }
 
-    pub fn show<G: Game>(
+    pub fn show(
         &mut self,
         situation: &Situation<'_>,
-        driver: &mut Driver<G>,
+        driver: &mut Driver,
         devices: &Devices,
         ui: Ui<'_>,
     ) -> Option<Exit> {
@@ -199,10 +200,10 @@ impl Lobby {
         None
     }
 
-    fn describe_room<G: Game>(
+    fn describe_room(
         &mut self,
         situation: &Situation<'_>,
-        driver: &Driver<G>,
+        driver: &Driver,
         now: Duration,
         sheet: &mut Sheet<'_, Action>,
     ) {
@@ -239,8 +240,8 @@ impl Lobby {
             let (rules, known, due) = self.rules.get_or_insert_default();
             if now >= *due {
                 *due = now + SETUP_INTERVAL;
-                if std::mem::replace(known, samestep::checksum(setup)) != *known {
-                    *rules = describe(setup, &situation.card.standard, netcode);
+                if std::mem::replace(known, setup.checksum()) != *known {
+                    *rules = describe(setup, &*situation.card.standard, netcode);
                 }
             }
             sheet.note(format!("Settings: {rules}"), palette::muted());
@@ -291,7 +292,7 @@ fn offer_panels(situation: &Situation<'_>, is_online: bool, sheet: &mut Sheet<'_
     }
 }
 
-fn heading<G: Game>(situation: &Situation<'_>, driver: &Driver<G>) -> String {
+fn heading(situation: &Situation<'_>, driver: &Driver) -> String {
     match (situation.failure, situation.results, driver.phase()) {
         (Some(_), ..) => "The match has stopped".to_owned(),
         #[cfg(feature = "webrtc")]
@@ -316,10 +317,9 @@ fn heading<G: Game>(situation: &Situation<'_>, driver: &Driver<G>) -> String {
     }
 }
 
-/// Where a room's setup differs from the `standard` one's encoding, and its netcode.
-fn describe<S: samestep::State>(setup: &S, standard: &[u8], netcode: Netcode) -> String {
-    let changes =
-        samestep::from_bytes(standard).map_or(Vec::new(), |it| samestep::differences(setup, &it));
+/// Where a room's setup differs from the `standard` one, and its netcode.
+fn describe(setup: &dyn AnyState, standard: &dyn AnyState, netcode: Netcode) -> String {
+    let changes = setup.differences(standard);
     let shown = changes.iter().take(MAX_CHANGES_SHOWN);
     let mut parts: Vec<_> = shown
         .map(|change| format!("{} {}", change.path.replace(['_', '.'], " "), change.ours))

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Game, LinkStats, PeerRole, Player, Session, Stats};
+use samestep::erased::AnySession;
+use samestep::{LinkStats, PeerRole, Player, Stats};
 
 use crate::canvas::{Align, Canvas};
 use crate::driver::leads_to_keeper;
@@ -52,9 +53,9 @@ impl NetworkOverlay {
         };
     }
 
-    pub fn draw<G: Game>(
+    pub fn draw(
         &mut self,
-        session: &Session<G>,
+        session: &AnySession,
         players: &[Player],
         now: Duration,
         canvas: &Canvas,

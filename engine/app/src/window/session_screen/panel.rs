@@ -8,7 +8,7 @@ mod room;
 #[cfg(test)]
 mod tests;
 
-use samestep::{Game, Pause, Phase, Player, WideSeat};
+use samestep::{Pause, Phase, Player, WideSeat};
 
 use crate::driver::Driver;
 use crate::palette;
@@ -37,10 +37,10 @@ pub struct RoomState {
 }
 
 impl RoomState {
-    pub fn of<G: Game>(driver: &Driver<G>, can_start_over: bool) -> Self {
+    pub fn of(driver: &Driver, can_start_over: bool) -> Self {
         let session = &driver.session;
         Self {
-            card: &driver.title.card,
+            card: driver.title.card(),
             players: session.players(),
             capacity: session.capacity().unwrap_or(0),
             is_online: driver.invitation.is_some(),
@@ -50,7 +50,7 @@ impl RoomState {
             can_start_over,
             pause: session.paused(),
             speed: session.speed(),
-            tick_rate: G::TICK_RATE,
+            tick_rate: driver.title.card().tick_rate,
             settings: driver.settings.clone(),
         }
     }

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use samestep::{Game, MAX_SEATS, Notice, Phase, Player, RosterChange};
+use samestep::erased::AnyEvent;
+use samestep::{MAX_SEATS, Notice, Phase, Player, RosterChange};
 
 use super::lobby::Results;
 use super::overlay::NetworkOverlay;
 use super::waiting;
+use crate::any_scene::AnyScene;
 use crate::driver::{Driver, leads_to_keeper};
-use crate::scene::Scene;
 use crate::sound::Speaker;
-use crate::title::Title;
+use crate::title::Listed;
 use crate::window::chat_log::ChatLog;
 use crate::window::devices::{Devices, touch};
 use crate::window::roster::standings;
@@ -21,9 +22,9 @@ use crate::{hud, palette};
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
 
-pub struct Round<G: Game> {
-    title: &'static Title<G>,
-    pub scene: Box<dyn Scene<G>>,
+pub struct Round {
+    title: &'static dyn Listed,
+    pub scene: Box<dyn AnyScene>,
     /// Who is in the room now.
     pub players: Vec<Player>,
     /// Those of the round that has just ended.
@@ -42,8 +43,8 @@ pub fn is_running(phase: Phase) -> bool {
     )
 }
 
-impl<G: Game> Round<G> {
-    pub fn new(title: &'static Title<G>, home: Home) -> Self {
+impl Round {
+    pub fn new(title: &'static dyn Listed, home: Home) -> Self {
         Self {
             title,
             chat: ChatLog::default(),
@@ -62,12 +63,9 @@ impl<G: Game> Round<G> {
     }
 
     /// Whether all who play at this machine are out of the running round.
-    pub fn is_out(&self, driver: &Driver<G>) -> bool {
+    pub fn is_out(&self, driver: &Driver) -> bool {
         let view = (driver.session.view()).filter(|_| driver.session.phase() == Phase::Playing);
-        view.is_some_and(|view| {
-            self.locals()
-                .all(|it| self.scene.is_out(view.confirmed(), it))
-        })
+        view.is_some_and(|view| self.locals().all(|it| self.scene.is_out(view, it)))
     }
 
     /// Says why something wasn't done.
@@ -77,7 +75,7 @@ impl<G: Game> Round<G> {
         self.news.push((now, text));
     }
 
-    pub fn follow(&mut self, driver: &Driver<G>, notices: Vec<Notice<G::Event>>, now: Duration) {
+    pub fn follow(&mut self, driver: &Driver, notices: Vec<Notice<AnyEvent>>, now: Duration) {
         // Someone who has just left is named from the old list.
         let earlier = std::mem::replace(&mut self.players, driver.session.players());
         for notice in notices {
@@ -91,8 +89,7 @@ impl<G: Game> Round<G> {
                 Notice::Refused(refusal) => self.tell(&refusal.to_string(), now),
                 Notice::Finished(result) => {
                     let view = driver.session.view();
-                    let team =
-                        |player: &Player| self.scene.team(view.as_ref()?.confirmed(), player);
+                    let team = |player: &Player| self.scene.team(view?, player);
                     self.results = Some(Results {
                         standings: standings(&driver.cast, Some(&result.outcome), team),
                         is_forfeit: result.is_forfeit,
@@ -106,7 +103,7 @@ impl<G: Game> Round<G> {
         self.news.retain(|(at, _)| now < *at + NEWS_TIME);
     }
 
-    fn news_of(&self, notice: Notice<G::Event>, earlier: &[Player]) -> Option<String> {
+    fn news_of(&self, notice: Notice<AnyEvent>, earlier: &[Player]) -> Option<String> {
         Some(match notice {
             // A crowd's comings and goings would cover the game.
             Notice::Roster { .. } if self.players.len() > 2 * MAX_SEATS => return None,
@@ -135,7 +132,7 @@ impl<G: Game> Round<G> {
         })
     }
 
-    pub fn draw(&mut self, driver: &Driver<G>, devices: &Devices, ui: Ui<'_>) {
+    pub fn draw(&mut self, driver: &Driver, devices: &Devices, ui: Ui<'_>) {
         let (session, canvas) = (&driver.session, ui.canvas);
         let (phase, is_online) = (session.phase(), driver.invitation.is_some());
         let mut footer = hud::BOTTOM_BAR;
@@ -149,7 +146,7 @@ impl<G: Game> Round<G> {
             footer = thumbs.unwrap_or(footer);
             hud::draw_round(
                 footer,
-                &mut *self.scene,
+                (self.title.card(), &mut *self.scene),
                 view,
                 players,
                 limit,
@@ -188,7 +185,7 @@ impl<G: Game> Round<G> {
         }
     }
 
-    fn draw_banners(&self, driver: &Driver<G>, ui: Ui<'_>) {
+    fn draw_banners(&self, driver: &Driver, ui: Ui<'_>) {
         let (session, is_out) = (&driver.session, self.is_out(driver));
         let is_kept = || session.links().iter().any(leads_to_keeper);
         let trouble = session
@@ -225,7 +222,7 @@ impl<G: Game> Round<G> {
     }
 
     fn hint(&self, phase: Phase) -> String {
-        let card = &self.title.card;
+        let card = self.title.card();
         match self.locals().count() {
             0 if phase == Phase::Watching => "Watching".to_owned(),
             1 if touch::is_in_use() => card.thumbs.hint().to_owned(),

@@ -4,7 +4,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use samestep::{Game, LocalPlayer, Notice};
+use samestep::erased::{AnyEvent, HANDS_OFF, Packed};
+use samestep::{LocalPlayer, Notice};
 
 use crate::driver::Driver;
 use crate::failure::Failure;
@@ -15,48 +16,44 @@ const INTERVAL: Duration = Duration::from_millis(8);
 /// Beyond this many, the window only misses news.
 const MAX_BACKLOG: usize = 4096;
 
-pub struct Attended<G: Game> {
-    pub driver: Driver<G>,
+pub struct Attended {
+    pub driver: Driver,
     /// When the window last came by, on the session's clock.
     seen_at: Duration,
-    backlog: Vec<Notice<G::Event>>,
+    backlog: Vec<Notice<AnyEvent>>,
 }
 
-impl<G: Game> Attended<G> {
+impl Attended {
     /// The window's update. It also gets the notices that it missed, but for the game's events.
     pub fn update(
         &mut self,
         now: Duration,
-        controls: impl FnMut(LocalPlayer) -> G::Input,
-    ) -> (Vec<Notice<G::Event>>, Result<(), Failure>) {
+        controls: &mut dyn FnMut(LocalPlayer) -> Packed,
+    ) -> (Vec<Notice<AnyEvent>>, Result<(), Failure>) {
         let mut notices = std::mem::take(&mut self.backlog);
         self.seen_at = now;
         let ending = self
             .driver
-            .update(now, controls, |notice| notices.push(notice));
+            .update(now, controls, &mut |notice| notices.push(notice));
         (notices, ending)
     }
 
     /// Plays with its hands off if the window is overdue. An error comes again in the window's update.
     fn stand_in(&mut self, now: Duration) {
         if now >= self.seen_at + PATIENCE {
-            let _ = self.driver.update(
-                now,
-                |_| G::Input::default(),
-                |notice| {
-                    if !matches!(notice, Notice::Event(_)) && self.backlog.len() < MAX_BACKLOG {
-                        self.backlog.push(notice);
-                    }
-                },
-            );
+            let _ = self.driver.update(now, &mut |_| HANDS_OFF, &mut |notice| {
+                if !matches!(notice, Notice::Event(_)) && self.backlog.len() < MAX_BACKLOG {
+                    self.backlog.push(notice);
+                }
+            });
         }
     }
 }
 
-pub struct Shared<G: Game>(Arc<Mutex<Attended<G>>>);
+pub struct Shared(Arc<Mutex<Attended>>);
 
-impl<G: Game> Shared<G> {
-    pub fn new(driver: Driver<G>) -> Self {
+impl Shared {
+    pub fn new(driver: Driver) -> Self {
         Self(Arc::new(Mutex::new(Attended {
             driver,
             seen_at: Duration::ZERO,
@@ -80,18 +77,19 @@ impl<G: Game> Shared<G> {
         });
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Attended<G>> {
+    pub fn lock(&self) -> MutexGuard<'_, Attended> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use samestep::erased::InputCodec;
     use samestep::transport::{Conditions, MemoryNetwork};
     use samestep::{Phase, Room, Session};
 
     use super::*;
-    use crate::fixture::title;
+    use crate::fixture::{Dots, title};
     use crate::output::Output;
 
     #[test]
@@ -103,10 +101,11 @@ mod tests {
         let mut host = Session::host(door, room, title().options()).unwrap();
         let shared = Shared::new(Driver::new(
             title(),
-            guest,
+            guest.into(),
             &Default::default(),
             Output { is_json: false },
         ));
+        let mut fires = |_| InputCodec::<Dots>::new().pack(true);
         let (mut window, mut now) = (shared.lock(), Duration::ZERO);
         while host.phase() != Phase::Closed {
             now += INTERVAL;
@@ -118,13 +117,13 @@ mod tests {
                     .any(|notice| matches!(notice, Notice::Roster { .. }))
             );
             if now < Duration::from_secs(2) {
-                window.update(now, |_| true).1.unwrap();
+                window.update(now, &mut fires).1.unwrap();
             }
             window.stand_in(now);
         }
-        let (notices, _) = window.update(now, |_| true);
+        let (notices, _) = window.update(now, &mut fires);
         let [Notice::Finished(result)] = &notices[..] else {
-            panic!("the window was told {notices:?}");
+            panic!("the window was told {} things", notices.len());
         };
         assert!((Some(60)..Some(130)).contains(&result.outcome.scores[1]));
     }

@@ -301,7 +301,11 @@ impl Play {
     /// Sends our carrier the commands that go with the inputs of `tick`.
     fn submit(&self, tick: Tick, history: &History, mesh: &mut Mesh, out: &mut Output) {
         let epoch = &history.log.last().epoch;
-        for seat in self.seats.iter().filter(|_| history.rules.has_commands) {
+        for seat in self
+            .seats
+            .iter()
+            .filter(|_| history.rules.command.is_some())
+        {
             let Some(carrier) = epoch.carrier_of(history.owner.id) else {
                 return;
             };

@@ -50,7 +50,7 @@ impl Repair {
         };
         let (mut desync, agreed) = (self.desync(history), history.digest_at(tick));
         if let Some(ours) = history.stray_to(tick, out)
-            && let Some(fields) = (history.rules.differences)([&ours.state, &state])
+            && let Some(fields) = history.rules.differences([&ours.state, &state])
         {
             desync.fields = fields;
             let findings = Findings {

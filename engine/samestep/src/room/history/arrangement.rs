@@ -90,9 +90,7 @@ impl History {
 
     /// Whether the next round could begin with this encoded setup.
     pub fn try_setup(&self, bytes: &[u8]) -> Result<(), SetupError> {
-        let setup =
-            (self.rules.decode_setup)(bytes).ok_or(SetupError::new("the setup is malformed"))?;
-        (self.rules.check_setup)(&setup, self.terms.seed(self.log.last().epoch.round + 1))
+        (self.rules).try_setup(bytes, self.terms.seed(self.log.last().epoch.round + 1))
     }
 
     /// The confirmed state of the running round, or the last of the one before.

@@ -137,7 +137,7 @@ impl History {
             return Ok(());
         };
         let is_true = |state: &StateBytes| {
-            Hash::of_bytes(state) == point.state && (self.rules.checksum)(state).is_some()
+            Hash::of_bytes(state) == point.state && self.rules.checksum(state).is_some()
         };
         self.saved = Some(
             state

@@ -151,7 +151,7 @@ impl History {
     ) -> bool {
         let is_true = |checksum| previous.then(checksum) == digest;
         self.log.position(self.round, tick).is_some()
-            && (self.rules.checksum)(state).is_some_and(is_true)
+            && self.rules.checksum(state).is_some_and(is_true)
     }
 
     /// Takes over a [true state](Self::is_true_state) of an earlier tick.

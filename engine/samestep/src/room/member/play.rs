@@ -264,7 +264,7 @@ impl Play {
                 status.seats != SeatSet::default() && (!is_held || tick < status.end.tick)
             })
             .map_while(|tick| Some((tick, self.tracks.row(status.seats, tick)?)));
-        let count = match self.rules.has_commands {
+        let count = match self.rules.command.is_some() {
             true => parcels.write_numbers(rows.clone().map(|(_, row)| row), &mut out.news),
             false => usize::MAX,
         };
@@ -343,7 +343,7 @@ impl Play {
         } else if is_due {
             let known = |_: &_, seat, tick| self.tracks.get(seat, tick);
             let (end, mut commands) = (history.log.end().tick, Vec::new());
-            if self.rules.has_commands {
+            if self.rules.command.is_some() {
                 let known = (end.0..self.tick.0).map(Tick).flat_map(|tick| {
                     self.tracks
                         .commands(tick)

@@ -323,7 +323,7 @@ impl Case {
         self.is_announced = true;
         let states =
             [self.ours.as_ref().map(|ours| &ours.bytes[..]), theirs].map(Option::unwrap_or_default);
-        if let Some(fields) = (history.rules.differences)(states) {
+        if let Some(fields) = history.rules.differences(states) {
             self.desync.fields = fields;
         }
         if self.round == history.round() && self.desync.tick > Tick(0) {

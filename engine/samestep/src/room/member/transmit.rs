@@ -46,7 +46,11 @@ impl Member {
     pub(super) fn transmit(&mut self, history: &History, mesh: &mut Mesh) {
         let (segment, own_rank) = (history.log.last(), self.agreement.rank());
         let common = self.status(history, mesh);
-        for remote in self.remotes.iter().filter(|_| history.rules.has_commands) {
+        for remote in self
+            .remotes
+            .iter()
+            .filter(|_| history.rules.command.is_some())
+        {
             let seats = segment.seats_between(own_rank, remote.rank);
             self.play.send_parcels(remote, seats, &history.log, mesh);
         }

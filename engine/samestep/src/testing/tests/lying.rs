@@ -38,7 +38,7 @@ impl Scene {
     }
 
     fn with(room: Room<Tally>, liar: usize, cheat: impl Cheat + 'static) -> Self {
-        let (peers, _log) = (room.peers.into(), super::log::print());
+        let (peers, _log) = (room.plan.peers.into(), super::log::print());
         let mut table = Table::playing(room, peers, rtt(100).loss(2));
         (table.is_restless, table.frame) = (false, ms(16));
         table.peers.iter_mut().for_each(|peer| peer.input = INPUT);
@@ -50,7 +50,7 @@ impl Scene {
             .sums
             .map(|sum| sum + left * i32::from(INPUT));
         tracing::info!(liar, peers, "lying");
-        table.peers[liar].session.cheat(Box::new(cheat));
+        table.peers[liar].session.any.cheat(Box::new(cheat));
         Self {
             table,
             liar,
@@ -203,7 +203,9 @@ fn a_made_up_removal_just_before_the_end_is_ignored() {
     scene
         .table
         .run_until(|table| table.peers[0].tick() >= TICKS - 20);
-    (scene.table.peers[0].session).cheat(Box::new(Liar::new(Lie::ForgesRemoval, 1)));
+    (scene.table.peers[0].session)
+        .any
+        .cheat(Box::new(Liar::new(Lie::ForgesRemoval, 1)));
     scene.assert_unharmed(());
     assert!(!scene.table.peers[2].changes().contains(&(1, Away)));
 }
@@ -263,7 +265,7 @@ fn inputs_that_are_kept_from_one_player_reach_it_through_another() {
 #[test]
 fn a_false_state_for_a_repair_is_refused_and_another_member_asked() {
     let mut scene = Scene::new(3, 0, Lie::SendsFalseStates);
-    scene.table.peers[2].session.plant_desync(Tick(300));
+    scene.table.peers[2].session.any.plant_desync(Tick(300));
     scene.table.finish(1..3);
     let [desync] = desyncs(&scene.table.peers[2])[..] else {
         panic!("{:?}", desyncs(&scene.table.peers[2]))
@@ -352,6 +354,7 @@ fn a_player_who_comes_back_gets_in_whatever_its_first_donor_sends() {
             .run_until(|table| table.peers[3].notices.contains(&Notice::Dropped));
         scene.table.peers[0]
             .session
+            .any
             .cheat(Box::new(false_donor(byte)));
         scene.table.set_cut(&[3], &[1, 2], true);
         scene.table.run(ms(300));
@@ -397,7 +400,9 @@ fn a_spectator_takes_no_epoch_that_the_members_did_not_sign() {
 fn a_liar_who_comes_back_only_to_hold_up_the_match_is_kept_out_for_the_rest_of_a_minute() {
     let mut table = Table::playing(room(4, 100_000).wait_for_everyone(), 4, rtt(100));
     table.frame = ms(16);
-    (table.peers[1].session).cheat(Box::new(Liar::new(Lie::FeignsCut, 1)));
+    (table.peers[1].session)
+        .any
+        .cheat(Box::new(Liar::new(Lie::FeignsCut, 1)));
     let returns = |table: &Table| {
         let changes = table.peers[0].changes();
         changes.iter().filter(|&&it| it == (1, Back)).count()
@@ -426,7 +431,9 @@ fn a_liar_who_holds_up_the_match_to_be_carried_and_let_back_costs_it_a_few_secon
     for lie in [Lie::FeignsCut, Lie::NeverVotes, Lie::WithholdsFromAll] {
         let mut table = Table::playing(room(4, 100_000), 4, rtt(100));
         table.frame = ms(16);
-        (table.peers[1].session).cheat(Box::new(Liar::new(lie, 1)));
+        (table.peers[1].session)
+            .any
+            .cheat(Box::new(Liar::new(lie, 1)));
         let tick = table.peers[0].tick();
         table.run(ms(60_000));
         let played = table.peers[0].tick() - tick;
@@ -442,7 +449,7 @@ fn carried_by(cheat: impl Cheat + 'static) -> Scene {
     (scene.table).run_until(|table| table.peers[3].session.trouble().is_some());
     scene.table.run(ms(3000));
     scene.table.peers[3].session.missed_inputs().count();
-    scene.table.peers[0].session.cheat(Box::new(cheat));
+    scene.table.peers[0].session.any.cheat(Box::new(cheat));
     scene
 }
 

@@ -20,7 +20,8 @@ use std::time::Duration;
 
 use samestep_core::{Game, Rng};
 
-use super::chaos::{HARDSHIPS, INCIDENTS, Incident};
+use super::chaos::{Chaos, HARDSHIPS, INCIDENTS, Incident};
+use super::stage::Stage;
 use super::{Simulation, SimulationReport};
 use crate::tamper::{Outgoing, with_tampering};
 use crate::transport::Conditions;
@@ -47,7 +48,7 @@ fn varied_for<G: Game<Setup = u32>>(peers: u8, seed: u64) -> Simulation<G> {
         .rounds(choose(&[1, 1, 2]));
     let (bots, ticks) = (
         choose(&[0, 0, u32::from(G::SEATS / 8)]).min(u32::from(G::SEATS - peers)),
-        30 * G::TICK_RATE / room.rounds,
+        30 * G::TICK_RATE / room.plan.rounds,
     );
     // With the longer one, a minute's outage needn't split the match.
     let grace = Duration::from_secs(choose(&[10, 10, 10, 90]).into());
@@ -58,6 +59,13 @@ fn varied_for<G: Game<Setup = u32>>(peers: u8, seed: u64) -> Simulation<G> {
     Simulation::new(room.bots(bots as u8).tick_limit(ticks).grace(grace))
         .conditions(conditions)
         .chaos()
+}
+
+fn perform(simulation: &Simulation<Tally>, seed: u64) -> (Stage, Chaos, bool) {
+    (simulation
+        .script
+        .perform(&simulation.room.clone().into(), seed))
+    .unwrap()
 }
 
 /// `CHAOS_SEEDS=0..10000` runs other seeds. A single one also prints its log.
@@ -129,14 +137,17 @@ fn kept_and_wide_rooms_survive_chaos() {
 fn with_commands(seed: u64) -> Result<SimulationReport, Error> {
     fn run<const SEATS: u8>(peers: u8, seed: u64) -> Result<SimulationReport, Error> {
         let mut simulation = varied_for::<Orders<SEATS>>(peers, seed).bot::<Clerk>();
-        (simulation.has_pauses, simulation.room.has_stand_ins) =
-            (seed % 2 == 1, seed.is_multiple_of(3));
+        (
+            simulation.script.has_pauses,
+            simulation.room.plan.has_stand_ins,
+        ) = (seed % 2 == 1, seed.is_multiple_of(3));
         let simulation = if seed % 5 == 4 {
             simulation.kept()
         } else {
             simulation
         };
-        let (mut report, stage) = simulation.report(seed)?;
+        let (mut report, stage) =
+            (simulation.script).report(&simulation.room.clone().into(), seed)?;
         let (faults, room) = (
             report
                 .outcome
@@ -144,7 +155,7 @@ fn with_commands(seed: u64) -> Result<SimulationReport, Error> {
                 .flat_map(|it| it.wide_scores())
                 .map(|it| it.1)
                 .max(),
-            &simulation.room,
+            &simulation.room.plan,
         );
         // A bot's commands are lost when its seat changes hands, and a liar's are its own affair.
         let allowed = if room.bots > 0 || room.has_stand_ins {
@@ -203,7 +214,7 @@ fn rare_turns_of_chaos_are_survived() {
 fn chaos_really_inflicts_every_incident() {
     let mut missing = BTreeSet::from_iter(INCIDENTS.into_iter().chain(HARDSHIPS));
     for seed in 0..300 {
-        for (incident, players) in varied::<Tally>(seed).perform(seed).unwrap().1.happened {
+        for (incident, players) in perform(&varied::<Tally>(seed), seed).1.happened {
             // Of partitions, the one that matters most is two against two.
             if incident != Incident::Partition || players == 4 {
                 missing.remove(&incident);

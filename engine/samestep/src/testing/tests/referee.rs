@@ -5,7 +5,8 @@ use std::time::Duration;
 use samestep_core::{Seat, Tick, WideSeat};
 
 use super::tally::{Beep, Tally};
-use super::varied;
+use super::{perform, varied};
+use crate::event::AnyEvent;
 use crate::testing::referee::judge;
 use crate::testing::stage::Stage;
 use crate::testing::{Simulation, journal::Tapes};
@@ -15,8 +16,8 @@ fn calm() -> Simulation<Tally> {
     Simulation::new(Room::new(0).peers(3).tick_limit(200))
 }
 
-fn played(simulation: &Simulation<Tally>, seed: u64) -> Stage<Tally> {
-    let stage = simulation.perform(seed).unwrap().0;
+fn played(simulation: &Simulation<Tally>, seed: u64) -> Stage {
+    let stage = perform(simulation, seed).0;
     assert_eq!(judge(&stage), Ok(()));
     stage
 }
@@ -29,7 +30,7 @@ fn taped(bytes: &[u8]) -> Tapes {
 
 #[test]
 fn each_mistake_in_a_peers_account_is_caught() {
-    type Mistake = fn(&mut Stage<Tally>);
+    type Mistake = fn(&mut Stage);
     const LONG: Duration = Duration::from_secs(11);
     let mistakes: [(&str, Mistake); 15] = [
         ("reported a desync", |stage| {
@@ -71,7 +72,7 @@ fn each_mistake_in_a_peers_account_is_caught() {
         }),
         ("confirmed other events", |stage| {
             (stage.actors[1].journal.confirmed_events)
-                .push((Tick(1), Beep(Seat::new(0).unwrap(), 0)))
+                .push((Tick(1), AnyEvent::new(Beep(Seat::new(0).unwrap(), 0))))
         }),
         ("another checksum", |stage| {
             // Without a recording, only the others' results tell.

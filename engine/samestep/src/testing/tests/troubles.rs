@@ -12,7 +12,7 @@ use crate::{Netcode, Notice, Options, Room, SeatToken};
 fn a_desync_in_a_state_of_3_mb_is_repaired_in_place() {
     let room = Room::<Tally>::new(3_000_000).peers(3).tick_limit(500);
     let mut table = Table::playing(room, 3, rtt(100).bandwidth(20_000_000));
-    table.peers[1].session.plant_desync(Tick(150));
+    table.peers[1].session.any.plant_desync(Tick(150));
     table.finish(0..3);
     for peer in &table.peers {
         let fields = |notice: &Notice<_>| {
@@ -39,7 +39,7 @@ fn a_desync_in_a_state_of_64_mib_is_repaired_in_place() {
     let mut table = Table::host(room, rtt(40).bandwidth(200_000_000), Default::default());
     table.join(Default::default());
     table.run_until(|table| table.peers[1].tick() > 0);
-    table.peers[1].session.plant_desync(Tick(10));
+    table.peers[1].session.any.plant_desync(Tick(10));
     table.finish(0..2);
     assert_eq!(table.peers[1].session.stats().desyncs, 1);
     assert!(
@@ -53,8 +53,8 @@ fn a_crash_while_a_desync_is_looked_into_costs_what_any_crash_does() {
     let stall_after = |room, has_desync: bool, crashed: usize| {
         let mut table = Table::playing(room, 4, rtt(100));
         if has_desync {
-            table.peers[1].session.plant_desync(Tick(150));
-            table.run_until(|table| table.peers[crashed].session.cut_step() != CutStep::Idle);
+            table.peers[1].session.any.plant_desync(Tick(150));
+            table.run_until(|table| table.peers[crashed].session.any.cut_step() != CutStep::Idle);
         }
         table.peers[crashed].is_running = false;
         table.finish((0..4).filter(|&peer| peer != crashed));

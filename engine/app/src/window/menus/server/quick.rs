@@ -2,6 +2,7 @@
 
 use samestep::online::RoomUrl;
 
+use crate::connecting::Connecting;
 use crate::window::menus::connecting::ConnectingPage;
 use crate::window::menus::host::{offer_ranking, require_login};
 use crate::window::menus::{Context, Page, Step};
@@ -45,7 +46,10 @@ impl QuickPage {
         if quick.ranked {
             require_login(cx)?;
         }
-        Ok(ConnectingPage::open(cx.title().quick(&quick)?, Home::Menus))
+        Ok(ConnectingPage::open(
+            Connecting::quick(cx.title(), &quick)?,
+            Home::Menus,
+        ))
     }
 }
 

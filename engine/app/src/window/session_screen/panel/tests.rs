@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use samestep::erased::HANDS_OFF;
 use samestep::transport::{Conditions, MemoryNetwork};
 use samestep::{Notice, Room, Session};
 
@@ -17,7 +18,7 @@ use crate::window::ui::{Input, Key};
 struct Table {
     network: MemoryNetwork,
     now: Duration,
-    ann: Driver<Dots>,
+    ann: Driver,
     bo: Session<Dots>,
     panel: Panel,
     folder: tempfile::TempDir,
@@ -44,7 +45,12 @@ impl Table {
             data_dir: Some(folder.path().into()),
             ..Peer::default()
         };
-        let mut ann = Driver::new(title(), ann.unwrap(), &peer, Output { is_json: false });
+        let mut ann = Driver::new(
+            title(),
+            ann.unwrap().into(),
+            &peer,
+            Output { is_json: false },
+        );
         ann.invitation = Some(Invitation {
             url: "udp://127.0.0.1:1".parse().unwrap(),
             code: None,
@@ -65,7 +71,9 @@ impl Table {
         for _ in 0..60 {
             self.now += Duration::from_millis(16);
             self.network.set_time(self.now);
-            self.ann.update(self.now, |_| false, drop).unwrap();
+            self.ann
+                .update(self.now, &mut |_| HANDS_OFF, &mut drop)
+                .unwrap();
             _ = self.bo.update(self.now, |_| false);
         }
     }

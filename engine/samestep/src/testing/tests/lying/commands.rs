@@ -47,7 +47,10 @@ fn no_lie_about_its_own_commands_harms_the_others() {
         let mut table =
             Table::<Orders>::playing(Room::new(0).peers(3).tick_limit(1200), 3, rtt(100).loss(2));
         table.frame = ms(16);
-        table.peers[liar].session.cheat(Box::new(Liar::new(lie, 1)));
+        table.peers[liar]
+            .session
+            .any
+            .cheat(Box::new(Liar::new(lie, 1)));
         let sent = send_orders(&mut table, 100);
         for peer in finish(&mut table, liar)
             .into_iter()
@@ -78,7 +81,10 @@ fn a_carried_player_leaves_a_carrier_that_forges_or_drops_its_commands() {
     for (lie, most_lost) in [(Lie::ForgesCommands, 10), (Lie::IgnoresCommands, 0)] {
         let mut table =
             Table::<Orders>::playing(Room::new(0).peers(4).tick_limit(1500), 4, rtt(40));
-        table.peers[0].session.cheat(Box::new(Liar::new(lie, 1)));
+        table.peers[0]
+            .session
+            .any
+            .cheat(Box::new(Liar::new(lie, 1)));
         table.network.set_downlink(table.peers[3].address, rtt(600));
         table.run_until(|table| table.peers[3].session.trouble().is_some());
         let sent = send_orders(&mut table, 100);
@@ -105,6 +111,7 @@ fn nobody_but_the_host_has_its_rights() {
         let liar = usize::from(peers) - 1;
         table.peers[liar]
             .session
+            .any
             .cheat(Box::new(Liar::new(Lie::Usurps, 1)));
         table.run(ms(3000));
         table.peers[0].session.set_ready(true);
@@ -122,8 +129,8 @@ fn nobody_but_the_host_has_its_rights() {
 fn a_line_counts_only_with_its_players_signature_and_only_once() {
     let mut table = Table::playing(room(3, 900), 3, rtt(50));
     let (victim, liar) = (
-        table.peers[1].session.credentials(),
-        table.peers[2].session.credentials(),
+        table.peers[1].session.any.credentials(),
+        table.peers[2].session.any.credentials(),
     );
     let room = table.peers[0]
         .session
@@ -157,9 +164,9 @@ fn a_line_counts_only_with_its_players_signature_and_only_once() {
         }
         .signed(&liar)
     });
-    let host = table.peers[0].session.credentials().id;
+    let host = table.peers[0].session.any.credentials().id;
     (lines.into_iter().chain(flood))
-        .for_each(|line| table.peers[2].session.send(host, Message::Chat(line)));
+        .for_each(|line| table.peers[2].session.any.send(host, Message::Chat(line)));
     table.run(ms(400));
     let heard = table.peers[0]
         .notices

@@ -1,30 +1,17 @@
 //! Talking to the room.
 
-use samestep_core::{Game, WideSeat};
+use samestep_core::WideSeat;
 
-use super::{Phase, Role, Session};
+use super::{AnySession, Phase, Role};
 use crate::Refusal;
 use crate::room::Hub;
 use crate::seats::SeatSet;
 
-impl<G: Game> Session<G> {
-    /// Says a line of up to 500 bytes to everyone, who gets it as a [`Notice::Chat`](crate::Notice::Chat).
-    /// A player's is recorded. A spectator's goes to the spectators alone.
-    ///
-    /// # Errors
-    ///
-    /// If this peer is not in the room just now, if the line is empty or too long, or after more than
-    /// 8 lines at once and one a second.
+impl AnySession {
     pub fn say(&mut self, text: &str) -> Result<(), Refusal> {
         self.speak(text, SeatSet::default())
     }
 
-    /// Says a line to these seats alone. It is not recorded. A carrier or a keeper that passes it on
-    /// could read it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`say`](Self::say), for a spectator, and unless each seat has a player who is there.
     pub fn whisper(&mut self, to: &[WideSeat], text: &str) -> Result<(), Refusal> {
         if to.is_empty() {
             return Err(Refusal::new("a whisper needs someone to hear it"));
@@ -42,7 +29,6 @@ impl<G: Game> Session<G> {
         self.chat.say(text, to, history, &self.mesh)
     }
 
-    /// Hides or shows what the player in `seat` says, wherever they sit later. They aren't told.
     pub fn set_muted(&mut self, seat: WideSeat, is_muted: bool) {
         let occupant =
             (self.history.as_ref()).and_then(|it| it.current().epoch.seats[seat].as_ref());

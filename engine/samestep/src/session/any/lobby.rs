@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use samestep_core::{Game, Tick};
+use samestep_core::Tick;
 
-use super::{Phase, Role, Session};
+use super::{AnySession, Phase, Role};
 use crate::agreement::Pause;
 use crate::net::Interest;
 use crate::room::History;
 use crate::seating::SeatHolder;
+use crate::timeline::AnyState;
 use crate::{Netcode, Player};
 
-impl<G: Game> Session<G> {
-    /// Everyone with a seat, in seat order.
+impl AnySession {
     pub fn players(&self) -> Vec<Player> {
         let Some(history) = &self.history else {
             return Vec::new();
@@ -76,7 +76,6 @@ impl<G: Game> Session<G> {
         players
     }
 
-    /// How many more peers the next round is waiting for.
     pub fn missing_peers(&self) -> usize {
         self.history.as_ref().map_or(0, History::missing_peers)
     }
@@ -92,13 +91,10 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Whether the room's server has lost it or is gone, so that an invitation leads nowhere. Peers
-    /// with direct paths can play on.
     pub fn is_closed_to_newcomers(&self) -> bool {
         self.mesh.net.is_closed_to_newcomers()
     }
 
-    /// What is left of the [countdown](crate::Room::countdown), or of the one after a pause, while it runs.
     pub fn countdown(&self) -> Option<Duration> {
         let history = self.history.as_ref()?;
         let left = match &self.role {
@@ -117,29 +113,24 @@ impl<G: Game> Session<G> {
         Some(left).filter(|left| !left.is_zero())
     }
 
-    /// The setup that the host chose, once the room is known.
-    pub fn setup(&self) -> Option<&G::Setup> {
-        self.history.as_ref()?.shown_setup().downcast_ref()
+    pub fn setup(&self) -> Option<&dyn AnyState> {
+        Some(&**self.history.as_ref()?.shown_setup())
     }
 
-    /// The number of seats, once the room is known.
     pub fn capacity(&self) -> Option<u8> {
         Some(self.history.as_ref()?.terms.capacity)
     }
 
-    /// The netcode that the host chose, once the room is known.
     pub fn netcode(&self) -> Option<Netcode> {
         Some(self.history.as_ref()?.terms.netcode)
     }
 
-    /// The tick on which each round ends at the latest, once the room is known.
     pub fn tick_limit(&self) -> Option<Tick> {
         self.history
             .as_ref()
             .map(|history| history.terms.tick_limit)
     }
 
-    /// Says whether this peer's players are ready for the next round. It begins when all are.
     pub fn set_ready(&mut self, ready: bool) {
         let next_round = self
             .history
@@ -149,15 +140,13 @@ impl<G: Game> Session<G> {
         self.mesh.profile_mut().ready_for = if ready { next_round } else { 0 };
     }
 
-    /// Chooses among [`Game::PICKS`] for a [local player](crate::LocalPlayer::index), from the next round
-    /// on. An unknown player or pick is ignored.
     pub fn set_pick(&mut self, player: usize, pick: u8) {
         if let Some(entrant) = self
             .mesh
             .profile_mut()
             .players
             .get_mut(player)
-            .filter(|_| usize::from(pick) < G::PICKS.len())
+            .filter(|_| usize::from(pick) < self.rules.picks)
         {
             entrant.pick = pick;
         }

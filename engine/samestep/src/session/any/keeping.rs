@@ -1,30 +1,26 @@
 //! A server's part in a room that it keeps: the only member, with no seat of its own.
 
-use samestep_core::Game;
-
-use super::{Role, Session};
+use super::{AnySession, Role};
+use crate::Error;
 use crate::agreement::{Epoch, Keeping, Players};
-use crate::options::in_range;
+use crate::options::{AnyOptions, in_range};
 use crate::room::message::{MAX_OPENING_BYTES, Message, Opening};
 use crate::room::status::Status;
 use crate::room::{HEARTBEAT, Reception};
-use crate::timeline::Rules;
 use crate::transport::Transport;
-use crate::version::GameMark;
-use crate::{Error, Options};
 
-impl<G: Game> Session<G> {
+impl AnySession {
     /// Waits for the room's founder to say what is played.
     pub(crate) fn keep(
-        transport: impl Transport,
-        options: Options<G>,
+        transport: Box<dyn Transport>,
+        options: AnyOptions,
         reception: Reception,
     ) -> Result<Self, Error> {
         let mut session = Self::new(transport, options, true)?;
         (session.role, session.shows_predictions) = (Role::Vacant, false);
         session.mesh.reception = Some(reception);
         session.mesh.profile_mut().players.clear();
-        session.mesh.net.answer_knocks(GameMark::of::<G>());
+        session.mesh.net.answer_knocks((session.rules.mark)());
         Ok(session)
     }
 
@@ -67,9 +63,9 @@ impl<G: Game> Session<G> {
             return Ok(());
         };
         reception.opened_at = self.now;
-        let mut terms = terms.kept(reception.keeping, Rules::of::<G>());
+        let mut terms = terms.kept(reception.keeping, self.rules);
         terms.has_stand_ins &= self.choices.bot.is_some();
-        terms.validate(Rules::of::<G>())?;
+        terms.validate(self.rules)?;
         in_range(
             "the number of bots",
             bots,
@@ -97,9 +93,8 @@ impl<G: Game> Session<G> {
                 .found_on_save((terms, setup), saved)
                 .inspect_err(|_| (self.history, self.role) = (None, Role::Vacant));
         }
-        let epoch = |keeper, none: &Players| {
-            Epoch::founded_by(keeper, none, players, Self::bot_picks(bots))
-        };
+        let picks = self.bot_picks(bots);
+        let epoch = |keeper, none: &Players| Epoch::founded_by(keeper, none, players, picks);
         self.found((terms, setup), epoch, None)
     }
 

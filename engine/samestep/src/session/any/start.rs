@@ -2,53 +2,41 @@
 
 use std::time::Duration;
 
-use samestep_core::Game;
-
-use super::{Role, Session};
+use super::{AnySession, Role};
 use crate::agreement::{Entrant, Epoch, Hash, Mark, Players};
 use crate::clock::Stopwatch;
 use crate::digest::StateBytes;
 use crate::identity::Contact;
 use crate::net::Network;
+use crate::options::{AnyOptions, AnyRoom};
 use crate::random::random_bytes;
 use crate::room::message::{MAX_KEPT_SAVE_BYTES, Opening, Profile};
 use crate::room::{
     Chat, Choices, FixedLatency, Guest, History, Member, Mesh, Output, Owner, Requests, SetupBytes,
     Terms,
 };
-use crate::rows::InputCodec;
 use crate::seating::Seating;
-use crate::timeline::{Rules, Snapshot, erase_bot};
+use crate::timeline::Snapshot;
 use crate::transport::{Address, Offline, Transport};
-use crate::{Error, Options, Room, SeatToken};
+use crate::{Error, SeatToken};
 
-impl<G: Game> Session<G> {
-    /// A session with no network: local players and bots.
-    ///
-    /// # Errors
-    ///
-    /// If the options don't fit together, or the game refuses the setup.
-    pub fn local(room: Room<G>, options: Options<G>) -> Result<Self, Error> {
+impl AnySession {
+    pub(crate) fn local(mut room: AnyRoom, options: AnyOptions) -> Result<Self, Error> {
+        room.plan.peers = 1;
         let has_token = options.token.is_some();
-        let mut session = Self::host(Offline, room.peers(1), options)?;
+        let mut session = Self::host(Box::new(Offline), room, options)?;
         session.out.records_keys = has_token;
         Ok(session)
     }
 
-    /// Opens a room. The host has no special role once the first round has begun.
-    ///
-    /// If `transport` leads to a room that a server keeps, that opens it, and this peer joins it.
-    ///
-    /// # Errors
-    ///
-    /// If the options don't fit together, or the game refuses the setup.
-    pub fn host(
-        transport: impl Transport,
-        room: Room<G>,
-        options: Options<G>,
+    pub(crate) fn host(
+        transport: Box<dyn Transport>,
+        room: AnyRoom,
+        options: AnyOptions,
     ) -> Result<Self, Error> {
         let mut session = Self::new(transport, options, true)?;
-        let (terms, setup) = Terms::new(&room)?;
+        let (terms, setup) = Terms::new(&room, session.rules)?;
+        let room = room.plan;
         session.token.claim.entry_point = Address::default();
         let players = session.mesh.profile().players.len() + usize::from(room.peers) - 1;
         let saved = (room.saved.as_ref()).map(|it| (it.seating.clone(), it.snapshot.state.clone()));
@@ -73,7 +61,7 @@ impl<G: Game> Session<G> {
         }
         if let (Role::Guest(guest), true) = (&mut session.role, session.mesh.net.leads_to_keeper())
         {
-            G::start(&room.setup, terms.seed(1))?;
+            session.rules.try_setup(&setup, terms.seed(1))?;
             if saved
                 .as_ref()
                 .is_some_and(|(_, state)| state.len() > MAX_KEPT_SAVE_BYTES)
@@ -95,15 +83,16 @@ impl<G: Game> Session<G> {
             session.found_on_save((terms, setup), saved)?;
             return Ok(session);
         }
-        let picks = Self::bot_picks(room.bots);
+        let picks = session.bot_picks(room.bots);
         let epoch =
             |host, players: &Players| Epoch::founded_by(host, players, room.peers - 1, picks);
         session.found((terms, setup), epoch, None)?;
         Ok(session)
     }
 
-    pub(super) fn bot_picks(bots: u8) -> impl Iterator<Item = u8> {
-        (1..=bots).map(|number| (usize::from(number) % G::PICKS.len().max(1)) as u8)
+    pub(super) fn bot_picks(&self, bots: u8) -> impl Iterator<Item = u8> + use<> {
+        let rules = self.rules;
+        (1..=bots).map(|number| rules.pick(number.into()))
     }
 
     /// Opens the lobby of a saved match.
@@ -164,7 +153,7 @@ impl<G: Game> Session<G> {
         };
         let start = (epoch.base, mark);
         let history = self.history.insert(History::new(
-            Rules::of::<G>(),
+            self.rules,
             (terms, setup),
             epoch,
             start,
@@ -178,30 +167,10 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Asks for a seat in the room that `transport` leads to.
-    ///
-    /// In mid-round the seat comes at once if the game [allows it](Game::JOIN_MID_ROUND) or the
-    /// [token](Options::seat_token) held one. Otherwise this peer watches, and plays the next round.
-    ///
-    /// # Errors
-    ///
-    /// If the options don't fit together. A refusal comes from [`update`](Self::update).
-    pub fn join(transport: impl Transport, options: Options<G>) -> Result<Self, Error> {
-        Self::new(transport, options, true)
-    }
-
-    /// Watches the room that `transport` leads to.
-    ///
-    /// # Errors
-    ///
-    /// As for [`join`](Self::join).
-    pub fn watch(transport: impl Transport, options: Options<G>) -> Result<Self, Error> {
-        Self::new(transport, options, false)
-    }
-
-    pub(super) fn new(
-        transport: impl Transport,
-        mut options: Options<G>,
+    /// Begins as a guest of the room that `transport` leads to.
+    pub(crate) fn new(
+        transport: Box<dyn Transport>,
+        mut options: AnyOptions,
         wants_seat: bool,
     ) -> Result<Self, Error> {
         let players = options
@@ -224,18 +193,16 @@ impl<G: Game> Session<G> {
             asked: None,
         };
         Ok(Self {
+            rules: options.rules,
             now: Duration::ZERO,
             stopwatch: Stopwatch::default(),
             woke_at: None,
             shows_predictions: true,
-            mesh: Mesh::new(
-                Network::new(Box::new(transport), token.claim.secret)?,
-                profile,
-            ),
+            mesh: Mesh::new(Network::new(transport, token.claim.secret)?, profile),
             token,
             history: None,
             role: Role::Guest(Box::new(Guest::new(
-                Rules::of::<G>(),
+                options.rules,
                 wants_seat,
                 Duration::ZERO,
             ))),
@@ -243,14 +210,13 @@ impl<G: Game> Session<G> {
             chat: Chat::default(),
             requests: Requests::default(),
             choices: Choices {
-                bot: options.bot.map(erase_bot),
+                bot: options.bot,
                 autopilot: options.autopilot,
                 latency: FixedLatency {
                     input_delay: options.input_delay,
                     prediction_window: options.prediction_window,
                 },
             },
-            codec: InputCodec::new(),
             departure: None,
             failure: None,
         })

@@ -1,26 +1,67 @@
-//! What a player can ask of the room, and what its host can.
+//! What a session shows of its room, and what its players and its host can ask of that.
 
-use samestep_core::__private::Bytes;
+use std::time::Duration;
+
 use samestep_core::{Game, Profiled, Tick, WideSeat, from_bytes, to_bytes};
 
-use super::{Phase, Session};
-use crate::Refusal;
-use crate::agreement::{self, Arrangement, Change};
-use crate::name::Name;
+use super::{Pause, Session};
 use crate::options::encode_profile;
 use crate::replay::Replay;
-
-/// A round that [stands still](Session::pause).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pause {
-    /// Who asked for it. `None` once the [countdown](Session::countdown) to go on is running.
-    pub by: Option<WideSeat>,
-    /// The one that everyone sees.
-    pub tick: Tick,
-}
+use crate::{Netcode, Player, Refusal};
 
 impl<G: Game> Session<G> {
+    /// Everyone with a seat, in seat order.
+    pub fn players(&self) -> Vec<Player> {
+        self.any.players()
+    }
+
+    /// How many more peers the next round is waiting for.
+    pub fn missing_peers(&self) -> usize {
+        self.any.missing_peers()
+    }
+
+    /// Whether the room's server has lost it or is gone, so that an invitation leads nowhere. Peers
+    /// with direct paths can play on.
+    pub fn is_closed_to_newcomers(&self) -> bool {
+        self.any.is_closed_to_newcomers()
+    }
+
+    /// What is left of the [countdown](crate::Room::countdown), or of the one after a pause, while it runs.
+    pub fn countdown(&self) -> Option<Duration> {
+        self.any.countdown()
+    }
+
+    /// The setup that the host chose, once the room is known.
+    pub fn setup(&self) -> Option<&G::Setup> {
+        Some(self.any.setup()?.of())
+    }
+
+    /// The number of seats, once the room is known.
+    pub fn capacity(&self) -> Option<u8> {
+        self.any.capacity()
+    }
+
+    /// The netcode that the host chose, once the room is known.
+    pub fn netcode(&self) -> Option<Netcode> {
+        self.any.netcode()
+    }
+
+    /// The tick on which each round ends at the latest, once the room is known.
+    pub fn tick_limit(&self) -> Option<Tick> {
+        self.any.tick_limit()
+    }
+
+    /// Says whether this peer's players are ready for the next round. It begins when all are.
+    pub fn set_ready(&mut self, ready: bool) {
+        self.any.set_ready(ready)
+    }
+
+    /// Chooses among [`Game::PICKS`] for a [local player](crate::LocalPlayer::index), from the next round
+    /// on. An unknown player or pick is ignored.
+    pub fn set_pick(&mut self, player: usize, pick: u8) {
+        self.any.set_pick(player, pick)
+    }
+
     /// Asks to stop the round, on one tick for everyone. No ticks pass until a player
     /// [resumes](Self::resume) it, this one goes away, or the [longest pause](crate::Room::pauses) is over.
     ///
@@ -31,7 +72,7 @@ impl<G: Game> Session<G> {
     ///
     /// Without a seat in a running round, or when the player's pauses are used up.
     pub fn pause(&mut self) -> Result<(), Refusal> {
-        self.ask(Change::Pause)
+        self.any.pause()
     }
 
     /// Asks to end a pause, after a countdown of 3 seconds. Any player can.
@@ -40,26 +81,12 @@ impl<G: Game> Session<G> {
     ///
     /// Without a seat in a paused round.
     pub fn resume(&mut self) -> Result<(), Refusal> {
-        self.ask(Change::Resume)
+        self.any.resume()
     }
 
     /// The pause, until the round runs again.
     pub fn paused(&self) -> Option<Pause> {
-        let epoch = &self
-            .history
-            .as_ref()
-            .filter(|it| it.in_round())?
-            .current()
-            .epoch;
-        let by = match epoch.arrangement.pause {
-            agreement::Pause::None => return None,
-            agreement::Pause::Held(seat) => Some(seat),
-            agreement::Pause::Ending => None,
-        };
-        Some(Pause {
-            by,
-            tick: epoch.base,
-        })
+        self.any.paused()
     }
 
     /// As the host, has the room's ticks pass at 25 to 400 percent of their rate. Neither the rules
@@ -69,12 +96,12 @@ impl<G: Game> Session<G> {
     ///
     /// For anyone else, and outside 10 to 240 ticks a second.
     pub fn set_speed(&mut self, percent: u32) -> Result<(), Refusal> {
-        self.ask(Change::Speed(percent.try_into().unwrap_or(u16::MAX)))
+        self.any.set_speed(percent)
     }
 
     /// The room's speed, in percent.
     pub fn speed(&self) -> u32 {
-        (self.arrangement().and_then(|room| room.speed_percent)).map_or(100, u32::from)
+        self.any.speed()
     }
 
     /// As the host, chooses the setup of the next rounds.
@@ -87,12 +114,7 @@ impl<G: Game> Session<G> {
     /// For anyone else, in mid-round, before a saved match, and if the game refuses the setup or it
     /// takes more than 256 KiB.
     pub fn set_setup(&mut self, setup: &G::Setup) -> Result<(), Refusal> {
-        let bytes = Bytes::new(&to_bytes(setup))
-            .ok_or(Refusal::new("a new setup takes at most 256 KiB"))?;
-        if let Some(history) = &self.history {
-            (history.try_setup(&bytes)).map_err(|error| Refusal::new(error.to_string()))?;
-        }
-        self.ask(Change::Setup(bytes))
+        self.any.set_setup(&to_bytes(setup))
     }
 
     /// As the host, seats a [bot](crate::Options::bot). The room then waits for one peer less. In a
@@ -102,11 +124,7 @@ impl<G: Game> Session<G> {
     ///
     /// For anyone else, in mid-round, without a free seat, and if this peer has no bot.
     pub fn add_bot(&mut self) -> Result<(), Refusal> {
-        if self.choices.bot.is_none() {
-            return Err(Refusal::new("this game has no bot"));
-        }
-        let bots = self.players().iter().filter(|player| player.is_bot).count();
-        self.ask(Change::AddBot(((bots + 1) % G::PICKS.len().max(1)) as u8))
+        self.any.add_bot()
     }
 
     /// As the host, takes a bot out, or sends a peer away with [`Error::Removed`](crate::Error::Removed).
@@ -116,7 +134,7 @@ impl<G: Game> Session<G> {
     ///
     /// For anyone else, in mid-round, and for an empty seat or the host's own.
     pub fn remove_player(&mut self, seat: WideSeat) -> Result<(), Refusal> {
-        self.ask(Change::Remove(seat))
+        self.any.remove_player(seat)
     }
 
     /// As the host, turns newcomers away with [`Error::Locked`](crate::Error::Locked), and waits for no
@@ -126,18 +144,18 @@ impl<G: Game> Session<G> {
     ///
     /// For anyone else.
     pub fn set_locked(&mut self, is_locked: bool) -> Result<(), Refusal> {
-        self.ask(Change::Lock(is_locked))
+        self.any.set_locked(is_locked)
     }
 
     /// Whether the host has locked the room.
     pub fn is_locked(&self) -> bool {
-        self.arrangement().is_some_and(|room| room.is_locked)
+        self.any.is_locked()
     }
 
     /// Whether this is the lobby of a [saved match](crate::Room::resume). Its missing
     /// [players](Self::players) are listed as away.
     pub fn is_resuming(&self) -> bool {
-        self.arrangement().is_some_and(Arrangement::is_resuming)
+        self.any.is_resuming()
     }
 
     /// Moves a [local player](crate::LocalPlayer::index) to a seat that is empty, or swaps with a bot.
@@ -146,7 +164,7 @@ impl<G: Game> Session<G> {
     ///
     /// In mid-round, in a ranked room, and if the seat is not free.
     pub fn set_seat(&mut self, player: usize, seat: WideSeat) -> Result<(), Refusal> {
-        self.ask(Change::Move(index(player), seat))
+        self.any.set_seat(player, seat)
     }
 
     /// Renames a local player.
@@ -155,8 +173,7 @@ impl<G: Game> Session<G> {
     ///
     /// In mid-round, in a ranked room, and unless the name takes 1 to 64 bytes.
     pub fn set_name(&mut self, player: usize, name: &str) -> Result<(), Refusal> {
-        let name = Name::new(name).ok_or(Refusal::new("a name takes at most 64 bytes"))?;
-        self.ask(Change::Rename(index(player), name))
+        self.any.set_name(player, name)
     }
 
     /// Changes what a local player brings to the next rounds.
@@ -168,7 +185,7 @@ impl<G: Game> Session<G> {
     where
         G: Profiled,
     {
-        self.ask(Change::Profile(index(player), encode_profile::<G>(profile)))
+        self.any.set_profile(player, &encode_profile::<G>(profile))
     }
 
     /// What the player in `seat` has brought, or else the default.
@@ -176,15 +193,7 @@ impl<G: Game> Session<G> {
     where
         G: Profiled,
     {
-        let epoch = self
-            .history
-            .as_ref()
-            .map(|history| &history.current().epoch);
-        let holder = epoch.and_then(|it| {
-            (it.arrangement.reserved[seat].as_ref())
-                .or(it.seats[seat].as_ref().map(|it| &it.holder))
-        });
-        (holder.and_then(|it| from_bytes(&it.profile).ok())).unwrap_or_default()
+        (self.any.profile(seat).and_then(|it| from_bytes(it).ok())).unwrap_or_default()
     }
 
     /// The match as it is confirmed here, to [write](Replay::write) to a file and
@@ -195,27 +204,6 @@ impl<G: Game> Session<G> {
     ///
     /// Before the first round, if the rules have ended the last, or if the state takes more than 128 MiB.
     pub fn save(&self) -> Result<Replay, Refusal> {
-        self.history
-            .as_ref()
-            .ok_or(Refusal::new(super::NOT_IN_ROOM))?
-            .save()
+        self.any.save()
     }
-
-    fn arrangement(&self) -> Option<&Arrangement> {
-        Some(&self.history.as_ref()?.current().epoch.arrangement)
-    }
-
-    fn ask(&mut self, change: Change) -> Result<(), Refusal> {
-        let is_in = matches!(
-            self.phase(),
-            Phase::Lobby | Phase::Playing | Phase::Watching
-        );
-        let history =
-            (self.history.as_ref().filter(|_| is_in)).ok_or(Refusal::new(super::NOT_IN_ROOM))?;
-        self.requests.ask(change, history, &mut self.mesh)
-    }
-}
-
-fn index(player: usize) -> u8 {
-    player.try_into().unwrap_or(u8::MAX)
 }
