@@ -1,18 +1,37 @@
 //! The public keys that seats belong to, and their signatures.
 
 use std::cell::RefCell;
+use std::fmt;
 
 use ed25519_dalek::VerifyingKey;
 use samestep_core::State;
 
 /// The public half of a seat token, an Ed25519 key. Seats belong to it.
 /// The default is nobody's: no secret goes with it.
-#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(State, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct SeatKey(pub [u8; 32]);
 
 /// An Ed25519 signature.
-#[derive(State, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(State, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Signature(pub [u8; 64]);
+
+impl fmt::Debug for SeatKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_hex(&self.0, out)
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_hex(&self.0, out)
+    }
+}
+
+/// `bytes` are a multiple of 16.
+pub(crate) fn write_hex(bytes: &[u8], out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    (bytes.as_chunks().0.iter())
+        .try_for_each(|&word| write!(out, "{:032x}", u128::from_be_bytes(word)))
+}
 
 thread_local! {
     /// Hashes of recent good signatures. Each is met several times: in a statement, in copies that

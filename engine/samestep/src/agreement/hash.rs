@@ -1,10 +1,20 @@
 //! A hash that a liar can't find collisions for.
 
+use std::fmt;
+
 use samestep_core::State;
 
+use crate::seat_key::write_hex;
+
 /// The first half of a BLAKE3 hash.
-#[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(State, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Hash(pub [u8; 16]);
+
+impl fmt::Debug for Hash {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_hex(&self.0, out)
+    }
+}
 
 impl Hash {
     pub fn of(value: &impl State) -> Self {

@@ -1,6 +1,7 @@
 //! The confirmed log: each epoch, and the inputs and digest of each tick in it.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use samestep_core::{List, State, Tick, WideSeat};
 
@@ -110,7 +111,7 @@ pub(crate) enum Reader {
 }
 
 /// An epoch with its ticks.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Segment {
     pub epoch: Epoch,
     pub hash: Hash,
@@ -125,6 +126,18 @@ pub(crate) struct Segment {
     pub(super) certificate: Option<Certificate>,
     /// They start after the epoch's base if this peer came later.
     pub ticks: Span,
+}
+
+/// The hash stands for the epoch, and for all that follows from that.
+impl fmt::Debug for Segment {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (out.debug_struct("Segment"))
+            .field("number", &self.epoch.number)
+            .field("hash", &self.hash)
+            .field("certificate", &self.certificate)
+            .field("ticks", &self.ticks)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Segment {
