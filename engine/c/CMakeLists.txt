@@ -1,7 +1,7 @@
 # Builds the library with cargo, and gives the targets samestep::static and samestep::shared: here
 # for add_subdirectory, and once installed for find_package.
 cmake_minimum_required(VERSION 3.20)
-project(samestep VERSION 0.1.0 LANGUAGES C)
+project(samestep VERSION 0.1.1 LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

@@ -1,4 +1,4 @@
-//! Files that release 0.1.0's command wrote, which every later build must open whole.
+//! Files that a release's command wrote, which every later build must open whole.
 //!
 //! If a test here fails, users' files fail too. Don't write the file again: mend the reader.
 
@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 
 use crate::process::{Party, Process, run};
 
+const DATABASE_1: &[u8] = include_bytes!("../released/server.sqlite");
+const DATABASE_2: &[u8] = include_bytes!("../released/server-2.sqlite");
 const MATCH_ID: &str = "8780743797faeed5";
 
 #[test]
@@ -62,10 +64,9 @@ fn an_online_replay_keeps_its_join_its_absence_and_its_keyframes() {
 
 /// A server on a copy of the database. The clock of the one that wrote it was set to the year
 /// 2100, so that its logins don't run out.
-fn serve_released() -> (Party, Process) {
+fn serve_released(database: &[u8]) -> (Party, Process) {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("server")).unwrap();
-    let database = include_bytes!("../released/server.sqlite");
     fs::write(folder.path().join("server/server.sqlite"), database).unwrap();
     let url = String::new();
     let mut party = Party { folder, url };
@@ -75,7 +76,7 @@ fn serve_released() -> (Party, Process) {
 
 #[test]
 fn a_database_keeps_its_ranked_match_its_ratings_and_the_replay() {
-    let (party, _server) = serve_released();
+    let (party, _server) = serve_released(DATABASE_1);
     let stored = json!([{
         "id": MATCH_ID, "game": "shooter", "played_at": 4_102_444_805_i64, "ticks": 300,
         "players": [
@@ -110,7 +111,7 @@ fn a_database_keeps_its_ranked_match_its_ratings_and_the_replay() {
 
 #[test]
 fn a_database_keeps_its_passwords_and_logins() {
-    let (party, _server) = serve_released();
+    let (party, _server) = serve_released(DATABASE_1);
     let logins =
         include_str!("../released/logins.json").replace("127.0.0.1:35171", address(&party));
     fs::create_dir(party.folder.path().join("Zoë")).unwrap();
@@ -125,6 +126,16 @@ fn a_database_keeps_its_passwords_and_logins() {
     assert_eq!(ended[0].only("verdict")["result"], "stored");
     let board = party.ask("leaderboard shooter URL");
     assert_eq!(board.only("leaderboard")["standings"][0]["matches"], 2);
+}
+
+#[test]
+fn a_database_of_version_2_keeps_its_ban() {
+    let (party, _server) = serve_released(DATABASE_2);
+    (party.account("login", "Zoë", "correct horse")).assert_refused(1, "banned");
+    assert_eq!(
+        party.ask("leaderboard shooter URL").only("leaderboard")["standings"],
+        json!([{"name": "霊夢", "rating": 1016, "matches": 1, "wins": 1}])
+    );
 }
 
 fn address(party: &Party) -> &str {

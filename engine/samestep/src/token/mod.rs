@@ -225,9 +225,20 @@ mod tests {
     }
 
     #[test]
-    fn a_token_of_format_1_is_still_read() {
+    fn released_tokens_are_still_read() {
         let token = SeatToken::from_bytes(include_bytes!("format-1.token")).unwrap();
         assert_eq!(token.claim.players.len(), 1);
+        let Claim {
+            players,
+            last_match,
+            ..
+        } = SeatToken::from_bytes(include_bytes!("format-2.token"))
+            .unwrap()
+            .claim;
+        assert_eq!(
+            (players.len(), last_match.map(|it| it.branch)),
+            (1, Some(0))
+        );
     }
 
     #[test]
