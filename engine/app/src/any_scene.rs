@@ -23,7 +23,7 @@ pub trait AnyScene {
     fn input(&mut self, controls: &Controls, player: LocalPlayer) -> Packed;
     fn commands(&mut self, controls: &Controls, player: LocalPlayer) -> Vec<Vec<u8>>;
     fn draw(&mut self, frame: &AnyFrame<'_>);
-    fn on_event(&mut self, event: &GameEvent<AnyEvent>);
+    fn on_event(&mut self, event: GameEvent<AnyEvent>);
     fn sound(&self, event: &AnyEvent) -> Option<Sound>;
     fn ticks_left(&self, view: AnyView<'_>) -> Option<u32>;
     fn team(&self, view: AnyView<'_>, player: &Player) -> Option<String>;
@@ -63,7 +63,7 @@ impl<G: Game, S: Scene<G>> AnyScene for Typed<G, S> {
         (self.scene).draw(&Frame::new(view.of(), players, area, seconds, canvas));
     }
 
-    fn on_event(&mut self, event: &GameEvent<AnyEvent>) {
+    fn on_event(&mut self, event: GameEvent<AnyEvent>) {
         self.scene.on_event(&AnyEvent::told(event));
     }
 

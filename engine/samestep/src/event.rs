@@ -44,9 +44,9 @@ pub struct GameEvent<E> {
 }
 
 impl<E> GameEvent<E> {
-    pub(crate) fn with<T>(&self, value: T) -> GameEvent<T> {
+    pub(crate) fn map<T>(self, convert: fn(E) -> T) -> GameEvent<T> {
         GameEvent {
-            value,
+            value: convert(self.value),
             tick: self.tick,
             id: self.id,
             status: self.status,
@@ -54,6 +54,8 @@ impl<E> GameEvent<E> {
         }
     }
 }
+
+const ONE_TYPE: &str = "a game has one type of event";
 
 /// A game's event without its type.
 #[doc(hidden)]
@@ -76,12 +78,12 @@ impl AnyEvent {
 
     /// `E` is its game's type of event.
     pub fn of<E: Any>(&self) -> &E {
-        ((&*self.0 as &dyn Any).downcast_ref()).expect("a game has one type of event")
+        ((&*self.0 as &dyn Any).downcast_ref()).expect(ONE_TYPE)
     }
 
     /// As [`of`](Self::of), with all that a program is told.
-    pub fn told<E: Any + Clone>(event: &GameEvent<Self>) -> GameEvent<E> {
-        event.with(event.value.of::<E>().clone())
+    pub fn told<E: Any>(event: GameEvent<Self>) -> GameEvent<E> {
+        event.map(|Self(value)| *(value as Box<dyn Any>).downcast().expect(ONE_TYPE))
     }
 }
 

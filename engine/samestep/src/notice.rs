@@ -160,7 +160,7 @@ trait AnyQueue: Any + Send + Sync {
 }
 
 impl Notices {
-    pub fn new<E: Clone + PartialEq + Send + 'static>() -> Self {
+    pub fn new<E: PartialEq + Send + 'static>() -> Self {
         Self(Box::new(NoticeQueue::<E>::new()))
     }
 
@@ -182,9 +182,9 @@ impl Notices {
     }
 }
 
-impl<E: Clone + PartialEq + Send + 'static> AnyQueue for NoticeQueue<E> {
+impl<E: PartialEq + Send + 'static> AnyQueue for NoticeQueue<E> {
     fn push(&mut self, notice: Notice<Infallible>) {
-        self.push(notice.map_event(|event| match event.value {}));
+        self.push(notice.map_event(|never| match never {}));
     }
 
     fn clear(&mut self) {
@@ -192,17 +192,14 @@ impl<E: Clone + PartialEq + Send + 'static> AnyQueue for NoticeQueue<E> {
     }
 
     fn pop(&mut self) -> Option<Notice<AnyEvent>> {
-        Some(
-            self.pop()?
-                .map_event(|event| event.with(AnyEvent::new(event.value.clone()))),
-        )
+        Some(self.pop()?.map_event(AnyEvent::new))
     }
 }
 
 impl<E> Notice<E> {
-    fn map_event<T>(self, convert: fn(GameEvent<E>) -> GameEvent<T>) -> Notice<T> {
+    fn map_event<T>(self, convert: fn(E) -> T) -> Notice<T> {
         match self {
-            Notice::Event(event) => Notice::Event(convert(event)),
+            Notice::Event(event) => Notice::Event(event.map(convert)),
             Notice::Started {
                 round,
                 tick,

@@ -81,7 +81,7 @@ impl OffscreenRenderer {
             self.playback.update(self.now).map_err(cannot_play)?;
             while let Some(notice) = self.playback.next_notice() {
                 if let Notice::Event(event) = notice {
-                    self.scene.on_event(&event);
+                    self.scene.on_event(event);
                 }
             }
             // Scenes animate as they draw. That costs little next to turning it into pixels.

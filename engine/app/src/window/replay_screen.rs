@@ -202,7 +202,7 @@ impl ReplayScreen {
             match notice {
                 Notice::Event(event) => {
                     self.speaker.follow(&event, |it| self.scene.sound(it));
-                    self.scene.on_event(&event);
+                    self.scene.on_event(event);
                 }
                 Notice::Chat(line) => self.chat.push(line, now),
                 _ => {}

@@ -43,7 +43,7 @@ impl Showcase {
         while let Some(notice) = self.session.next_notice() {
             match notice {
                 Notice::Started { .. } => self.scene = self.title.scene(),
-                Notice::Event(event) => self.scene.on_event(&event),
+                Notice::Event(event) => self.scene.on_event(event),
                 _ => {}
             }
         }

@@ -83,7 +83,7 @@ impl Round {
                 Notice::Started { .. } => (self.scene, self.results) = (self.title.scene(), None),
                 Notice::Event(event) => {
                     self.speaker.follow(&event, |it| self.scene.sound(it));
-                    self.scene.on_event(&event);
+                    self.scene.on_event(event);
                 }
                 Notice::Chat(line) => self.chat.push(line, now),
                 Notice::Refused(refusal) => self.tell(&refusal.to_string(), now),
