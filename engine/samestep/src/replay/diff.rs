@@ -7,7 +7,7 @@ use samestep_core::{Game, Seat, State, Tick, Value, WideSeat};
 use super::{Replay, ReplayError, Rerun};
 use crate::seating::{profile_of, roster};
 use crate::seats::SeatSet;
-use crate::timeline::{AnyState, Rules};
+use crate::timeline::{AnyState, Rules, Unpacker};
 
 /// The first thing that differs between two replays. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -195,7 +195,7 @@ impl Pair {
         if let found @ Some(_) = self.states() {
             return Ok(found);
         }
-        let mut renamed = None;
+        let (unpack, mut renamed) = ((self.rules().unpacker)(), None);
         for tick in (start.0..end.0).map(Tick) {
             if self.0[0].seating != self.0[1].seating {
                 if let found @ Some(_) = self.rosters() {
@@ -203,7 +203,7 @@ impl Pair {
                 }
                 renamed = renamed.or_else(|| self.names());
             }
-            if let found @ Some(_) = self.inputs().or_else(|| self.commands()) {
+            if let found @ Some(_) = self.inputs(&unpack).or_else(|| self.commands()) {
                 return Ok(found);
             }
             match self.0.each_mut().map(|rerun| rerun.skip_to(tick + 1, drop)) {
@@ -246,11 +246,11 @@ impl Pair {
         })
     }
 
-    fn inputs(&self) -> Option<Divergence> {
+    fn inputs(&self, unpack: &Unpacker) -> Option<Divergence> {
         let rows = [self.0[0].next_row()?, self.0[1].next_row()?];
         let mut differing = WideSeat::all().filter(|&seat| rows[0][seat] != rows[1][seat]);
         differing.find_map(|seat| {
-            let inputs = rows.map(|row| (self.rules().unpack)(row[seat]));
+            let inputs = rows.map(|row| unpack(row[seat]));
             self.spot(Kind::Input, Some(seat))
                 .fields(inputs.each_ref().map(|it| &**it))
         })

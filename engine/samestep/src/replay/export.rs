@@ -13,7 +13,7 @@ use super::{Replay, ReplayError, Rerun};
 use crate::rows::Row;
 use crate::seating::{SeatHolder, Seating, profile_of, roster};
 use crate::seats::SeatMap;
-use crate::timeline::Rules;
+use crate::timeline::{Rules, Unpacker};
 
 impl Replay {
     /// Returns the recorded part of `ticks` for any `serde` format, such as JSON: `info`, `setup`,
@@ -72,7 +72,7 @@ impl Replay {
             setup: Exact::new("setup", rerun.setup.value()),
             roster: Rosters(stretch, rules.profile),
             chat: Chat(stretch),
-            inputs: Inputs(stretch, rules),
+            inputs: Inputs(stretch, (rules.unpacker)(), rules.command),
             final_state: Exact::new("final_state", rerun.timeline.confirmed().value()),
         })
     }
@@ -207,7 +207,7 @@ fn commands_of(row: &Row, kind: Option<Kind>) -> Option<Exact> {
     Some(Exact::new("commands", Value::List(lines.collect())))
 }
 
-struct Inputs<'a>(Stretch<'a>, &'static Rules);
+struct Inputs<'a>(Stretch<'a>, Unpacker, Option<Kind>);
 
 #[derive(Serialize)]
 struct InputLine {
@@ -221,7 +221,7 @@ struct InputLine {
 
 impl Serialize for Inputs<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(Stretch { replay, from, to }, rules) = self;
+        let Self(Stretch { replay, from, to }, unpack, command) = self;
         let mut lines = serializer.serialize_seq(Some(to.since(*from) as usize))?;
         let (mut cursor, mut rows) = (replay.start(), Vec::new());
         while cursor.tick() < *to {
@@ -238,7 +238,7 @@ impl Serialize for Inputs<'_> {
                         Value::Option(
                             playing
                                 .contains(seat)
-                                .then(|| (rules.unpack)(row[seat]).value().into()),
+                                .then(|| unpack(row[seat]).value().into()),
                         )
                     };
                     let seats = Value::List(WideSeat::all().take(width).map(input).collect());
@@ -246,7 +246,7 @@ impl Serialize for Inputs<'_> {
                     lines.serialize_element(&InputLine {
                         tick,
                         seats,
-                        commands: commands_of(&row, rules.command),
+                        commands: commands_of(&row, *command),
                     })?;
                 }
             }

@@ -1,6 +1,7 @@
 //! A game without its type. The room's code goes by these, and so is compiled once for all games.
 
 use std::any::Any;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use samestep_core::__private::{Constants, Kind, Layout, Pieces, pieces};
@@ -26,6 +27,10 @@ pub(crate) type AnySetup = Arc<dyn AnyState>;
 pub(crate) type AnyBot =
     Box<dyn FnMut(&dyn AnyTimeline, WideSeat, Option<&mut Vec<Vec<u8>>>) -> Packed + Send + Sync>;
 pub(crate) type AnyBotMaker = fn(u64) -> AnyBot;
+
+/// Gives the input that was packed. An export holds one, and passes its auto traits on to programs.
+pub(crate) type Unpacker =
+    Box<dyn Fn(Packed) -> Box<dyn AnyState> + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
 pub(crate) type SharedState = Arc<dyn AnyState>;
 
@@ -92,7 +97,7 @@ pub(crate) struct Rules {
     /// Takes the state's tick and digest, and the tick limit.
     pub go_on_from: fn(&AnySetup, &dyn AnyState, Tick, Digest, Tick) -> Boxed,
     pub decode_state: fn(&[u8]) -> Option<Box<dyn AnyState>>,
-    pub unpack: fn(Packed) -> Box<dyn AnyState>,
+    pub unpacker: fn() -> Unpacker,
     pub notices: fn() -> Notices,
     pub stand_in: fn() -> Guesser,
 }
@@ -138,7 +143,10 @@ impl Rules {
                     Box::new(timeline.at(tick, digest))
                 },
                 decode_state: |bytes| Some(Box::new(from_bytes::<G>(bytes).ok()?)),
-                unpack: |input| Box::new(InputCodec::<G>::new().unpack(input)),
+                unpacker: || {
+                    let codec = InputCodec::<G>::new();
+                    Box::new(move |input| Box::new(codec.unpack(input)))
+                },
                 notices: Notices::new::<G::Event>,
                 stand_in: || {
                     let mut codec = InputCodec::<G>::new();

@@ -27,7 +27,9 @@ use crate::rows::{InputCodec, Row};
 use crate::seating::Lineup;
 use crate::seats::seat_count;
 pub(crate) use corrupt::corrupt;
-pub(crate) use erased::{AnyBot, AnyBotMaker, AnySetup, AnyTimeline, Rules, SharedState, any_bot};
+pub(crate) use erased::{
+    AnyBot, AnyBotMaker, AnySetup, AnyTimeline, Rules, SharedState, Unpacker, any_bot,
+};
 pub use erased::{AnyState, AnyView};
 use events::Ledger;
 pub use smoother::Smoother;
